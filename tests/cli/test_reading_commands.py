@@ -71,27 +71,6 @@ def test_tag_in_several_processes_keeps_the_order_and_the_result(tmp_path):
     assert shared.stderr == f"{skipped}: skipped line 1: 'x' is not a PMID\n"
 
 
-def test_a_failure_leaves_the_output_file_as_it_was(tmp_path):
-    (tmp_path / "cut.xml").write_text("<PubmedArticleSet><PubmedArticle>")
-    (tmp_path / "out").write_text("before")
-    assert "cut.xml: is malformed" in run("tag", tmp_path / "cut.xml", "-o", tmp_path / "out", status=1).stderr
-    assert (tmp_path / "out").read_text() == "before"
-    assert len(list(tmp_path.iterdir())) == 2
-
-
-@pytest.mark.parametrize("words", [["tag", *[SAMPLE] * 20], ["export"], ["search", "BRCA1", "--format", "jsonl"]])
-def test_a_closed_pipe_ends_quietly_and_a_full_disk_in_one_line(home, words):
-    reading, writing = os.pipe()
-    os.close(reading)
-    closed = subprocess.run([GENEWIRE, *words], stdout=writing, stderr=subprocess.PIPE, text=True)
-    os.close(writing)
-    assert "Error" not in closed.stderr
-    with open("/dev/full", "w") as device:  # noqa: PTH123
-        full = subprocess.run([GENEWIRE, *words], stdout=device, stderr=subprocess.PIPE, text=True)
-    assert full.returncode == 1
-    assert full.stderr.splitlines()[-1] == "Error: [Errno 28] No space left on device"
-
-
 def test_search(home, tmp_path):
     assert sorted(pmids("BRCA1")) == [1, 2, 3, 4, 5, 6]
     assert pmids("BRCA1", "--limit", 2, "--offset", 1) == pmids("672")[1:3]

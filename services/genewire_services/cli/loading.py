@@ -1,6 +1,5 @@
 """What `run`, `submit`, `retry` and `rescore` show while they work."""
 
-import os
 import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import TYPE_CHECKING, Self
 import click
 
 from genewire.options import TagOptions
+from genewire.wording import counted
+from genewire_services.cli.endings import discard
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -57,12 +58,8 @@ class Bar:
         try:
             click.echo(line, err=err)
         except BrokenPipeError:  # nobody is reading, which is no reason to stop loading
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 2 if err else 1)
+            discard(2 if err else 1)
         self.__enter__()
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
 def file_line(name: str, records: int, deletions: int, set_aside: int) -> str:
@@ -98,7 +95,6 @@ def load_here(
 
 def wait_for_files(settings: "Settings", engine: "Engine", file_ids: Collection[int]) -> bool:
     """Report each file as the workers finish it. False if one failed."""
-
     from genewire.pipeline.batches import BATCH_RECORDS
     from genewire_services.workers.submitting import file_progress, poll
 

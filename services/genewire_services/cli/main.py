@@ -5,11 +5,13 @@ import gc
 import os
 import pkgutil
 from importlib import import_module
+from typing import Any
 
 import click
 
 from genewire.errors import GenewireError
 from genewire_services.cli import commands
+from genewire_services.cli.endings import fail
 
 
 class Commands(click.Group):
@@ -22,13 +24,11 @@ class Commands(click.Group):
         command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
         return command
 
-    def invoke(self, ctx: click.Context) -> object:
+    def main(self, *args: Any, **kwargs: Any) -> Any:
         try:
-            return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly on this one
+            return super().main(*args, **kwargs)  # which ends quietly on a closed pipe
         except (GenewireError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            fail(error)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,11 +1,13 @@
 """Where a command's bytes go."""
 
-import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 import click
+
+from genewire.atomic import write_pieces, write_whole
+from genewire_services.cli.endings import STANDARD_OUTPUT, exit_on_sigterm
 
 option = click.option(
     "-o",
@@ -18,21 +20,9 @@ option = click.option(
 def write(pieces: Iterable[bytes], path: Path | None = None) -> None:
     """A file appears whole or not at all."""
     if path is None or str(path) == "-":
-        sys.stdout.buffer.writelines(pieces)
-        sys.stdout.buffer.flush()
+        write_pieces(sys.stdout.buffer, pieces, STANDARD_OUTPUT)
         return
     from isal import igzip
 
-    in_place = path.exists() and not path.is_file()  # a pipe or a device
-    target = path if in_place else path.resolve()
-    partial = target if in_place else target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.writelines(map(igzip.compress, pieces) if path.suffix == ".gz" else pieces)
-        if not in_place:
-            partial.replace(target)
-    except OSError as error:
-        raise click.ClickException(f"{path}: {error.strerror or error}") from error
-    finally:
-        if not in_place:
-            partial.unlink(missing_ok=True)
+    exit_on_sigterm()
+    write_whole(path, map(igzip.compress, pieces) if path.suffix == ".gz" else pieces)

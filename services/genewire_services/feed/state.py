@@ -2,6 +2,7 @@
 
 import msgspec
 
+from genewire.atomic import write_whole
 from genewire.errors import InputError
 from genewire.settings import Settings
 from genewire_services.feed.plan import Number
@@ -30,6 +31,4 @@ class State(msgspec.Struct):
             ) from error
 
     def write(self, settings: Settings) -> None:
-        partial = settings.home / f"{NAME}.partial"
-        partial.write_bytes(msgspec.json.encode(self))
-        partial.replace(settings.home / NAME)
+        write_whole(settings.home / NAME, [msgspec.json.encode(self)])

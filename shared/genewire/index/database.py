@@ -1,11 +1,13 @@
 """Opening the index, and its transactions."""
 
+import atexit
 import os
+import shutil
 import sqlite3
 import time
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -27,18 +29,19 @@ SQLITE_PRAGMAS = (
     "wal_autocheckpoint = 16384",  # pages; a page that several batches touch is then copied once
     "journal_size_limit = 134217728",
 )
+SQLITE_SHARED_BYTES = 32768
 
 
 _engines: weakref.WeakSet[Engine] = weakref.WeakSet()
 
 
 def _disconnect() -> None:
-    """A connection of either kind is unsafe in a forked child."""
     for engine in _engines:
         engine.dispose()
 
 
-os.register_at_fork(before=_disconnect)
+os.register_at_fork(before=_disconnect)  # a connection of either kind is unsafe in a forked child
+atexit.register(_disconnect)  # SQLite then empties its log into the index, and leaves one file
 sqlite3.register_adapter(date, date.isoformat)  # as SQLAlchemy writes dates
 
 
@@ -109,6 +112,10 @@ def now(connection: Connection) -> float:
 
 def unavailable(url: URL, error: BaseException) -> IndexUnavailableError:
     cause = str(error).strip().partition("\n")[0]
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")):
+        with suppress(OSError):  # SQLite says "disk I/O error" where there is no room even for its shared memory
+            if shutil.disk_usage(Path(str(url.database)).parent).free < SQLITE_SHARED_BYTES:
+                cause = "the disk is full, and even reading needs a little room"
     return IndexUnavailableError(hide_passwords(f"{_name(url)}: {cause}"))
 
 
@@ -136,6 +143,8 @@ def _explain(context: ExceptionContext) -> None:
     error = context.original_exception
     if context.is_pre_ping or context.engine is None or not isinstance(error, Exception):
         return
+    if getattr(error, "sqlite_errorname", "") == "SQLITE_INTERRUPT":
+        raise KeyboardInterrupt
     if (
         context.is_disconnect
         or type(error) is sqlite3.DatabaseError
@@ -160,8 +169,14 @@ def _sqlite_engine(url: URL, path: Path, create: bool) -> Engine:
     def connect() -> sqlite3.Connection:
         uri = path.absolute().as_uri() + ("?immutable=1" if frozen else "")
         connection = sqlite3.connect(uri, uri=True, timeout=0.5, isolation_level=None, check_same_thread=False)
-        for pragma in ("journal_mode = WAL", *SQLITE_PRAGMAS) if create else SQLITE_PRAGMAS:
-            _patiently(connection, f"PRAGMA {pragma}")
+        try:
+            for pragma in ("journal_mode = WAL", *SQLITE_PRAGMAS) if create else SQLITE_PRAGMAS:
+                _patiently(connection, f"PRAGMA {pragma}")
+        except BaseException:
+            connection.close()
+            raise
+        # Python handles signals only while it runs Python code. An exception in here stops the statement.
+        connection.set_progress_handler(lambda: None, 1_000_000)
         return connection
 
     def begin(connection: Connection) -> None:

@@ -8,7 +8,7 @@ FOLDER/7.tagged      the same with its candidates
 import os
 import shutil
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -16,6 +16,7 @@ from uuid import uuid4
 
 import msgspec
 
+from genewire.atomic import write_whole
 from genewire.pipeline.batches import Batch
 
 ABANDONED_SECONDS = 3600
@@ -59,9 +60,8 @@ class Spool:
         return True
 
     def copy_input(self, folder: str, name: str, source: Path) -> None:
-        target = self.input(folder, name)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, target)
+        with source.open("rb") as file:
+            _store(self.input(folder, name), iter(lambda: file.read(1 << 20), b""))
 
     def copied_bytes(self) -> int:
         """The disk space that only the spool's inputs hold."""
@@ -73,14 +73,7 @@ class Spool:
         return total
 
     def write(self, name: str, content: msgspec.Struct) -> str:
-        target = self.root / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f"{uuid4().hex}.partial")
-        try:
-            partial.write_bytes(msgspec.msgpack.encode(content))
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        _store(self.root / name, [msgspec.msgpack.encode(content)])
         return name
 
     def read(self, name: str, kind: type[Content]) -> Content:
@@ -105,6 +98,11 @@ class Spool:
             for entry in list(os.scandir(self.root)):
                 if entry.name not in used and entry.stat().st_mtime < time.time() - ABANDONED_SECONDS:
                     self.remove_folder(entry.name)
+
+
+def _store(target: Path, pieces: Iterable[bytes]) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(target, pieces)
 
 
 def tagged(name: str) -> str:

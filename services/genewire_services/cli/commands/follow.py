@@ -1,12 +1,11 @@
 import re
-import signal
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
 from genewire.errors import GenewireError
+from genewire_services.cli.endings import exit_on_sigterm
 
 NLM = "https://ftp.ncbi.nlm.nih.gov/pubmed/"
 LATEST = 3
@@ -71,7 +70,7 @@ def command(
     from genewire_services.feed.watching import Watch
     from genewire_services.logs import configure_logging
 
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    exit_on_sigterm()
     settings = Settings.from_env()
     configure_logging(settings, "feed")
     with ExitStack() as stack:

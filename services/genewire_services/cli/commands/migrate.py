@@ -1,5 +1,3 @@
-"""`genewire migrate`."""
-
 import click
 
 

@@ -1,9 +1,7 @@
-"""`genewire rescore`."""
-
 import click
 
+from genewire.wording import counted
 from genewire_services.cli import loading
-from genewire_services.cli.loading import counted
 
 
 @click.command()

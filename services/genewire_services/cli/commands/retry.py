@@ -1,11 +1,9 @@
-"""`genewire retry`."""
-
 from pathlib import Path
 
 import click
 
+from genewire.wording import counted
 from genewire_services.cli import loading
-from genewire_services.cli.loading import counted
 
 
 @click.command()

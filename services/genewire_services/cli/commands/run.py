@@ -1,12 +1,10 @@
-"""`genewire run`."""
-
 import time
 
 import click
 
 from genewire.options import TagOptions
+from genewire.wording import counted
 from genewire_services.cli import loading
-from genewire_services.cli.loading import counted
 from genewire_services.cli.options import Command, tagging
 
 
@@ -21,10 +19,8 @@ def command(inputs: tuple[str, ...], options: TagOptions, processes: int | None)
     """
     started = time.monotonic()
     from genewire.formats.inputs import expand
-    from genewire.parallel import keep_freed_memory
     from genewire.settings import Settings
 
-    keep_freed_memory()
     settings = Settings.from_env()
     outcomes = loading.load_here(settings, expand(inputs), options, processes)
     if loaded := [outcome for outcome in outcomes if not outcome.error]:
@@ -32,10 +28,8 @@ def command(inputs: tuple[str, ...], options: TagOptions, processes: int | None)
         from genewire.index.status import holdings
         from genewire.models.store import ModelStore
 
-        engine = open_index(settings)
-        with engine.connect() as connection:
+        with open_index(settings).connect() as connection:
             held = holdings(connection, ModelStore(settings.models).current().cutoff)
-        engine.dispose()
         click.echo(
             f"Indexed {counted(sum(outcome.records for outcome in loaded), 'record')} in "
             f"{time.monotonic() - started:.1f} s. The index holds {counted(held.articles, 'article')}, with "

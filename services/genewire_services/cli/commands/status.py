@@ -1,11 +1,10 @@
-"""`genewire status`."""
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
-from genewire_services.cli.loading import counted, file_line
+from genewire.wording import counted
+from genewire_services.cli.loading import file_line
 
 if TYPE_CHECKING:
     from genewire.index.status import Status
@@ -31,7 +30,6 @@ def command(everything: bool, as_json: bool) -> None:
     model = ModelStore(settings.models).current()
     with engine.connect() as connection:
         found = status(connection, model.cutoff, settings.lease_seconds, None if everything else LISTED)
-    engine.dispose()
     if as_json:
         fields = asdict(found)
         click.echo(json.dumps({"model": model.version, "cutoff": model.cutoff, **fields.pop("holdings"), **fields}))

@@ -1,8 +1,7 @@
-"""`genewire submit`."""
-
 import click
 
 from genewire.options import TagOptions
+from genewire.wording import counted
 from genewire_services.cli import loading
 from genewire_services.cli.options import Command, tagging
 
@@ -33,6 +32,6 @@ def command(inputs: tuple[str, ...], wait: bool, baseline: bool, options: TagOpt
     engine = open_index(settings, create=True)
     file_ids = [submit(settings, engine, path, options, baseline=baseline) for path in paths]
     if not wait:
-        click.echo(f"Submitted {loading.counted(len(file_ids), 'file')}; `genewire status` shows the progress.")
+        click.echo(f"Submitted {counted(len(file_ids), 'file')}; `genewire status` shows the progress.")
     elif not loading.wait_for_files(settings, engine, file_ids):
         raise SystemExit(1)

@@ -1,5 +1,3 @@
-"""`genewire worker`."""
-
 from importlib import import_module
 
 import click

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, cast, null, select, union_all
 
 from genewire.index.schema import assignments, files, removals, totals
 from genewire.lexicon.catalog import Catalog
+from genewire.wording import counted
 
 
 @dataclass(slots=True)
@@ -22,17 +23,17 @@ class Coverage:
     def describe(self) -> str:
         """What a reader needs in order not to take "none here" for "none in Medline"."""
         if not self.last_loaded:
-            return f"This index holds {_counted(self.articles, 'article')}: no file has finished loading."
+            return f"This index holds {counted(self.articles, 'article')}: no file has finished loading."
         ends = dict.fromkeys(str(name).partition(".")[0] for name in (self.first_update, self.last_update))
         sources = [
-            self.baseline_files and _counted(self.baseline_files, "baseline file"),
-            self.update_files and f"{_counted(self.update_files, 'update file')} ({' to '.join(ends)})",
-            self.own_files and _counted(self.own_files, "local file"),
+            self.baseline_files and counted(self.baseline_files, "baseline file"),
+            self.update_files and f"{counted(self.update_files, 'update file')} ({' to '.join(ends)})",
+            self.own_files and counted(self.own_files, "local file"),
         ]
         extent = "Articles in no such file are not searched" if self.baseline_files else "That is not all of Medline"
         loaded = " and ".join(map(str, filter(None, sources)))
         return (
-            f"This index holds {_counted(self.articles, 'article')} from {loaded}, "
+            f"This index holds {counted(self.articles, 'article')} from {loaded}, "
             f"last loaded on {self.last_loaded:%Y-%m-%d}. {extent}, and it may not reflect NLM's current data."
         )
 
@@ -100,7 +101,3 @@ def changes(connection: Connection, catalog: Catalog, cursor: int, limit: int) -
             )
         )
     return Changes(found, found[-1].cursor if found else cursor, len(rows) > limit)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
