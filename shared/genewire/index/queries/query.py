@@ -1,4 +1,7 @@
-"""What a user asks of the index, and the same in SQL."""
+"""What a user asks of the index, and the same in SQL.
+
+`column + 0` keeps both databases from using an index for that column, which is how a query chooses its index.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -86,6 +89,11 @@ class Selection:
     def has_topic(self) -> bool:
         return bool(self.query.topic.strip() or self.query.mesh.strip())
 
+    @property
+    def led_by_topic(self) -> bool:
+        """Whether the full-text index is the only way to read less than whole species."""
+        return self.has_topic and not self.groups and self.since is None and self.query.order != "indexed"
+
     def matching(self, article: Article) -> list[Assignment]:
         name, values = self.key
         return [gene for gene in article.genes if getattr(gene, name) in values]
@@ -142,5 +150,7 @@ class Selection:
 
     def conditions(self, connection: Connection) -> list[Condition]:
         """All that a matching row of `assignments` meets."""
-        topic = [(assignments.c.pmid + 0).in_(self.full_text(connection))] if self.has_topic else []
-        return [self.keyed(connection), *self.filters(), *self.probes(connection), *topic]
+        pmid = assignments.c.pmid if self.led_by_topic else assignments.c.pmid + 0
+        topic = [pmid.in_(self.full_text(connection))] if self.has_topic else []
+        keyed = self.keyed(connection, indexed=not self.led_by_topic)
+        return [keyed, *self.filters(), *self.probes(connection), *topic]

@@ -40,7 +40,7 @@ def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
 
     if selection.has_topic or selection.intersects:
         # A common word is quicker to look for in the first articles than to find all of.
-        worth_trying = not selection.intersects and wanted <= _MOST_TRIED // _TRIED_PER_HIT
+        worth_trying = not (selection.intersects or selection.led_by_topic) and wanted <= _MOST_TRIED // _TRIED_PER_HIT
         if worth_trying and not is_small(connection, selection):
             tried = _with_topic(connection, selection, first(_TRIED_PER_HIT * wanted), wanted)
             if len(tried) == wanted:
@@ -53,7 +53,8 @@ def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
             pmid = assignments.c.pmid + 0 if scan else assignments.c.pmid
             these = among(connection, pmid, found), selection.keyed(connection, indexed=scan)
             return _all(connection, keys, [*these, *conditions])
-        topic = [among(connection, assignments.c.pmid + 0, found)] if selection.has_topic else []
+        pmid = assignments.c.pmid if selection.led_by_topic else assignments.c.pmid + 0
+        topic = [among(connection, pmid, found)] if selection.has_topic else []
         return Ranked(first(wanted, *topic), None)
     if selection.single:
         total = count(connection, selection)
@@ -112,7 +113,9 @@ def _first(
     limit = wanted if selection.single else 2 * wanted
     while True:
         rows = select(*keys).where(*conditions).order_by(*(key.desc() for key in keys)).limit(limit)
-        if len(values) > 1 and is_postgres(connection):  # SQLite stops early within each value by itself
+        if selection.led_by_topic:
+            rows = rows.where(selection.keyed(connection, indexed=False))
+        elif len(values) > 1 and is_postgres(connection):  # SQLite stops early within each value by itself
             listed = each(connection, values)
             best = rows.where(assignments.c[name] == listed.c.value).correlate(listed).lateral()
             rows = select(best).select_from(listed.join(best, true())).order_by(*(key.desc() for key in best.c))

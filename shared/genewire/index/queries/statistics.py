@@ -74,9 +74,8 @@ def named_with(connection: Connection, selection: Selection, pmids: list[int], l
     statement = select(gene_id).where(among(connection, _row.pmid, pmids), selection.confident())
     counts = Counter(connection.scalars(statement).all())
     asked = set(selection.gene_ids)
-    return sorted((item for item in counts.items() if item[0] not in asked), key=lambda item: (-item[1], item[0]))[
-        :limit
-    ]
+    others = [item for item in counts.items() if item[0] not in asked]
+    return sorted(others, key=lambda item: (-item[1], item[0]))[:limit]
 
 
 def network(connection: Connection, selection: Selection) -> Iterator[Sequence[Any]]:
