@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 
 MAX_PROCESSES = 8
 """By default. One parent cannot feed more."""
+_SPARE_ITEMS = 4  # keep the processes busy while the caller is held up, as by a large index's checkpoint
 
 
 def default_processes() -> int:
@@ -46,6 +47,7 @@ class Workers(Generic[Item, Result]):
     def __init__(self, setup: Callable[[], Callable[[Item], Result]], processes: int | None = None) -> None:
         pairs = [socket.socketpair() for _ in range(processes or default_processes())]
         self._sockets, theirs = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+        keep_freed_memory()
         self._pid = os.fork()
         for unused in theirs if self._pid else self._sockets:
             unused.close()
@@ -79,7 +81,7 @@ class Workers(Generic[Item, Result]):
         self._busy += 1
         for item in items:
             pending.append(self._threads.submit(self._ask, item))
-            if len(pending) > 2 * len(self._sockets):
+            if len(pending) > 2 * len(self._sockets) + _SPARE_ITEMS:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
@@ -105,7 +107,6 @@ def _lead(setup: Callable[[], Callable[[Item], Result]], ends: list[socket.socke
         for number in (signal.SIGINT, signal.SIGTERM):
             if callable(signal.getsignal(number)):
                 signal.signal(number, signal.SIG_DFL)
-        keep_freed_memory()
         gc.disable()
         function: Callable[[Item], Result] | Exception
         try:
