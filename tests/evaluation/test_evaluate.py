@@ -8,7 +8,6 @@ from click.testing import CliRunner
 from playwright.sync_api import sync_playwright
 
 from genewire.evaluation.measures import Curve, Point, calibration, expected_calibration_error
-from genewire.formats.bc2gm import eval_offsets
 from genewire.formats.corpus import read_corpus
 from genewire_services.cli.main import main
 from tests.support.programs import program
@@ -87,12 +86,24 @@ def test_a_gene_list_takes_its_text_from_another_file(run, reference, tmp_path):
     assert "--text" in run("evaluate", "gold.genelist", status=2)
 
 
+def test_gold_whose_offsets_miss_its_text_is_called_out(run, tmp_path):
+    (tmp_path / "shifted").write_text(GOLD.replace("and Ras\n", "and Ras \n"))
+    result = CliRunner().invoke(main, ["evaluate", "shifted", "--predictions", "predicted"])
+    assert result.stderr.startswith("shifted: the offsets of 2 of 4 mentions miss their text, first at 19-24 of 1;")
+    assert result.stderr.count("\n") == 1
+
+
+def test_a_genelist_as_a_spreadsheet_saves_it(run, tmp_path):
+    (tmp_path / "gold.genelist").write_text('\ufeff"PMID";"Gene"\r\n"1";"7157.0"\r\n;\r\n"3";"1956"\r\n')
+    assert run("evaluate", "gold.genelist", "--predictions", "predicted", "--json")["pair"]["recall"] == 1
+
+
 def test_bc2gm_is_scored_with_its_alternatives(run, reference, data, tmp_path):
     folder = data / "gold/bc2gm/train"
     gold, others = ((folder / name).read_text().splitlines() for name in ("GENE.eval", "ALTGENE.eval"))
     rows = [*gold[::2], *others[::3], "nowhere|1 2", gold[0].partition("|")[0] + "|0 9000"]
     for document in list(read_corpus(folder))[:500]:
-        rows.append("{}|{} {}".format(document.citation.pmid, *eval_offsets(document.citation.title, 0, 1)))
+        rows.append(f"{document.citation.pmid}|0 0")
     (tmp_path / "mine.eval").write_text("\n".join(rows))
     figures = run("evaluate", folder, "--predictions", "mine.eval", "--json")
     assert figures == reference(folder, "mine.eval")

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from genewire import limits
 from genewire.citation import Citation
 from genewire.errors import InputError
 from genewire.formats.corpus import Label, read_corpus
 from genewire.formats.inputs import expand, read, split
+from genewire.formats.source import open_source
 from genewire.medline.records import Skipped
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -23,6 +25,11 @@ FILES = {
     "tsv": "pmid\ttitle\tabstract\n1\tTNF-α, in mice.\tIt rose.\n2\tSecond.\tNo more.\n",
     "csv": 'Title,PMID,Abstract\n"TNF-α, in mice.",1,It rose.\n,,\nSecond.,2,"No\nmore."\n',
     "semicolons": "PMID;TITLE;ABSTRACT\n1;TNF-α, in mice.;It rose.\n2;Second.;No more.\n",
+    "quoted tsv": '"pmid"\t"title"\t"abstract"\n1\t"TNF-α, in mice."\t"It rose."\n"2"\t"Second."\t"No more."\n',
+    "pubtator from a spreadsheet": '"1|t|TNF-α, in mice."\t\t\n1|a|It rose.\t\t\n\t\t\n2|t|Second.\t\t\n2|a|No more.\n',
+    "jsonl in capitals": "".join(
+        json.dumps({"PMID": c.pmid, "Title": c.title, "ABSTRACT": c.abstract}) + "\n" for c in EXPECTED
+    ),
     "headless tsv": "1\tTNF-α, in mice.\tIt rose.\n2\tSecond.\tNo more.\n",
     "jsonl": "".join(json.dumps({"pmid": c.pmid, "title": c.title, "abstract": c.abstract}) + "\n" for c in EXPECTED),
     "bioc json": json.dumps({"source": "", "documents": BIOC}, indent=1),
@@ -50,6 +57,7 @@ SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "empty rows": lambda text: ("\n \n" + text.replace("\n", "\n\n")).encode(),
+    "indented": lambda text: f"  {text}".encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
 }
 
@@ -99,6 +107,9 @@ def test_plain_text_is_one_article_named_after_its_file(file):
         ("1|t|A title that was\nwrapped.\n", "a.txt", "line 2 is not a title"),
         ("1|t|A title.\n2|a|Another's abstract.\n", "a.txt", "line 2 is the abstract of '2'"),
         ("PMID- 1\nTI  - A title that was\nwrapped.\n", "a.txt", "line 3 is neither"),
+        ('pmid,title\n\n1,"Never closed\n2,Second\n', "a.csv", "row at line 3 has a stray quotation mark"),
+        ('{"id": "1", "passages": [' + "{}," * 1_000_001 + "{}]}", "a.json", "limit of 1,000,000 values"),
+        ("PMID- 1\n" + " x\n" * 1_000_001, "a.txt", "limit of 1,000,000 lines"),
         ("word " * 200_001, "a.txt", "limit of 1,000,000 characters"),
         ("1|t|" + "x" * 4_000_000, "a.txt", "line 1 is over the limit"),
     ],
@@ -111,6 +122,11 @@ def test_a_bad_file_is_refused_by_name_and_cause(file, content, name, cause):
     assert "\n" not in str(refusal.value)
 
 
+def test_a_json_file_of_too_many_values_is_refused(file):
+    with pytest.raises(InputError, match="limit of 16,000,000 values"):
+        list(read(file("[[]" + ",0" * 16_000_001 + "]")))
+
+
 def test_medline_text_skips_a_record_without_a_pmid(file):
     records = list(read(file("PMID- 1\nTI  - One.\n\nTI  - Orphan.\nAB  - Text.\n\nPMID- x\nTI  - Bad.\n")))
     skipped = [Skipped("line 4", "the record has no PMID"), Skipped("line 7", "'x' is not a PMID")]
@@ -118,9 +134,38 @@ def test_medline_text_skips_a_record_without_a_pmid(file):
 
 
 def test_a_table_needs_its_pmids(file):
-    records = list(read(file("pmid,title\n1.0,One.\n3.4E+07,Rounded.\n3,Unquoted, so cut.\n")))
-    skipped = [Skipped("row 3", "'3.4E+07' is not a PMID"), Skipped("row 4", "it has too many cells")]
+    records = list(read(file("pmid,title\n1.0,One.\n\n3.4E+07,Rounded.\n3,Unquoted, so cut.\n")))
+    skipped = [Skipped("line 4", "'3.4E+07' is not a PMID"), Skipped("line 5", "it has too many cells")]
     assert records == [Citation(1, "One."), *skipped]
+
+
+def test_quotation_marks_that_are_text_stay_in_a_tab_separated_table(file):
+    (citation,) = read(file('1\t"Good" or "bad"\t"It is ""bad""."\n'))
+    assert (citation.title, citation.abstract) == ('"Good" or "bad"', 'It is "bad".')
+
+
+def test_a_year_in_json_is_read_as_any_other(file):
+    lines = (json.dumps({"pmid": 1, "title": "", "year": year}) for year in (2020, 2020.0, "2020 Jan", -5, None))
+    assert [citation.year for citation in read(file("\n".join(lines)))] == [2020, 2020, 2020, None, None]
+
+
+def test_lines_keep_their_numbers_across_blocks(file):
+    lines = ["é" * (n * 7919 % 100_000) if n % 3 else " " for n in range(1, 20)]
+    with open_source(file("\r\n".join(lines))) as source:
+        assert list(source.lines()) == [(n, line) for n, line in enumerate(lines, 1) if n % 3]
+
+
+def test_a_small_file_of_endless_empty_lines_is_refused_near_the_limit(file):
+    path = file(gzip.compress(b"1|t|A\n") + gzip.compress(b"\n" * limits.MB) * 1000)
+    with open_source(path) as source:
+        with pytest.raises(InputError, match="250 times its size"):
+            list(source.lines())
+        assert source.position < limits.GZIP_FREE_BYTES + limits.MB
+
+
+def test_long_texts_make_short_chunks(file):
+    path = file("".join(f"{pmid}|t|{'word ' * 60_000}\n" for pmid in range(1, 11)))
+    assert [len(chunk.records()) for chunk in split(path, limits.MB)] == [4, 4, 2]
 
 
 def test_chunks_parse_elsewhere_and_in_any_order():

@@ -22,7 +22,7 @@ def gene_info(*rows):
 def publish_ncbi(mirror):
     """A new human gene, ZORP1, that replaces gene 29974; a yeast gene; and a pig gene."""
     human, yeast, pig = (9606, 900000001, "ZORP1"), (559292, 852457, "CDC28"), (9823, 900000002, "PIG1")
-    accession = "{}\t{}\t-\t{}" + "\t-" * 12 + "\n"
+    accession = "{}\t{}\t-\t{}" + "\t-" * 4 + "\n"
     tables = {
         HUMAN_FILE: gene_info(human),
         "GENE_INFO/Fungi/Saccharomyces_cerevisiae.gene_info.gz": gene_info(yeast),

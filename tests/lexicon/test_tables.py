@@ -54,13 +54,25 @@ def test_gene_info_gives_names_and_ids_of_what_articles_name(read):
         "My genes, 2024\n\n" + GENE_INFO.replace("\n", "\n\t\t\n"),
         GENE_INFO.replace("GeneID", "GENEID").replace("#tax_id", "Tax ID"),
         GENE_INFO.partition("\n")[2],
+        "My genes\n" + resaved(GENE_INFO.partition("\n")[2], ";", csv.QUOTE_ALL).replace("\r", ";\r"),
         GENE_INFO + GENE_INFO,
         resaved(GENE_INFO, ","),
         resaved(GENE_INFO, ";", csv.QUOTE_ALL) + ";;;\n",
         resaved(GENE_INFO, "\t"),
         gzip.compress(GENE_INFO.encode(), mtime=0),
     ],
-    ids=["windows", "title", "case", "headless", "joined", "comma", "semicolon", "quoted", "gzip"],
+    ids=[
+        "windows",
+        "title",
+        "case",
+        "headless",
+        "headless and resaved",
+        "joined",
+        "comma",
+        "semicolon",
+        "quoted",
+        "gzip",
+    ],
 )
 def test_a_resaved_table_gives_the_same_genes(read, variant):
     assert read(variant) == read(GENE_INFO)
@@ -79,6 +91,8 @@ def test_a_resaved_table_gives_the_same_genes(read, variant):
         (gene_info((9606, 9, "2-Sep")), "spreadsheet"),
         ("gene\tname\n1-Mar\tx\n", "spreadsheet"),
         ("gene\tname\n\nZorp1\tzed\n", "line 3: Zorp1 could be gene 3 .* 4 "),
+        ("gene\tname\n1\tSep-02\n", "spreadsheet"),
+        ("gene,name\n1,zorpin, long\n", "line 2: the row has more cells"),
         ("gene\tname\nNOPE\tzed\n", "no gene has the symbol 'NOPE'"),
         ("gene\tname\n99\tzed\n", "give its symbol and species"),
         ("gene\tname\n1\t\n\tzed\n", "line 3: .*no gene"),
@@ -145,6 +159,9 @@ def test_links_and_chains_of_successors(tmp_path):
     path = tmp_path / "table"
     path.write_text("PubMed_ID,GeneID,tax_id\n30,2,9606\n")
     assert [column.tolist() for column in read_gene2pubmed(path)] == [[9606], [2], [30]]
+    path.write_text("article,gene,taxon\n30,2,9606\n")
+    with pytest.raises(InputError, match="no header found"):
+        read_gene2pubmed(path)
     rows = (2, 1), (3, 2), ("-", 5), (5, 4), (7, 6), (6, 7)
     path.write_text("".join(f"9606\t{new}\t{old}\tX\t20200101\n" for new, old in rows))
     assert read_history(path) == {1: 3, 2: 3, 4: 0, 5: 0, 6: 0, 7: 0}

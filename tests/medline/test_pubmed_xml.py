@@ -164,6 +164,7 @@ def test_a_declared_encoding_is_honoured(tmp_path):
         (lambda: "<b>" * 300 + "</b>" * 300, "depth"),
         (lambda: "x" * (limits.RECORD_BYTES + 1), "limit of 64 MB"),
         (lambda: "<b/>" * (limits.RECORD_TAGS * 2), "limit of 2,000,000 tags"),
+        (lambda: '<b c="" d="" e=""/>' * (limits.RECORD_TAGS // 2), "tags and attributes"),
     ],
 )
 def test_limits_on_a_record(xml, title, cause):

@@ -1,5 +1,6 @@
 """What a gold file, another tagger or the model says of a set of articles, in one comparable form."""
 
+import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,8 +9,10 @@ from genewire.annotations import Annotations
 from genewire.citation import Citation
 from genewire.errors import InputError
 from genewire.formats import bc2gm
+from genewire.formats.cells import without_point
 from genewire.formats.corpus import Document, read_corpus
 from genewire.formats.source import open_source
+from genewire.medline.records import whole_number
 
 Span = tuple[str, int, int]
 Pair = tuple[str, int]
@@ -30,16 +33,20 @@ class Labels:
     families_are_genes: bool = False
     alternatives: set[Span] | None = None
     """The other boundaries that BC2GM accepts; None for any other corpus."""
+    misplaced: list[Span] = field(default_factory=list)
+    """The genes' mentions whose offsets do not cover the text that the file gives them."""
 
     def add_documents(self, documents: Iterable[Document]) -> "Labels":
         for document in documents:
-            article = str(document.citation.pmid)
+            article, text = str(document.citation.pmid), document.citation.text
             self.citations[article] = document.citation
             for label in document.labels:
                 kind = label.type.lower()
                 self.families_are_genes |= kind == _GENE_OR_FAMILY
                 if kind in _GENE_TYPES:
-                    self._add_gene((article, label.start, label.end), label.gene_ids)
+                    self._add_gene(span := (article, label.start, label.end), label.gene_ids)
+                    if label.text and text[label.start : label.end].split() != label.text.split():
+                        self.misplaced.append(span)
                 elif kind in _FAMILY_TYPES:
                     self.families.add((article, label.start, label.end))
         return self
@@ -106,7 +113,7 @@ def read_predictions(path: Path, gold: Labels) -> Labels:
 def _read_eval(path: Path, gold: Labels) -> Iterable[Span]:
     for name, first, last, _ in bc2gm.read_eval(path):
         sentence = gold.citations[name].title if name in gold.citations else ""
-        places = [at for at, character in enumerate(sentence) if not character.isspace()]
+        places = bc2gm.ordinary_offsets(sentence)
         # An offset beyond the sentence stays beyond it, and so counts as a false mention.
         start, end = (places[at] if at < len(places) else len(sentence) + at for at in (first, last))
         yield name, start, end + 1
@@ -114,12 +121,12 @@ def _read_eval(path: Path, gold: Labels) -> Iterable[Span]:
 
 def _read_genelist(path: Path) -> Iterable[Pair]:
     with open_source(path) as source:
-        rows = ((number, line.replace(",", " ").replace(";", " ").split()[:2]) for number, line in source.lines())
         found = False
-        for number, row in rows:
-            if len(row) == 2 and all(map(str.isdecimal, row)):
+        for number, line in source.lines():
+            row = [whole_number(without_point(cell)) for cell in re.findall(r'[^\s,;|"]+', line)[:2]]
+            if len(row) == 2 and row[0] and row[1]:
                 found = True
-                yield row[0], int(row[1])
+                yield str(row[0]), row[1]
             elif found and row:
                 raise source.error(f"line {number} does not start with a PMID and a gene ID")
         if not found:

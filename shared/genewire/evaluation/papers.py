@@ -18,7 +18,6 @@ from genewire.training.corpus import Example
 LEONARD = (Point(2e-5, 0.61, 1.0), Point(0.008, 0.88, 0.63), Point(0.1, 1.0, 0.10))
 TALREJA = Point(None, 0.93, 0.60)
 TALREJA_ABSTRACTS = 190
-TALREJA_FOLDS = 10
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ class Tagging:
     at_precision_93: Point
 
 
-def talreja(model: Model, path: Path, *, folds: int = TALREJA_FOLDS, seed: int = 0, report: Report) -> list[Tagging]:
+def talreja(model: Model, path: Path, *, folds: int, seed: int, report: Report) -> list[Tagging]:
     """Exact spans, cross-validated: the paper's features and three labels on a sample of its size, then ours on all."""
     gold, every = read_gold(path), read_examples(model, [path], report)
     sample = random.Random(seed).sample(every, min(TALREJA_ABSTRACTS, len(every)))

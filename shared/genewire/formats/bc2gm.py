@@ -28,7 +28,7 @@ def read(folder: Path) -> Iterator[Document]:
         with open_source(file) as source:
             for _, line in source.lines():
                 name, _, sentence = line.partition(" ")
-                places = [at for at, character in enumerate(sentence) if not character.isspace()]
+                places = ordinary_offsets(sentence)
                 if any(max(first, last) >= len(places) for first, last, _ in rows[name]):
                     raise InputError(folder / "GENE.eval", f"a mention lies beyond the end of sentence {name}")
                 labels = [Label(places[first], places[last] + 1, text, "Gene") for first, last, text in rows[name]]
@@ -44,6 +44,6 @@ def read_eval(path: StrPath) -> Iterator[tuple[str, int, int, str]]:
             yield row[1], int(row[2]), int(row[3]), row[4] or ""
 
 
-def eval_offsets(sentence: str, start: int, end: int) -> tuple[int, int]:
-    """Ordinary offsets as this format counts them."""
-    return len("".join(sentence[:start].split())), len("".join(sentence[:end].split())) - 1
+def ordinary_offsets(sentence: str) -> list[int]:
+    """The place in the sentence of each of this format's offsets."""
+    return [at for at, character in enumerate(sentence) if not character.isspace()]

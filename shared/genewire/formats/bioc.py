@@ -74,18 +74,22 @@ def read_json(source: Source) -> Iterator[Document]:
         data += block
         if len(data) > limits.JSON_BYTES:
             raise source.error(f"is over the limit of {limits.JSON_BYTES // limits.MB} MB for JSON; use BioC XML")
+    if data.count(b",") > limits.JSON_VALUES:
+        raise source.error(f"is over the limit of {limits.JSON_VALUES:,} values for JSON; use BioC XML")
     content = memoryview(data)[len(source.head) - len(source.opening) :]
     try:
         listed = source.opening.startswith(b"[")
         for item in msgspec.json.decode(content, type=list[msgspec.Raw]) if listed else [msgspec.Raw(content)]:
             collection = msgspec.json.decode(item, type=_Collection)
             documents = collection.pubtator3 if collection.documents is None else collection.documents
-            yield from map(from_json, [item] if documents is None else documents)
+            yield from (from_json(source, document) for document in ([item] if documents is None else documents))
     except (msgspec.DecodeError, RecursionError) as error:
         raise source.error(f"is not BioC JSON: {error}") from error
 
 
-def from_json(document: bytes | str | msgspec.Raw) -> Document:
+def from_json(source: Source, document: msgspec.Raw) -> Document:
+    if len(document) > limits.RECORD_ROWS and bytes(document).count(b",") > limits.RECORD_ROWS:
+        raise source.error(f"a document is over the limit of {limits.RECORD_ROWS:,} values")
     return _document(msgspec.json.decode(document, type=BiocDocument, strict=False))
 
 
@@ -153,7 +157,7 @@ def _document(document: BiocDocument) -> Document:
 
 def _label(annotation: Annotation, shift: int) -> Label:
     infons = {key.lower(): str(value) for key, value in annotation.infons.items()}
-    kind = infons.get("type", "")
+    kind = infons.get("type", "").strip()
     if kind in ("Gene", *_MAIN_GENE_TYPES):
         kind = "FamilyName" if infons.get("code") in _FAMILY_CODES else "Gene"
     return Label(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from genewire import limits
 from genewire.citation import Citation
@@ -42,8 +41,15 @@ def split(path: StrPath, size: int = 4 * limits.MB) -> Iterator[Chunk]:
             for chunk in xml_chunks.split(source, prolog, pubmed_xml.RECORD_TAGS[prolog.root], size):
                 yield Chunk(chunk, source.stored_position)
         else:
-            records = map(_usable, _records(source, found))
-            while batch := list(islice(records, max(size // _TYPICAL_RECORD_BYTES, 1))):
+            batch: list[Record] = []
+            filled = 0
+            for record in map(_usable, _records(source, found)):
+                batch.append(record)
+                filled += max(len(record.text) if isinstance(record, Citation) else 0, _TYPICAL_RECORD_BYTES)
+                if filled >= size:
+                    yield Chunk(batch, source.stored_position)
+                    batch, filled = [], 0
+            if batch:
                 yield Chunk(batch, source.stored_position)
 
 

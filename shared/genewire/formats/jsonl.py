@@ -10,17 +10,16 @@ from genewire.citation import Citation
 from genewire.formats import bioc
 from genewire.formats.document import Document
 from genewire.formats.source import Source
-from genewire.medline.records import identifier
+from genewire.medline.records import first_year, identifier
 
 
 class _Line(msgspec.Struct):
     pmid: int | str = ""
     title: str | None = None
     abstract: str | None = None
-    year: int | None = None
+    year: float | str | None = None
     entry_date: date | None = None
     journal: str | None = None
-    passages: list[msgspec.Raw] | None = None
 
 
 def is_jsonl(source: Source) -> bool:
@@ -28,16 +27,18 @@ def is_jsonl(source: Source) -> bool:
     first, _, rest = source.opening.replace(b"\r", b"\n").partition(b"\n")
     if not first.startswith(b"{") or b'"documents"' in first or b'"PubTator3"' in first:
         return False
-    return b'"pmid"' in first or (first.rstrip().endswith(b"}") and rest.lstrip().startswith(b"{"))
+    return b'"pmid"' in first.lower() or (first.rstrip().endswith(b"}") and rest.lstrip().startswith(b"{"))
 
 
 def read(source: Source) -> Iterator[Document]:
     for number, text in source.lines():
         try:
-            line = msgspec.json.decode(text, type=_Line, strict=False)
-            if line.passages is not None:
-                yield bioc.from_json(text)
+            fields = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+            if "passages" in fields:
+                yield bioc.from_json(source, msgspec.Raw(text.encode()))
                 continue
+            lowered = msgspec.json.encode({key.lower(): value for key, value in fields.items()})
+            line = msgspec.json.decode(lowered, type=_Line, strict=False)
         except (msgspec.DecodeError, RecursionError) as error:
             raise source.error(f"line {number} is not an article in JSON: {error}") from error
         if line.title is None and line.abstract is None:
@@ -47,7 +48,7 @@ def read(source: Source) -> Iterator[Document]:
                 pmid=identifier(str(line.pmid)),
                 title=line.title or "",
                 abstract=line.abstract or "",
-                year=line.year,
+                year=first_year(str(line.year)),
                 entry_date=line.entry_date,
                 journal=line.journal or "",
             )

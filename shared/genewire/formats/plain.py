@@ -8,6 +8,7 @@ from pathlib import Path
 
 from genewire import limits
 from genewire.citation import Citation
+from genewire.formats.cells import split_row, without_point
 from genewire.formats.source import Source
 from genewire.medline.records import Skipped, first_year, identifier, single_spaced, whole_number
 
@@ -31,31 +32,44 @@ def read_text(source: Source) -> Iterator[Citation]:
 
 
 def read_table(source: Source) -> Iterator[Citation | Skipped]:
-    """Columns are found by the header; without one they are PMID, title and abstract. Tabs take no quoting."""
+    """Columns are found by the header; without one they are PMID, title and abstract."""
     lines = source.lines()
-    start, header = next(line for line in lines if TABLE_SIGNATURE.match(line[1]) or BARE_ROW.match(line[1]))
-    if BARE_ROW.match(header):
-        lines = chain([(start, header)], lines)
-        start, header = start - 1, "pmid\ttitle\tabstract"
+    for number, header in lines:
+        if BARE_ROW.match(header.lstrip()):
+            lines, header = chain([(number, header)], lines), "pmid\ttitle\tabstract"
+        if TABLE_SIGNATURE.match(header.lstrip()):
+            break
+    else:
+        raise source.error("is not a table: it has no header")
     separator = max("\t,;", key=header.count)
-    columns = [column.strip(' "').lower() for column in header.split(separator)]
-    rest = (line + "\n" for _, line in lines)
-    rows = (line.split("\t") for line in rest) if separator == "\t" else csv.reader(rest, delimiter=separator)
-    try:
-        for number, row in enumerate(rows, start + 1):
-            cells = dict(zip(columns, map(single_spaced, row), strict=False))
-            if not any(cells.values()):
-                continue
-            written = cells.get("pmid", "").removesuffix(".0")  # as pandas writes a column with gaps
-            if not (pmid := whole_number(written)) or any(cell.strip() for cell in row[len(columns) :]):
-                yield Skipped(f"row {number}", "it has too many cells" if pmid else f"{written[:40]!r} is not a PMID")
-                continue
-            yield Citation(
-                pmid=pmid,
-                title=cells.get("title", ""),
-                abstract=cells.get("abstract", ""),
-                year=first_year(cells.get("year") or cells.get("publication year", "")),
-                journal=cells.get("journal", ""),
-            )
-    except csv.Error as error:
-        raise source.error(f"is not a readable table: {error}") from error
+    columns = [column.strip().lower() for column in split_row(header, separator)]
+    for number, row in _rows(source, lines, separator):
+        cells = dict(zip(columns, map(single_spaced, row), strict=False))
+        if not any(cells.values()):
+            continue
+        written = without_point(cells.get("pmid", ""))
+        if not (pmid := whole_number(written)) or any(cell.strip() for cell in row[len(columns) :]):
+            yield Skipped(f"line {number}", "it has too many cells" if pmid else f"{written[:40]!r} is not a PMID")
+            continue
+        yield Citation(
+            pmid=pmid,
+            title=cells.get("title", ""),
+            abstract=cells.get("abstract", ""),
+            year=first_year(cells.get("year") or cells.get("publication year", "")),
+            journal=cells.get("journal", ""),
+        )
+
+
+def _rows(source: Source, lines: Iterator[tuple[int, str]], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row with its first line's number. Unless tabs separate them, a quoted cell may run over several lines."""
+    for number, line in lines:
+        if separator == "\t":
+            yield number, split_row(line, separator)
+            continue
+        texts = (f"{text}\n" for _, text in chain([(number, line)], lines))
+        try:
+            yield number, next(csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True))
+        except csv.Error as error:
+            raise source.error(
+                f"the row at line {number} has a stray quotation mark or is too long: {error}"
+            ) from error

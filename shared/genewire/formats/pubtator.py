@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from genewire import limits
 from genewire.article import Article
 from genewire.citation import Citation
+from genewire.formats.cells import unquoted
 from genewire.formats.document import Document, Label, gene_ids
 from genewire.formats.source import Source
 from genewire.formats.tables import one_line
@@ -24,7 +25,9 @@ def read(source: Source, *, labelled: bool) -> Iterator[Document]:
     def document() -> Document:
         return Document(Citation(identifier(name), passages.get("t", ""), passages.get("a", "")), tuple(labels))
 
-    for number, line in source.lines():
+    for number, written in source.lines():
+        # A spreadsheet pads a text's line with empty cells, and may quote it.
+        line = unquoted(written.lstrip(" ").rstrip("\t"))
         if heading := SIGNATURE.match(line):
             kind = heading[2].lower()
             if kind == "a" and list(passages) == ["t"] and heading[1].strip() != name:
@@ -40,8 +43,8 @@ def read(source: Source, *, labelled: bool) -> Iterator[Document]:
             raise source.error(f"line {number} is not a title, an abstract or a row of document {name}: {line[:40]!r}")
         elif labelled and (label := _label(source, number, line)):
             labels.append(label)
-            if len(labels) > limits.TEXT_CHARACTERS:
-                raise source.error(f"document {name} is over the limit of {limits.TEXT_CHARACTERS:,} rows")
+            if len(labels) > limits.RECORD_ROWS:
+                raise source.error(f"document {name} is over the limit of {limits.RECORD_ROWS:,} rows")
     if passages:
         yield document()
 

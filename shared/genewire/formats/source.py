@@ -5,9 +5,10 @@ import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import compress
 from os import PathLike
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from isal import igzip, isal_zlib
 
@@ -17,6 +18,7 @@ from genewire.errors import InputError
 StrPath = str | PathLike[str]
 STDIN = "-"
 HEAD_BYTES = 1 << 16
+_BLOCK = 1 << 16
 
 
 class _Stream(io.BufferedIOBase):
@@ -40,6 +42,10 @@ class _Stream(io.BufferedIOBase):
         return data
 
     read1 = read
+
+    def readinto(self, buffer: Any, /) -> int:
+        """A block at a time, so that `position` does not run far ahead of the decompressor."""
+        return super().readinto(memoryview(buffer)[:_BLOCK])
 
 
 class Source(_Stream):
@@ -72,11 +78,14 @@ class Source(_Stream):
     def lines(self) -> Iterator[tuple[int, str]]:
         """The lines that are not blank, numbered from 1 and without their endings."""
         text = io.TextIOWrapper(self, encoding="utf-8-sig")
-        for number, line in enumerate(iter(lambda: text.readline(limits.LINE_CHARACTERS + 1), ""), 1):
-            if len(line) > limits.LINE_CHARACTERS:
-                raise self.error(f"line {number} is over the limit of {limits.LINE_CHARACTERS:,} characters")
-            if not line.isspace():
-                yield number, line.removesuffix("\n")
+        count, unfinished = 0, ""
+        while block := text.read(_BLOCK) or (unfinished and "\n"):
+            lines = (unfinished + block).split("\n")
+            if len(lines[0]) > limits.LINE_CHARACTERS:
+                raise self.error(f"line {count + 1} is over the limit of {limits.LINE_CHARACTERS:,} characters")
+            unfinished = lines.pop()
+            yield from compress(enumerate(lines, count + 1), map(str.strip, lines))
+            count += len(lines)
 
     def error(self, cause: str) -> InputError:
         return InputError(self.name, cause)

@@ -59,12 +59,14 @@ def gene2pubmed(article: Article) -> str:
 
 
 def gene2pubtator3(article: Article) -> str:
-    rows = []
-    for gene in article.genes:
-        names = dict.fromkeys(mention.text for mention in article.mentions if gene.gene_id in mention.gene_ids)
-        joined = "|".join(name.replace("|", " ") for name in names)
-        rows.append(f"{article.pmid}\tGene\t{gene.gene_id}\t{cell(joined)}\tgenewire\n")
-    return "".join(rows)
+    names: dict[int, dict[str, None]] = {gene.gene_id: {} for gene in article.genes}
+    for mention in article.mentions:
+        for gene_id in mention.gene_ids:
+            if gene_id in names:
+                names[gene_id][mention.text.replace("|", " ")] = None
+    return "".join(
+        f"{article.pmid}\tGene\t{gene_id}\t{cell('|'.join(names[gene_id]))}\tgenewire\n" for gene_id in names
+    )
 
 
 def network_edge(source: int, target: int, weight: int, source_symbol: str, target_symbol: str) -> str:

@@ -57,8 +57,9 @@ def split(source: Source, prolog: Prolog, record_tags: tuple[str, ...], size: in
     pending = b""
     while block := source.read(min(max(size, len(pending)), limits.RECORD_BYTES + 1 - len(pending))):
         pending += block
-        if len(pending) > 2 * size and pending.count(b"<") > limits.RECORD_TAGS:
-            raise source.error(f"the record after line {lines + 1} is over the limit of {limits.RECORD_TAGS:,} tags")
+        if len(pending) > 2 * size and pending.count(b"<") + pending.count(b"=") > limits.RECORD_TAGS:
+            most = f"{limits.RECORD_TAGS:,} tags and attributes"
+            raise source.error(f"the record after line {lines + 1} is over the limit of {most}")
         if cut := _last_record_end(pending, end_tags):
             body = memoryview(pending)[:cut]
             yield XmlChunk(source.name, b"".join((prolog.opening, body, closing)), lines)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.lexicon.rows import Layout, identifier, open_table
+from genewire.formats.delimited import Layout, numeric_id, open_table
 
 Ids = NDArray[np.int32]
 
@@ -33,7 +33,7 @@ def read_gene2accession(path: Path, wanted: set[str]) -> dict[str, set[int]]:
         for gene_id, *versioned in table:
             for cell in versioned:
                 if cell and (accession := cell.partition(".")[0]) in wanted:
-                    genes.setdefault(accession, set()).add(identifier(gene_id))
+                    genes.setdefault(accession, set()).add(numeric_id(gene_id))
     return genes
 
 
@@ -45,7 +45,7 @@ def read_orthologs(path: Path) -> Ids:
 def read_history(path: Path) -> dict[int, int]:
     """Each retired gene ID's last successor, or 0 where it has none."""
     with open_table(path, GENE_HISTORY) as table:
-        successors = {identifier(old): identifier(new) if new else 0 for old, new in table}
+        successors = {numeric_id(old): numeric_id(new) if new else 0 for old, new in table}
     return follow_successors(successors)
 
 
@@ -65,5 +65,5 @@ def _read_ids(path: Path, layout: Layout) -> Ids:
     ids = array("i")
     with open_table(path, layout) as table:
         for row in table:
-            ids.extend(map(identifier, row))
+            ids.extend(map(numeric_id, row))
     return np.array(ids, np.int32).reshape(-1, len(layout.columns.split()))

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from genewire.errors import GenewireError, InputError
+from genewire.formats.cells import is_date, without_point
+from genewire.formats.delimited import Layout, Table, numeric_id, open_table
 from genewire.lexicon import species as taxonomy
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.rows import Layout, Table, identifier, open_table
+from genewire.medline.records import single_spaced
 
 GENE_INFO = Layout(
     "NCBI's gene_info",
@@ -33,11 +35,6 @@ OWN_NAMES = Layout(
 
 # NCBI's human and mouse files also hold the mitochondrial genes of Neanderthals, Denisovans and wild mice.
 _SUBSPECIES = {"63221", "741158", "10091", "10092", "39442", "57486"}
-
-# What spreadsheets make of symbols such as SEPT2 and MARCH1.
-_DATE = re.compile(
-    r"\d{1,2}-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d+)?|\d{4}-\d\d-\d\d( 00:00:00)?|\d\d?/\d\d?/\d{2,4}"
-)
 
 
 def read_genes(
@@ -99,7 +96,11 @@ class _Genes:
             if not (symbol and kind):
                 raise ValueError("the row has no symbol or no type_of_gene; is the file cut off?")
             gene = Gene(
-                identifier(gene_id), taxonomy.reference_taxon(identifier(tax_id)), _undated(symbol), _spaced(name), kind
+                numeric_id(gene_id),
+                taxonomy.reference_taxon(numeric_id(tax_id)),
+                _undated(symbol),
+                single_spaced(name),
+                kind,
             )
             # Yeast and plant papers name genes by locus tag; NCBI's own tags (Dmel_CG2995) are never written.
             tags = () if "_" in locus else (locus,)
@@ -118,13 +119,22 @@ class _Genes:
             xrefs = (
                 f"HGNC:{hgnc_id.upper().removeprefix('HGNC:')}",
                 *(f"Ensembl:{item}" for item in _items(ensembl, "[|,]")),
-                *(f"MIM:{item}" for item in _items(omim, "[|,]")),
+                *(f"MIM:{without_point(item)}" for item in _items(omim, "[|,]")),
             )
             short = _items(f"{aliases}|{previous}", r"\||, ")
             long = tuple(item.strip('"') for item in _items(f"{alias_names}|{previous_names}", r'\||", "'))
-            gene_id = identifier(curated or supplied)
+            gene_id = numeric_id(curated or supplied)
             self.add(
-                Gene(gene_id, taxonomy.HUMAN, _undated(symbol), _spaced(name), _type_of_gene(locus), short, long, xrefs)
+                Gene(
+                    gene_id,
+                    taxonomy.HUMAN,
+                    _undated(symbol),
+                    single_spaced(name),
+                    _type_of_gene(locus),
+                    short,
+                    long,
+                    xrefs,
+                )
             )
         if not linked:
             raise ValueError("no row has an NCBI Gene ID; download the table again with that column")
@@ -132,11 +142,11 @@ class _Genes:
     def add_genemap(self, table: Table) -> None:
         for gene_id, symbols, name, mim in table:
             if gene_id and (short := _items(symbols, ",")):
-                self.by_mim[mim] = identifier(gene_id)
-                self.add(Gene(identifier(gene_id), taxonomy.HUMAN, short[0], "", "", short, (name,), (f"MIM:{mim}",)))
+                self.by_mim[mim] = numeric_id(gene_id)
+                self.add(Gene(numeric_id(gene_id), taxonomy.HUMAN, short[0], "", "", short, (name,), (f"MIM:{mim}",)))
 
     def add_mim2gene(self, table: Table) -> None:
-        self.by_mim.update((mim, identifier(gene_id)) for mim, gene_id in table if gene_id)
+        self.by_mim.update((mim, numeric_id(gene_id)) for mim, gene_id in table if gene_id)
 
     def add_mim_titles(self, table: Table) -> None:
         by_mim = {xref[4:]: gene.gene_id for gene in self.by_id.values() for xref in gene.xrefs if xref[:4] == "MIM:"}
@@ -154,16 +164,18 @@ class _Genes:
         by_symbol: dict[str, list[Gene]] = {}
         for gene in self.by_id.values():
             by_symbol.setdefault(gene.symbol.casefold(), []).append(gene)
+        names_of: dict[int, list[str]] = {}
         for key, cell, symbol, species in table:
             if not (key := _undated(key or symbol)):
                 raise ValueError("the row has a name but no gene")
-            names = [_undated(name) for name in _items(cell)]
-            if not key.removesuffix(".0").isdecimal():
+            if not without_point(key).isdecimal():
                 gene_id = _by_symbol(key, by_symbol.get(key.casefold(), []), _tax_id(species))
-            elif (gene_id := self.retired.get(identifier(key)) or identifier(key)) not in self.by_id:
+            elif (gene_id := self.retired.get(numeric_id(key)) or numeric_id(key)) not in self.by_id:
                 if not (symbol and species):
                     raise ValueError(f"gene {key} is not in the gene tables; to add it, give its symbol and species")
                 self.add(Gene(gene_id, _tax_id(species), _undated(symbol)))
+            names_of.setdefault(gene_id, []).extend(map(_undated, _items(cell)))
+        for gene_id, names in names_of.items():
             self.add_names(
                 gene_id, (name for name in names if " " not in name), (name for name in names if " " in name)
             )
@@ -181,8 +193,8 @@ def _by_symbol(symbol: str, genes: list[Gene], tax_id: int) -> int:
 
 
 def _tax_id(species: str) -> int:
-    if not species or species.removesuffix(".0").isdecimal():
-        return identifier(species or "0")
+    if not species or without_point(species).isdecimal():
+        return numeric_id(species or "0")
     try:
         return taxonomy.tax_id(species)
     except GenewireError as error:
@@ -190,15 +202,11 @@ def _tax_id(species: str) -> int:
 
 
 def _items(cell: str, separator: str = r"\|") -> tuple[str, ...]:
-    return tuple(name for item in re.split(separator, cell) if (name := _spaced(item)))
-
-
-def _spaced(name: str) -> str:
-    return " ".join(name.split())
+    return tuple(name for item in re.split(separator, cell) if (name := single_spaced(item)))
 
 
 def _undated(symbol: str) -> str:
-    if _DATE.fullmatch(symbol):
+    if is_date(symbol):
         raise ValueError(f"{symbol!r} looks like a symbol that a spreadsheet turned into a date; type it as text")
     return symbol
 

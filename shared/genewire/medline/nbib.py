@@ -19,14 +19,14 @@ Fields = dict[str, list[list[str]]]
 def read(source: Source) -> Iterator[Citation | Skipped]:
     fields: Fields = defaultdict(list)
     value: list[str] = []
-    start = size = 0
+    start = size = rows = 0
     for number, line in source.lines():
-        field = _FIELD.match(line)
+        field = _FIELD.match(line if start else line.lstrip())
         tag = field[1].upper() if field else ""
         if tag == "PMID" or (tag in ("OWN", "TI") and tag in fields):  # or a record that has lost its PMID
             if start:
                 yield _citation(fields, start)
-            fields, start, size = defaultdict(list), number, 0
+            fields, start, size, rows = defaultdict(list), number, 0, 0
         if field:
             value = [field[2] or ""]
             fields[tag].append(value)
@@ -36,6 +36,8 @@ def read(source: Source) -> Iterator[Citation | Skipped]:
             raise source.error(f"line {number} is neither a MEDLINE field nor indented: {line[:40]!r}")
         if (size := size + len(line)) > limits.RECORD_BYTES:
             raise source.error(f"the record at line {start} is over the limit of {limits.RECORD_BYTES // limits.MB} MB")
+        if (rows := rows + 1) > limits.RECORD_ROWS:
+            raise source.error(f"the record at line {start} is over the limit of {limits.RECORD_ROWS:,} lines")
     if start:
         yield _citation(fields, start)
 

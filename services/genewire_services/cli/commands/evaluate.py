@@ -2,13 +2,16 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from genewire.options import TagOptions
 from genewire_services.cli import options as shared
 from genewire_services.cli import output
+
+if TYPE_CHECKING:
+    from genewire.evaluation.labels import Labels
 
 FILE = click.Path(exists=True, path_type=Path)
 
@@ -60,8 +63,10 @@ def command(
         raise click.UsageError(f"--text is for a .genelist; {gold_path} has its own text")
     if not (gold.spans or gold.pairs):
         click.echo(f"{gold_path} has no annotation typed as a gene, so every gene found counts as false", err=True)
+    _warn_of_misplaced(gold_path, gold)
     if other:
         comparison = Comparison(gold, read_predictions(other, gold), model.catalog)
+        _warn_of_misplaced(other, comparison.predicted)
         figures = comparison.figures()
     else:
         from genewire.evaluation.predictions import Predictions, calibration_error
@@ -97,6 +102,16 @@ def command(
     for error in wrong:
         click.echo("\t".join(vars(error).values()))
     _summarise(figures)
+
+
+def _warn_of_misplaced(path: Path, labels: "Labels") -> None:
+    if labels.misplaced:
+        article, start, end = labels.misplaced[0]
+        click.echo(
+            f"{path}: the offsets of {len(labels.misplaced):,} of {len(labels.spans):,} mentions miss their text, "
+            f"first at {start}-{end} of {article}; they are scored as written",
+            err=True,
+        )
 
 
 def _summarise(figures: dict[str, Any]) -> None:

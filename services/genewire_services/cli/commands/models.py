@@ -1,5 +1,6 @@
 """`genewire models`."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -105,13 +106,13 @@ def prune(keep: int) -> None:
 
     Keeps the current one, the N that served last, the N newest, and any that a process or a waiting batch uses.
     """
-    from genewire.index.database import open_index
+    from genewire.index.database import NoIndexError, open_index
     from genewire.index.jobs import versions_in_flight
     from genewire.settings import Settings
 
-    settings, in_use = Settings.from_env(), set()
-    if settings.db or (settings.home / "index.sqlite").exists():
-        engine = open_index(settings)
+    in_use: set[str] = set()
+    with suppress(NoIndexError):
+        engine = open_index(Settings.from_env())
         with engine.connect() as connection:
             in_use = versions_in_flight(connection)
         engine.dispose()

@@ -1,0 +1,47 @@
+"""Cells of text, and what spreadsheets, R and pandas do to them."""
+
+import csv
+import re
+
+SEPARATORS = "\t;,|"
+
+_MONTH = "(jan|feb|m[aä]r|apr|may|jun|jul|aug|sept?|o[ck]t|nov|de[cz])(r?uary|ch|z|s|il|ember|ober)?"
+_DATE = re.compile(
+    rf"""\d\d? [-/.\s]+ {_MONTH} \.? ([-/.\s]+ \d+)?
+    | {_MONTH} [-/.\s]+ (0\d | \d{{4}} | \d\d? [-/.,\s]+ \d+)
+    | (m[aä]r|sept?) [-/.\s]+ \d\d
+    | (\d{{4}} [-/.] \d\d? [-/.] \d\d? | \d\d? [-/.] \d\d? [-/.] (\d\d){{1,2}}) ([\sT] [\d:]+)?
+    | \d [.,] \d+ e\+ \d+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def split_row(line: str, separator: str) -> list[str]:
+    if '"' not in line or len(line) > csv.field_size_limit():
+        return line.split(separator)
+    if separator != "\t":
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    # NCBI does not quote, and some of its names open a quotation mark that a CSV reader would take for one.
+    return [unquoted(cell.strip()) for cell in line.split("\t")]
+
+
+def unquoted(cell: str) -> str:
+    """Only if it is quoted as a whole, with the marks inside doubled."""
+    inner = cell[1:-1]
+    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inner.replace('""', "")
+    return inner.replace('""', '"') if quoted else cell
+
+
+def column_name(cell: str) -> str:
+    """In lower case, without spaces or punctuation."""
+    return re.sub(r"[\W_]", "", cell.lower())
+
+
+def without_point(cell: str) -> str:
+    """pandas writes 672.0 for 672 in a column with gaps."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
+
+
+def is_date(cell: str) -> bool:
+    """Whether this is what a spreadsheet makes of a symbol: 2-Sep of SEPT2, or 2.31E+19 of 2310009E13."""
+    return bool(_DATE.fullmatch(cell))
