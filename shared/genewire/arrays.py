@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from genewire.atomic import naming
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -14,7 +17,9 @@ Arrays = Mapping[str, NDArray[Any]]
 def save_arrays(folder: Path, arrays: Arrays) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
+        with naming(folder), (folder / f"{name}.npy").open("wb") as file:
+            # Given a real file, numpy writes through C and reports a full disk without the cause.
+            np.save(SimpleNamespace(write=file.write), np.ascontiguousarray(array), allow_pickle=False)
 
 
 def load_arrays(folder: Path) -> dict[str, NDArray[Any]]:

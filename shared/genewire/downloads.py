@@ -11,6 +11,7 @@ import httpx
 import structlog
 import tenacity
 
+from genewire.atomic import naming
 from genewire.errors import InputError
 
 T = TypeVar("T")
@@ -92,7 +93,7 @@ class Downloader:
 
         def write(source: BinaryIO) -> None:
             digest = hashlib.md5(usedforsecurity=False)
-            with partial.open("wb") as target:
+            with naming(path), partial.open("wb") as target:
                 while block := source.read(1 << 20):
                     digest.update(block)
                     target.write(block)

@@ -60,6 +60,15 @@ def test_the_starter_serves_an_empty_store_and_is_unpacked_again_if_cleaned_away
     assert store.open(starter.version(), thorough=True).version == starter.version()
 
 
+@pytest.mark.parametrize("writing", ["starter.unpacked()", "save_arrays(cache_dir(), {'a': np.zeros(10_000)})"])
+def test_a_failed_write_names_its_folder_and_cause(store, tmp_path, writing):
+    script = "import resource, sys, pathlib, numpy as np; from genewire.arrays import save_arrays\n"
+    script += "from genewire.cache import cache_dir; from genewire.models import starter\n"
+    script += "starter.ARCHIVE = pathlib.Path(sys.argv[1]); resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))\n"
+    run = subprocess.run([sys.executable, "-c", script + writing, starter.ARCHIVE], capture_output=True, text=True)
+    assert f"File too large: '{tmp_path / 'cache'}" in run.stderr.splitlines()[-1]
+
+
 def test_an_oversized_starter_is_not_packed(store, monkeypatch):
     monkeypatch.setattr(starter, "MAX_BYTES", 100)
     with pytest.raises(GenewireError, match="may take 100"):

@@ -14,6 +14,7 @@ import msgspec
 from isal import igzip, isal_zlib
 
 from genewire import limits
+from genewire.atomic import naming
 from genewire.downloads import Downloader, DownloadError, PassingError
 from genewire.errors import GenewireError, InputError
 from genewire.lexicon.species import FLY, HUMAN, MOUSE, RAT, ZEBRAFISH, reference_taxon, species_name
@@ -112,7 +113,8 @@ class Sources:
                 for remote, wanted in _plan(choice).items():
                     name, address = remote.rpartition("/")[2], choice.url + remote
                     keep = partial(_keep_rows, address, wanted, staging / name)
-                    rows[name] = downloader.stream(address, keep, partial(progress, name))
+                    with naming(self.folder / name):
+                        rows[name] = downloader.stream(address, keep, partial(progress, name))
                 (staging / "sources.json").write_bytes(msgspec.json.format(msgspec.json.encode(choice)))
                 for name in (*rows, "sources.json"):
                     (staging / name).replace(self.folder / name)

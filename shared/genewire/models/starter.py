@@ -7,6 +7,7 @@ import tarfile
 from contextlib import suppress
 from pathlib import Path
 
+from genewire.atomic import naming
 from genewire.cache import cache_dir
 from genewire.errors import GenewireError
 from genewire.models.manifest import MANIFEST, CorruptModelError, Manifest, ModelError
@@ -64,7 +65,7 @@ def _unpack(folder: Path) -> None:
     for stale in (partial, folder):
         shutil.rmtree(stale, ignore_errors=True)
     try:
-        with tarfile.open(ARCHIVE, "r:xz") as tar:
+        with tarfile.open(ARCHIVE, "r:xz") as tar, naming(folder):
             for member in tar:
                 if source := tar.extractfile(member):
                     target = partial / member.name.partition("/")[2]
