@@ -113,6 +113,8 @@ def test_limits_on_a_request(site):
     assert site.post("/api/tag", json={"text": "x" * (limits.REQUEST_TEXT_CHARACTERS + 1)}).status_code == 422
     lone_surrogate = site.post("/api/tag", content=rb'{"text": "\ud800"}', headers={"content-type": "application/json"})
     assert lone_surrogate.status_code == 422
+    cut_off = site.post("/api/tag", content=b'{"text": ', headers={"content-type": "application/json"})
+    assert cut_off.json() == {"detail": "body: JSON decode error"}
     assert site.post("/api/tag", json={"txet": "BRCA1"}).status_code == 422
     assert (
         site.post("/api/tag", content=b"[" * 100_000, headers={"content-type": "application/json"}).status_code == 400

@@ -1,5 +1,6 @@
 """Puts the routes together, with the limits, headers and errors that they share."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -44,13 +45,18 @@ def health(index: TheIndex) -> dict[str, str]:
     return {"status": "ok"}
 
 
+def _field(location: Sequence[str | int]) -> str:
+    """A location may end in a position, in a list or in malformed JSON."""
+    return next(part for part in reversed(location) if isinstance(part, str))
+
+
 def _error(request: Request, error: Exception) -> Response:
     headers = None
     match error:
         case HTTPException():
             status, message, headers = error.status_code, error.detail, error.headers
         case RequestValidationError():
-            status, message = 422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+            status, message = 422, "; ".join(f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors())
         case IndexUnavailableError():  # its own message names the database's host or path
             status, message = 503, "The index cannot be reached just now."
         case _:
