@@ -16,6 +16,7 @@ from genewire.atomic import write_whole
 from genewire.index.database import IndexUnavailableError, open_index
 from genewire.pipeline.spool import Spool
 from tests.support.cluster import Cluster
+from tests.support.medline import invented_record, write_medline
 from tests.support.programs import CHECKOUT, GENEWIRE
 from tests.support.waiting import wait_for
 
@@ -133,4 +134,11 @@ def test_a_disk_too_full_to_read_from_is_called_full(indexed, monkeypatch):
 @pytest.mark.parametrize("words", [["rescore"], ["retry"], ["status"]], ids=" ".join)
 def test_a_command_leaves_the_index_in_one_file(indexed, words):
     indexed.command(*words)
+    assert [path.name for path in indexed.settings.home.iterdir()] == ["index.sqlite"]
+
+
+def test_a_run_that_fills_the_disk_gives_the_room_back(indexed, tmp_path):
+    path = write_medline(tmp_path / "a.xml", [invented_record(pmid, "The BRCA1 gene.") for pmid in range(1, 3000)])
+    done = indexed.command("run", path, "--processes", 1, status=1, preexec_fn=files_up_to(500_000))
+    assert "index.sqlite" in done.stderr
     assert [path.name for path in indexed.settings.home.iterdir()] == ["index.sqlite"]

@@ -4,6 +4,7 @@ The imports inside functions let the children load the model while the parent lo
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,15 +37,13 @@ def load(
 ) -> Iterator["Outcome"]:
     """Index each file in one transaction, and yield how it went. A bad file changes nothing and stops no other."""
     model = ModelStore(settings.models).current()
-    with Workers(partial(_piece_worker, settings, model, options), processes) as workers:
+    with ExitStack() as afterwards, Workers(partial(_piece_worker, settings, model, options), processes) as workers:
         from genewire.index.database import open_index
         from genewire.pipeline.loader import Loader
 
         engine = open_index(settings, create=True)
-        try:
-            yield from Loader(engine, model.version, options, baseline, progress).load(paths, workers.map)
-        finally:
-            engine.dispose()
+        afterwards.callback(engine.dispose)  # the last connection to close frees SQLite's log, even on a full disk
+        yield from Loader(engine, model.version, options, baseline, progress).load(paths, workers.map)
 
 
 def batch_worker(model: Model) -> Callable[[Batch], Batch]:
