@@ -138,6 +138,11 @@ def test_exports_are_read_back(home, tmp_path):
     assert "672\t5888\t2\tBRCA1\tRAD51" in run("export", "--format", "network").stdout
 
 
+def test_one_species_needs_no_list(home):
+    with genewire.Index() as index:
+        assert index.resolve("BRCA1", "mouse").gene_ids == index.resolve("BRCA1", 10090).gene_ids == [12189]
+
+
 def test_the_python_api(home):
     assert [(gene.symbol, gene.tax_id) for gene in genewire.tag(TEXT).genes] == [("BRCA1", 9606)]
     assert genewire.tag("").mentions == []

@@ -69,10 +69,13 @@ class Index:
         """The taxonomy IDs of the model's genes."""
         return _species(self.model.catalog)
 
-    def resolve(self, names: str | Iterable[str | int], species: Iterable[str | int] = ()) -> gene_list.GeneList:
+    def resolve(
+        self, names: str | Iterable[str | int], species: str | int | Iterable[str | int] = ()
+    ) -> gene_list.GeneList:
         """Look up names and IDs, or a list as it was typed or pasted."""
         entries = gene_list.split_names(names) if isinstance(names, str) else names
-        return gene_list.resolve(self.model.catalog, entries, [tax_id(str(name)) for name in species])
+        listed = [species] if isinstance(species, str | int) else species
+        return gene_list.resolve(self.model.catalog, entries, [tax_id(str(name)) for name in listed])
 
     def search(self, query: Asked, *, limit: int = 20, offset: int = 0) -> Results:
         selection = self._select(query)
