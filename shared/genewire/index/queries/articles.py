@@ -34,7 +34,7 @@ def stream(
     connection: Connection, catalog: Catalog, conditions: list[Condition], min_confidence: float, *, mentions: bool
 ) -> Iterator[list[Article]]:
     """Batches in the order of PMID, all from one moment of the index."""
-    statement = _LIVE.where(*conditions).order_by(citations.c.pmid).execution_options(yield_per=2000)
+    statement = _LIVE.where(*conditions).order_by(citations.c.pmid).execution_options(yield_per=500)
     for rows in connection.execute(statement).partitions():
         yield _articles(rows, catalog, min_confidence, mentions)
 

@@ -30,7 +30,7 @@ class Coverage:
             self.update_files and f"{counted(self.update_files, 'update file')} ({' to '.join(ends)})",
             self.own_files and counted(self.own_files, "local file"),
         ]
-        extent = "Articles in no such file are not searched" if self.baseline_files else "That is not all of Medline"
+        extent = "Only those files are searched" if self.baseline_files else "That is not all of Medline"
         loaded = " and ".join(map(str, filter(None, sources)))
         return (
             f"This index holds {counted(self.articles, 'article')} from {loaded}, "
