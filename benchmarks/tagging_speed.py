@@ -18,8 +18,9 @@ from genewire.formats.corpus import read_corpus
 from genewire.formats.inputs import read_citations
 from genewire.parallel import keep_freed_memory
 from genewire.pipeline.batches import BATCH_RECORDS
-from genewire.tagging.crf import LABELS, Crf
-from genewire.tagging.features import featurise
+from genewire.tagging.context import context
+from genewire.tagging.crf import Crf
+from genewire.tagging.emissions import LABELS
 from genewire.tagging.reading import read_texts
 from genewire.training.corpus import examples
 from genewire.training.crf import CrfTrainer
@@ -112,7 +113,7 @@ def crf_seconds(sample, repeats):
             return ours.labels(ours.emissions(reading), reading.tokens.offsets)
 
         some = read(spread(daily(), sample))
-        features = featurise(some, trainer.clusters)
+        features = context(some, trainer.clusters)
         attributes = [trainer.attributes(some, features, text) for text in range(len(some.texts))]
         assert decode(some).tolist() == [LABELS.index(label) for text in theirs.predict(attributes) for label in text]
         readings = list(map(read, batches(daily())))

@@ -44,7 +44,9 @@ class Annotations:
 
     def above(self, min_confidence: float) -> "Annotations":
         """Drop the less confident assignments. Their mentions stay, unlinked."""
-        kept = self.assignments[self.assignments["confidence"] >= np.float32(min_confidence)]
+        kept = self.assignments["confidence"] >= np.float32(min_confidence)
+        if kept.all():
+            return self
         linked = pair_keys(self.mentions["article"][self.links["mention"]], self.links["gene_id"])
-        links = self.links[np.isin(linked, pair_keys(kept["article"], kept["gene_id"]))]
-        return Annotations(self.mentions, links, kept)
+        assignment = pair_keys(self.assignments["article"], self.assignments["gene_id"]).searchsorted(linked)
+        return Annotations(self.mentions, self.links[kept[assignment]], self.assignments[kept])

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from sqlalchemy import update
@@ -70,8 +71,8 @@ def test_revised_deleted_and_retracted_articles_leave_the_counts(settings, load,
     run("learn", "--gene2pubmed", links)
     assert profile_sizes(settings, REVISED, RETRACTED, DELETED) == (background + 2, 1, 0, 0)
     model = ModelStore(settings.models).current()
-    shares = [model.profiles.word_probabilities(article_words([word]), REVISED)[0] for word in ("wombat1", "numbat1")]
-    assert shares == [0, 1]
+    ((shared, given),) = model.profiles.word_probabilities(article_words(["wombat1 numbat1"]), np.array([REVISED]))
+    assert (shared.tolist(), given.tolist()) == ([1], [1])
 
 
 def test_self_training_adds_to_a_little_known_genes_profile_only_if_allowed_and_sure(settings, load, monkeypatch):

@@ -5,7 +5,7 @@ import numpy as np
 from genewire.hashing import HashTable, combine
 from genewire.lexicon.names import name_keys
 from genewire.scoring.words import article_words
-from genewire.tagging.features import featurise
+from genewire.tagging.context import context
 from genewire.tagging.reading import read_texts
 from genewire.training.clusters import no_clusters
 from tests.support.tagging import starter
@@ -14,14 +14,14 @@ from tests.support.tagging import starter
 def test_format_1s_hashes():
     keys, words = name_keys(["NF-κB p65"]), article_words(["Tumour suppressor p53"])
     reading = read_texts(["Xq12-β"], starter().lexicon, starter().tagger.vocabulary)
-    features = featurise(reading, HashTable(no_clusters(), "words"))
+    features = context(reading, HashTable(no_clusters(), "words"))
     assert {
         "key": keys.key.item(),
         "cased": keys.cased.item(),
         "fingerprint": words.fingerprints.item(),
         "link": combine(words.fingerprints, np.array([7157])).item(),
         "word features": features.of_word[:, :30].sum().item(),
-        "position features": features.of_token[:, [0, 1, 2, 7, 8, 9]].sum().item(),
+        "position features": features.positions(0, np.isin(range(13), [0, 1, 2, 7, 8, 9]))[1].sum().item(),
     } == {
         "key": 13546360659067145956,
         "cased": 8093216049226341252,

@@ -42,7 +42,8 @@ def test_ep_follows_the_papers_formulas(profiles):
     text = "Gene-repair: tumour, tumour, unheard"
     assert expected == pytest.approx(0.775)
     assert ep(profiles, text, 10) == pytest.approx(expected, abs=1e-12)
-    assert profiles.word_probabilities(article_words([text]), 10) == pytest.approx([*p_gene_given_word, 0])
+    ((shared, given),) = profiles.word_probabilities(article_words([text]), np.array([10]))
+    assert dict(zip(shared, given, strict=True)) == pytest.approx(dict(enumerate(p_gene_given_word)))
 
 
 def test_the_edges_of_ep(profiles):

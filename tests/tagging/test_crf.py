@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from genewire.formats.corpus import read_corpus
-from genewire.tagging.crf import LABELS, Crf, labelled_spans, likely_spans, span_probabilities
-from genewire.tagging.features import featurise
+from genewire.tagging.context import context
+from genewire.tagging.crf import Crf, labelled_spans, likely_spans, span_probabilities
+from genewire.tagging.emissions import LABELS
 from genewire.training.corpus import examples
 from genewire.training.crf import CrfTrainer
 from tests.support.tagging import starter
@@ -19,7 +20,7 @@ def decoded(request, data, tmp_path_factory):
     trainer = CrfTrainer(tagger.lexicon, tagger.vocabulary, tagger.crf.clusters, request.param, iterations=30)
     theirs = trainer.fit(some[:40], tmp_path_factory.mktemp("crf") / "model")
     ours, reading = Crf(trainer.arrays(theirs), trainer.clusters), trainer.read(some[40:])
-    features = featurise(reading, trainer.clusters)
+    features = context(reading, trainer.clusters)
     attributes = [trainer.attributes(reading, features, text) for text in range(len(reading.texts))]
     return theirs, attributes, ours, ours.emissions(reading), reading.tokens.offsets
 
@@ -36,7 +37,7 @@ def test_the_decoder_gives_crfsuites_marginals(decoded):
     expected = [
         [row[label] for label in LABELS] for text in attributes for row in theirs.predict_marginals_single(text)
     ]
-    np.testing.assert_allclose(ours.posterior(emissions, offsets).marginals, expected, atol=1e-4)
+    np.testing.assert_allclose(ours.posterior(emissions, offsets).marginals[:, : len(LABELS)], expected, atol=1e-4)
 
 
 def test_the_spans_that_begin_at_a_token_add_up_to_its_marginal(decoded):

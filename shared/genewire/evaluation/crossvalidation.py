@@ -19,6 +19,7 @@ from genewire.options import TagOptions
 from genewire.stages import score
 from genewire.tagging.crf import Crf
 from genewire.tagging.features import FeatureSet
+from genewire.tagging.organisms import find_organisms
 from genewire.training.corpus import Example, examples
 from genewire.training.crf import CrfTrainer
 from genewire.training.mentions import train_second_pass
@@ -60,7 +61,10 @@ def cross_validate(
         citations = [example.citation for example in tested if example.fold(folds) == fold]
         options = replace(options, tax_ids=tuple(map(reference_taxon, options.tax_ids)))
         if options.method == "best":
-            candidates = model.tagger.candidates(citations, found[fold].reading, found[fold].spans, options)
+            _, reading, spans = found[fold]
+            organisms = find_organisms(reading, citations, options.tax_ids)
+            selection = model.tagger.select(spans, options.min_mention_probability)
+            candidates = model.tagger.candidates(citations, reading, organisms, selection, options.tax_ids)
         else:
             candidates = replace(model.tagger, crf=Crf(crfs[fold], trainer.clusters)).tag(citations, options)
         return citations, score(model, candidates)

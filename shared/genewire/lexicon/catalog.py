@@ -85,10 +85,12 @@ class Catalog:
 
     def symbols(self, gene_ids: ArrayLike) -> list[str]:
         """A retired gene has its successor's symbol, and an unknown one an empty symbol."""
-        distinct, inverse = np.unique(np.asarray(gene_ids, np.int64), return_inverse=True)
-        positions = (_position(self.gene_ids, self.successor(gene_id) or gene_id) for gene_id in distinct.tolist())
-        symbols = ["" if position is None else self._term(self._records.offsets[position]) for position in positions]
-        return [symbols[i] for i in inverse.tolist()]
+        wanted = np.asarray(gene_ids, np.int64).tolist()
+        found = {gene_id: _position(self.gene_ids, self.successor(gene_id) or gene_id) for gene_id in set(wanted)}
+        symbols = {
+            gene_id: "" if at is None else self._term(self._records.offsets[at]) for gene_id, at in found.items()
+        }
+        return [symbols[gene_id] for gene_id in wanted]
 
     def orthologs(self, gene_id: int) -> list[Gene]:
         low, high = self.ortholog_pairs.T

@@ -7,6 +7,8 @@ from enum import IntEnum
 import numpy as np
 
 from genewire.hashing import BASE
+from genewire.kernels import kernel
+from genewire.lexicon.descriptions import Descriptions
 from genewire.lexicon.fuzzy import FuzzyIndex
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.names import NameTable, name_keys
@@ -27,6 +29,8 @@ class Kind(IntEnum):
 _PLACEHOLDER = re.compile(
     r"uncharacteri[sz]ed|hypothetical|gene product from|RIKEN cDNA|predicted gene|Dmel\\|-P[A-Z]$|^EG:"
 )
+_OWN_NAME = 4
+"""How much more a gene's citations count under a name of its own than under one that an ortholog lends it."""
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
@@ -61,12 +65,35 @@ def _leads(genes: Sequence[Gene], gene_ids: Array, orthologs: Array, citations: 
     return lead
 
 
+@kernel
+def _most_cited(rows: Array, offsets: Array, entry_gene: Array, lead: Array, citations: Array) -> Array:
+    best = np.full(len(rows), -1, np.int32)
+    for at, row in enumerate(rows):
+        most = -1
+        for gene in entry_gene[offsets[row] : offsets[row + 1]]:
+            cited = citations[lead[gene]] * (1 if lead[gene] != gene else _OWN_NAME)
+            if cited > most:
+                best[at], most = lead[gene], cited
+    return best
+
+
+@kernel
+def _same_case(rows: Array, marks: Array, offsets: Array, entry_case: Array) -> Array:
+    same = np.zeros(len(rows), np.bool_)
+    for at, row in enumerate(rows):
+        if row >= 0:
+            for entry in range(offsets[row], offsets[row + 1]):
+                same[at] |= entry_case[entry] == marks[at]
+    return same
+
+
 class Lexicon:
     """A gene is known here by its position in `gene_id`. An entry is one gene under one key."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.names = NameTable(arrays, "names")
         self.fuzzy = FuzzyIndex(arrays)
+        self.descriptions = Descriptions(arrays)
         self.gene_id = arrays["gene_id"]
         self.tax_id = arrays["tax_id"]
         self.coding = arrays["coding"]
@@ -103,6 +130,7 @@ class Lexicon:
         return {
             **arrays,
             **FuzzyIndex.build([texts[at] for at in long], row[long]),
+            **Descriptions.build(genes, (lead == np.arange(len(genes))) & ((coding > 0) | (citations > 0))),
             "gene_id": gene_ids,
             "tax_id": tax_ids,
             "coding": coding,
@@ -121,6 +149,14 @@ class Lexicon:
         """The entries under some rows of `names`: a position in `rows`, and an entry."""
         return members(self._entry_offsets, rows)
 
+    def entry_counts(self, rows: Array) -> Array:
+        counts: Array = self._entry_offsets[rows + 1] - self._entry_offsets[rows]
+        return counts
+
+    def most_cited(self, rows: Array) -> Array:
+        """Of the leads of the genes under each row of `names`."""
+        return _most_cited(rows, self._entry_offsets, self.entry_gene, self.lead, self.citations)
+
     def led_by(self, leads: Array) -> tuple[Array, Array]:
         """Each lead itself and its orthologs: a position in `leads`, and a gene."""
         source, at = members(self._led_offsets, leads)
@@ -128,8 +164,7 @@ class Lexicon:
 
     def same_case(self, rows: Array, cased: Array) -> Array:
         """Whether some gene lists each name in just this letter case."""
-        source, entry = self.entries(rows)
-        return np.bincount(source[self.entry_case[entry] == case_mark(cased)[source]], minlength=len(rows)) > 0
+        return _same_case(rows, case_mark(cased), self._entry_offsets, self.entry_case)
 
     def numbered_members(self, keys: Array) -> Array:
         """How many of the names with 1, 2 or 3 added are listed: a family's stem has several."""

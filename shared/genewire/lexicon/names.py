@@ -101,9 +101,11 @@ class NameTable(HashTable):
         arrays = HashTable.arrays(name, names.key[groups.first][kept], **merged)
         return arrays | {f"{name}.prefixes": np.packbits(marked, bitorder="little")}
 
-    def matches(self, tokens: Tokens) -> Matches:
+    def matches(self, tokens: Tokens, word_row: Array | None = None) -> Matches:
+        """`word_row` saves looking up each word, if that is already done."""
+        word_row = self.find(tokens.keys.key) if word_row is None else word_row
         return _longest_matches(
             tokens.characters, tokens.start, tokens.end, tokens.word, tokens.offsets, tokens.keys,
-            self.find(tokens.keys.key), self.hashes, self.directory, self.bits, self["phrase"], self["prefixes"],
+            word_row, self.hashes, self.directory, self.bits, self["phrase"], self["prefixes"],
             self._prefix_bits,
         )  # fmt: skip

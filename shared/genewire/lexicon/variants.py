@@ -19,7 +19,7 @@ class Variant(IntEnum):
 
 
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
-_PHOSPHORYLATED = re.compile(r"^p-(?=[A-Z]\w\w)|^P-(?=[A-Z]{3})")  # p-ERK is not PERK, but P-Rex1 is PREX1
+_PHOSPHORYLATED = re.compile(r"^p-(?=[A-Z]\w\w|p\d)|^P-(?=[A-Z]{3})")  # p-ERK is not PERK, but P-Rex1 is PREX1
 _GREEK = "alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|[α-ω]"
 _SPLIT = re.compile(r"\s*(?:,\s*(?:and |or )?| and/or |/| and | or |&)\s*")
 # How the members of a list may end, each with the ending that it replaces in the first member.
@@ -34,16 +34,21 @@ _ENDINGS = [
         (r"[A-Za-z]", r"[A-Za-z]"),
     )
 ]
-_RANGE = re.compile(r"(.*[^\W\d]-?)(\d\d?)(?:-| to -?| through -?)(\d\d?)")
+_RANGE = re.compile(r"(.*[^\W\d]-?)(\d\d?)(?:-| to -?| through -?)\1?(\d\d?)")
+_SHARED_HEAD = re.compile(r"(.+?) ((?:[a-z]{4,} ?)+|MAPKs?)")
+_TYPES = re.compile(r"types? ([IVX\d]+(?:(?:, |,? and |/)(?:type )?[IVX\d]+)+) (.+)")
 _LONGEST_RANGE = 8
 
 _BRACKETED = re.compile(r"(.+?) ?\(([^()]+)\)(.*)")
 _GENERIC = re.compile(
     r"^(?:(?:human|mouse|murine|rat|Drosophila|zebrafish|mammalian|recombinant|soluble|mutant|lncRNA)[- ])+"
-    r"|(?:[- ](?:genes?|proteins?|mRNA|cDNA|subunit|isoform|precursor|antigen|enzyme|kinase|chain))+$",
+    r"|(?:[- ](?:genes?|proteins?|mRNA|cDNA|subunit|isoform|precursor|antigen|enzyme|kinases?|chain))+$",
     re.IGNORECASE,
 )
-_PREFIX = re.compile(r"(?:[hmrdz]|hu|rh|rm|Dm|sh|si|[spc]|Ad|circ)-?(?=[A-Z])|(?:pre)?pro-?|phospho-?|anti-?|[chkn]-")
+_PREFIX = re.compile(
+    r"(?:[hmrdz]|hum?|Hs|[rR]h|rm|Dm|sh|si|[spc]|Ad)-?(?=[A-Z])|(?:pre)?pro-?|phospho-?|anti-?|[chkn]-"
+)
+_NAMED_AFTER_A_GENE = re.compile(r"(?:[Ll]i?nc|[Cc]irc)[-_]?(?!RNA)[A-Z]")
 _MICRO_RNA = re.compile(
     r"(?:[a-z]{3}-)?(?:micro-?RNA|miRNA|miR|(let))[- ]?(\d+[a-z]?(?:-\d(?!p))?)(?:-[35]p|\*)?", re.I
 )
@@ -61,22 +66,29 @@ def enumerated(mention: str) -> tuple[str, ...]:
     mention = _PHOSPHORYLATED.sub("", _DASHES.sub("-", mention))
     if (span := _RANGE.fullmatch(mention)) and 1 < int(span[3]) - int(span[2]) <= _LONGEST_RANGE:
         return (mention, *(f"{span[1]}{number}" for number in range(int(span[2]), int(span[3]) + 1)))
+    if types := _TYPES.fullmatch(mention):
+        return tuple(dict.fromkeys(f"type {kind} {types[2]}" for kind in re.findall(r"[IVX\d]+", types[1])))
     parts = _SPLIT.split(mention)
     if len(parts) == 1:
         return (mention,)
-    for ending, head in _ENDINGS:
+    for ending, stem in _ENDINGS:
         others = [found for part in parts[1:] if (found := ending.fullmatch(part))]
-        if len(others) == len(parts) - 1 and (first := head.fullmatch(parts[0])):
+        if len(others) == len(parts) - 1 and (first := stem.fullmatch(parts[0])):
             tail = others[-1][2] or ""
             return tuple(dict.fromkeys((parts[0] + tail, *(first[1] + other[1] + tail for other in others))))
+    head = ""
+    if shared := _SHARED_HEAD.fullmatch(parts[-1]):  # ATM/ATR kinases
+        parts[-1], head = shared[1], f" {shared[2]}"
     if all(len(part) > 2 and _SYMBOL.fullmatch(part) for part in parts):
-        return tuple(dict.fromkeys(parts))
+        return tuple(dict.fromkeys(part + head for part in parts))
     return (mention,)
 
 
 @lru_cache(maxsize=50_000)
 def variants(name: str) -> tuple[tuple[str, Variant], ...]:
     found = {name: Variant.EXACT}
+    if _NAMED_AFTER_A_GENE.match(name):
+        return tuple(found.items())
 
     def add(text: str, variant: Variant) -> None:
         found[text] = max(variant, found.get(text, variant))

@@ -15,6 +15,8 @@ from genewire.tagging.tokens import tokenise
 _CATEGORIES = ["D08", "D12.776.543.750", "D12.776.260", "D12.644", "D12", "D06", "D23", "D13", "D27", "D", "C", "A11"]
 _CATEGORIES += ["A", "B", "G05", "G", "E", "Z", ""]
 _MICROBES = ("B02", "B03", "B04")
+_ANIMALS = "B01.050"
+_KINDS_OF_ANIMAL = ("fish", "fishes", "teleost", "teleosts", "birds", "insects", "crustaceans", "coral", "corals")
 _GENUS_DEPTH = {"B01.050.150.900.649": 8, "B01.050.150": 6, "B01.050": 5, "B01.650": 4, "B01.875": 6, "B01": 4, "B": 2}
 OTHER_ORGANISM, MICROBE = 1, 2
 """In place of a taxon that MeSH does not give. In NCBI's taxonomy these numbers are the root and Bacteria."""
@@ -63,11 +65,14 @@ def _organisms(descriptors: Sequence[Descriptor], english: set[str]) -> dict[str
             for name, taxon in taxa.items()
             if "," not in name and name.lower() not in listed and len(name) > 4 + (name.lower() in english)
         }
+        | dict.fromkeys(_KINDS_OF_ANIMAL, OTHER_ORGANISM)
         | named
         | signs
     )
     tax_id, sign = np.array(list(taxa.values()), np.int32), np.array([name in signs for name in taxa])
-    return NameTable.build("organisms", name_keys(list(taxa)), tax_id=tax_id, sign=sign)
+    animals = {name for names, trees, _ in organisms if any(t.startswith(_ANIMALS) for t in trees) for name in names}
+    animal = np.array([name in animals or name in _KINDS_OF_ANIMAL for name in taxa])
+    return NameTable.build("organisms", name_keys(list(taxa)), tax_id=tax_id, sign=sign, animal=animal)
 
 
 class Vocabulary:

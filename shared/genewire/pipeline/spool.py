@@ -31,6 +31,7 @@ class Tagged(msgspec.Struct):
     batch: Batch
     candidates: bytes
     """Of the batch's untagged rows."""
+    layout: int = 1
 
 
 class SpoolLossError(Exception):

@@ -100,7 +100,7 @@ class Steps:
             candidates = stages.tag(model, batches.citations_of(fresh), batch.options)
             candidates.save(saved)
             mentions = len(candidates.mentions)
-        self.spool.write(tagged(job.payload), Tagged(model.version, batch, saved.getvalue()))
+        self.spool.write(tagged(job.payload), Tagged(model.version, batch, saved.getvalue(), stages.Candidates.LAYOUT))
         with writing(self.engine) as connection:
             jobs.move(connection, job, "score", model.version, job.attempts - 1)
         return Work(len(records), mentions + reused_mentions)
@@ -115,6 +115,8 @@ class Steps:
             work = self.spool.read(tagged(job.payload), Tagged)
             if not self._scoring or self._scoring.version != work.model:
                 self._scoring = self.store.open(work.model)
+            if work.layout != stages.Candidates.LAYOUT:
+                raise SpoolLossError("it was tagged by another release")
         except (SpoolLossError, ModelError) as error:
             log.warning("tagging a batch again: %s", batches.reason_for(error))
             with writing(self.engine) as connection:

@@ -4,7 +4,7 @@ With p(word) and p(gene) taken over the same articles, p(gene | word) = p(word |
 (the gene's articles with the word) / (all articles with the word).
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -85,19 +85,23 @@ class Profiles:
         within = slice(offsets[position], offsets[position + 1])
         return steps[within].cumsum(dtype=np.int64), counts[within]
 
-    def _numbers(self, hashes: Array) -> Array:
-        return take(self.words["number"], self.words.find(hashes), -1)
+    def _background(self, words: Words) -> tuple[Array, Array, Array]:
+        """Each word's number (or -1) and the other articles that have it; and whether each article was counted."""
+        counted = (positions(self.counted, words.fingerprints) >= 0).astype(np.int64)
+        word = take(self.words["number"], self.words.find(words.hashes), -1)
+        return word, take(self.background, word) - counted.repeat(words.offsets[1:] - words.offsets[:-1]), counted
+
+    def _own(self, fingerprint: Array, gene_id: Array) -> Array:
+        """1 where the gene's profile counted the article."""
+        return (positions(self.links, combine(fingerprint, gene_id)) >= 0).astype(np.int64)
 
     def relevance(self, words: Words, article: Array, gene_id: Array) -> Relevance:
         """No article counts toward its own score."""
         pairs = Groups(gene_id.astype(np.int64) << 32 | article)
         article, gene_id = article[pairs.first], gene_id[pairs.first]
-        profile = positions(self.gene_ids, gene_id)
-        own = (positions(self.links, combine(words.fingerprints[article], gene_id)) >= 0).astype(np.int64)
+        profile, own = positions(self.gene_ids, gene_id), self._own(words.fingerprints[article], gene_id)
         size = take(self.articles, profile) - own
-        counted = (positions(self.counted, words.fingerprints) >= 0).astype(np.int64)
-        word, known = self._numbers(words.hashes), size > 0
-        background = take(self.background, word) - counted.repeat(np.diff(words.offsets))
+        (word, background, counted), known = self._background(words), size > 0
         sums = np.full((2, len(pairs)), np.nan)
         sums[:, known] = _sums(
             article[known], profile[known], own[known], size[known], words.offsets, word, background,
@@ -105,15 +109,15 @@ class Profiles:
         )  # fmt: skip
         return Relevance(0.0 - np.expm1(sums[0, pairs.of_row]), sums[1, pairs.of_row], size[pairs.of_row])
 
-    def word_probabilities(self, words: Words, gene_id: int) -> Array:
-        """p(gene | word) for each word of a single article."""
-        (position,) = positions(self.gene_ids, np.array([gene_id]))
-        if position < 0:
-            return np.zeros(len(words.hashes))
-        numbers, counts = self.profile(position)
-        word = self._numbers(words.hashes)
-        both = take(counts, positions(numbers, word)) - (
-            positions(self.links, combine(words.fingerprints, np.array([gene_id]))) >= 0
-        )
-        background = take(self.background, word) - (positions(self.counted, words.fingerprints) >= 0)
-        return np.asarray(both.clip(0) / background.clip(1))
+    def word_probabilities(self, words: Words, gene_ids: Array) -> Iterator[tuple[Array, Array]]:
+        """For each gene: the positions of a single article's words that its profile has, and p(gene | word)."""
+        word, background, _ = self._background(words)
+        order = word.argsort()
+        ordered = word[order]
+        for position, own in zip(
+            positions(self.gene_ids, gene_ids), self._own(words.fingerprints, gene_ids), strict=True
+        ):
+            numbers, counts = self.profile(position) if position >= 0 else (word[:0], word[:0])
+            at = positions(ordered, numbers)
+            shared = order[at[at >= 0]]
+            yield shared, (counts[at >= 0] - own).clip(0) / background[shared].clip(1)

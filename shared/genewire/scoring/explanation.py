@@ -1,6 +1,7 @@
 """Why an article was given each of its genes."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from genewire.citation import Citation
 from genewire.lexicon.species import species_name
 from genewire.models.model import Model
 from genewire.options import TagOptions
+from genewire.scoring.links import link_probabilities
 from genewire.scoring.words import article_words
 from genewire.tagging.candidates import Columns
 
@@ -28,7 +30,7 @@ class Explanation:
     """The words that raised EP most, each with p(gene | word)."""
 
 
-def _species_evidence(columns: Columns, rows: np.ndarray, species: str) -> str:
+def _species_evidence(columns: Columns, rows: list[int], species: str) -> str:
     facts = {
         "species just before": "stands just before the name",
         "species in title": "is named or implied in the title",
@@ -42,34 +44,49 @@ def _species_evidence(columns: Columns, rows: np.ndarray, species: str) -> str:
     return said + ("; other species are named too" if columns["other species"][rows].any() else "")
 
 
+def _rows_by(keys: np.ndarray) -> dict[int, list[int]]:
+    rows = defaultdict(list)
+    for row, key in enumerate(keys.tolist()):
+        rows[key].append(row)
+    return rows
+
+
+def _spellings(text: str) -> dict[int, str]:
+    """EP's words, by hash."""
+    spellings = list(dict.fromkeys(re.findall(r"[^\W_]+", text.lower())))
+    spelt = article_words(spellings)
+    return dict(zip(spelt.hashes.tolist(), np.array(spellings, object).repeat(np.diff(spelt.offsets)), strict=True))
+
+
 def explain(model: Model, citation: Citation, options: TagOptions | None = None) -> dict[int, Explanation]:
     """By gene ID, for every assignment down to the confidence floor."""
     candidates = stages.tag(model, [citation], options or TagOptions())
+    if not candidates.columns:
+        return {}
     annotations, text = stages.score(model, candidates), citation.text
-    columns, probability = model.scorer.link_probabilities(candidates)
-    candidate_ids = model.lexicon.gene_id[columns["gene"]]
-    words = article_words([text])
-    spellings = list(dict.fromkeys(re.findall(r"[^\W_]+", text.lower())))
-    spelt = article_words(spellings)
-    spelling_of = dict(
-        zip(spelt.hashes.tolist(), np.array(spellings, object).repeat(np.diff(spelt.offsets)), strict=True)
-    )
+    columns = model.scorer.judged(candidates)
+    candidate_ids, probability = model.lexicon.gene_id[columns["gene"]], link_probabilities(columns).tolist()
+    links_of, candidates_of, of_name = map(_rows_by, (annotations.links["gene_id"], candidate_ids, columns["name"]))
+    form_at = dict(zip(candidates.mentions["start"].tolist(), candidates.form.tolist(), strict=True))
+    words, spelling_of = article_words([text]), _spellings(text)
+    gene_ids = annotations.assignments["gene_id"]
+    by_word = model.profiles.word_probabilities(words, gene_ids)
 
     explanations = {}
-    for gene_id, tax_id in annotations.assignments[["gene_id", "tax_id"]].tolist():
-        mentions = annotations.mentions[annotations.links["mention"][annotations.links["gene_id"] == gene_id]]
-        forms = candidates.form[np.isin(candidates.mentions["start"], mentions["start"])]
-        own = (candidate_ids == gene_id) & np.isin(columns["form"], forms)
-        others = (np.isin(columns["name"], columns["name"][own]) & (candidate_ids != gene_id)).nonzero()[0]
-        others = others[probability[others].argsort()]
-        rivals = dict(zip(candidate_ids[others].tolist(), probability[others].tolist(), strict=True))
-        given = model.profiles.word_probabilities(words, gene_id)
+    for gene_id, tax_id, (word, given) in zip(
+        gene_ids.tolist(), annotations.assignments["tax_id"].tolist(), by_word, strict=True
+    ):
+        spans = annotations.mentions[annotations.links["mention"][links_of[gene_id]]][["start", "end"]].tolist()
+        forms = {form_at[start] for start, _ in spans}
+        own = [row for row in candidates_of[gene_id] if columns["form"][row] in forms]
+        others = sorted({other for row in own for other in of_name[columns["name"][row]]}, key=probability.__getitem__)
+        rivals = {int(candidate_ids[row]): probability[row] for row in others if candidate_ids[row] != gene_id}
         top = (-given).argsort(kind="stable")[: min(_WORDS, np.count_nonzero(given))]
-        telling = zip(words.hashes[top].tolist(), given[top].tolist(), strict=True)
+        telling = zip(words.hashes[word[top]].tolist(), given[top].tolist(), strict=True)
         explanations[gene_id] = Explanation(
-            list(dict.fromkeys(text[start:end] for start, end in mentions[["start", "end"]].tolist())),
+            list(dict.fromkeys(text[start:end] for start, end in spans)),
             _species_evidence(columns, own, species_name(tax_id)),
             sorted(rivals.items(), key=lambda rival: -rival[1])[:_RIVALS],
-            [(spelling_of[word], p) for word, p in telling if word in spelling_of],
+            [(spelling_of[hashed], p) for hashed, p in telling if hashed in spelling_of],
         )
     return explanations

@@ -17,10 +17,7 @@ Columns = Mapping[str, Array]
 
 def matrix(columns: Columns, names: list[str]) -> Array:
     """(features, rows)"""
-    stacked = np.empty((len(names), len(columns[names[0]])), np.float32)
-    for at, name in enumerate(names):
-        stacked[at] = columns[name]
-    return stacked
+    return np.concatenate([columns[name] for name in names], dtype=np.float32).reshape(len(names), -1)
 
 
 @kernel
@@ -45,6 +42,8 @@ class Forest:
         self._names: list[str] = arrays[f"{name}.names"].tolist()
         self._trees = [frozen(arrays[f"{name}.{part}"]) for part in ("feature", "threshold", "leaf")]
 
-    def probability(self, columns: Columns) -> Array:
-        probability: Array = 1 / (1 + np.exp(-_log_odds(matrix(columns, self._names), *self._trees)))
+    def probability(self, columns: Columns, rows: Array | None = None) -> Array:
+        values = matrix(columns, self._names)
+        log_odds = _log_odds(values if rows is None else values.take(rows, axis=1), *self._trees)
+        probability: Array = 1 / (1 + np.exp(-log_odds))
         return probability

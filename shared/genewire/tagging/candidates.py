@@ -9,19 +9,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from genewire.hashing import combine
+from genewire.lexicon.families import family_members, member_shares
 from genewire.lexicon.lookup import Kind, Lexicon
 from genewire.lexicon.species import HUMAN, MOUSE, RAT
 from genewire.lexicon.usage import Usage
 from genewire.lexicon.variants import Variant, enumerated
-from genewire.ragged import Array, Groups, members, offsets_from, offsets_of, positions, take
+from genewire.ragged import Array, Groups, members, offsets_of, positions, take
 from genewire.tagging.keys import HAS_DIGIT, HAS_LOWER, HAS_UPPER, INNER_UPPER
-from genewire.tagging.organisms import MICROBES, OUTSIDE, Organisms
+from genewire.tagging.organisms import OUTSIDE, Organisms
 from genewire.tagging.reading import Reading
-from genewire.tagging.senses import Senses, look_up
+from genewire.tagging.senses import Senses, fit_of, look_up
 from genewire.tagging.spans import Spans, definitions_of
+from genewire.tagging.species_evidence import article_columns, mention_columns
 
 MOST_RIVALS = 5
-_NEARBY_TOKENS = 15
+_OFFICIAL = fit_of(Variant.EXACT, Kind.FULL_NAME)
+_REDEFINED = 0.5
 _PREFIXES = {"h": HUMAN, "m": MOUSE, "r": RAT}
 
 Columns = dict[str, Array]
@@ -34,6 +37,8 @@ class Names:
     """A position in `strings`."""
     partner: Array
     """The position of the long form of a short form, or the reverse; or -1."""
+    definition: Array
+    """The abbreviation whose short form the name is, or -1."""
     strings: list[str]
 
 
@@ -54,13 +59,13 @@ def _names(reading: Reading, mentions: Spans, forms: Groups, *, split: bool) -> 
         enumerated(spelling) if split and (not listed or "/" in spelling or spelling.startswith("p-")) else (spelling,)
         for spelling, listed in zip(spellings, symbol.tolist(), strict=True)
     ]
-    sizes = np.diff(offsets_from([len(some) for some in parts]))
+    sizes = np.array([len(some) for some in parts], np.int64)
     numbers: dict[str, int] = {}
     string = np.array([numbers.setdefault(part, len(numbers)) for some in parts for part in some], np.int64)
     partner = np.full(len(forms), -1)
     partner[defined] = [numbers.setdefault(text, len(numbers)) for text in partners]
     form = np.arange(len(forms)).repeat(sizes)
-    return Names(form, string, np.where(sizes == 1, partner, -1)[form], list(numbers))
+    return Names(form, string, np.where(sizes == 1, partner, -1)[form], short_of[form], list(numbers))
 
 
 def _lead_columns(names: Names, senses: Senses, lexicon: Lexicon, chosen: Array | None) -> Columns:
@@ -70,13 +75,14 @@ def _lead_columns(names: Names, senses: Senses, lexicon: Lexicon, chosen: Array 
     name, sense = np.concatenate((own_name, partner_name)), np.concatenate((own, other))
     is_own, lead = np.arange(len(name)) < len(own), lexicon.lead[senses.gene[sense]]
     leads = Groups(name << 32 | lead)
-    fit, usage = senses.fit[sense], senses.usage[sense]
+    fit, usage, human = senses.fit[sense], senses.usage[sense], lexicon.tax_id[senses.gene[sense]] == HUMAN
     name, lead = name[leads.first], lead[leads.first]
     columns = {
         "name": name,
         "lead": lead,
         "fit": leads.max(fit * is_own),
-        "human fit": leads.max(fit * (is_own & (lexicon.tax_id[senses.gene[sense]] == HUMAN))),
+        "human fit": leads.max(fit * (is_own & human)),
+        "partner's human fit": leads.max(fit * (~is_own & human)),
         "partner's fit": np.where(names.partner[name] >= 0, leads.max(fit * ~is_own), -1),
         "annotated": leads.max(usage[:, 0] * is_own),
         "linked": leads.max(usage[:, 1] * is_own),
@@ -90,14 +96,16 @@ def _lead_columns(names: Names, senses: Senses, lexicon: Lexicon, chosen: Array 
     return {key: values[kept] for key, values in (columns | {"promise": promise}).items()}
 
 
-def _rivalry_columns(leads: Columns, article: Array, seen: Array) -> Columns:
+def _rivalry_columns(reading: Reading, leads: Columns, article: Array, seen: Array) -> Columns:
+    leads = leads | reading.lexicon.descriptions.in_articles(reading.tokens, article, leads["lead"])
     rivals, support = Groups(leads["name"]), Groups(article << 32 | leads["lead"])
     closest = np.maximum(leads["fit"], leads["partner's fit"])
     return {
+        **leads,
         "rivals": rivals.size()[rivals.of_row],
         **{
             f"{key} margin": leads[key] - rivals.rival(leads[key], 0)
-            for key in ("fit", "partner's fit", "fame", "promise")
+            for key in ("fit", "partner's fit", "fame", "promise", "name's words", "all names' words")
         },
         "annotated share": (leads["annotated"] + 0.25) / (seen[:, 0] + 0.5),
         "linked share": (leads["linked"] + 0.25) / (seen[:, 1] + 1),
@@ -107,35 +115,30 @@ def _rivalry_columns(leads: Columns, article: Array, seen: Array) -> Columns:
     }
 
 
-def _species_columns(organisms: Organisms, article: Array, column: Array) -> Columns:
-    named, signs, title = (counts[article] for counts in (organisms.named, organisms.signs, organisms.in_title))
-    each, evidence = np.arange(len(article)), named + signs
-    own, total = evidence[each, column], evidence[:, :MICROBES].sum(axis=1)
+def _doubt_columns(reading: Reading, names: Names, senses: Senses, leads: Columns) -> Columns:
+    """The discount on confidence for a family's name, and for a short form whose long form has nothing of the gene.
+
+    A member of the family counts only if the bare name may mean it too: IFN-β2 is IL6, but IFN-β never is.
+    """
+    lexicon, name, lead, found = reading.lexicon, leads["name"], leads["lead"], reading.abbreviations
+    family = family_members(lexicon, senses.key, senses.numbered)
+    family = family[positions(np.sort(senses.string << 32 | lexicon.lead[senses.gene]), family) >= 0]
+    string, partner = names.string[name], names.partner[name]
+    both = np.concatenate((string, np.where(partner >= 0, partner, string)))
+    shares = member_shares(lexicon, family, both, np.concatenate((lead, lead))).reshape(2, -1)
+    specific = np.maximum(leads["human fit"], leads["partner's human fit"]) >= _OFFICIAL
+    specific |= (senses.numbered[both].reshape(2, -1) & (shares == 1)).any(axis=0)
+
+    definition = names.definition[name]
+    long_first, long_last = take(found.long_first, definition), take(found.long_last, definition)
+    shared = lexicon.descriptions.overlaps(reading.tokens, long_first, long_last, lead)[1]
+    shared[definition < 0] = -1
+    # "Inflammatory cytokines (IL-6)" only looks like a definition.
+    redefined = (shared == 0) & (leads["partner's fit"] == 0) & ~senses.numbered[string]
     return {
-        "species named": named[each, column],
-        "species' signs": signs[each, column],
-        "species in title": title[each, column],
-        "other species in title": title[:, :MICROBES].sum(axis=1) - title[each, column],
-        "species' share": (own + 0.01) / (total + 0.02),
-        "other species named": named[:, :OUTSIDE].sum(axis=1) - named[each, column],
-        "other species": total - own,
-        "outside species": evidence[:, OUTSIDE],
-        "outside share": evidence[:, OUTSIDE] / (total + 0.5),
-        "microbes": evidence[:, MICROBES] / (total + 1),
+        "discount": np.where(specific, 1, shares.min(axis=0)) * np.where(redefined, _REDEFINED, 1),
+        "long form's words": shared,
     }
-
-
-def _nearby_columns(
-    reading: Reading, organisms: Organisms, mentions: Spans, forms: Groups, form: Array, column: Array
-) -> Columns:
-    nearest, distance = organisms.nearest(reading, mentions.first, mentions.last)
-    width, columns = organisms.named.shape[1], {}
-    for label, reach in (("just before", 0), ("nearby", _NEARBY_TOKENS)):
-        near = distance <= reach
-        votes = np.bincount(forms.of_row[near] * width + nearest[near], minlength=len(forms) * width).reshape(-1, width)
-        columns[f"species {label}"] = votes[form, column]
-        columns[f"other species {label}"] = votes.sum(axis=1)[form] - votes[form, column]
-    return columns
 
 
 def _prefixed_species(strings: list[str]) -> Array:
@@ -170,9 +173,9 @@ def find_candidates(
     names = _names(reading, mentions, forms, split=chosen is None)
     senses = look_up(names.strings, lexicon, usage)
     leads = _lead_columns(names, senses, lexicon, None if chosen is None else chosen[forms.first])
-    leads |= _rivalry_columns(
-        leads, in_article[forms.first][names.form[leads["name"]]], senses.seen[names.string[leads["name"]]]
-    )
+    string = names.string[leads["name"]]
+    leads = _rivalry_columns(reading, leads, in_article[forms.first][names.form[leads["name"]]], senses.seen[string])
+    leads |= _doubt_columns(reading, names, senses, leads)
 
     source, gene = lexicon.led_by(leads["lead"])
     form = names.form[leads["name"][source]]
@@ -186,6 +189,8 @@ def find_candidates(
     sense = positions(senses.string << 32 | senses.gene, string << 32 | gene)
     own_fit, same_case = take(senses.fit, sense), take(senses.same_case, sense)
     siblings, orthologs = Groups(source << 16 | column), Groups(source)
+    if chosen is not None:
+        columns["chosen"] = gene == chosen[forms.first][form]
     traits, prefixed, in_species = (
         senses.traits[string],
         _prefixed_species(names.strings)[string],
@@ -199,6 +204,7 @@ def find_candidates(
         "key": senses.key[string],
         "own fit": own_fit,
         "own fit margin": own_fit - siblings.rival(own_fit, -1),
+        "orthologs": orthologs.size()[orthologs.of_row],
         "same case": same_case,
         "ortholog's case": orthologs.rival(same_case, False),
         "species' case": (in_species.sum(same_case) / in_species.size())[in_species.of_row],
@@ -207,10 +213,11 @@ def find_candidates(
         "rat": tax_id == RAT,
         "prefix": np.where(prefixed == tax_id, 1, -np.sign(prefixed)),
         "numbered members": senses.members[string],
-        "article's tokens": np.diff(tokens.offsets)[article],
+        "article's tokens": tokens.lengths(article),
         "coding": lexicon.coding[gene],
         "length": senses.length[string],
         "words": senses.words[string],
+        "english": reading.english[tokens.word[mentions.last[forms.first] - 1]][form],
         "digit": traits & HAS_DIGIT > 0,
         "case": traits & (HAS_UPPER | INNER_UPPER | HAS_LOWER),
         "names in form": np.bincount(names.form, minlength=len(forms))[form],
@@ -218,6 +225,6 @@ def find_candidates(
         "is a gene": forms.max(mentions.gene)[form],
         "mean is a gene": (forms.sum(mentions.gene) / forms.size())[form],
         "is a family": (forms.sum(mentions.family) / forms.size())[form],
-        **_species_columns(organisms, article, column),
-        **_nearby_columns(reading, organisms, mentions, forms, form, column),
+        **article_columns(organisms, article, column, orthologs),
+        **mention_columns(reading, organisms, mentions, forms, form, column),
     }

@@ -1,128 +1,113 @@
 """Decodes with the weights that CRFsuite learnt: Viterbi labels, marginals, and the probability of any span."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from genewire.hashing import HashTable, frozen
+from genewire.hashing import HashTable
 from genewire.kernels import inlined, kernel
+from genewire.lanes import WIDTH, larger, load, minus, over, plus, spread, store, times
 from genewire.ragged import Array
-from genewire.tagging.features import REACH, WINDOW, featurise
-from genewire.tagging.reading import Reading
+from genewire.tagging.emissions import LABELS, Emitter
 
-LABELS = ("outside", "begin gene", "continue gene", "begin family", "continue family")
 OUTSIDE, BEGIN_GENE, BEGIN_FAMILY = 0, 1, 3
 MAX_MENTION_TOKENS = 24
 _N = len(LABELS)
-_ROW = WINDOW * _N
-_Scores = tuple[float, float, float, float, float]
+_RANGE = np.float32(40)
 
 
 class Posterior(NamedTuple):
+    """Both are (tokens, WIDTH), and the lanes after the labels mean nothing."""
+
     marginals: Array
-    """(tokens, labels)"""
     carries: Array
-    """(tokens, labels): given a token's label, the probability that the next token continues its mention."""
-
-
-@kernel
-def _word_scores(of_word: Array, rows: Array, weights: Array, reach: Array) -> Array:
-    """(words, WINDOW * labels). `weights[rows[bucket]]` holds a score for each offset and label; row 0 is zeros."""
-    scores = np.zeros((len(of_word), _ROW), np.float32)
-    for template in range(len(reach)):
-        first, last = np.uint64((REACH - reach[template]) * _N), np.uint64((REACH + reach[template] + 1) * _N)
-        for w in range(np.uint64(len(of_word))):
-            row = np.uint32(rows[np.uint32(of_word[w, template])])
-            for i in range(first, last):
-                scores[w, i] += weights[row, i]
-    return scores
+    """Given a token's label, the probability that the next token continues its mention."""
 
 
 @inlined
-def _plus(scores: _Scores, table: Array, row: np.uint32, column: int) -> _Scores:
-    a, b, c, d, e = scores
-    at = np.uint64(column)
-    one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
-    return (
-        a + table[row, at], b + table[row, at + one], c + table[row, at + two],
-        d + table[row, at + three], e + table[row, at + four],
-    )  # fmt: skip
-
-
-@kernel
-def _emissions(
-    word: Array, offsets: Array, word_scores: Array, of_token: Array, rows: Array, weights: Array, bias: Array
-) -> Array:
-    """(tokens, labels). `bias` rules out the labels that the training corpus never had. `of_token` is reused."""
-    buckets = of_token.ravel()
-    for i in range(len(buckets)):  # a loop of its own, so that the cache misses overlap
-        buckets[i] = rows[np.uint32(buckets[i])]
-    emissions = np.empty((len(word), _N), np.float32)
+def _longest(offsets: Array) -> int:
+    longest = 0
     for text in range(len(offsets) - 1):
-        first, last = offsets[text], offsets[text + 1]
-        for t in range(first, last):
-            scores = bias[0], bias[1], bias[2], bias[3], bias[4]
-            for other in range(max(t - REACH, first), min(t + REACH + 1, last)):
-                scores = _plus(scores, word_scores, np.uint32(word[other]), (other - t + REACH) * _N)
-            for template in range(of_token.shape[1]):
-                scores = _plus(scores, weights, np.uint32(of_token[t, template]), 0)
-            for label in range(_N):
-                emissions[t, label] = scores[label]
-    return emissions
+        longest = max(longest, offsets[text + 1] - offsets[text])
+    return longest
 
 
 @kernel
 def _viterbi(emissions: Array, offsets: Array, transitions: Array) -> Array:
-    labels = np.zeros(len(emissions), np.int64)
-    came_from = np.zeros((len(emissions), _N), np.uint8)
-    best, previous = np.zeros(_N), np.zeros(_N)
+    """`transitions` is padded to (labels, WIDTH). Scores are kept small by taking off that of "outside"."""
+    labels = np.zeros(len(emissions), np.uint8)
+    arriving = np.zeros((_longest(offsets) + 1, WIDTH), np.float32)
+    from_outside, from_gene, in_gene = load(transitions, 0), load(transitions, WIDTH), load(transitions, 2 * WIDTH)
+    from_family, in_family = load(transitions, 3 * WIDTH), load(transitions, 4 * WIDTH)
     for text in range(len(offsets) - 1):
-        first, last = offsets[text], offsets[text + 1]
-        for t in range(first, last):
-            best, previous = previous, best
-            for label in range(_N):
-                score, source = previous[0] + transitions[0, label], 0
-                for other in range(1, _N):
-                    if previous[other] + transitions[other, label] > score:
-                        score, source = previous[other] + transitions[other, label], other
-                best[label], came_from[t, label] = emissions[t, label] + (score if t > first else 0.0), source
-        label = int(best.argmax())
-        for t in range(last - 1, first - 1, -1):
-            labels[t], label = label, came_from[t, label]
+        first, size = offsets[text], offsets[text + 1] - offsets[text]
+        best = load(arriving, 0)
+        for t in range(size):
+            own = load(emissions, (first + t) * WIDTH)
+            best = plus(best, minus(own, spread(own, OUTSIDE)))
+            gene = larger(plus(spread(best, 1), from_gene), plus(spread(best, 2), in_gene))
+            family = larger(plus(spread(best, 3), from_family), plus(spread(best, 4), in_family))
+            best = larger(larger(plus(spread(best, 0), from_outside), gene), family)
+            store(arriving, (t + 1) * WIDTH, best)
+        label = -1
+        for t in range(size - 1, -1, -1):
+            if label == OUTSIDE and arriving[np.uint64(t + 1), OUTSIDE] == arriving[np.uint64(t), OUTSIDE]:
+                continue
+            score, source = np.float32(-np.inf), OUTSIDE
+            for other in range(_N):
+                reached = arriving[t, other] + (emissions[first + t, other] - emissions[first + t, OUTSIDE])
+                reached += transitions[other, label] if label >= 0 else np.float32(0)
+                if reached > score:
+                    score, source = reached, other
+            labels[first + t] = label = source
     return labels
 
 
+@inlined
+def _product(lanes: Any, matrix: Array) -> Any:
+    """A vector times a (labels, WIDTH) matrix."""
+    outside = times(spread(lanes, 0), load(matrix, 0))
+    gene = plus(times(spread(lanes, 1), load(matrix, WIDTH)), times(spread(lanes, 2), load(matrix, 2 * WIDTH)))
+    family = plus(times(spread(lanes, 3), load(matrix, 3 * WIDTH)), times(spread(lanes, 4), load(matrix, 4 * WIDTH)))
+    return plus(plus(outside, gene), family)
+
+
 @kernel
-def _posterior(factors: Array, offsets: Array, transitions: Array) -> Posterior:
-    """Backward, then forward. `factors` (tokens, labels) and `transitions` are exponentiated; `factors` is reused."""
-    carries = np.zeros((len(factors), _N), np.float32)
-    onward = np.empty((len(factors), _N), np.float32)
+def _relative(emissions: Array) -> Array:
+    """To "outside", and within a range that keeps single precision finite."""
+    relative = np.empty_like(emissions)
+    for t in range(len(emissions)):
+        lanes = load(emissions, t * WIDTH)
+        store(relative, t * WIDTH, minus(lanes, spread(lanes, OUTSIDE)))
+    flat = relative.ravel()
+    for at in range(len(flat)):
+        flat[at] = min(max(flat[at], -_RANGE), _RANGE)
+    return relative
+
+
+@kernel
+def _posterior(factors: Array, offsets: Array, forward: Array, backward: Array, continuing: Array) -> Posterior:
+    """Backward, then forward. All are exponentiated, and `factors` becomes the marginals."""
+    carries, ahead = np.empty_like(factors), np.empty((_longest(offsets), WIDTH), np.float32)
     for text in range(len(offsets) - 1):
         first, last = offsets[text], offsets[text + 1]
-        for t in range(last - 1, first - 1, -1):
-            total = 0.0
-            for label in range(_N):
-                ahead = 1.0
-                if t + 1 < last:
-                    ahead = 0.0
-                    for following in range(_N):
-                        ahead += transitions[label, following] * factors[t + 1, following]
-                    onward[t, label] = 1 / ahead
-                    continued = label + label % 2
-                    carries[t, label] = transitions[label, continued] * factors[t + 1, continued] / ahead
-                factors[t, label] *= ahead
-                total += factors[t, label]
-            for label in range(_N):
-                factors[t, label] /= total
+        if first == last:
+            continue
+        carries[last - 1] = 0
+        lanes = load(factors, (last - 1) * WIDTH)
+        for t in range(last - 2, first - 1, -1):
+            onward = _product(lanes, backward)
+            store(ahead, (t - first) * WIDTH, onward)
+            store(carries, t * WIDTH, over(_product(lanes, continuing), onward))
+            lanes = times(load(factors, t * WIDTH), over(onward, spread(onward, OUTSIDE)))
+            store(factors, t * WIDTH, lanes)
+        factors[first] /= factors[first, :_N].sum()
+        lanes = load(factors, first * WIDTH)
         for t in range(first + 1, last):
-            for label in range(_N):
-                onward[t - 1, label] *= factors[t - 1, label]
-            for following in range(_N):
-                arriving = 0.0
-                for label in range(_N):
-                    arriving += onward[t - 1, label] * transitions[label, following]
-                factors[t, following] *= arriving
+            arriving = _product(over(lanes, load(ahead, (t - 1 - first) * WIDTH)), forward)
+            lanes = times(load(factors, t * WIDTH), arriving)
+            store(factors, t * WIDTH, lanes)
     return Posterior(factors, carries)
 
 
@@ -171,28 +156,22 @@ def labelled_spans(labels: Array, offsets: Array) -> tuple[Array, Array]:
     return (inside & ~continues[:-1]).nonzero()[0], (inside & ~continues[1:]).nonzero()[0] + 1
 
 
+def _padded(matrix: Array) -> Array:
+    return np.pad(matrix, ((0, 0), (0, WIDTH - _N))).astype(np.float32, order="C")
+
+
 class Crf:
     def __init__(self, arrays: Mapping[str, Array], clusters: HashTable) -> None:
         self.clusters = clusters
-        self._arrays = {name: frozen(array) for name, array in arrays.items()}
-        self._transitions = self._arrays["transitions"]
-        self._reach = arrays["word_active"].sum(axis=1) // 2 - ~arrays["word_active"].any(axis=1)
-        self._own_weights = self._arrays["weights"][:, REACH * _N : (REACH + 1) * _N].copy()
-
-    def emissions(self, reading: Reading) -> Array:
-        tokens, arrays = reading.tokens, self._arrays
-        of_word, of_token = featurise(reading, self.clusters)
-        of_token[:, ~arrays["position_active"]] = 0
-        scores = _word_scores(of_word, arrays["rows"], arrays["weights"], self._reach)
-        return _emissions(
-            tokens.word, tokens.offsets, scores, of_token, arrays["rows"], self._own_weights, arrays["bias"]
-        )
+        self.emissions = Emitter(arrays, clusters).emissions
+        transitions = arrays["transitions"] - arrays["transitions"][OUTSIDE, OUTSIDE]
+        self._transitions, factors, label = _padded(transitions), np.exp(transitions), np.arange(_N)
+        continuing = factors * (label == (label + label % 2)[:, None])
+        self._factors = _padded(factors), _padded(factors.T), _padded(continuing.T)
 
     def labels(self, emissions: Array, offsets: Array) -> Array:
         return _viterbi(emissions, offsets, self._transitions)
 
     def posterior(self, emissions: Array, offsets: Array) -> Posterior:
-        # Scores relative to "outside", within a range that keeps single precision finite.
-        factors = emissions - emissions[:, :1]
-        np.exp(factors.clip(-40, 40, out=factors), out=factors)
-        return _posterior(factors, offsets, np.exp(self._transitions))
+        factors = _relative(emissions)
+        return _posterior(np.exp(factors, out=factors), offsets, *self._factors)

@@ -38,10 +38,12 @@ def called_genes(reading: Reading) -> tuple[Array, Array]:
     The CRF takes names such as fly's "white" for English.
     """
     lexicon, tokens, found, organisms = reading.lexicon, reading.tokens, reading.genes, reading.organisms
-    before, after = (tokens.keys.key[tokens.word.take(at, mode="clip")] for at in (found.first - 1, found.last))
+    called = (tokens.keys.key == _GENE).take(tokens.word.take(found.last, mode="clip")).nonzero()[0]
+    called = called[tokens.keys.key[tokens.word[found.first[called] - 1]] == _THE]
+    if not len(called):
+        return called, called
     article = tokens.text_of(found.first)
-    inside = (found.first > tokens.offsets[article]) & (found.last < tokens.offsets[article + 1])
-    called = (inside & (before == _THE) & (after == _GENE)).nonzero()[0]
+    called = called[tokens.text_of(found.first[called] - 1) == tokens.text_of(found.last[called])]
     match, entry = lexicon.entries(found.row[called])
     named = tokens.text_of(organisms.first) << 32 | reading.vocabulary.organisms["tax_id"][organisms.row]
     listed = np.isin(article[called[match]] << 32 | lexicon.tax_id[lexicon.entry_gene[entry]], named)

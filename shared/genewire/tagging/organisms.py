@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from genewire.citation import Citation
+from genewire.lexicon.names import Matches
 from genewire.lexicon.species import HUMAN, SPECIES, reference_taxon, tax_id
 from genewire.lexicon.vocabulary import MICROBE
 from genewire.ragged import Array, positions, take
+from genewire.tagging.keys import HAS_LOWER
 from genewire.tagging.reading import Reading
 from genewire.tagging.tokens import tokenise
 
@@ -27,14 +29,14 @@ class Organisms:
     """(articles, columns): how often a word such as "patients" or "HeLa" points to it."""
     in_title: Array
     elsewhere: Array
-    """Whether each article is plainly about a well-known species outside the lexicon, and about none in it."""
+    """Whether each article is plainly about an animal or well-known species outside the lexicon, and none in it."""
     first: Array
     """With `last` and `column`, one row for each name or sign in the text."""
     last: Array
     column: Array
 
-    def nearest(self, reading: Reading, first: Array, last: Array) -> tuple[Array, Array]:
-        """The column of the organism closest to each token range in its article (or -1), and the tokens between."""
+    def around(self, reading: Reading, first: Array, last: Array) -> tuple[Array, Array, Array]:
+        """The columns of the organisms before and closest to each token range (or -1), and the latter's distance."""
         after = self.first.searchsorted(first)
         rows = np.stack((after - 1, np.where(after < len(self.first), after, -1)))
         before_last, after_first = take(self.last, rows[0], -1), take(self.first, rows[1], -1)
@@ -43,7 +45,8 @@ class Organisms:
         absent = reading.tokens.text_of(np.stack((before_last - 1, after_first))) != article
         distance[absent] = 10_000
         side, each = distance.argmin(axis=0), np.arange(len(first))
-        return take(self.column, np.where(absent[side, each], -1, rows[side, each]), -1), distance[side, each]
+        column = take(self.column, np.where(absent, -1, rows).ravel(), -1).reshape(2, -1)
+        return column[0], column[side, each], distance[side, each]
 
 
 def find_organisms(reading: Reading, citations: Sequence[Citation], presumed: Sequence[int] = ()) -> Organisms:
@@ -60,15 +63,20 @@ def find_organisms(reading: Reading, citations: Sequence[Citation], presumed: Se
     def count(article: Array, column: Array, counted: Array) -> Array:
         return np.bincount(article * width + column, counted, len(citations) * width).reshape(-1, width)
 
-    found = reading.organisms
+    found, tokens = reading.organisms, reading.tokens
+    word = tokens.word[found.first]
+    acronym = reading.english[word] & (tokens.keys.traits[word] & HAS_LOWER == 0) & (found.last == found.first + 1)
+    found = Matches(*(values[~acronym] for values in found))  # FISH, PIG-A
     article, start, _ = reading.locate(found.first, found.last)
     column, sign = columns(table["tax_id"][found.row]), table["sign"][found.row]
     strain = found.last - found.first > 1  # "knockout mice" says more than "mice"
     named, signs = count(article, column, ~sign), count(article, column, sign | strain)
     titled = start < np.array([len(citation.title) for citation in citations])[article]
     in_title = count(article, column, titled)
-    well_known = positions(_WELL_KNOWN, table["tax_id"][found.row]) >= 0
-    elsewhere = count(article, column, well_known * (1 + titled))[:, OUTSIDE] >= 2
+    telling = positions(_WELL_KNOWN, table["tax_id"][found.row]) >= 0  # other plants and fungi mostly yield drugs
+    if "animal" in table.columns:
+        telling |= table["animal"][found.row]
+    elsewhere = count(article, column, telling * (1 + titled))[:, OUTSIDE] >= 2
     if any(citation.mesh for citation in citations):
         headings = tokenise(["; ".join(citation.mesh) for citation in citations])
         indexed = table.matches(headings)

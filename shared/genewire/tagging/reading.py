@@ -23,6 +23,8 @@ class Reading:
     tokens: Tokens
     english: Array
     """Whether each word is English."""
+    word_row: Array
+    """Each word's row among the lexicon's names, or -1."""
     genes: Matches
     terms: Matches
     organisms: Matches
@@ -45,7 +47,10 @@ class Reading:
 def read_texts(texts: Sequence[str], lexicon: Lexicon, vocabulary: Vocabulary) -> Reading:
     tokens = tokenise(texts)
     english = vocabulary.english.find(tokens.keys.lowered) >= 0
-    genes, terms, organisms = (
-        table.matches(tokens) for table in (lexicon.names, vocabulary.terms, vocabulary.organisms)
+    word_row = lexicon.names.find(tokens.keys.key)
+    matches = (
+        lexicon.names.matches(tokens, word_row),
+        vocabulary.terms.matches(tokens),
+        vocabulary.organisms.matches(tokens),
     )
-    return Reading(texts, lexicon, vocabulary, tokens, english, genes, terms, organisms, find_abbreviations(tokens))
+    return Reading(texts, lexicon, vocabulary, tokens, english, word_row, *matches, find_abbreviations(tokens))

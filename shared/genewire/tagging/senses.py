@@ -23,6 +23,8 @@ class Senses:
     length: Array
     words: Array
     members: Array
+    numbered: Array
+    """Whether the string ends in a digit."""
     seen: Array
     """(strings, 2): the annotated and the linked articles that use the string."""
     string: Array
@@ -41,13 +43,13 @@ def fit_of(variant: Array | Variant, kind: Array | int = 0) -> Array:
 def look_up(strings: Sequence[str], lexicon: Lexicon, usage: Usage) -> Senses:
     listed = [variants(string) for string in strings]
     offsets = offsets_from([len(some) for some in listed])
-    source = np.arange(len(strings)).repeat(np.diff(offsets))
+    source = np.arange(len(strings)).repeat(offsets[1:] - offsets[:-1])
     keys = name_keys([text for some in listed for text, _ in some])
     variant = np.array([variant for some in listed for _, variant in some], np.int64)
     row, exact = lexicon.names.find(keys.key), offsets[:-1]
     hit, entry = lexicon.entries(row)
 
-    unlisted = (row[exact] < 0).nonzero()[0]
+    unlisted = (lexicon.fame(row[exact]) == 0).nonzero()[0]  # or listed only for genes that nobody cites
     query, similar_row, similarity = lexicon.fuzzy.search([strings[at] for at in unlisted.tolist()])
     similar, similar_entry = lexicon.entries(similar_row)
 
@@ -72,4 +74,5 @@ def look_up(strings: Sequence[str], lexicon: Lexicon, usage: Usage) -> Senses:
     meant[pairs.of_row[len(string) - known.sum() :]] = counts[known]
     of_string = keys.key[exact], keys.traits[exact], keys.length[exact], keys.words[exact]
     of_pair = string[pairs.first], gene[pairs.first], pairs.max(fit), pairs.max(same_case), meant
-    return Senses(*of_string, lexicon.numbered_members(keys.key[exact]), seen, *of_pair)
+    numbered = np.array([string[-1:].isdigit() for string in strings], bool)
+    return Senses(*of_string, lexicon.numbered_members(keys.key[exact]), numbered, seen, *of_pair)

@@ -7,14 +7,15 @@ import numpy as np
 
 from genewire.hashing import HashTable, combine
 from genewire.kernels import kernel
-from genewire.ragged import Array, Groups, positions, ranges, take
+from genewire.lexicon.families import family_members, member_shares
+from genewire.ragged import Array, Groups, distinct, positions, ranges, take
 from genewire.scoring.forest import Forest
+from genewire.tagging.context import head_tokens
 from genewire.tagging.crf import BEGIN_FAMILY, BEGIN_GENE, Posterior, likely_spans, span_probabilities
 from genewire.tagging.dictionary import called_genes
-from genewire.tagging.features import head_tokens
-from genewire.tagging.keys import HAS_DIGIT, HAS_GREEK, HAS_LOWER, HAS_UPPER, INNER_UPPER
+from genewire.tagging.keys import ENDS_WITH_DIGIT, HAS_DIGIT, HAS_GREEK, HAS_LOWER, HAS_UPPER, INNER_UPPER
 from genewire.tagging.reading import Reading
-from genewire.tagging.repair import whole_lists, whole_symbols
+from genewire.tagging.repair import whole_identifiers, whole_lists, whole_rna_names, whole_symbols
 
 PLAUSIBLE = 0.02
 WEAKEST = 0.1
@@ -54,8 +55,8 @@ def plausible_spans(reading: Reading, posterior: Posterior) -> Spans:
     last = np.concatenate((likely[1], reading.genes.last, found.use_last))
     named = combine(reading.tokens.text_of(first), reading.keys(first, last).cased)
     kept = positions(np.sort(named[: likely.shape[1]]), named) >= 0
-    distinct = np.unique(range_keys(first[kept], last[kept]))
-    return crf_spans(posterior, distinct >> 32, distinct & 0xFFFFFFFF)
+    keys = distinct(range_keys(first[kept], last[kept]))
+    return crf_spans(posterior, keys >> 32, keys & 0xFFFFFFFF)
 
 
 def definitions_of(reading: Reading, first: Array, last: Array) -> tuple[Array, Array]:
@@ -104,24 +105,40 @@ def _boundary_columns(reading: Reading, posterior: Posterior, spans: Spans) -> d
     }
 
 
+def _gene_columns(reading: Reading, spans: Spans, article: Array, key: Array, row: Array) -> dict[str, Array]:
+    """Of the most cited gene that has each span as a name; -1 if none has."""
+    lexicon, tokens, listed = reading.lexicon, reading.tokens, (row >= 0).nonzero()[0]
+    lead = lexicon.most_cited(row[listed])
+    numbered = tokens.keys.traits[tokens.word[spans.last[listed] - 1]] & ENDS_WITH_DIGIT > 0
+    columns = lexicon.descriptions.in_articles(tokens, article[listed], lead) | {
+        "member's share": member_shares(
+            lexicon, family_members(lexicon, key[listed], numbered), np.arange(len(listed)), lead
+        ),
+        "genes": lexicon.entry_counts(row[listed]),
+    }
+    values = np.full((len(columns), len(row)), -1, np.float32)
+    values[:, listed] = list(columns.values())
+    return dict(zip(columns, values, strict=True))
+
+
 def span_columns(reading: Reading, posterior: Posterior, spans: Spans) -> dict[str, Array]:
     """All that the second pass knows of each span, but for how the training corpora use its name."""
     lexicon, tokens, terms = reading.lexicon, reading.tokens, reading.vocabulary.terms
     keys, article = reading.keys(spans.first, spans.last), tokens.text_of(spans.first)
     row, same = lexicon.names.find(keys.key), Groups(combine(article, keys.key))
-    uses = same.size()[same.of_row]
+    uses, length = same.size()[same.of_row], tokens.lengths(article)
     mean = same.sum(spans.gene)[same.of_row] / uses
     mass = np.bincount(article, spans.gene, len(reading.texts))
     return {
         "crf gene": spans.gene,
         "crf family": spans.family,
         "uses": uses,
-        "article's tokens": np.diff(tokens.offsets)[article],
+        "article's tokens": length,
         "mean gene": mean,
         "mean family": same.sum(spans.family)[same.of_row] / uses,
         "best other gene": same.rival(spans.gene, -1),
         "best other family": same.rival(spans.family, -1),
-        "other genes in article": (mass[article] - mean * uses).round(3) / np.diff(tokens.offsets)[article],
+        "other genes in article": (mass[article] - mean * uses).round(3) / length,
         "kind": lexicon.kind(row),
         "fame": lexicon.fame(row),
         "numbered members": lexicon.numbered_members(keys.key),
@@ -132,6 +149,7 @@ def span_columns(reading: Reading, posterior: Posterior, spans: Spans) -> dict[s
         "digit": keys.traits & (HAS_DIGIT | HAS_GREEK) > 0,
         "case": keys.traits & (HAS_UPPER | INNER_UPPER | HAS_LOWER),
         "plural": tokens.characters[tokens.end[spans.last - 1] - 1] == ord("s"),
+        **_gene_columns(reading, spans, article, keys.key, row),
         **_boundary_columns(reading, posterior, spans),
         **_abbreviation_columns(reading, posterior, spans, mean),
     }
@@ -154,7 +172,10 @@ def _without_overlaps(first: Array, last: Array, order: Array, tokens: int) -> A
 
 def best_spans(reading: Reading, spans: Spans) -> Spans:
     """The likeliest spans that do not overlap."""
-    widened = spans._replace(last=whole_lists(reading, whole_symbols(reading, spans.first, spans.last)))
+    first, last = whole_symbols(reading, spans.first, spans.last)
+    widened = spans._replace(
+        first=whole_rna_names(reading, first), last=whole_lists(reading, whole_identifiers(reading, last))
+    )
     first, last = called_genes(reading)
     called = Spans(first, last, np.full(len(first), _CALLED, np.float32), np.zeros(len(first), np.float32))
     spans = Spans(*map(np.concatenate, zip(widened, called, strict=True)))
@@ -173,7 +194,7 @@ class SecondPass:
         self._usage = HashTable(arrays, "usage") if self._forests else None
 
     def rescored(self, reading: Reading, posterior: Posterior, spans: Spans) -> Spans:
-        if self._usage is None:
+        if self._usage is None or not len(spans.first):
             return spans
         columns = span_columns(reading, posterior, spans)
         columns |= usage_columns(self._usage, reading.keys(spans.first, spans.last).key)

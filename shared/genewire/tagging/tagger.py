@@ -1,9 +1,9 @@
 """Finds the mentions in a batch of citations, by either paper's method or both, and their candidate genes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -21,18 +21,22 @@ from genewire.tagging.candidates import Columns, find_candidates
 from genewire.tagging.crf import Crf, labelled_spans
 from genewire.tagging.dictionary import dictionary_mentions
 from genewire.tagging.genetics import is_genetics
-from genewire.tagging.organisms import find_organisms
+from genewire.tagging.organisms import Organisms, find_organisms
 from genewire.tagging.reading import Reading, read_texts
 from genewire.tagging.spans import SecondPass, Spans, best_spans, crf_spans, plausible_spans
-from genewire.tagging.species_prior import SpeciesPrior
+from genewire.tagging.species_prior import ANNOTATED, NAMED, SpeciesPrior, word_buckets
 
 _LINKABLE = 0.08
 """A span less likely than this to be a single gene gets no candidates."""
+_NO_WORDS = Words(np.zeros(1, np.int64), np.zeros(0, np.uint64), np.zeros(0, np.uint64))
 
 
 @dataclass(frozen=True)
 class Candidates:
     """What the tag stage hands to the score stage."""
+
+    LAYOUT: ClassVar[int] = 2
+    """Raise this when a column is added, so that batches which wait through an upgrade are tagged again."""
 
     mentions: Table
     form: Array
@@ -44,7 +48,7 @@ class Candidates:
     place: Array
     """Where each mention stands: -1 in the title, else the share of the text before it."""
     columns: Columns
-    """One row per candidate. A "chosen" column marks the links that are already decided."""
+    """One row per candidate, or no columns if no mention is to be linked. "chosen" marks links already decided."""
     words: Words
 
     def save(self, file: Path | IO[bytes]) -> None:
@@ -62,6 +66,26 @@ class Candidates:
             return cls(**arrays, columns=columns, words=Words(*(stored[f"words.{name}"] for name in Words._fields)))
 
 
+class Selection(NamedTuple):
+    """What a method makes of its spans."""
+
+    spans: Spans
+    family: Array
+    reported: Array
+    linkable: Array
+    genes: Array | None = None
+    """The dictionary tagger's gene for each span."""
+
+
+def _probability(spans: Spans, family: Array) -> Array:
+    return np.where(family, np.minimum(spans.gene + spans.family, 1), spans.gene)
+
+
+def _selected(spans: Spans, family: Array, floor: float) -> Selection:
+    reported = _probability(spans, family) >= floor
+    return Selection(spans, family, reported, reported & ~family)
+
+
 @dataclass(frozen=True)
 class Tagger:
     lexicon: Lexicon
@@ -69,80 +93,86 @@ class Tagger:
     crf: Crf
     second_pass: SecondPass
     usage: Usage
-    prior: SpeciesPrior
+    priors: tuple[SpeciesPrior, ...]
     threshold: float
     """The probability above which a span is a mention."""
 
     @classmethod
     def of(cls, lexicon: Lexicon, vocabulary: Arrays, clusters: Arrays, crf: Arrays, confidence: Arrays) -> "Tagger":
-        decoder = Crf(crf, HashTable(clusters, "words"))
-        return cls(
-            lexicon,
-            Vocabulary(vocabulary),
-            decoder,
-            SecondPass(crf),
-            Usage(confidence),
-            SpeciesPrior(confidence),
-            crf["threshold"].item(),
-        )
+        decoder, threshold = Crf(crf, HashTable(clusters, "words")), crf["threshold"].item()
+        return cls(lexicon, Vocabulary(vocabulary), decoder, SecondPass(crf), *_learnt(confidence), threshold)
 
-    def mentions(self, texts: Sequence[str]) -> tuple[Reading, Spans]:
-        """The likeliest spans by both passes, weak ones too."""
-        reading = read_texts(texts, self.lexicon, self.vocabulary)
-        posterior = self.crf.posterior(self.crf.emissions(reading), reading.tokens.offsets)
-        spans = self.second_pass.rescored(reading, posterior, plausible_spans(reading, posterior))
-        return reading, best_spans(reading, spans)
+    def knowing(self, confidence: Arrays) -> "Tagger":
+        """The same tagger with another confidence part's usage and priors."""
+        usage, priors = _learnt(confidence)
+        return replace(self, usage=usage, priors=priors)
 
     def tag(self, citations: Sequence[Citation], options: TagOptions) -> Candidates:
         texts = ["" if options.genetics_only and not is_genetics(citation) else citation.text for citation in citations]
-        if options.method == "best":
-            return self.candidates(citations, *self.mentions(texts), options)
         reading = read_texts(texts, self.lexicon, self.vocabulary)
+        organisms, floor = find_organisms(reading, citations, options.tax_ids), options.min_mention_probability
+        if options.method == "best":
+            selection = self.select(self.spans(reading), floor)
+        elif options.method == "crf":
+            selection = self._by_crf(reading, floor or 0)
+        else:
+            selection = self._by_dictionary(reading, organisms, options.tax_ids, floor or 0)
+        return self.candidates(citations, reading, organisms, selection, options.tax_ids)
+
+    def spans(self, reading: Reading) -> Spans:
+        """The likeliest spans by both passes, weak ones too."""
+        posterior = self.crf.posterior(self.crf.emissions(reading), reading.tokens.offsets)
+        return best_spans(reading, self.second_pass.rescored(reading, posterior, plausible_spans(reading, posterior)))
+
+    def select(self, spans: Spans, floor: float | None = None) -> Selection:
+        """Without a floor, weak spans are tried against the lexicon too."""
+        family = (spans.family > spans.gene) & (spans.gene < self.threshold)
+        if floor is not None:
+            return _selected(spans, family, floor)
+        return _selected(spans, family, self.threshold)._replace(linkable=spans.gene >= _LINKABLE)
+
+    def _by_crf(self, reading: Reading, floor: float) -> Selection:
         offsets, emissions = reading.tokens.offsets, self.crf.emissions(reading)
-        posterior = self.crf.posterior(emissions, offsets)
-        if options.method == "crf":
-            spans = crf_spans(posterior, *labelled_spans(self.crf.labels(emissions, offsets), offsets))
-            return self.candidates(citations, reading, spans, options)
-        organisms = find_organisms(reading, citations, options.tax_ids)
-        first, last, genes = dictionary_mentions(reading, organisms, options.tax_ids)
+        first, last = labelled_spans(self.crf.labels(emissions, offsets), offsets)
+        spans = crf_spans(self.crf.posterior(emissions, offsets), first, last)
+        return _selected(spans, spans.family > spans.gene, floor)
+
+    def _by_dictionary(
+        self, reading: Reading, organisms: Organisms, tax_ids: tuple[int, ...], floor: float
+    ) -> Selection:
+        first, last, genes = dictionary_mentions(reading, organisms, tax_ids)
+        posterior = self.crf.posterior(self.crf.emissions(reading), reading.tokens.offsets)
         spans = self.second_pass.rescored(reading, posterior, crf_spans(posterior, first, last))
-        return self.candidates(citations, reading, spans, options, genes)
+        reported = spans.gene >= floor
+        return Selection(spans, np.zeros(len(first), bool), reported, reported & (genes >= 0), genes)
 
     def candidates(
         self,
         citations: Sequence[Citation],
         reading: Reading,
-        spans: Spans,
-        options: TagOptions,
-        chosen: Array | None = None,
+        organisms: Organisms,
+        selection: Selection,
+        tax_ids: tuple[int, ...] = (),
     ) -> Candidates:
-        """`chosen` gives the dictionary tagger's gene for each span."""
-        best, floor = options.method == "best", options.min_mention_probability
-        family = (spans.family > spans.gene) & ((spans.gene < self.threshold) | (not best)) & (chosen is None)
-        probability = np.where(family, np.minimum(spans.gene + spans.family, 1), spans.gene)
-        reported = probability >= (floor if floor is not None else self.threshold * best)
-        if best and floor is None:
-            linkable = spans.gene >= _LINKABLE
-        else:
-            linkable = reported & ~family & (True if chosen is None else chosen >= 0)
-
+        spans, family, reported, linkable, genes = selection
         mentions = np.empty(len(family), MENTION)
         mentions["article"], mentions["start"], mentions["end"] = reading.locate(spans.first, spans.last)
-        mentions["family"], mentions["probability"] = family, probability
+        mentions["family"], mentions["probability"] = family, _probability(spans, family)
         lengths = np.array([(len(citation.title), len(citation.abstract)) for citation in citations]).reshape(-1, 2)
         title, abstract = lengths[mentions["article"]].T
         place = np.where(mentions["start"] < title, -1, (mentions["start"] - title) / (abstract + 1))
 
-        form, organisms = np.full(len(mentions), -1), find_organisms(reading, citations, options.tax_ids)
-        genes = None if chosen is None else chosen[linkable]
-        form[linkable], columns = find_candidates(
-            reading, organisms, spans.at(linkable), self.usage, options.tax_ids, genes
-        )
-        columns |= self.prior.columns(reading, organisms, columns["article"], self.lexicon.tax_id[columns["gene"]])
-        if genes is not None:
-            of_form = np.zeros(len(mentions), np.int64)
-            of_form[form[linkable]] = genes
-            columns["chosen"] = of_form[columns["form"]] == columns["gene"]
-        wanted = np.bincount(columns["article"], minlength=len(citations)).tolist()
-        words = article_words([text if count else "" for text, count in zip(reading.texts, wanted, strict=True)])
+        form, chosen = np.full(len(mentions), -1), None if genes is None else genes[linkable]
+        if not linkable.any():
+            return Candidates(mentions, form, family | ~reported, reported, place, {}, _NO_WORDS)
+        form[linkable], columns = find_candidates(reading, organisms, spans.at(linkable), self.usage, tax_ids, chosen)
+        wanted = np.bincount(columns["article"], minlength=len(citations)) > 0
+        buckets, position = word_buckets(reading, organisms, wanted.nonzero()[0]), wanted.cumsum() - 1
+        for prior in self.priors:
+            columns |= prior.columns(buckets, position[columns["article"]], self.lexicon.tax_id[columns["gene"]])
+        words = article_words([text if used else "" for text, used in zip(reading.texts, wanted.tolist(), strict=True)])
         return Candidates(mentions, form, family | ~reported, reported, place, columns, words)
+
+
+def _learnt(confidence: Arrays) -> tuple[Usage, tuple[SpeciesPrior, ...]]:
+    return Usage(confidence), tuple(SpeciesPrior(confidence, name) for name in (NAMED, ANNOTATED))

@@ -34,6 +34,10 @@ class Tokens(NamedTuple):
     letter_offsets: Array
     keys: Keys
 
+    def lengths(self, texts: Array) -> Array:
+        lengths: Array = self.offsets[texts + 1] - self.offsets[texts]
+        return lengths
+
     def text_of(self, token: Array) -> Array:
         return self.offsets.searchsorted(token, "right") - 1
 

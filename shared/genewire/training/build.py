@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from genewire.arrays import Arrays, load_arrays, save_arrays
+from genewire.atomic import naming
 from genewire.citation import Citation
 from genewire.errors import InputError
 from genewire.formats.corpus import read_corpus
 from genewire.formats.inputs import expand, read_citations
-from genewire.formats.source import open_source
+from genewire.formats.pmid_list import read_pmids
 from genewire.hashing import HashTable
 from genewire.lexicon.lookup import Lexicon
 from genewire.lexicon.usage import Tally, Usage
@@ -26,12 +27,12 @@ from genewire.tagging.genetics import is_genetics
 from genewire.tagging.tagger import Tagger
 from genewire.training.clusters import build_clusters
 from genewire.training.confidence import linked_usage, train_confidence
-from genewire.training.corpus import Example, examples, excerpts, gene_free, marked
+from genewire.training.corpus import Example, examples, excerpts, gene_free, marked, read_examples
 from genewire.training.crf import CrfTrainer
 from genewire.training.mentions import DEFAULT_THRESHOLD, Found, train_crfs, train_second_pass
 from genewire.training.profiles import MOST_GENES, Linked, build_profiles
 from genewire.training.recipe import Recipe
-from genewire.training.species_prior import train_species_prior
+from genewire.training.species_prior import named_prior
 from genewire.training.tables import GeneLinks, build_lexicon, build_vocabulary
 
 Progress = Callable[[str], None]
@@ -52,13 +53,11 @@ def _spread(some: Sequence[Example], most: int) -> list[Example]:
     return [some[at] for at in np.unique(np.linspace(0, len(some), min(most, len(some)), endpoint=False).astype(int))]
 
 
-def _pmids(path: Path) -> Iterator[int]:
-    with open_source(path) as source:
-        for position, (number, line) in enumerate(source.lines()):
-            if line.strip().isdecimal():
-                yield int(line)
-            elif position:
-                raise InputError(path, f"line {number}: {line.strip()[:40]!r} is not a PMID")
+def _copy(part: Path, target: Path) -> None:
+    with naming(target):
+        target.mkdir(parents=True)
+        for file in part.iterdir():
+            shutil.copyfile(file, target / file.name)
 
 
 class Builder:
@@ -73,7 +72,7 @@ class Builder:
         self.inputs: dict[str, Checksum] = {}
         self._open_base = base
         self._corpora: dict[Path, list[Example]] = {}
-        self._excluded = {pmid for path in recipe.exclude for pmid in _pmids(path)}
+        self._excluded = {pmid for path in recipe.exclude for pmid in read_pmids(path)}
 
     @cached_property
     def _base(self) -> Model:
@@ -97,7 +96,7 @@ class Builder:
     def _keep(self, *parts: str) -> None:
         for part in parts:
             if (self._base.folder / part).is_dir():
-                shutil.copytree(self._base.folder / part, self.folder / part, copy_function=shutil.copyfile)
+                _copy(self._base.folder / part, self.folder / part)
 
     def _citations(self, paths: Sequence[Path]) -> Iterator[Citation]:
         every = chain.from_iterable(map(read_citations, expand(paths)))
@@ -151,7 +150,7 @@ class Builder:
         if "profiles" not in self.recipe.fresh:
             kept = self._base.folder / (FILE_PROFILES if (self._base.folder / FILE_PROFILES).is_dir() else "profiles")
         if kept and not self.recipe.articles:
-            shutil.copytree(kept, from_files, copy_function=shutil.copyfile)
+            _copy(kept, from_files)
         else:
             articles = self._unannotated_articles()
             build_profiles(from_files, articles, Profiles(load_arrays(kept)) if kept else None)
@@ -239,16 +238,23 @@ class Builder:
         sample = list(
             {c.pmid: (c, genes) for c, genes in islice(self._unannotated_articles(), _MOST_UNLABELLED)}.values()
         )
-        prior = train_species_prior(
+        prior = named_prior(
             [c for c, genes in sample if genes or is_genetics(c)], self._lexicon, Vocabulary(vocabulary)
         )
         tagger = Tagger.of(self._lexicon, vocabulary, clusters, crf, prior | Usage.build(Tally(), Tally()))
         if found is None:
             folds = max(self.recipe.folds, 2)
             subsets = ([example for example in linked if example.fold(folds) == fold] for fold in range(folds))
-            found = [Found(some, *tagger.mentions([example.citation.text for example in some])) for some in subsets]
+            readings = [(some, read_examples(some, self._lexicon, tagger.vocabulary)) for some in subsets]
+            found = [Found(some, reading, tagger.spans(reading)) for some, reading in readings]
         articles = [(citation, genes) for citation, genes in sample if 0 < len(genes) <= MOST_GENES][:_MOST_LINKED]
         arrays, self.settings["cutoff"], self.quality["assignments"] = train_confidence(
-            tagger, Profiles(self._part("profiles")), found, articles, linked_usage(tagger, articles), self.recipe.seed
+            tagger,
+            Profiles(self._part("profiles")),
+            found,
+            articles,
+            linked_usage(tagger, articles),
+            prior,
+            self.recipe.seed,
         )
-        save_arrays(self.folder / "confidence", prior | arrays)
+        save_arrays(self.folder / "confidence", arrays)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from genewire.annotations import CONFIDENCE_FLOOR, pair_keys
+from genewire.errors import GenewireError
 from genewire.lexicon.lookup import Lexicon
 from genewire.lexicon.names import name_keys
 from genewire.lexicon.usage import SEEN, Tally, Usage
@@ -16,19 +17,40 @@ from genewire.options import TagOptions
 from genewire.ragged import Array, Groups, positions
 from genewire.scoring.ep import Profiles
 from genewire.scoring.forest import Forest
-from genewire.scoring.scorer import IDENTIFIERS, Scorer, assemble, choose_links, link_columns
+from genewire.scoring.links import IDENTIFIERS, by_lead, choose_links, link_columns
+from genewire.scoring.scorer import Scorer, assemble
 from genewire.tagging.candidates import Columns
+from genewire.tagging.organisms import find_organisms
 from genewire.tagging.tagger import Candidates, Tagger
 from genewire.training.corpus import Example
 from genewire.training.forest import best_threshold, fit_forest, stacked
 from genewire.training.mentions import Found
 from genewire.training.profiles import Linked
+from genewire.training.species_prior import annotated_prior
 
 _BATCH = 2000
 _FEWEST_LINKED_ARTICLES = 200
-_SLACK = 0.01
+_SLACK = 0.0125
 """Annotated corpora have more genes than Medline, so of the cutoffs that do about equally well the highest is taken."""
 _OPTIONS = TagOptions()
+_FOR_BOTH = {
+    "fit",
+    "own fit",
+    "human fit",
+    "same case",
+    "case",
+    "species' share",
+    "species' prior",
+    "human",
+    "fame",
+    "lift",
+}
+_FOR_BOTH |= {"mentions", "words", "article's tokens"}
+
+
+def _tells_species(column: str) -> bool:
+    words = ("species", "outside", "ortholog", "microbes", "own fit", "prefix")
+    return column in ("mouse", "rat") or any(word in column for word in words)
 
 
 def _tagged(tagger: Tagger, articles: Sequence[Linked]) -> Iterator[tuple[Candidates, Array]]:
@@ -36,7 +58,9 @@ def _tagged(tagger: Tagger, articles: Sequence[Linked]) -> Iterator[tuple[Candid
     for start in range(0, len(articles), _BATCH):
         batch = articles[start : start + _BATCH]
         pairs = np.array([(at, gene) for at, (_, genes) in enumerate(batch) for gene in genes]).reshape(-1, 2)
-        yield tagger.tag([citation for citation, _ in batch], _OPTIONS), pair_keys(*pairs.T)
+        candidates = tagger.tag([citation for citation, _ in batch], _OPTIONS)
+        if candidates.columns:
+            yield candidates, pair_keys(*pairs.T)
 
 
 def linked_usage(tagger: Tagger, articles: Sequence[Linked]) -> Tally:
@@ -81,11 +105,16 @@ class _Fold:
     right: Array
     judged: Array
     """Whether the annotators would have marked each candidate, were it right."""
+    outside: Array
+    """Whether each candidate's form is annotated only with genes that the lexicon lacks."""
 
 
 def _fold(tagger: Tagger, profiles: Profiles, found: Found) -> _Fold:
     some, reading, spans = found
-    candidates = tagger.candidates([example.citation for example in some], reading, spans, _OPTIONS)
+    citations = [example.citation for example in some]
+    candidates = tagger.candidates(citations, reading, find_organisms(reading, citations), tagger.select(spans))
+    if not candidates.columns:
+        raise GenewireError("too little training data: in one fold of the linked corpora, no gene name is found")
     columns, mentions = link_columns(candidates, tagger.lexicon, profiles), candidates.mentions
     labels = [(at, label) for at, example in enumerate(some) for label in example.labels]
     genes = np.array([(at, gene) for at, label in labels if label.type == "gene" for gene in label.gene_ids]).reshape(
@@ -115,7 +144,9 @@ def _fold(tagger: Tagger, profiles: Profiles, found: Found) -> _Fold:
     partial = np.array([example.partial for example in some], bool)[columns["article"]]
     foreign = np.array([bool(example.corpus) for example in some], bool)[columns["article"]]
     judged = np.where(partial, on_gene, ~(foreign & on_family) & (on_gene | ~in_article))
-    return _Fold(some, candidates, columns, pairs, right, judged)
+    known = set(tagger.lexicon.gene_id[np.isin(tagger.lexicon.gene_id, genes[:, 1])].tolist())
+    lacking = [form for form, label in marked if label.gene_ids and known.isdisjoint(label.gene_ids)]
+    return _Fold(some, candidates, columns, pairs, right, judged, on_gene & np.isin(columns["form"], lacking))
 
 
 def _cross_fitted(
@@ -137,6 +168,29 @@ def _cross_fitted(
     ]
 
 
+def _link_forests(folds: Sequence[_Fold], seed: int) -> tuple[dict[str, Array], list[Columns]]:
+    """The `Linker`'s forests, and each fold's columns as judged by forests of the other folds."""
+    groups, parts = [by_lead(fold.columns) for fold in folds], []
+    for fold, leads in zip(folds, groups, strict=True):
+        names, promise = Groups(fold.columns["name"]), fold.columns["promise"]
+        meant = leads.max(fold.right)[leads.of_row] | (fold.outside & (promise == names.max(promise)[names.of_row]))
+        shown = {key: values for key, values in fold.columns.items() if _tells_species(key) or key in _FOR_BOTH}
+        parts.append((shown, fold.right, fold.judged & meant))
+    species_forest, species = _cross_fitted("species", parts, 100, seed)
+    parts = []
+    for fold, leads, probability in zip(folds, groups, species, strict=True):
+        rows = leads.argmax(probability)
+        shown = {
+            key: values[rows] for key, values in fold.columns.items() if not _tells_species(key) or key in _FOR_BOTH
+        }
+        parts.append((shown, leads.max(fold.right), leads.max(fold.judged) & ~leads.max(fold.outside)))
+    link_forest, lead = _cross_fitted("link", parts, 200, seed)
+    return species_forest | link_forest, [
+        fold.columns | {"right lead": of_lead[leads.of_row], "right species": of_species}
+        for fold, leads, of_lead, of_species in zip(folds, groups, lead, species, strict=True)
+    ]
+
+
 def _subject_forest(tagger: Tagger, scorer: Scorer, articles: Sequence[Linked], seed: int) -> dict[str, Array]:
     """Curators link an article to the genes that it is about, not to all that it names."""
     parts, truth = [], []
@@ -153,7 +207,13 @@ def _subject_forest(tagger: Tagger, scorer: Scorer, articles: Sequence[Linked], 
 
 
 def train_confidence(
-    tagger: Tagger, profiles: Profiles, found: Sequence[Found], articles: Sequence[Linked], linked: Tally, seed: int
+    tagger: Tagger,
+    profiles: Profiles,
+    found: Sequence[Found],
+    articles: Sequence[Linked],
+    linked: Tally,
+    prior: dict[str, Array],
+    seed: int,
 ) -> tuple[dict[str, Array], float, dict[str, Any]]:
     """The confidence part, its cutoff and its cross-validated quality. `articles` must not be among the examples."""
     lexicon = tagger.lexicon
@@ -161,12 +221,17 @@ def train_confidence(
         _annotated_usage([example for example in fold.examples if not example.excerpt], lexicon) for fold in found
     ]
     annotated = sum(tallies, Counter[tuple[int, int]]())
+
+    def learnt(folds: Sequence[Found], usage: Tally) -> dict[str, Array]:
+        some = [example for fold in folds for example in fold.examples if not example.excerpt]
+        return prior | annotated_prior(some, lexicon, tagger.vocabulary) | Usage.build(usage, linked)
+
     folds = [
-        _fold(replace(tagger, usage=Usage(Usage.build(annotated - own, linked))), profiles, fold)
+        _fold(tagger.knowing(learnt([f for f in found if f is not fold], annotated - own)), profiles, fold)
         for own, fold in zip(tallies, found, strict=True)
     ]
-    link_forest, probabilities = _cross_fitted("link", [(f.columns, f.right, f.judged) for f in folds], 200, seed)
-    links = [choose_links(fold.columns, probability) for fold, probability in zip(folds, probabilities, strict=True)]
+    link_forests, judged = _link_forests(folds, seed)
+    links = list(map(choose_links, judged))
     parts = []
     for fold, chosen in zip(folds, links, strict=True):
         complete = np.array([not example.partial for example in fold.examples], bool)[chosen.columns["article"]]
@@ -176,7 +241,8 @@ def train_confidence(
 
     probability, right, total = [], [], 0
     for fold, chosen, confidence in zip(folds, links, confidences, strict=True):
-        assigned = assemble(fold.candidates, lexicon, chosen, confidence, CONFIDENCE_FLOOR, 0.4)[0].assignments
+        discounted = confidence * chosen.columns["discount"]
+        assigned = assemble(fold.candidates, lexicon, chosen, discounted, CONFIDENCE_FLOOR, 0.4)[0].assignments
         trusted = np.array([example.trusted and not example.excerpt for example in fold.examples], bool)
         assigned = assigned[trusted[assigned["article"]]]
         probability.append(assigned["confidence"])
@@ -184,9 +250,7 @@ def train_confidence(
         total += trusted[fold.pairs >> 32].sum()
     cutoff, quality = best_threshold(np.concatenate(probability), np.concatenate(right), total, _SLACK)
 
-    arrays = link_forest | confidence_forest | Usage.build(annotated, linked)
+    arrays = link_forests | confidence_forest | learnt(found, annotated)
     if len(articles) >= _FEWEST_LINKED_ARTICLES:
-        arrays |= _subject_forest(
-            replace(tagger, usage=Usage(arrays)), Scorer(lexicon, profiles, arrays, cutoff), articles, seed
-        )
+        arrays |= _subject_forest(tagger.knowing(arrays), Scorer(lexicon, profiles, arrays, cutoff), articles, seed)
     return arrays, cutoff, quality

@@ -92,6 +92,10 @@ def marked(some: Iterable[Example], *, corpus: str = "", partial: bool = False) 
     return [replace(example, corpus=corpus, partial=partial) for example in some]
 
 
+def read_examples(some: Sequence[Example], lexicon: Lexicon, vocabulary: Vocabulary) -> Reading:
+    return read_texts([example.citation.text for example in some], lexicon, vocabulary)
+
+
 def excerpts(some: Sequence[Example], lexicon: Lexicon, vocabulary: Vocabulary) -> list[Example]:
     """Titles with one sentence each, so that the forests also know short texts.
 
@@ -113,8 +117,7 @@ def excerpts(some: Sequence[Example], lexicon: Lexicon, vocabulary: Vocabulary) 
             short = Citation(citation.pmid, citation.title, sentence[0])
             cut.append(replace(example, citation=short, labels=tuple(labels), excerpt=True))
             species.append(min(columns, default=lexicon.species.searchsorted(HUMAN)))
-    citations = [example.citation for example in cut]
-    organisms = find_organisms(read_texts([citation.text for citation in citations], lexicon, vocabulary), citations)
+    organisms = find_organisms(read_examples(cut, lexicon, vocabulary), [example.citation for example in cut])
     evidence = (organisms.named + organisms.signs)[:, :MICROBES]
     own, human = evidence[np.arange(len(cut)), species], np.append(lexicon.species, 0)[species] == HUMAN
     return list(compress(cut, (own == evidence.sum(axis=1)) & ((own > 0) | human)))

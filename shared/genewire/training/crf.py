@@ -15,27 +15,18 @@ from genewire.lexicon.lookup import Lexicon
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.ragged import Array
 from genewire.tagging.characters import SPACE
-from genewire.tagging.crf import BEGIN_FAMILY, BEGIN_GENE, LABELS, OUTSIDE
-from genewire.tagging.features import (
-    BITS,
-    POSITION_TEMPLATES,
-    REACH,
-    WINDOW,
-    WORD_TEMPLATES,
-    Features,
-    FeatureSet,
-    active_templates,
-    featurise,
-)
+from genewire.tagging.context import Context, context
+from genewire.tagging.crf import BEGIN_FAMILY, BEGIN_GENE, OUTSIDE
+from genewire.tagging.emissions import LABELS
+from genewire.tagging.features import BITS, POSITION_TEMPLATES, REACH, SHAPE, WINDOW, WORD, FeatureSet, active_templates
 from genewire.tagging.keys import INNER_UPPER
-from genewire.tagging.reading import Reading, read_texts
-from genewire.training.corpus import Example, label_spans
+from genewire.tagging.reading import Reading
+from genewire.training.corpus import Example, label_spans, read_examples
 
 _BATCH = 250
 _MIN_COUNT = 2
 _IMPOSSIBLE = -30.0
-_WORD, _SHAPE = (list(WORD_TEMPLATES).index(name) for name in ("word", "shape"))
-_GENE_NAME = POSITION_TEMPLATES.index("gene name")
+_GENE_NAME = np.array(POSITION_TEMPLATES) == "gene name"
 
 
 def _labels(reading: Reading, some: Sequence[Example]) -> Array:
@@ -79,22 +70,26 @@ class CrfTrainer:
     l2: float = 2.0
 
     def read(self, some: Sequence[Example]) -> Reading:
-        return read_texts([example.citation.text for example in some], self.lexicon, self.vocabulary)
+        return read_examples(some, self.lexicon, self.vocabulary)
 
-    def attributes(self, reading: Reading, features: Features, text: int, corpus: str = "") -> list[list[str]]:
+    def attributes(self, reading: Reading, features: Context, text: int, corpus: str = "") -> list[list[str]]:
         """One text's CRFsuite attributes, named `bucket * WINDOW + offset`.
 
         A corpus with other conventions gets extra attributes, which absorb the difference and are then dropped.
         """
         word_active, position_active = active_templates(self.feature_set)
         within = slice(*reading.tokens.offsets[text : text + 2])
-        words, of_token = features.of_word[reading.tokens.word[within]], features.of_token[within]
+        words = features.of_word[reading.tokens.word[within]]
         padded = np.pad(words, ((REACH, REACH), (0, 0)))
-        blocks = [padded[at : at + len(words), word_active[:, at]] * WINDOW + at for at in range(WINDOW)]
-        codes = np.hstack([*blocks, of_token[:, position_active] * WINDOW + REACH])
+        codes = np.hstack([padded[at : at + len(words), word_active[:, at]] * WINDOW + at for at in range(WINDOW)])
         sequence = [[str(code) for code in row if code >= WINDOW] for row in codes.tolist()]
+        token, bucket = features.positions(text, position_active)
+        for at, code in zip(token[bucket > 0].tolist(), (bucket[bucket > 0] * WINDOW + REACH).tolist(), strict=True):
+            sequence[at].append(str(code))
         if corpus:
-            own = np.stack((words[:, _WORD], words[:, _SHAPE], of_token[:, _GENE_NAME]), axis=1)
+            own = np.stack((words[:, WORD], words[:, SHAPE], np.zeros(len(words), np.int32)), axis=1)
+            token, bucket = features.positions(text, _GENE_NAME)
+            own[token, 2] = bucket
             for names, buckets in zip(sequence, own.tolist(), strict=True):
                 names += [f"={corpus}", *(f"={corpus} {bucket}" for bucket in buckets)]
         return sequence
@@ -104,7 +99,7 @@ class CrfTrainer:
         for start in range(0, len(some), _BATCH):
             batch = some[start : start + _BATCH]
             reading = self.read(batch)
-            labels, features = _labels(reading, batch), featurise(reading, self.clusters)
+            labels, features = _labels(reading, batch), context(reading, self.clusters)
             for at, example in enumerate(batch):
                 attributes = self.attributes(reading, features, at, example.corpus)
                 origin = reading.tokens.offsets[at]

@@ -15,22 +15,24 @@ _RATE = 0.08
 # Features that may only raise, or only lower, a probability: the corpora are small and noisy.
 _RAISING = {
     *("fit", "own fit", "own fit margin", "fit margin", "partner's fit margin", "promise", "promise margin", "fame"),
+    *("fame margin", "annotated share", "linked share", "linked margin", "other names", "lift", "lift margin"),
     *(
-        "fame margin",
-        "annotated share",
-        "linked share",
-        "linked margin",
-        "other names",
-        "lift",
-        "lift margin",
+        "name's words",
+        "name's words margin",
+        "all names' words",
+        "all names' words margin",
         "same case",
+        "prefix",
+        "orthologs' share",
     ),
     *("species named", "species' signs", "species in title", "species' share", "species' prior", "species' case"),
-    *("species just before", "species nearby", "prefix", "is a gene", "mean is a gene", "best link", "all links"),
+    *("species just before", "species nearby", "species last named", "species' share of last named"),
+    *("species in the sentence", "species' annotated prior", "is a gene", "mean is a gene", "best link", "all links"),
 }
 _LOWERING = {
     *("other species", "other species named", "other species in title", "other species just before", "is a family"),
-    *("other species nearby", "outside species", "outside share", "outside prior", "ortholog's case", "rival"),
+    *("other species nearby", "other species last named", "other species in the sentence", "outside species"),
+    *("outside share", "outside prior", "outside annotated prior", "ortholog's case", "rival"),
 }
 
 
@@ -89,5 +91,8 @@ def best_threshold(probability: Array, right: Array, total: int, slack: float = 
         "recall": hits / max(total, 1),
         "f1": 2 * hits / (claimed + total).clip(1),
     }
+    ranked = right[(-probability).argsort(kind="stable")]
+    average = (ranked.cumsum() / np.arange(1, len(ranked) + 1))[ranked].sum() / max(total, 1)
     best = (rates["f1"] >= rates["f1"].max() - slack).nonzero()[0][-1]
-    return float(thresholds[best]), {name: round(float(values[best]), 4) for name, values in rates.items()}
+    quality = {name: values[best] for name, values in rates.items()} | {"average_precision": average}
+    return float(thresholds[best]), {name: round(float(value), 4) for name, value in quality.items()}

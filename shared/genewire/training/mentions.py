@@ -20,7 +20,7 @@ from genewire.training.crf import CrfTrainer
 from genewire.training.forest import best_threshold, fit_forest, stacked
 
 DEFAULT_THRESHOLD = 0.4
-_TREES = 120
+_TREES = 200
 _FEWEST_LABELS = 500
 """With fewer, a forest does worse than the CRF alone."""
 

@@ -9,6 +9,7 @@ import numpy as np
 from genewire.arrays import save_arrays
 from genewire.citation import Citation
 from genewire.errors import InputError
+from genewire.formats.cells import split_row
 from genewire.formats.source import open_source
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.links import read_gene2accession, read_gene2pubmed, read_history, read_orthologs
@@ -79,12 +80,15 @@ def build_lexicon(folder: Path, recipe: Recipe, links: GeneLinks, base: Model | 
 def _lines(path: Path | None) -> Iterator[tuple[int, str]]:
     if path:
         with open_source(path) as source:
-            yield from source.lines()
+            lines = list(source.lines())
+        if not lines:
+            raise InputError(path, "is empty")
+        yield from lines
 
 
 def _descriptors(path: Path | None) -> Iterator[Descriptor]:
     for number, line in _lines(path):
-        _, heading, terms, trees, taxa, *_ = *line.split("\t"), "", "", "", ""
+        _, heading, terms, trees, taxa, *_ = *split_row(line, "\t"), "", "", "", ""
         if not heading:
             raise InputError(
                 path or "", f"line {number}: expected a MeSH ID, heading, entry terms and tree numbers, tab-separated"

@@ -1,0 +1,82 @@
+"""The words of each gene's names, and how many of them an article uses: context for genes that have no profile."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from genewire.hashing import HashTable
+from genewire.kernels import kernel
+from genewire.lexicon.gene import Gene
+from genewire.ragged import Array, Groups, offsets_of
+from genewire.tagging.keys import HAS_DIGIT
+from genewire.tagging.tokens import Tokens, tokenise
+
+_SMOOTHING = 2
+
+
+@kernel
+def _overlaps(
+    first: Array, last: Array, gene: Array, word: Array, term_of_word: Array, weight: Array, offsets: Array,
+    terms: Array, in_name: Array,
+) -> Array:  # fmt: skip
+    overlaps = np.zeros((2, len(gene)), np.float32)
+    used_by = np.full(len(weight) + 1, -1, np.int32)  # the last is for other words
+    text = -1
+    for row in range(len(gene)):
+        if row == 0 or first[row] != first[row - 1] or last[row] != last[row - 1]:
+            text = row
+            for token in range(first[row], last[row]):
+                used_by[term_of_word[word[token]]] = text
+        name = 1.0
+        for at in range(offsets[gene[row]], offsets[gene[row] + 1]):
+            shared = weight[terms[at]] * (used_by[terms[at]] == text)
+            name += weight[terms[at]] * in_name[at]
+            overlaps[0, row] += shared * in_name[at]
+            overlaps[1, row] += shared
+        overlaps[0, row] /= name
+    return overlaps
+
+
+class Descriptions:
+    """In a lexicon that was built without them, every overlap is -1."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self._terms = HashTable(arrays, "descriptions") if "descriptions.hashes" in arrays else None
+
+    @staticmethod
+    def build(genes: Sequence[Gene], described: Array) -> dict[str, Array]:
+        """Only the genes that `described` marks get words. A word weighs more the fewer genes have it."""
+        parts = [(gene.name, " ".join((*gene.designations, *gene.synonyms))) for gene in genes]
+        tokens = tokenise(
+            [text if wanted else "" for texts, wanted in zip(parts, described, strict=True) for text in texts]
+        )
+        keys = tokens.keys
+        token = ((keys.length > 2) & (keys.traits & HAS_DIGIT == 0))[tokens.word].nonzero()[0]
+        text, words = tokens.text_of(token), Groups(keys.key[tokens.word[token]])
+        first = Groups(text // 2 << 32 | words.of_row).first
+        gene, word = text[first] // 2, words.of_row[first]
+        weight = np.log((described.sum() + _SMOOTHING) / (np.bincount(word, minlength=len(words)) + _SMOOTHING))
+        hashes = keys.key[tokens.word[token[words.first]]]
+        arrays = HashTable.arrays("descriptions", hashes, weight=weight.astype(np.float32))
+        return arrays | {
+            "descriptions.offsets": offsets_of(gene, len(genes)).astype(np.int32),
+            "descriptions.terms": HashTable(arrays, "descriptions").find(hashes)[word].astype(np.int32),
+            "descriptions.in_name": text[first] % 2 == 0,
+        }
+
+    def overlaps(self, tokens: Tokens, first: Array, last: Array, gene: Array) -> Array:
+        """(2, rows): the share of each gene's full name's words that a token range has, and the weight of any name's.
+
+        Rows with the same range should stand together.
+        """
+        table = self._terms
+        if table is None:
+            return np.full((2, len(gene)), -1, np.float32)
+        return _overlaps(
+            first, last, gene, tokens.word, table.find(tokens.keys.key), table["weight"], table["offsets"],
+            table["terms"], table["in_name"],
+        )  # fmt: skip
+
+    def in_articles(self, tokens: Tokens, article: Array, gene: Array) -> dict[str, Array]:
+        overlaps = self.overlaps(tokens, tokens.offsets[article], tokens.offsets[article + 1], gene)
+        return dict(zip(("name's words", "all names' words"), overlaps, strict=True))
