@@ -20,7 +20,8 @@ from genewire.formats.corpus import read_corpus
 from genewire.formats.document import Label
 from genewire.formats.inputs import read_citations
 from genewire.hashing import HashTable
-from genewire.lexicon.usage import Tally
+from genewire.lexicon.lookup import Lexicon
+from genewire.lexicon.usage import Tally, Usage
 from genewire.lexicon.variants import Variant
 from genewire.models.store import ModelStore
 from genewire.options import TagOptions
@@ -107,6 +108,11 @@ def hiding(*words: str) -> Callable:
     return partial(mock.patch.object, confidence, "fit_forest", fit)
 
 
+def own_names(strings: Sequence[str], lexicon: Lexicon, usage: Usage) -> senses.Senses:
+    found = senses.look_up(strings, lexicon, usage)
+    return replace(found, fit=found.fit * (lexicon.lead[found.gene] == found.gene))
+
+
 def links() -> None:
     crfs = [TRAINER.train(half(OWN + NEGATIVES, 1 - fold)) for fold in range(2)]
     _, quality, found = train_second_pass(TRAINER, crfs, OWN + NEGATIVES, 0)
@@ -117,27 +123,33 @@ def links() -> None:
     usage = MODEL.part("confidence")
     pairs = zip(usage["usage.key"].tolist(), usage["usage.gene_id"].tolist(), strict=True)
     linked = +Tally(dict(zip(pairs, usage["usage.linked"].tolist(), strict=True)))
+    prior = {name: values for name, values in usage.items() if name.startswith("prior.")}
     empty = np.zeros(0, np.int64)
     changes = {
         "nothing": hiding(),
-        "species evidence": hiding("species", "outside", "case", "prefix"),
-        "the species prior alone": hiding("prior"),
-        "species near the mention alone": hiding("nearby", "just before"),
+        "species evidence": hiding("species", "outside", "case", "prefix", "orthologs' share"),
+        "the prior from unlabelled articles": hiding("' prior", "outside prior"),
+        "the prior from annotated articles": hiding("annotated prior"),
+        "species near the mention": hiding("nearby", "just before", "last named", "in the sentence"),
         "enumerations": partial(mock.patch.object, candidates, "enumerated", lambda name: (name,)),
         "name variants": partial(mock.patch.object, senses, "variants", lambda name: ((name, Variant.EXACT),)),
         "fuzzy names": partial(mock.patch.object, TAGGER.lexicon.fuzzy, "search", lambda _: (empty, empty, empty)),
-        "long and short forms": hiding("partner"),
+        "names lent by orthologs": partial(mock.patch.object, candidates, "look_up", own_names),
+        "long and short forms": hiding("partner", "long form"),
+        "the words of a gene's names": hiding("name's words", "names' words"),
         "mention probabilities": hiding("is a "),
         "margins over rivals": hiding("margin", "rival"),
         "citation counts": hiding("fame", "promise"),
         "EP": hiding("lift"),
-        "names' use in gene2pubmed's articles": hiding("linked", "promise"),
+        "names' use in gene2pubmed's articles": partial(mock.patch.dict, linked, clear=True),
+        "names' use in the corpora": partial(mock.patch.object, confidence, "_annotated_usage", lambda *_: Tally()),
+        "the rule on families' names": partial(mock.patch.object, candidates, "family_members", lambda *_: empty),
     }
-    print("| scorer without | pair F1 |\n|---|---|")
+    print("| scorer without | pair F1 | average precision |\n|---|---|---|")
     for name, change in changes.items():
         with change(), mock.patch.object(confidence, "_SLACK", 0):
-            f1 = confidence.train_confidence(TAGGER, MODEL.profiles, found, [], linked, 0)[2]["f1"]
-        print(f"| {name} | {f1:.3f} |", flush=True)
+            quality = confidence.train_confidence(TAGGER, MODEL.profiles, found, [], linked, prior, 0)[2]
+        print(f"| {name} | {quality['f1']:.3f} | {quality['average_precision']:.3f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What a user waits for: cold commands, one abstract when warm, and the commands that maintain an index."""
 
+from itertools import compress
 from statistics import median
 
 from benchmarks.streams import MEDLINE, REAL, local, scratch, timed
@@ -25,7 +26,10 @@ def cold_seconds(repeats):
 
 
 def warm_seconds(size):
-    """Medians of `genewire.tag` and of POST /api/tag on an open connection, each abstract once."""
+    """Medians of `genewire.tag` and of POST /api/tag on an open connection, each abstract once.
+
+    The first two are over the daily file's abstracts, the last two over those of them that have a gene.
+    """
     texts = abstracts(size)
     with scratch() as home, serving(home, CHECKOUT / "examples/sample.xml") as client:
 
@@ -34,7 +38,9 @@ def warm_seconds(size):
 
         for call in tag, post:
             call("Tumour necrosis factor (TNF) in mice.")
-        return [median(timed(call, text) for text in texts) for call in (tag, post)]
+        seconds = [[timed(call, text) for text in texts] for call in (tag, post)]
+    with_genes = [bool(tag(text).genes) for text in texts]
+    return [*map(median, seconds), *(median(compress(some, with_genes)) for some in seconds)]
 
 
 def upkeep_seconds():

@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 from functools import partial
+from itertools import product
 
 from benchmarks import command_speed, run_speed, tagging_speed
 from benchmarks.streams import REAL, local
@@ -55,9 +56,9 @@ def cold(options):
 
 
 def warm(options):
-    targets = {"the Python API": 3, "HTTP": 10}
-    for (way, target), seconds in zip(targets.items(), command_speed.warm_seconds(options.sample), strict=True):
-        yield f"one abstract through {way}, warm", f"{target} ms", f"{seconds * 1e3:.2f} ms", seconds * 1e3 <= target
+    rows = product(("one abstract", "one that has a gene"), (("the Python API", 3), ("HTTP", 10)))
+    for (text, (way, target)), seconds in zip(rows, command_speed.warm_seconds(options.sample), strict=True):
+        yield f"{text} through {way}, warm", f"{target} ms", f"{seconds * 1e3:.2f} ms", seconds * 1e3 <= target
 
 
 def memory(options):

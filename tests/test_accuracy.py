@@ -21,7 +21,7 @@ def evaluate(tmp_path):
 
 @pytest.mark.parametrize(
     ("corpus", "span", "pair", "calibration_error"),
-    [("nlm-gene", 0.900, 0.773, 0.030), ("gnormplus", 0.878, 0.730, 0.036), ("biored", 0.884, 0.795, 0.069)],
+    [("nlm-gene", 0.902, 0.794, 0.026), ("gnormplus", 0.879, 0.753, 0.036), ("biored", 0.887, 0.829, 0.045)],
 )
 def test_spans_and_pairs(evaluate, data, corpus, span, pair, calibration_error):
     figures = evaluate(data / f"gold/test/{corpus}.pubtator")
@@ -33,7 +33,7 @@ def test_spans_and_pairs(evaluate, data, corpus, span, pair, calibration_error):
 def test_human_gene_normalisation(evaluate, data):
     test = data / "gold/test"
     figures = evaluate(test / "bc2gn.genelist", "--text", test / "gnormplus.pubtator", "--species", "human")
-    assert figures["pair"]["f1"] >= 0.797
+    assert figures["pair"]["f1"] >= 0.815
 
 
 def test_off_topic_articles_stay_without_genes(evaluate, data):
@@ -42,8 +42,7 @@ def test_off_topic_articles_stay_without_genes(evaluate, data):
 
 def test_the_invented_cases(evaluate):
     pair = evaluate(CHECKOUT / "tests/cases/tagging.pubtator")["pair"]
-    assert pair["recall"] == 1
-    assert pair["precision"] >= 0.972  # all but MEK, a family that is linked to one of its members
+    assert pair["recall"] == pair["precision"] == 1
 
 
 def test_confidence_ranks_the_dictionary_taggers_assignments(data, tmp_path):
@@ -51,4 +50,4 @@ def test_confidence_ranks_the_dictionary_taggers_assignments(data, tmp_path):
     table = subprocess.check_output(command, env=os.environ | {"GENEWIRE_HOME": str(tmp_path)}, text=True)
     (row,) = (line for line in table.splitlines() if "right gene ID" in line and "confidence" in line)
     _, recall_at_88, _ = map(float, re.findall(r"([\d.]+)%", row))
-    assert recall_at_88 >= 82
+    assert recall_at_88 >= 83

@@ -59,6 +59,10 @@ def test_no_name_runs_from_one_text_into_the_next():
         ("ROCK-I/II", ["ROCK-I", "ROCK-II"]),
         ("cyclin A and B", ["cyclin A", "cyclin B"]),
         ("CDKN2A/CDKN2B", ["CDKN2A", "CDKN2B"]),
+        ("AKR1C1-AKR1C3", ["AKR1C1-AKR1C3", "AKR1C1", "AKR1C2", "AKR1C3"]),
+        ("type I and III collagens", ["type I collagens", "type III collagens"]),
+        ("ATM/ATR kinases", ["ATM kinases", "ATR kinases"]),
+        ("p-p65", ["p65"]),
         ("sodium/iodide symporter", ["sodium/iodide symporter"]),
         ("phosphatase and tensin homolog", ["phosphatase and tensin homolog"]),
     ],
@@ -81,6 +85,11 @@ def test_enumerations_are_spelt_out(mention, names):
 )
 def test_variants_reach_the_listed_name(mention, name):
     assert name in dict(variants(mention))
+
+
+@pytest.mark.parametrize("rna", ["lnc-ISG20", "circFBXW7", "Circ-SHPRH"])
+def test_an_rna_that_is_named_after_a_gene_has_no_variant(rna):
+    assert list(dict(variants(rna))) == [rna]
 
 
 def test_fuzzy_search_ignores_order_and_filler():

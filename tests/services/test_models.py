@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+import msgspec
 import psutil
 
 from genewire.index import jobs
@@ -41,6 +42,21 @@ def test_a_model_published_mid_stream_is_taken_up_between_batches(cluster, strea
 
     cluster.command("rescore")
     assert cluster.contents() == expected
+
+
+def test_batches_that_an_earlier_release_tagged_are_tagged_again(cluster, stream):
+    cluster.start("parse", "tag")
+    cluster.command("submit", *stream.paths)
+    wait_for(lambda: {job.stage for job in cluster.table("jobs") if not job.finished_at} == {"score"}, "all tagged")
+    waiting = list(cluster.settings.spool.glob("*/*.tagged"))
+    assert waiting
+    for path in waiting:
+        content = msgspec.msgpack.decode(path.read_bytes()) | {"candidates": b"other columns"}
+        del content["layout"]
+        path.write_bytes(msgspec.msgpack.encode(content))
+    cluster.start("score")
+    cluster.drain()
+    assert cluster.contents() == stream.rows
 
 
 def test_a_corrupt_model_is_refused_and_the_old_one_keeps_serving(cluster, stream):

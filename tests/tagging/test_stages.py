@@ -132,6 +132,7 @@ def test_an_explanation_gives_names_species_rivals_and_words():
         ("Levels of TIMP-1 and -2 rose in patients.", "TIMP-1 and -2", [7076, 7077]),
         ("The GSK-3β/β-catenin pathway in human cells.", "GSK-3β", [2932]),
         ("The lncRNA PAX8-AS1 in patients.", "PAX8-AS1", [654433]),
+        ("OIP5-AS1 and NGFR were overexpressed in tumours of patients.", "OIP5-AS1", [729082]),
         ("Knockout mice had less interleukin-6 protein.", "interleukin-6", [16193]),
         ("The white gene of Drosophila melanogaster.", "white", [31271]),
         ("Arabidopsis plants that lack the ABI1 gene.", "ABI1", []),
@@ -139,3 +140,34 @@ def test_an_explanation_gives_names_species_rivals_and_words():
 )
 def test_names_that_are_easy_to_misread(text, name, gene_ids):
     assert found(text, cutoff=0.3)[name] == gene_ids
+
+
+@pytest.mark.parametrize(
+    ("text", "absent", "present"),
+    [
+        ("Curcumin blocked PI3K signalling and lowered STAT3 in human cells.", {5291, 5293, 5294}, 6774),
+        ("Hypoxia raised IFN-β mRNA in human monocytes.", {3569}, 3456),
+        ("The lncRNA lnc-ISG20 raises AKT1 expression in patients.", {3669}, 207),
+        ("The RNA hsa_circ_0000520 raises CDK2 expression in human cells.", {213}, 1017),
+        ("Patients with allergic rhinitis (AR) had more CRP. AR expression rose.", {367}, 1401),
+        ("FISH showed amplification of the ERBB2 gene, and FISH agreed with staining.", set(), 2064),
+    ],
+)
+def test_families_and_look_alikes_are_not_assigned(text, absent, present):
+    genes = {gene for linked in found(text, cutoff=starter().cutoff).values() for gene in linked}
+    assert present in genes
+    assert not genes & absent
+
+
+def test_an_animal_outside_the_lexicon_gets_no_human_gene():
+    assert found("Expression of the CRY2 gene in the retina of migratory birds.", "The birds were kept indoors.") == {
+        "CRY2": []
+    }
+
+
+def test_a_text_without_a_gene_passes_through_a_file_and_has_nothing_to_explain():
+    citation, file = Citation(1, "Waiting times in rural clinics."), io.BytesIO()
+    stages.tag(starter(), [citation]).save(file)
+    file.seek(0)
+    assert not any(map(len, vars(stages.score(starter(), stages.Candidates.load(file))).values()))
+    assert explain(starter(), citation) == {}

@@ -10,7 +10,7 @@ import msgspec
 
 from genewire.errors import GenewireError
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 
 

@@ -12,15 +12,17 @@ from genewire.scoring.forest import Forest
 from genewire.tagging.candidates import Columns
 from genewire.tagging.tagger import Candidates
 
-IDENTIFIERS = ("article", "form", "name", "lead", "gene", "species", "key", "ep", "chosen", "discount")
+IDENTIFIERS = ("article", "form", "name", "lead", "gene", "species", "key", "ep", "chosen", "sound")
 """The columns that no forest sees."""
 
 _UNKNOWN_LIFT = -9.0
 _WEAKEST_LINK, _STRONG_LINK = 0.02, 0.25
-# A gene goes on to the confidence forest with these of its best candidate's columns.
-_KEPT = ["is a gene", "is a family", "fit", "promise margin", "fame", "lift", "linked share", "annotated share"]
-_KEPT += ["numbered members", "human", "species' share", "species' prior", "outside share", "article's tokens"]
-_KEPT += ["name's words", "right lead", "right species", "species' annotated prior"]
+FORMAT_1_COLUMNS = (
+    *("is a family", "fit", "promise margin", "fame", "lift", "linked share", "annotated share", "numbered members"),
+    *("human", "species' share", "species' prior", "outside share", "article's tokens"),
+)
+"""The confidence forests of format 1 read these of a gene's best candidate. Later ones do better without."""
+_KEPT = ("article", "gene", "ep", "is a gene", "right lead", "right species", *FORMAT_1_COLUMNS)
 
 
 def link_columns(candidates: Candidates, lexicon: Lexicon, profiles: Profiles) -> Columns:
@@ -95,9 +97,9 @@ def choose_links(columns: Columns) -> Links:
     species = Groups(article[best] << 32 | columns["species"][rows][best])
     others = articles.sum(highest)[articles.of_row] - highest
     return Links(rows, probability, pairs, {
-        **{key: columns[key][rows[best]] for key in ("article", "gene", "ep", *_KEPT)},
+        **{key: columns[key][rows[best]] for key in _KEPT},
         "best link": highest,
-        "discount": pairs.max(columns["discount"][rows] * (probability * 2 >= highest[pairs.of_row])),
+        "sound": pairs.max(columns["sound"][rows] * (probability * 2 >= highest[pairs.of_row])),
         "all links": pairs.sum(probability),
         "names": pairs.size(),
         "mentions": pairs.sum(columns["mentions"][rows]),

@@ -47,13 +47,12 @@ class Scorer:
         """The annotations, and what the subject forest is told of each assignment."""
         columns = self.judged(candidates)
         links = choose_links(columns)
-        confidence, decided = (
-            self._confidence.probability(links.columns) * links.columns["discount"],
-            "chosen" in columns,
-        )
-        if decided:  # the forests have seen no span that the CRF rules out
+        confidence = self._confidence.probability(links.columns)
+        if "chosen" in columns:  # the forests have seen no span that the CRF rules out
             confidence *= np.minimum(links.columns["is a gene"] * 10, 1)
-        return assemble(candidates, self.lexicon, links, confidence, 0 if decided else CONFIDENCE_FLOOR, self.cutoff)
+            return assemble(candidates, self.lexicon, links, confidence, 0, self.cutoff)
+        confidence *= links.columns["sound"]
+        return assemble(candidates, self.lexicon, links, confidence, CONFIDENCE_FLOOR, self.cutoff)
 
     def score(self, candidates: Candidates) -> Annotations:
         if not candidates.columns:

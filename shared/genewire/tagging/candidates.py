@@ -24,7 +24,6 @@ from genewire.tagging.species_evidence import article_columns, mention_columns
 
 MOST_RIVALS = 5
 _OFFICIAL = fit_of(Variant.EXACT, Kind.FULL_NAME)
-_REDEFINED = 0.5
 _PREFIXES = {"h": HUMAN, "m": MOUSE, "r": RAT}
 
 Columns = dict[str, Array]
@@ -116,7 +115,7 @@ def _rivalry_columns(reading: Reading, leads: Columns, article: Array, seen: Arr
 
 
 def _doubt_columns(reading: Reading, names: Names, senses: Senses, leads: Columns) -> Columns:
-    """The discount on confidence for a family's name, and for a short form whose long form has nothing of the gene.
+    """A name is unsound for a lesser member of its family, and for a gene that its long form has nothing of.
 
     A member of the family counts only if the bare name may mean it too: IFN-β2 is IL6, but IFN-β never is.
     """
@@ -136,7 +135,7 @@ def _doubt_columns(reading: Reading, names: Names, senses: Senses, leads: Column
     # "Inflammatory cytokines (IL-6)" only looks like a definition.
     redefined = (shared == 0) & (leads["partner's fit"] == 0) & ~senses.numbered[string]
     return {
-        "discount": np.where(specific, 1, shares.min(axis=0)) * np.where(redefined, _REDEFINED, 1),
+        "sound": (specific | (shares.min(axis=0) > 0.5)) & ~redefined,
         "long form's words": shared,
     }
 

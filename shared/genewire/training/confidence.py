@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,20 +18,20 @@ from genewire.options import TagOptions
 from genewire.ragged import Array, Groups, positions
 from genewire.scoring.ep import Profiles
 from genewire.scoring.forest import Forest
-from genewire.scoring.links import IDENTIFIERS, by_lead, choose_links, link_columns
+from genewire.scoring.links import FORMAT_1_COLUMNS, IDENTIFIERS, Links, by_lead, choose_links, link_columns
 from genewire.scoring.scorer import Scorer, assemble
 from genewire.tagging.candidates import Columns
 from genewire.tagging.organisms import find_organisms
 from genewire.tagging.tagger import Candidates, Tagger
 from genewire.training.corpus import Example
-from genewire.training.forest import best_threshold, fit_forest, stacked
+from genewire.training.forest import Judged, best_threshold, fit_forest, stacked
 from genewire.training.mentions import Found
 from genewire.training.profiles import Linked
 from genewire.training.species_prior import annotated_prior
 
 _BATCH = 2000
 _FEWEST_LINKED_ARTICLES = 200
-_SLACK = 0.0125
+_SLACK = 0.005
 """Annotated corpora have more genes than Medline, so of the cutoffs that do about equally well the highest is taken."""
 _OPTIONS = TagOptions()
 _FOR_BOTH = {
@@ -141,9 +142,9 @@ def _fold(tagger: Tagger, profiles: Profiles, found: Found) -> _Fold:
     )
     names = Groups(columns["name"])
     right &= (columns["names in form"] == 1) | (columns["fit"] == names.max(columns["fit"] * right)[names.of_row])
-    partial = np.array([example.partial for example in some], bool)[columns["article"]]
+    incomplete = np.array([example.partial for example in some], bool)[columns["article"]]
     foreign = np.array([bool(example.corpus) for example in some], bool)[columns["article"]]
-    judged = np.where(partial, on_gene, ~(foreign & on_family) & (on_gene | ~in_article))
+    judged = np.where(incomplete, on_gene, ~(foreign & on_family) & (on_gene | ~in_article))
     known = set(tagger.lexicon.gene_id[np.isin(tagger.lexicon.gene_id, genes[:, 1])].tolist())
     lacking = [form for form, label in marked if label.gene_ids and known.isdisjoint(label.gene_ids)]
     return _Fold(some, candidates, columns, pairs, right, judged, on_gene & np.isin(columns["form"], lacking))
@@ -206,6 +207,22 @@ def _subject_forest(tagger: Tagger, scorer: Scorer, articles: Sequence[Linked], 
     return fit_forest("subject", stacked(parts), np.concatenate(truth), trees=40, seed=seed, rate=0.15)
 
 
+def _judged_assignments(
+    folds: Sequence[_Fold], links: Sequence[Links], confidences: Sequence[Array], lexicon: Lexicon, cutoff: float
+) -> Judged:
+    """Which weak mentions are assigned depends on the cutoff."""
+    probability, right, total = [], [], 0
+    for fold, chosen, confidence in zip(folds, links, confidences, strict=True):
+        kept = confidence * chosen.columns["sound"]
+        assigned = assemble(fold.candidates, lexicon, chosen, kept, CONFIDENCE_FLOOR, cutoff)[0].assignments
+        trusted = np.array([example.trusted and not example.excerpt for example in fold.examples], bool)
+        assigned = assigned[trusted[assigned["article"]]]
+        probability.append(assigned["confidence"])
+        right.append(np.isin(pair_keys(assigned["article"], assigned["gene_id"]), fold.pairs))
+        total += trusted[fold.pairs >> 32].sum()
+    return Judged(np.concatenate(probability), np.concatenate(right), total)
+
+
 def train_confidence(
     tagger: Tagger,
     profiles: Profiles,
@@ -236,19 +253,11 @@ def train_confidence(
     for fold, chosen in zip(folds, links, strict=True):
         complete = np.array([not example.partial for example in fold.examples], bool)[chosen.columns["article"]]
         marked = np.isin(pair_keys(chosen.columns["article"], lexicon.gene_id[chosen.columns["gene"]]), fold.pairs)
-        parts.append((chosen.columns, marked, complete & (marked | chosen.pairs.max(fold.judged[chosen.rows]))))
+        shown = {key: values for key, values in chosen.columns.items() if key not in FORMAT_1_COLUMNS}
+        parts.append((shown, marked, complete & (marked | chosen.pairs.max(fold.judged[chosen.rows]))))
     confidence_forest, confidences = _cross_fitted("confidence", parts, 60, seed)
 
-    probability, right, total = [], [], 0
-    for fold, chosen, confidence in zip(folds, links, confidences, strict=True):
-        discounted = confidence * chosen.columns["discount"]
-        assigned = assemble(fold.candidates, lexicon, chosen, discounted, CONFIDENCE_FLOOR, 0.4)[0].assignments
-        trusted = np.array([example.trusted and not example.excerpt for example in fold.examples], bool)
-        assigned = assigned[trusted[assigned["article"]]]
-        probability.append(assigned["confidence"])
-        right.append(np.isin(pair_keys(assigned["article"], assigned["gene_id"]), fold.pairs))
-        total += trusted[fold.pairs >> 32].sum()
-    cutoff, quality = best_threshold(np.concatenate(probability), np.concatenate(right), total, _SLACK)
+    cutoff, quality = best_threshold(partial(_judged_assignments, folds, links, confidences, lexicon), _SLACK)
 
     arrays = link_forests | confidence_forest | learnt(found, annotated)
     if len(articles) >= _FEWEST_LINKED_ARTICLES:

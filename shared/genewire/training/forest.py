@@ -1,6 +1,7 @@
 """Fits boosted trees with scikit-learn, and lays them out for `genewire.scoring.forest`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -81,18 +82,27 @@ def stacked(parts: Sequence[Columns]) -> dict[str, Array]:
     return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
 
 
-def best_threshold(probability: Array, right: Array, total: int, slack: float = 0) -> tuple[float, dict[str, float]]:
-    """The highest threshold whose F1 is within `slack` of the best, given `total` things to find; and its rates."""
-    thresholds = np.arange(20, 81, 5) / 100
-    passed = probability >= thresholds[:, None]
-    hits, claimed = (passed & right).sum(axis=1), passed.sum(axis=1)
-    rates = {
-        "precision": hits / claimed.clip(1),
-        "recall": hits / max(total, 1),
-        "f1": 2 * hits / (claimed + total).clip(1),
-    }
-    ranked = right[(-probability).argsort(kind="stable")]
-    average = (ranked.cumsum() / np.arange(1, len(ranked) + 1))[ranked].sum() / max(total, 1)
-    best = (rates["f1"] >= rates["f1"].max() - slack).nonzero()[0][-1]
-    quality = {name: values[best] for name, values in rates.items()} | {"average_precision": average}
-    return float(thresholds[best]), {name: round(float(value), 4) for name, value in quality.items()}
+class Judged(NamedTuple):
+    probability: Array
+    right: Array
+    total: int
+    """How many things there were to find."""
+
+    def rates(self, threshold: float) -> dict[str, float]:
+        ranked = self.right[(-self.probability).argsort(kind="stable")]
+        claimed, total = int((self.probability >= threshold).sum()), max(self.total, 1)
+        hits = ranked[:claimed].sum()
+        return {
+            "precision": hits / max(claimed, 1),
+            "recall": hits / total,
+            "f1": 2 * hits / (claimed + total),
+            "average_precision": (ranked.cumsum() / np.arange(1, len(ranked) + 1))[ranked].sum() / total,
+        }
+
+
+def best_threshold(judged: Callable[[float], Judged], slack: float) -> tuple[float, dict[str, float]]:
+    """The highest threshold whose F1 is within `slack` of the best, and its rates."""
+    rates = {percent / 100: judged(percent / 100).rates(percent / 100) for percent in range(20, 81, 5)}
+    enough = max(found["f1"] for found in rates.values()) - slack
+    best = max(threshold for threshold, found in rates.items() if found["f1"] >= enough)
+    return best, {name: round(float(value), 4) for name, value in rates[best].items()}

@@ -17,10 +17,12 @@ from genewire.tagging.reading import Reading
 from genewire.tagging.spans import Spans, best_spans, plausible_spans, range_keys, span_columns, usage_columns
 from genewire.training.corpus import Example, label_spans
 from genewire.training.crf import CrfTrainer
-from genewire.training.forest import best_threshold, fit_forest, stacked
+from genewire.training.forest import Judged, best_threshold, fit_forest, stacked
 
 DEFAULT_THRESHOLD = 0.4
 _TREES = 200
+_SLACK = 0.002
+"""F1s this close are a tie, which the higher threshold wins."""
 _FEWEST_LABELS = 500
 """With fewer, a forest does worse than the CRF alone."""
 
@@ -103,7 +105,8 @@ def _quality(found: Sequence[Found]) -> tuple[float, dict[str, Any]]:
         probability.append(spans.gene[judged])
         right.append(np.isin(range_keys(spans.first, spans.last), range_keys(first, last)[exact & ~family])[judged])
         total += (trusted[reading.tokens.text_of(first)] & ~family).sum()
-    return best_threshold(np.concatenate(probability), np.concatenate(right), total)
+    spans_judged = Judged(np.concatenate(probability), np.concatenate(right), total)
+    return best_threshold(lambda _: spans_judged, _SLACK)
 
 
 def train_second_pass(

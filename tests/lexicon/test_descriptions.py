@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+from genewire.lexicon.families import family_members, member_shares
+from genewire.lexicon.gene import Gene
+from genewire.lexicon.lookup import Lexicon
+from genewire.lexicon.names import name_keys
+from genewire.tagging.tokens import tokenise
+
+GENES = [
+    Gene(1, 9606, "ZORP1", "retinal zorping kinase", "protein-coding", ("ZK1",), ("wombat factor",)),
+    Gene(2, 9606, "ZORP2", "hepatic zorping kinase", "protein-coding", ("ZK2",)),
+    Gene(3, 9606, "ZK11", "numbat channel", "protein-coding"),
+]
+
+
+@pytest.fixture(scope="module")
+def lexicon():
+    return Lexicon(Lexicon.build(GENES, np.zeros((0, 2), np.int32), np.array([29, 9, 99])))
+
+
+def test_an_article_is_compared_with_the_words_of_each_genes_names(lexicon):
+    tokens = tokenise(["A kinase of the retinal rods.", "A wombat."])
+    columns = lexicon.descriptions.in_articles(tokens, np.array([0, 0, 0, 1]), np.array([0, 1, 2, 0]))
+    rare, shared = np.log(5 / 3), np.log(5 / 4)
+    name = 1 + rare + 2 * shared
+    assert columns["name's words"] == pytest.approx([(rare + shared) / name, shared / name, 0, 0])
+    assert columns["all names' words"] == pytest.approx([rare + shared, shared, 0, rare])
+
+
+def test_a_stem_is_shared_among_its_members_by_their_citations(lexicon):
+    members = family_members(lexicon, name_keys(["ZK", "ZK1"]).key, np.array([False, True]))
+    name, gene = np.array([(0, 0), (0, 1), (0, 2), (1, 2)]).T
+    assert (members >> 32).tolist() == [0, 0]  # ZK11 is no member of ZK1
+    assert member_shares(lexicon, members, name, gene).tolist() == [0.75, 0.25, 1, 1]

@@ -1,0 +1,31 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from genewire.ragged import Groups, members, offsets_from, positions
+
+rows = st.lists(st.tuples(st.integers(-3, 3), st.integers(0, 5)), max_size=12)
+
+
+@given(rows)
+def test_groups_agree_with_plain_python(rows):
+    keys, values = np.array(rows, np.int64).reshape(-1, 2).T
+    groups = Groups(keys)
+    expected = [[at for at, (key, _) in enumerate(rows) if key == wanted] for wanted in sorted(set(keys.tolist()))]
+    assert groups.first.tolist() == [group[0] for group in expected]
+    assert groups.argmax(values).tolist() == [max(group, key=values.__getitem__) for group in expected]
+    for at, (group, rival) in enumerate(zip(groups.of_row, groups.rival(values, -1), strict=True)):
+        assert at in expected[group]
+        assert rival == max((values[other] for other in expected[group] if other != at), default=-1)
+
+
+@given(st.sets(st.integers(0, 9)), st.lists(st.integers(-1, 10)))
+def test_positions_agree_with_plain_python(present, wanted):
+    ordered = sorted(present)
+    found = positions(np.array(ordered, np.int64), np.array(wanted, np.int64))
+    assert found.tolist() == [ordered.index(value) if value in present else -1 for value in wanted]
+
+
+def test_an_absent_group_has_no_members():
+    source, row = members(offsets_from([2, 0, 1]), np.array([2, -1, 1, 0]))
+    assert (source.tolist(), row.tolist()) == ([0, 3, 3], [2, 0, 1])
