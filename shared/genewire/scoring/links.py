@@ -46,7 +46,7 @@ def by_lead(columns: Columns) -> Groups:
 class Linker:
     """One forest says whether a name means a group of orthologs, and another which species' gene it then means.
 
-    A model may instead have a single forest for both.
+    A model of format 1 has a single forest for both.
     """
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:

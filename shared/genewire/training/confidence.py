@@ -34,19 +34,8 @@ _FEWEST_LINKED_ARTICLES = 200
 _SLACK = 0.005
 """Annotated corpora have more genes than Medline, so of the cutoffs that do about equally well the highest is taken."""
 _OPTIONS = TagOptions()
-_FOR_BOTH = {
-    "fit",
-    "own fit",
-    "human fit",
-    "same case",
-    "case",
-    "species' share",
-    "species' prior",
-    "human",
-    "fame",
-    "lift",
-}
-_FOR_BOTH |= {"mentions", "words", "article's tokens"}
+_FOR_BOTH = {"fit", "own fit", "human fit", "same case", "case", "species' share", "species' prior", "human", "fame"}
+_FOR_BOTH |= {"lift", "mentions", "words", "article's tokens"}
 
 
 def _tells_species(column: str) -> bool:
