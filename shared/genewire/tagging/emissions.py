@@ -26,7 +26,7 @@ LABELS = ("outside", "begin gene", "continue gene", "begin family", "continue fa
 _N = len(LABELS)
 _ROW = WINDOW * _N
 _PADDED_ROW = 32
-_BLOCK = 256
+_BLOCK = 512
 
 
 class _Weights(NamedTuple):
@@ -67,7 +67,7 @@ def _word_scores(of_word: Array, weights: _Weights, near: Array, far: Array, her
                 b, c = plus(b, load(around, at + _N)), plus(c, load(around, at + 2 * _N))
                 d = plus(d, load(around, at + 3 * _N))
             for template in here:
-                c = plus(c, load(own, rows[w, template] * _N))
+                c = plus(c, load(own, rows[w, template] * WIDTH))
             for offset, lanes in enumerate((a, b, c, d, e)):  # each overwrites the spare lanes of the one before
                 store(scores, (block + w) * _PADDED_ROW + offset * _N, lanes)
     return scores
@@ -82,7 +82,10 @@ def _emissions(known: Context, word_scores: Array, weights: _Weights, active: in
     rare, common = np.empty((RARE_ROWS, _BLOCK * POSITION_COLUMNS), np.int32), np.empty((_BLOCK, len(COMMON)), np.int32)
     flat_common, biases = common.ravel(), np.array([bias_bucket(False), bias_bucket(True)], np.int32)
     _to_rows(directory, biases, 2)
-    later, opening = plus(load(bias, 0), load(own, biases[0] * _N)), plus(load(bias, 0), load(own, biases[1] * _N))
+    later, opening = (
+        plus(load(bias, 0), load(own, biases[0] * WIDTH)),
+        plus(load(bias, 0), load(own, biases[1] * WIDTH)),
+    )
     for text in range(len(offsets) - 1):
         first, last = offsets[text], offsets[text + 1]
         for since in range(first, last, _BLOCK):
@@ -101,11 +104,11 @@ def _emissions(known: Context, word_scores: Array, weights: _Weights, active: in
                     if inner or first <= other < last:
                         lanes = plus(lanes, load(word_scores, word[np.uint64(other)] * _PADDED_ROW + offset * _N))
                 for at in range(len(COMMON)):
-                    lanes = plus(lanes, load(own, common[np.uint64(t - since), at] * _N))
+                    lanes = plus(lanes, load(own, common[np.uint64(t - since), at] * WIDTH))
                 store(emissions, t * WIDTH, lanes)
             for at in range(count):
                 place = rare[0, at] * WIDTH
-                store(emissions, place, plus(load(emissions, place), load(own, rare[1, at] * _N)))
+                store(emissions, place, plus(load(emissions, place), load(own, rare[1, at] * WIDTH)))
     return emissions
 
 
@@ -119,9 +122,9 @@ class Emitter:
         bits = np.packbits(arrays["rows"] > 0, bitorder="little").view("<u4")  # rows are in order of bucket
         counts = np.bitwise_count(bits).astype(np.int64)
         around = arrays["weights"]
-        own = around[:, REACH * _N : (REACH + 1) * _N]
+        own = np.pad(around[:, REACH * _N : (REACH + 1) * _N], ((0, 0), (0, WIDTH - _N)))
         directory = frozen((counts.cumsum() - counts) << 32 | bits)
-        self._weights = _Weights(directory, _padded(around), _padded(own), _padded(arrays["bias"]))
+        self._weights = _Weights(directory, _padded(around), frozen(own.ravel()), _padded(arrays["bias"]))
         reach = arrays["word_active"].sum(axis=1)
         self._templates = [wanted.nonzero()[0].astype(np.uint8) for wanted in (reach > 1, reach == WINDOW, reach == 1)]
         self._active = template_bits(arrays["position_active"])
