@@ -100,8 +100,6 @@ class FuzzyIndex:
 
     def search(self, queries: Sequence[str]) -> tuple[Array, Array, Array]:
         """A query's position, a similar name's row, and their similarity."""
-        if not queries:
-            return np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0)
         query, hashes = _terms(queries)
         index = self.terms
         nearest, similarity = _nearest(
