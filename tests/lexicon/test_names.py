@@ -63,6 +63,7 @@ def test_no_name_runs_from_one_text_into_the_next():
         ("type I and III collagens", ["type I collagens", "type III collagens"]),
         ("ATM/ATR kinases", ["ATM kinases", "ATR kinases"]),
         ("p-p65", ["p65"]),
+        (f"ATM/ATR {'a' * 150}1", [f"ATM/ATR {'a' * 150}1"]),  # a pattern that backtracks would never return
         ("sodium/iodide symporter", ["sodium/iodide symporter"]),
         ("phosphatase and tensin homolog", ["phosphatase and tensin homolog"]),
     ],
