@@ -11,7 +11,7 @@ from genewire.article import Article, assemble
 from genewire.citation import Citation
 from genewire.errors import GenewireError
 from genewire.formats.source import StrPath
-from genewire.lexicon.species import tax_id
+from genewire.lexicon.species import taxa
 from genewire.medline.records import Record, Skipped
 from genewire.models.model import Model
 from genewire.models.store import ModelStore
@@ -99,5 +99,6 @@ def _options(
 ) -> TagOptions:
     if method not in get_args(Method):
         raise GenewireError(f"unknown method {method!r}: choose from {', '.join(get_args(Method))}")
-    tax_ids = tuple(tax_id(str(name)) for name in ([species] if isinstance(species, str | int) else species))
-    return TagOptions(method=method, tax_ids=tax_ids, min_mention_probability=probability, genetics_only=genetics_only)
+    return TagOptions(
+        method=method, tax_ids=taxa(species), min_mention_probability=probability, genetics_only=genetics_only
+    )

@@ -45,7 +45,7 @@ class Labels:
                 self.families_are_genes |= kind == _GENE_OR_FAMILY
                 if kind in _GENE_TYPES:
                     self._add_gene(span := (article, label.start, label.end), label.gene_ids)
-                    if label.text and text[label.start : label.end].split() != label.text.split():
+                    if label.text and label.misses(text):
                         self.misplaced.append(span)
                 elif kind in _FAMILY_TYPES:
                     self.families.add((article, label.start, label.end))

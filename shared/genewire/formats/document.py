@@ -16,6 +16,10 @@ class Label(msgspec.Struct, frozen=True, gc=False):
     type: str
     gene_ids: tuple[int, ...] = ()
 
+    def misses(self, text: str) -> bool:
+        """Whether the offsets cover something other than the label's own text."""
+        return text[self.start : self.end].split() != self.text.split()
+
 
 class Document(msgspec.Struct, frozen=True):
     citation: Citation

@@ -1,5 +1,6 @@
 """What users and articles call the common species."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from genewire.errors import GenewireError
@@ -74,6 +75,11 @@ def tax_id(name: str) -> int:
         known = ", ".join(species.name for species in SPECIES.values())
         raise GenewireError(f"unknown species {name!r}: give an NCBI taxonomy ID or one of {known}")
     return _BY_NAME[wanted]
+
+
+def taxa(species: str | int | Iterable[str | int]) -> tuple[int, ...]:
+    """Of one species or several."""
+    return tuple(tax_id(str(name)) for name in ([species] if isinstance(species, str | int) else species))
 
 
 def species_name(number: int) -> str:

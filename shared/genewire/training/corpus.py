@@ -78,7 +78,7 @@ def examples(
     kept, faulty = [], []
     for document in documents:
         labels, text = tuple(_typed(document.labels, lexicon)), document.citation.text
-        if any(text[label.start : label.end].split() != label.text.split() for label in labels):
+        if any(label.misses(text) for label in labels):
             faulty.append(str(document.citation.pmid))
         else:
             kept.append(Example(document.citation, labels))

@@ -23,7 +23,7 @@ from genewire.index.queries.results import GeneCount, GeneSummary, Hit, ListSumm
 from genewire.index.rows import unpack_citations
 from genewire.index.schema import assignments, citations
 from genewire.lexicon.catalog import Catalog
-from genewire.lexicon.species import SPECIES, tax_id
+from genewire.lexicon.species import SPECIES, tax_id, taxa
 from genewire.models.manifest import ModelError
 from genewire.models.model import Model
 from genewire.models.store import ModelStore
@@ -74,8 +74,7 @@ class Index:
     ) -> gene_list.GeneList:
         """Look up names and IDs, or a list as it was typed or pasted."""
         entries = gene_list.split_names(names) if isinstance(names, str) else names
-        listed = [species] if isinstance(species, str | int) else species
-        return gene_list.resolve(self.model.catalog, entries, [tax_id(str(name)) for name in listed])
+        return gene_list.resolve(self.model.catalog, entries, taxa(species))
 
     def search(self, query: Asked, *, limit: int = 20, offset: int = 0) -> Results:
         selection = self._select(query)
