@@ -1,0 +1,5 @@
+"""Revision 0002 of the full-text table."""
+
+
+def upgrade() -> None:
+    pass
