@@ -24,6 +24,7 @@ class Label(msgspec.Struct, frozen=True, gc=False):
 class Document(msgspec.Struct, frozen=True):
     citation: Citation
     labels: tuple[Label, ...] = ()
+    has_unread_labels: bool = False
 
 
 def gene_ids(label_type: str, written: str) -> tuple[int, ...]:

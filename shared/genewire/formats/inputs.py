@@ -7,6 +7,7 @@ from genewire import limits
 from genewire.citation import Citation
 from genewire.formats import corpus, plain, xml_chunks
 from genewire.formats.detect import Format, detect, expand
+from genewire.formats.document import Document
 from genewire.formats.source import Source, StrPath, open_source
 from genewire.medline import nbib, pubmed_xml
 from genewire.medline.records import Record, Skipped, within_limit
@@ -23,6 +24,8 @@ class Chunk:
     content: xml_chunks.XmlChunk | list[Record]
     position: int
     """How many bytes of the file, as stored, had been read when it was cut."""
+    annotated: int = 0
+    """How many of its records came with annotations, which are ignored: only their text is read."""
 
     def records(self) -> list[Record]:
         """Raises InputError if this part of the file is malformed."""
@@ -42,15 +45,18 @@ def split(path: StrPath, size: int = 4 * limits.MB) -> Iterator[Chunk]:
                 yield Chunk(chunk, source.stored_position)
         else:
             batch: list[Record] = []
-            filled = 0
-            for record in map(_usable, _records(source, found)):
+            filled = annotated = 0
+            for item in _records(source, found):
+                if isinstance(item, Document):
+                    annotated += bool(item.labels) or item.has_unread_labels
+                record = _usable(item.citation if isinstance(item, Document) else item)
                 batch.append(record)
                 filled += max(len(record.text) if isinstance(record, Citation) else 0, _TYPICAL_RECORD_BYTES)
                 if filled >= size:
-                    yield Chunk(batch, source.stored_position)
-                    batch, filled = [], 0
+                    yield Chunk(batch, source.stored_position, annotated)
+                    batch, filled, annotated = [], 0, 0
             if batch:
-                yield Chunk(batch, source.stored_position)
+                yield Chunk(batch, source.stored_position, annotated)
 
 
 def read(path: StrPath) -> Iterator[Record]:
@@ -70,7 +76,7 @@ def warm_up() -> None:
     prune(b"<PubmedArticleSet/>")
 
 
-def _records(source: Source, found: Format) -> Iterator[Record]:
+def _records(source: Source, found: Format) -> Iterator[Record | Document]:
     match found:
         case Format.MEDLINE:
             return nbib.read(source)
@@ -79,7 +85,7 @@ def _records(source: Source, found: Format) -> Iterator[Record]:
         case Format.TEXT:
             return plain.read_text(source)
         case _:
-            return (document.citation for document in corpus.documents(source, found, labelled=False))
+            return corpus.documents(source, found, labelled=False)
 
 
 def _usable(record: Record) -> Record:

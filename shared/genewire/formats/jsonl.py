@@ -20,6 +20,8 @@ class _Line(msgspec.Struct):
     year: float | str | None = None
     entry_date: date | None = None
     journal: str | None = None
+    mentions: object = None
+    genes: object = None
 
 
 def is_jsonl(source: Source) -> bool:
@@ -51,7 +53,8 @@ def read(source: Source) -> Iterator[Document]:
                 year=first_year(str(line.year)),
                 entry_date=line.entry_date,
                 journal=line.journal or "",
-            )
+            ),
+            has_unread_labels=bool(line.mentions or line.genes),
         )
 
 

@@ -21,9 +21,10 @@ def read(source: Source, *, labelled: bool) -> Iterator[Document]:
     name = ""
     passages: dict[str, str] = {}
     labels: list[Label] = []
+    unread = False
 
     def document() -> Document:
-        return Document(Citation(identifier(name), passages.get("t", ""), passages.get("a", "")), tuple(labels))
+        return Document(Citation(identifier(name), passages.get("t", ""), passages.get("a", "")), tuple(labels), unread)
 
     for number, written in source.lines():
         # A spreadsheet pads a text's line with empty cells, and may quote it.
@@ -35,13 +36,15 @@ def read(source: Source, *, labelled: bool) -> Iterator[Document]:
             if heading[1].strip() != name or kind in passages:
                 if passages:
                     yield document()
-                name, passages, labels = heading[1].strip(), {}, []
+                name, passages, labels, unread = heading[1].strip(), {}, [], False
             passages[kind] = line[heading.end() :]
         elif not passages or line.startswith("#") or not line.strip("\t ,;"):
             continue  # a title row, a comment, or a spreadsheet's empty row
         elif not line.startswith(name) or line[len(name) : len(name) + 1].isalnum():
             raise source.error(f"line {number} is not a title, an abstract or a row of document {name}: {line[:40]!r}")
-        elif labelled and (label := _label(source, number, line)):
+        elif not labelled:
+            unread = True
+        elif label := _label(source, number, line):
             labels.append(label)
             if len(labels) > limits.RECORD_ROWS:
                 raise source.error(f"document {name} is over the limit of {limits.RECORD_ROWS:,} rows")
