@@ -71,7 +71,7 @@ class World:
 
     def matches(self, query):
         """By PMID, in order: the genes that match."""
-        groups = [{gene, *(ORTHOLOGS.get(gene, []) if query.orthologs else [])} for gene in query.genes]
+        groups = [{gene, *(ORTHOLOGS.get(gene, []) if query.orthologs else [])} for gene in query.genes or ()]
         wanted = set().union(*groups) or {g for g, tax in TAX_IDS.items() if tax in query.species or not query.species}
         found = []
         for pmid, (fields, genes) in self.articles.items():
@@ -137,7 +137,7 @@ def random_queries(count):
             "since": date(1970, 1, pick.randrange(1, 6)),
         }
         yield Query(
-            genes=genes,
+            genes=genes or None,
             species=() if genes else pick.choice([(), (10090,)]),
             order=pick.choice(["relevance", "newest", "indexed"]),
             **{name: value for name, value in rare.items() if pick.random() < 0.2},

@@ -35,7 +35,7 @@ def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: An
             click.echo(f"{match.name} is taken as {described(match.gene)}; it also names {others}.", err=True)
     for problem in found.problems():
         click.echo(problem, err=True)
-    return Query(genes=tuple(found.gene_ids), **filters)
+    return Query(genes=tuple(found.gene_ids) or None, **filters)
 
 
 def described(gene: Gene | Assignment | GeneCount) -> str:

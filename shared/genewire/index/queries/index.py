@@ -96,10 +96,16 @@ class Index:
         with self._engine.connect() as connection:
             return ranking.count(connection, self._select(query))
 
-    def counts(self, gene_ids: Sequence[int]) -> dict[int, int]:
-        """Each gene's number of articles, if it has any."""
+    def counts(self, gene_ids: Sequence[int], filters: Query | None = None) -> dict[int, int]:
+        """Each gene's number of articles, if it has any. Of `filters`, those that choose genes are passed over."""
+        alone = {"species": (), "all_genes": False, "orthologs": False, "order": "relevance"}
+        selection = self._select(filters or Query(), genes=gene_ids, **alone)
         with self._engine.connect() as connection:
-            return statistics.per_gene(connection, self._select(Query(genes=gene_ids))) if gene_ids else {}
+            return statistics.per_gene(connection, selection)
+
+    def notes(self, query: Asked) -> list[str]:
+        """Sentences that say how the query was read, wherever that is not just as it was written."""
+        return list(self._select(query).notes)
 
     def is_small(self, query: Asked) -> bool:
         """Whether the query has few enough rows to be put in any order quickly."""
@@ -145,7 +151,7 @@ class Index:
 
         With a `budget` of rows, the latter are sought only among the most relevant articles of much-cited genes.
         """
-        if not query.genes:
+        if query.genes is None:
             raise GenewireError("a summary needs at least one gene")
         selection = self._select(query, order="relevance")
         with self._engine.connect() as connection:
@@ -181,15 +187,14 @@ class Index:
         query = replace(asked if isinstance(asked, Query) else Query(genes=[asked]), **changed)  # type: ignore[arg-type]
         model = self.model
         tax_ids = sorted({tax_id(str(name)) for name in query.species})
-        found = gene_list.resolve(model.catalog, query.genes, tax_ids)
+        found = gene_list.resolve(model.catalog, query.genes or (), tax_ids)
         if problems := found.problems():
             raise GenewireError(" ".join(problems))
         groups = [
             [gene_id, *(gene.gene_id for gene in (model.catalog.orthologs(gene_id) if query.orthologs else ()))]
             for gene_id in found.gene_ids
         ]
-        if not groups and not tax_ids:
-            tax_ids = self.species()
+        tax_ids = tax_ids or self.species() if query.genes is None else []
         return Selection(query, groups, tax_ids, model.cutoff if query.min_confidence is None else query.min_confidence)
 
     def _hits(self, connection: Connection, selection: Selection, pmids: list[int]) -> list[Hit]:

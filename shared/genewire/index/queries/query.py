@@ -26,8 +26,8 @@ Condition = ColumnElement[bool]
 class Query:
     """Articles with any of the genes; without genes, those with any gene of the species."""
 
-    genes: Sequence[str | int] = ()
-    """Symbols, synonyms or IDs."""
+    genes: Sequence[str | int] | None = None
+    """Symbols, synonyms or IDs. An empty list matches nothing."""
     species: Sequence[str | int] = ()
     """Where to look up the genes' names."""
     all_genes: bool = False
@@ -38,6 +38,8 @@ class Query:
     year_to: int | None = None
     reviews: bool | None = None
     """True for reviews only, False for none."""
+    retracted: bool | None = None
+    """True for retracted articles only, False for none."""
     topic: str = ""
     """Words that must all be in the title or abstract."""
     mesh: str = ""
@@ -63,6 +65,7 @@ class Selection:
     groups: list[list[int]]
     tax_ids: list[int]
     min_confidence: float
+    notes: Sequence[str] = ()
 
     @cached_property
     def gene_ids(self) -> list[int]:
@@ -116,6 +119,8 @@ class Selection:
             conditions.append(year.between(query.year_from or 1, 9999 if query.year_to is None else query.year_to))
         if query.reviews is not None:
             conditions.append(row.review == query.reviews)
+        if query.retracted is not None:
+            conditions.append(row.retracted == query.retracted)
         if self.since is not None:
             conditions.append(row.first_indexed >= self.since)
         return conditions
