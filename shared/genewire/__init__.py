@@ -11,10 +11,23 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from genewire.article import Article, Assignment, Mention
     from genewire.errors import GenewireError
+    from genewire.grounding.current import ground
+    from genewire.grounding.outcomes import Grounding
     from genewire.index.queries import Index, Query
     from genewire.tagger import tag, tag_file
 
-__all__ = ["Article", "Assignment", "GenewireError", "Index", "Mention", "Query", "tag", "tag_file"]
+__all__ = [
+    "Article",
+    "Assignment",
+    "GenewireError",
+    "Grounding",
+    "Index",
+    "Mention",
+    "Query",
+    "ground",
+    "tag",
+    "tag_file",
+]
 
 # Imported when first used, so that no command pays for what it does not need.
 _MODULES = {
@@ -22,6 +35,8 @@ _MODULES = {
     **dict.fromkeys(("Index", "Query"), "index.queries"),
     **dict.fromkeys(("tag", "tag_file"), "tagger"),
     "GenewireError": "errors",
+    "Grounding": "grounding.outcomes",
+    "ground": "grounding.current",
 }
 
 if not TYPE_CHECKING:

@@ -7,6 +7,9 @@ from genewire.errors import GenewireError
 
 HUMAN, MOUSE, RAT, ZEBRAFISH, FLY = 9606, 10090, 10116, 7955, 7227
 
+Wanted = str | int | Iterable[str | int]
+"""One species or several, by name or taxonomy ID."""
+
 
 class Species(NamedTuple):
     name: str
@@ -53,8 +56,8 @@ SPECIES = {
     511145: Species("E. coli", "Escherichia coli"),
 }
 
-# NCBI files these species' genes under a reference strain.
-_STRAINS = {4932: 559292, 4896: 284812, 562: 511145}
+# NCBI files these species' genes under the species, a strain or both. One of the two taxa stands for both.
+_SAME_SPECIES = {4932: 559292, 4896: 284812, 562: 511145, 39947: 4530}
 _BY_NAME = {
     name.casefold(): number
     for number, species in SPECIES.items()
@@ -63,23 +66,30 @@ _BY_NAME = {
 
 
 def reference_taxon(number: int) -> int:
-    return _STRAINS.get(number, number)
+    return _SAME_SPECIES.get(number, number)
+
+
+def filed_under(number: int) -> set[int]:
+    """Every taxon under which NCBI's tables may hold the species' genes."""
+    reference = reference_taxon(number)
+    return {reference, *(other for other, same in _SAME_SPECIES.items() if same == reference)}
 
 
 def tax_id(name: str) -> int:
     """The taxon of a common name, a Latin name or a number."""
     wanted = " ".join(name.replace("_", " ").casefold().split())
     if wanted.isdecimal() and len(wanted) < 10:
-        return int(wanted)
+        return reference_taxon(int(wanted))
     if wanted not in _BY_NAME:
         known = ", ".join(species.name for species in SPECIES.values())
         raise GenewireError(f"unknown species {name!r}: give an NCBI taxonomy ID or one of {known}")
     return _BY_NAME[wanted]
 
 
-def taxa(species: str | int | Iterable[str | int]) -> tuple[int, ...]:
+def taxa(species: Wanted) -> tuple[int, ...]:
     """Of one species or several."""
-    return tuple(tax_id(str(name)) for name in ([species] if isinstance(species, str | int) else species))
+    names = species if isinstance(species, Iterable) and not isinstance(species, str) else [species]
+    return tuple(dict.fromkeys(tax_id(str(name)) for name in names))
 
 
 def species_name(number: int) -> str:

@@ -9,6 +9,7 @@ from genewire.lexicon.catalog import Catalog
 from genewire.models.manifest import Manifest
 
 if TYPE_CHECKING:
+    from genewire.grounding.grounder import Grounder
     from genewire.lexicon.lookup import Lexicon
     from genewire.scoring.ep import Profiles
     from genewire.scoring.scorer import Scorer
@@ -31,6 +32,12 @@ class Model:
     @cached_property
     def catalog(self) -> Catalog:
         return Catalog(self.folder / "catalog")
+
+    @cached_property
+    def grounder(self) -> "Grounder":
+        from genewire.grounding.grounder import Grounder
+
+        return Grounder(self)
 
     @cached_property
     def lexicon(self) -> "Lexicon":
