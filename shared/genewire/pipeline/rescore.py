@@ -5,36 +5,55 @@ arrives meanwhile wins, and an interrupted run goes on from what is left.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
-from sqlalchemy import ColumnElement, Engine, func, select, tuple_
+from sqlalchemy import ColumnElement, Engine, select, tuple_
 
+from genewire.index import jobs, schema
 from genewire.index.database import writing
 from genewire.index.files import decode_options
 from genewire.index.rows import Row
 from genewire.index.schema import citations, files
+from genewire.index.staleness import stale_citations
 from genewire.models.model import Model
 from genewire.parallel import Workers
 from genewire.pipeline.batches import BATCH_RECORDS, Batch
 from genewire.pipeline.commit import commit_batch
 from genewire.pipeline.intake import forget_set_aside, set_aside_batches
 from genewire.pipeline.local import batch_worker
+from genewire.pipeline.spool import Spool
 
 
 def count_stale(engine: Engine, version: str) -> int:
     with engine.connect() as connection:
-        return connection.execute(select(func.count()).where(*_stale(version))).scalar_one()
+        return stale_citations(connection, version)
 
 
 def rescore_here(engine: Engine, model: Model, processes: int | None = None) -> Iterator[int]:
+    return tag_here(engine, model, stale_batches(engine, model.version), processes)
+
+
+def tag_here(engine: Engine, model: Model, batches: Iterable[Batch], processes: int | None = None) -> Iterator[int]:
     """Yields the size of each batch as it commits."""
+    batches = iter(batches)
+    if (first := next(batches, None)) is None:
+        return
     with Workers(partial(batch_worker, model), processes) as workers:
-        for batch in workers.map(stale_batches(engine, model.version)):
+        for batch in workers.map(chain([first], batches)):
             with writing(engine) as connection:
                 commit_batch(connection, batch)
             yield len(batch.rows)
+
+
+def queue_batch(engine: Engine, spool: Spool, batch: Batch) -> int:
+    """Leave a batch for the workers, behind all other work, and return how many such batches are unfinished."""
+    name = spool.write(f"{spool.new_folder()}/0", batch)
+    with writing(engine) as connection:
+        jobs.add(connection, "tag", [name], jobs.Priority.RESCORE, None)
+        return jobs.count(connection, schema.jobs.c.priority == int(jobs.Priority.RESCORE))
 
 
 def retry_here(engine: Engine, model: Model) -> int:
