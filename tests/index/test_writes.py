@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sqlalchemy import delete, select, update
+from sqlalchemy import select
 
 from genewire.annotations import ASSIGNMENT, LINK, MENTION, Annotations
 from genewire.citation import Citation
@@ -15,7 +15,7 @@ from genewire.index.rows import Row, pack_annotations, unpack_annotations, unpac
 from genewire.index.topics import matching
 from genewire.index.writes import write_rows
 from genewire.settings import Settings
-from tests.support.indexes import citation_row, contents, table_rows
+from tests.support.indexes import citation_row, contents, empty, table_rows
 
 
 @pytest.fixture
@@ -40,14 +40,6 @@ def changes(engine, cursor):
 def pmids_matching(engine, **topic):
     with engine.connect() as connection:
         return set(connection.scalars(matching(connection, **topic)))
-
-
-def empty(engine):
-    with writing(engine) as connection:
-        for table in (schema.citations, schema.assignments, schema.removals, schema.gene_counts):
-            connection.execute(delete(table))
-        connection.exec_driver_sql("DELETE FROM topics")
-        connection.execute(update(schema.totals).values(articles=0, assignments=0))
 
 
 GENES = st.dictionaries(st.integers(1, 3), st.sampled_from([0.25, 0.5, 1.0]), max_size=3)

@@ -16,7 +16,7 @@ from genewire.models.store import ModelStore
 from genewire.pipeline.local import load
 from genewire.pipeline.rescore import rescore_here
 from tests.support.cluster import Cluster
-from tests.support.indexes import table_rows
+from tests.support.indexes import empty, table_rows
 from tests.support.medline import invented_record, real_records, write_medline
 from tests.support.programs import CHECKOUT, GENEWIRE
 from tests.support.waiting import wait_for
@@ -59,10 +59,7 @@ def test_the_update_cases_in_every_order_and_twice_over(database_url, tmp_path):
     results = []
     with Cluster(tmp_path, database_url) as cluster:
         for order in permutations(UPDATES):
-            with cluster.engine.begin() as connection:
-                for table in ("citations", "assignments", "removals", "gene_counts", "topics", "files"):
-                    connection.exec_driver_sql(f"DELETE FROM {table}")
-                connection.exec_driver_sql("UPDATE totals SET articles = 0, assignments = 0")
+            empty(cluster.engine)
             assert not any(outcome.error for outcome in load(cluster.settings, [*order, *order[::-1]]))
             results.append(cluster.contents())
         rows = table_rows(cluster.engine, schema.assignments, "pmid", "gene_id", "confidence")

@@ -1,15 +1,18 @@
 """Rows made without a model, and an index's contents in a form that can be compared."""
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import delete, select, update
 
 from genewire.annotations import ASSIGNMENT
 from genewire.citation import Citation
 from genewire.index import schema
 from genewire.index.rows import Row, pack_citations
 from genewire.index.terms import article_terms
+from genewire.index.topics import replace_terms
 
-INCIDENTAL = {"file_id", "first_indexed", "change"}
+INCIDENTAL = {"file_id", "first_indexed", "change", "was_visible"} | {
+    f"announced_{s}" for s in ("ep", "confidence", "subject")
+}
 
 
 def citation_row(pmid, genes, *, version=1, rank=2, file_id=1, position=0, title="", model="a", **fields):
@@ -28,6 +31,14 @@ def citation_row(pmid, genes, *, version=1, rank=2, file_id=1, position=0, title
     )
 
 
+def empty(engine):
+    with engine.begin() as connection:
+        replace_terms(connection, connection.scalars(select(schema.citations.c.pmid)).all(), [])
+        for name in ["citations", "layers", "assignments", "removals", "gene_counts", "model_counts", "change_runs", "files"]:
+            connection.execute(delete(schema.metadata.tables[name]))
+        connection.execute(update(schema.totals).values(articles=0, assignments=0, last_change=0))
+
+
 def table_rows(engine, table, *columns):
     """In key order; every column that does not depend on the order of loading, unless some are named."""
     names = columns or [name for name in table.c.keys() if name not in INCIDENTAL]  # noqa: SIM118
@@ -44,5 +55,7 @@ def contents(engine):
         "assignments": table_rows(engine, schema.assignments),
         "gene_counts": [row for row in table_rows(engine, schema.gene_counts) if row[2]],
         "totals": table_rows(engine, schema.totals, "articles", "assignments"),
-        "topics": {pmid: set(terms.replace("'", "").split()) for pmid, terms in topics},
+        "layers": sorted(table_rows(engine, schema.layers)),
+        "model_counts": [row for row in table_rows(engine, schema.model_counts) if any(row[1:])],
+        "topics": dict(map(tuple, topics)),
     }

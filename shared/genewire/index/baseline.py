@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, Engine, func, select, update
 
 from genewire.errors import GenewireError
 from genewire.index.database import writing
-from genewire.index.files import nlm_rank
+from genewire.index.files import NO_FILE, nlm_rank
 from genewire.index.rows import Row
 from genewire.index.schema import citations, files, totals
 from genewire.index.writes import write_rows
@@ -49,7 +49,7 @@ def remove_outdated(engine: Engine, year: int, *, force: bool = False) -> int:
             ).all()
             if not keys:
                 return removed
-            write_rows(connection, [Row(pmid, version, rank, 0, 0, deleted=True) for pmid, version in keys])
+            write_rows(connection, [Row(pmid, version, rank, NO_FILE, 0, deleted=True) for pmid, version in keys])
         removed += len(keys)
 
 

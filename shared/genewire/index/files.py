@@ -1,6 +1,7 @@
 """The record of which files were loaded, and how they rank against each other."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,11 +10,15 @@ from isal.isal_zlib import crc32
 from sqlalchemy import Connection, case, delete, func, insert, select, update
 
 from genewire.errors import InputError
+from genewire.index.bulk import among
 from genewire.index.database import Found, now
-from genewire.index.schema import files, set_aside
+from genewire.index.schema import files, set_aside, totals
 from genewire.options import TagOptions
 
 _NLM_NAME = re.compile(r"(?:pubmed|medline)(\d\d)n(\d{4})\.xml(?:\.gz)?", re.IGNORECASE)
+
+NO_FILE = 0
+"""The `file_id` of a tombstone that a new baseline left."""
 
 _identity = case((files.c.year.is_(None), files.c.path), else_=files.c.name)
 
@@ -49,6 +54,11 @@ def outdated(rank: int, baseline_year: int) -> bool:
     return rank % 2 == 0 and rank < nlm_rank(baseline_year, 0)
 
 
+def is_outdated(connection: Connection, year: int | None) -> bool:
+    """Whether a later year's baseline has replaced NLM's files of this one. An own file has no year."""
+    return year is not None and year < connection.execute(select(totals.c.baseline_year)).scalar_one()
+
+
 def describe(path: Path, model: str, options: TagOptions, baseline: bool = False) -> Arrival:
     """NLM's files are known by their names, and its baseline by `baseline` or by a folder of that name."""
     path = path.absolute()
@@ -78,7 +88,7 @@ def loaded_as(connection: Connection, arrival: Arrival) -> Found | None:
     latest = select(files).where(files.c.name == arrival.name, files.c.state != "failed").order_by(files.c.id.desc())
     file = connection.execute(latest.limit(1)).first()
     same = file and all(getattr(file, key) == getattr(arrival, key) for key in ("fingerprint", "options", "model"))
-    return file if same else None
+    return file if file and same and not file.overwritten else None
 
 
 def register(connection: Connection, arrival: Arrival) -> tuple[int, int]:
@@ -104,6 +114,10 @@ def set_state(connection: Connection, file_id: int, state: str, **values: object
 def file_states(connection: Connection) -> dict[str, Found]:
     """The latest row of `files` for each name."""
     return {file.name: file for file in connection.execute(select(files).order_by(files.c.id))}
+
+
+def files_by_id(connection: Connection, file_ids: Collection[int]) -> dict[int, Found]:
+    return {file.id: file for file in connection.execute(select(files).where(among(connection, files.c.id, file_ids)))}
 
 
 def decode_options(encoded: str) -> TagOptions:

@@ -35,7 +35,7 @@ class Packed(NamedTuple):
 
 
 class Row(msgspec.Struct, array_like=True, gc=False):
-    """The columns of `citations` in order, then the article's terms for `topics`."""
+    """The columns of `citations` in order, then what only the writer needs."""
 
     pmid: int
     version: int
@@ -55,10 +55,52 @@ class Row(msgspec.Struct, array_like=True, gc=False):
     links: bytes = b""
     assignments: bytes = b""
     terms: str = ""
+    """For `topics`."""
+    rescored: bool = False
+    """It is a stored citation with new annotations, and not a record from a file."""
+
+    @classmethod
+    def of(cls, citation: Citation, record: bytes, salt: int) -> "Row":
+        """Untagged, and from no file yet. `record` is the packed citation, and `salt` the hash of the options."""
+        return cls(
+            int(citation.pmid),
+            citation.version,
+            rank=0,
+            file_id=0,
+            position=0,
+            input_hash=citation.input_hash() ^ salt,
+            year=citation.year or 0,
+            entry_date=citation.entry_date,
+            review=not REVIEW_TYPES.isdisjoint(citation.publication_types),
+            retracted=citation.retracted,
+            record=record,
+        )
+
+    @property
+    def origin(self) -> tuple[int, int, int]:
+        """Of two records, the one with the higher origin is the later."""
+        return self.rank, self.file_id, self.position
+
+    @property
+    def own(self) -> bool:
+        """Whether it is from one of the user's own files."""
+        return self.rank % 2 == 1
 
     @property
     def untagged(self) -> bool:
         return not (self.deleted or self.model)
+
+    @property
+    def citation(self) -> Citation:
+        return unpack_citations([self.record])[0]
+
+    @property
+    def salt(self) -> int:
+        """What its file's options add to `input_hash`."""
+        return self.input_hash ^ self.citation.input_hash()
+
+    def for_rescoring(self) -> "Row":
+        return msgspec.structs.replace(self, model="", mentions=b"", links=b"", assignments=b"", rescored=True)
 
 
 def pack_citations(citations: Sequence[Citation]) -> list[bytes]:

@@ -15,9 +15,13 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
+    true,
 )
 
 REVISION = "0002"
+NEVER_NEW = 0.0
+"""The `first_indexed` of an assignment that no update and no own file brought."""
 
 metadata = MetaData()
 Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -35,12 +39,14 @@ files = Table(
     Column("rank", BigInteger, nullable=False),
     Column("options", Text, nullable=False),  # TagOptions as JSON
     Column("model", Text, nullable=False),  # the version that was current on arrival
-    Column("state", Text, nullable=False),  # waiting, parsed, done or failed
+    Column("state", Text, nullable=False),  # waiting, parsed, done, failed or unloaded
     Column("error", Text),
     Column("records", Integer, nullable=False),
     Column("deletions", Integer, nullable=False),
     Column("arrived_at", Double, nullable=False),
     Column("finished_at", Double),
+    # One of NLM's, whose records an own file may have replaced before the index kept layers.
+    Column("overwritten", Boolean, nullable=False, server_default=false()),
     Index("files_by_name", "name"),
     Index("files_by_state", "state"),
     sqlite_autoincrement=True,
@@ -69,6 +75,20 @@ citations = Table(
     Index("citations_by_file", "file_id"),
 )
 
+layers = Table(
+    "layers",  # the records that a PMID's citations were merged from, if it has several and one is from an own file
+    metadata,
+    Column("pmid", BigInteger, primary_key=True, autoincrement=False),
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    Column("rank", BigInteger, nullable=False),
+    Column("file_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    Column("deleted", Boolean, nullable=False),
+    Column("input_hash", BigInteger, nullable=False),
+    Column("record", LargeBinary, nullable=False),
+    Index("layers_by_file", "file_id"),
+)
+
 assignments = Table(
     "assignments",  # of live citations only, with what the filters need copied from them
     metadata,
@@ -85,6 +105,11 @@ assignments = Table(
     Column("model", Text, nullable=False),
     Column("first_indexed", Double, nullable=False),
     Column("change", BigInteger, nullable=False),  # unique over this table and removals, in commit order
+    Column("was_visible", Boolean, nullable=False, server_default=false()),  # it has been at or above the cutoff
+    # The scores when `change` was given, if they have since moved by too little to count; else all NULL.
+    Column("announced_ep", Double),
+    Column("announced_confidence", Double),
+    Column("announced_subject", Double),
     Index("assignments_by_subject", "gene_id", "subject", "confidence", "pmid", "year", "review"),
     Index("assignments_by_year", "gene_id", "year", "pmid", "confidence", "review"),
     Index("assignments_by_arrival", "gene_id", "first_indexed", "pmid", "confidence", "year", "review"),
@@ -100,8 +125,26 @@ removals = Table(
     Column("gene_id", Integer, primary_key=True, autoincrement=False),
     Column("first_indexed", Double, nullable=False),
     Column("change", BigInteger, nullable=False),
+    Column("was_visible", Boolean, nullable=False, server_default=true()),
+    Column("model", Text),  # the version in use when it went, if that is known
     Index("removals_by_change", "change"),
     sqlite_with_rowid=False,
+)
+
+change_runs = Table(
+    "change_runs",  # one row for each write that made changes; `genewire.index.cursors` checks cursors against it
+    metadata,
+    Column("first_change", BigInteger, primary_key=True, autoincrement=False),
+    Column("mark", Integer, nullable=False),  # random
+    sqlite_with_rowid=False,
+)
+
+model_counts = Table(
+    "model_counts",  # the rows that each model version made; deleted citations do not count
+    metadata,
+    Column("model", Text, primary_key=True),
+    Column("citations", BigInteger, nullable=False),
+    Column("assignments", BigInteger, nullable=False),
 )
 
 gene_counts = Table(
@@ -121,6 +164,7 @@ totals = Table(
     Column("assignments", BigInteger, nullable=False),
     Column("last_change", BigInteger, nullable=False),
     Column("baseline_year", Integer, nullable=False),  # NLM's files of earlier years no longer count
+    Column("last_plain_cursor", BigInteger, nullable=False, server_default="0"),  # last_change at revision 0001
 )
 
 set_aside = Table(

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 from genewire.index.database import Found, now
 from genewire.index.files import latest_loads
 from genewire.index.jobs import STAGES, unfinished
-from genewire.index.schema import files, gene_counts, jobs, set_aside, totals, workers
+from genewire.index.schema import files, gene_counts, jobs, model_counts, set_aside, totals, workers
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,16 @@ class Holdings:
 
 
 @dataclass(frozen=True)
+class ModelRows:
+    citations: int
+    """Every version that is not deleted."""
+    assignments: int
+
+
+@dataclass(frozen=True)
 class Status:
     holdings: Holdings
+    models: dict[str, ModelRows]
     files: dict[str, int]
     """By state."""
     newest_file: str | None
@@ -54,6 +62,17 @@ def holdings(connection: Connection, cutoff: float) -> Holdings:
         counts.where(gene_counts.c.percent >= round(cutoff * 100), gene_counts.c.articles > 0)
     ).one()
     return Holdings(total.articles, above[0], above[1], total.assignments, total.last_change)
+
+
+def rows_by_model(connection: Connection) -> dict[str, ModelRows]:
+    """By the version that made them. Citations that wait to be tagged are under the empty name."""
+    counts = select(model_counts).where(model_counts.c.citations > 0).order_by(model_counts.c.model)
+    return {row.model: ModelRows(row.citations, row.assignments) for row in connection.execute(counts)}
+
+
+def stale_citations(connection: Connection, version: str) -> int:
+    """How many citations a rescoring with this version would tag."""
+    return sum(rows.citations for model, rows in rows_by_model(connection).items() if model != version)
 
 
 def unattended_stages(connection: Connection, lease_seconds: float) -> list[str]:
@@ -88,6 +107,7 @@ def status(connection: Connection, cutoff: float, lease_seconds: float, limit: i
     )
     return Status(
         holdings=holdings(connection, cutoff),
+        models=rows_by_model(connection),
         files={row[0]: row[1] for row in states},
         newest_file=connection.scalar(newest.limit(1)),
         recent_files=recent_files,

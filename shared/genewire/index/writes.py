@@ -1,59 +1,129 @@
 """Writing citations. The outcome depends on the rows written, not on their order or on how often each came."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
-from msgspec.structs import astuple
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, insert, select, update
 
+from genewire.index.annotator import Annotator
 from genewire.index.assignments import sync_assignments
 from genewire.index.bulk import among, delete_pairs, insert_rows, use_indexes
-from genewire.index.files import outdated
-from genewire.index.rows import Row, gene_ids, unpack_citations
-from genewire.index.schema import citations, totals
+from genewire.index.database import Found
+from genewire.index.files import NO_FILE, files_by_id, outdated
+from genewire.index.layers import Key, layered, needs_layers, restack
+from genewire.index.news import find_news
+from genewire.index.rows import Row, gene_ids
+from genewire.index.schema import citations, model_counts, totals
 from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
 
-_HEAD = citations.c["pmid", "version", "rank", "file_id", "position", "deleted", "live", "input_hash"]
+_HEAD = citations.c["pmid", "version", "rank", "file_id", "position", "deleted", "live", "input_hash", "model"]
+_columns = attrgetter(*citations.c.keys())
 
 
-def write_rows(connection: Connection, rows: Sequence[Row]) -> None:
-    """Apply citations and tombstones within the caller's `writing` transaction."""
+def write_rows(connection: Connection, rows: Sequence[Row], annotator: Annotator = Annotator()) -> int:  # noqa: B008
+    """Apply records, tombstones and rescored citations within the caller's `writing` transaction.
+
+    Returns how many of the own files' records stay hidden because NLM has deleted their articles.
+    """
+    if rescored := [row for row in rows if row.rescored]:
+        _write_rescored(connection, rescored, annotator)
+    return _write_records(connection, [row for row in rows if not row.rescored], annotator)
+
+
+def withdraw(connection: Connection, pmids: Collection[int], file_ids: Collection[int], annotator: Annotator) -> None:
+    """Take these own files' records out of the citations of these PMIDs."""
+    before = lock_totals(connection)
+    heads = _heads(connection, pmids)
+    winners = restack(connection, pmids, annotator, before.baseline_year, without_files=file_ids)
+    _store(connection, before, heads, winners, (), annotator)
+
+
+def lock_totals(connection: Connection) -> Found:
+    """Become the one writer of citations, until the transaction ends."""
     use_indexes(connection)
-    before = connection.execute(select(totals).with_for_update()).one()
-    rows = [row for row in rows if not outdated(row.rank, before.baseline_year)]
-    versions: dict[int, dict[int, Any]] = defaultdict(dict)
-    for head in connection.execute(select(*_HEAD).where(among(connection, citations.c.pmid, {r.pmid for r in rows}))):
-        versions[head.pmid][head.version] = Row(*head)
-    stored = {(pmid, version) for pmid, heads in versions.items() for version in heads}
-    known = set(versions)
-    was_live = {pmid: head for pmid, heads in versions.items() for head in heads.values() if head.live}
+    return connection.execute(select(totals).with_for_update()).one()
 
-    winners: dict[tuple[int, int], Row] = {}
+
+def _write_records(connection: Connection, rows: Sequence[Row], annotator: Annotator) -> int:
+    before = lock_totals(connection)
+    files = files_by_id(connection, {row.file_id for row in rows})
+    unloaded = {file.id for file in files.values() if file.state == "unloaded"}
+    rows = [row for row in rows if row.file_id not in unloaded and not outdated(row.rank, before.baseline_year)]
+    if not rows:
+        return 0
+    heads = _heads(connection, {row.pmid for row in rows})
+    contenders = defaultdict(list)
+    for row in (*heads.values(), *rows):
+        contenders[row.pmid].append(row)
+    stacked = layered(connection, {pmid for pmid, _ in heads})
+    stacked.update(pmid for pmid, group in contenders.items() if needs_layers(group))
+
+    adding = [row for row in rows if row.pmid in stacked]
+    winners = restack(connection, stacked, annotator, before.baseline_year, adding=adding)
     for row in rows:
-        rival = versions[row.pmid].get(row.version)
-        if rival is None or (row.rank, row.file_id, row.position) >= (rival.rank, rival.file_id, rival.position):
-            row.live = False
-            winners[row.pmid, row.version] = versions[row.pmid][row.version] = row
+        key = row.pmid, row.version
+        rival = winners.get(key) or heads.get(key)
+        if row.pmid not in stacked and (rival is None or row.origin >= rival.origin):
+            winners[key] = row
 
-    shown: dict[int, Row | None] = {}
-    for pmid in sorted({pmid for pmid, _ in winners}):
+    never_news = {NO_FILE, *(file.id for file in files.values() if file.baseline)}
+    _store(connection, before, heads, winners, {row.pmid for row in rows if row.file_id not in never_news}, annotator)
+    outcomes = (winners[row.pmid, row.version] for row in adding if row.own and not row.deleted)
+    return sum(1 for row in outcomes if row and row.deleted and not row.own)
+
+
+def _write_rescored(connection: Connection, rows: Sequence[Row], annotator: Annotator) -> None:
+    """A citation that has changed since it was read for rescoring stays as it is."""
+    before = lock_totals(connection)
+    heads = _heads(connection, {row.pmid for row in rows})
+    # A merged citation can change and keep its origin, through a layer below the top one.
+    own = among(connection, citations.c.pmid, {row.pmid for row in rows if row.own})
+    records = set(connection.scalars(select(citations.c.record).where(own)))
+    winners = {}
+    for row in rows:
+        head = heads.get((row.pmid, row.version))
+        if head and head.origin == row.origin and (not row.own or row.record in records):
+            winners[row.pmid, row.version] = row
+    _store(connection, before, heads, winners, (), annotator)
+
+
+def _heads(connection: Connection, pmids: Collection[int]) -> dict[Key, Row]:
+    """The stored citations, without their records and annotations."""
+    found = connection.execute(select(*_HEAD).where(among(connection, citations.c.pmid, pmids)))
+    return {(head.pmid, head.version): Row(*head) for head in found}
+
+
+def _store(
+    connection: Connection,
+    before: Found,
+    heads: Mapping[Key, Row],
+    winners: Mapping[Key, Row | None],
+    updated: Collection[int],
+    annotator: Annotator,
+) -> None:
+    """Put `winners` in place of the stored citations. `updated` are the PMIDs that updates and own files touched."""
+    was_live = {head.pmid: head for head in heads.values() if head.live}
+    shown = _choose_live(heads, winners, was_live)
+    shown |= {p: _whole(connection, row) for p, row in shown.items() if row and (p, row.version) not in winners}
+    news = find_news(connection, {p: row for p, row in shown.items() if row and p in updated}, was_live, annotator)
+
+    for pmid, row in shown.items():
         old = was_live.get(pmid)
-        new = max((row for row in versions[pmid].values() if not row.deleted), key=_version, default=None)
-        if new is old:
-            continue
-        if old and (pmid, old.version) not in winners:
-            _set_live(connection, old, False)
-        if new and (pmid, new.version) not in winners:
-            new = _set_live(connection, new, True)
-        if new:
-            new.live = True
-        shown[pmid] = new
+        for version, live in ((old, False), (row, True)):
+            if version and (pmid, version.version) not in winners:
+                connection.execute(update(citations).where(*_is(version)).values(live=live))
+    written = [row for _, row in sorted(winners.items()) if row]
+    for row in written:
+        row.live = shown.get(row.pmid) is row
+    replaced = sorted(heads.keys() & winners.keys())
+    delete_pairs(connection, citations, replaced)
+    insert_rows(connection, citations, list(map(_columns, written)))
 
-    delete_pairs(connection, citations, sorted(stored & winners.keys()))
-    insert_rows(connection, citations, [astuple(winners[key])[:-1] for key in sorted(winners)])
-    synced = sync_assignments(connection, shown, known & shown.keys(), before.last_change)
+    known = {pmid for pmid, _ in heads if pmid in shown}
+    synced = sync_assignments(connection, shown, known, before.last_change, news, annotator)
     reworded = {
         pmid: row
         for pmid, row in shown.items()
@@ -61,24 +131,47 @@ def write_rows(connection: Connection, rows: Sequence[Row]) -> None:
     }
     terms = [(pmid, row.terms) for pmid, row in reworded.items() if row and row.terms]
     replace_terms(connection, was_live.keys() & reworded.keys(), terms)
+
+    tagged = Counter(row.model for row in written if not row.deleted)
+    tagged.subtract(heads[key].model for key in replaced if not heads[key].deleted)
+    _count_by_model(connection, tagged, synced.growth)
     connection.execute(
         update(totals).values(
             articles=before.articles + sum((row is not None) - (pmid in was_live) for pmid, row in shown.items()),
-            assignments=before.assignments + synced.growth,
+            assignments=before.assignments + synced.growth.total(),
             last_change=synced.last_change,
         )
     )
 
 
-def _version(row: Row) -> int:
-    return row.version
+def _choose_live(
+    heads: Mapping[Key, Row], winners: Mapping[Key, Row | None], was_live: Mapping[int, Row]
+) -> dict[int, Row | None]:
+    """The highest version that is not deleted, for the PMIDs where that is no longer the stored row, in order."""
+    highest: dict[int, Row | None] = dict.fromkeys(sorted({pmid for pmid, _ in winners}))
+    for (pmid, _), row in sorted({**heads, **winners}.items()):
+        if row and not row.deleted and pmid in highest:
+            highest[pmid] = row
+    return {pmid: row for pmid, row in highest.items() if row is not was_live.get(pmid)}
 
 
-def _set_live(connection: Connection, head: Row, live: bool) -> Row:
-    """Show or hide a stored version, and return it whole."""
-    key = (citations.c.pmid == head.pmid, citations.c.version == head.version)
-    columns: Any = connection.execute(update(citations).where(*key).values(live=live).returning(citations)).one()
+def _is(row: Row) -> tuple[Any, ...]:
+    return citations.c.pmid == row.pmid, citations.c.version == row.version
+
+
+def _whole(connection: Connection, head: Row) -> Row:
+    columns: Any = connection.execute(select(citations).where(*_is(head))).one()
     row = Row(*columns)
-    if live and row.assignments:
-        row.terms = article_terms(unpack_citations([row.record])[0], gene_ids(row.assignments))
+    if row.assignments:
+        row.terms = article_terms(row.citation, gene_ids(row.assignments))
     return row
+
+
+def _count_by_model(connection: Connection, tagged: Counter[str], assigned: Counter[str]) -> None:
+    counts = model_counts.c
+    for model in tagged.keys() | assigned.keys():
+        sums = {"citations": counts.citations + tagged[model], "assignments": counts.assignments + assigned[model]}
+        if not connection.execute(update(model_counts).where(counts.model == model).values(sums)).rowcount:
+            connection.execute(
+                insert(model_counts).values(model=model, citations=tagged[model], assignments=assigned[model])
+            )

@@ -9,11 +9,12 @@ import msgspec
 
 from genewire.annotations import Annotations
 from genewire.citation import Citation
-from genewire.errors import InputError
+from genewire.errors import GenewireError, InputError
 from genewire.formats.inputs import Chunk
-from genewire.index.rows import REVIEW_TYPES, Row, gene_ids, pack_annotations, pack_citations, unpack_citations
+from genewire.index.rows import Row, gene_ids, pack_annotations, pack_citations, unpack_citations
 from genewire.index.terms import article_terms
 from genewire.medline.records import Deletion, Record, Skipped
+from genewire.models.model import Model
 from genewire.options import TagOptions
 
 BATCH_RECORDS = 1500
@@ -90,20 +91,7 @@ def start_batch(records: Sequence[Record], options: TagOptions) -> tuple[Batch, 
         elif isinstance(record.pmid, str):
             batch.set_aside.append(SetAside(f"document {record.pmid[:80]!r}", "parse", NO_PMID))
         else:
-            row = Row(
-                record.pmid,
-                record.version,
-                rank=0,
-                file_id=0,
-                position=0,
-                input_hash=record.input_hash() ^ salt,
-                year=record.year or 0,
-                entry_date=record.entry_date,
-                review=not REVIEW_TYPES.isdisjoint(record.publication_types),
-                retracted=record.retracted,
-                record=next(packed),
-            )
-            batch.rows.append(row)
+            batch.rows.append(Row.of(record, next(packed), salt))
     return batch, citations
 
 
@@ -115,6 +103,22 @@ def attach(rows: Sequence[Row], annotations: Annotations, model: str) -> None:
     for row, packed in zip(rows, pack_annotations(annotations, len(rows)), strict=True):
         row.mentions, row.links, row.assignments = packed
         row.model = model
+
+
+def annotate(model: Model, rows: Sequence[Row], citations: Sequence[Citation], options: TagOptions) -> list[SetAside]:
+    """Tag and score. If the model fails, halve the rows until the citation at fault is alone, and set that one aside."""
+    from genewire import stages
+
+    try:
+        attach(rows, stages.annotate(model, citations, options), model.version)
+    except (GenewireError, OSError):
+        raise
+    except Exception as error:
+        if len(rows) == 1:
+            return [SetAside.of(rows[0], "tag", reason_for(error))]
+        halves = slice(len(rows) // 2), slice(len(rows) // 2, None)
+        return [record for half in halves for record in annotate(model, rows[half], citations[half], options)]
+    return []
 
 
 def add_terms(rows: Sequence[Row], citations: Sequence[Citation]) -> None:

@@ -5,15 +5,29 @@ from collections.abc import Sequence
 import msgspec
 from sqlalchemy import Connection, delete, insert
 
+from genewire.index.annotator import Annotator
 from genewire.index.files import printable
+from genewire.index.rows import Row
 from genewire.index.schema import set_aside
 from genewire.index.writes import write_rows
-from genewire.pipeline.batches import Batch, SetAside
+from genewire.models.model import Model
+from genewire.options import TagOptions
+from genewire.pipeline.batches import Batch, SetAside, annotate, citations_of
 
 
-def commit_batch(connection: Connection, batch: Batch, file_id: int = 0) -> None:
-    write_rows(connection, [row for row in batch.rows if not row.untagged])
+def commit_batch(connection: Connection, batch: Batch, file_id: int = 0, *, model: Model | None = None) -> int:
+    """Returns how many of an own file's records stay hidden because NLM has deleted their articles."""
+    tagged = [row for row in batch.rows if not row.untagged]
+    hidden = write_rows(connection, tagged, annotator_of(model) if model else Annotator())
     put_aside(connection, batch.set_aside, file_id)
+    return hidden
+
+
+def annotator_of(model: Model) -> Annotator:
+    def tag(rows: Sequence[Row], options: TagOptions) -> None:
+        annotate(model, rows, citations_of(rows), options)
+
+    return Annotator(model.version, model.cutoff, model.catalog.successor, tag)
 
 
 def put_aside(connection: Connection, records: Sequence[SetAside], file_id: int = 0) -> None:

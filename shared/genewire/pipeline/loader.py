@@ -1,8 +1,9 @@
 """The parent's side of a local load: cutting files into pieces, and writing what comes back."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from genewire.formats import inputs
 from genewire.index import files
 from genewire.index.database import writing
 from genewire.index.schema import totals
+from genewire.models.model import Model
 from genewire.options import TagOptions
 from genewire.pipeline.batches import Batch, Piece, SetAside, Tally, check_usable
 from genewire.pipeline.commit import commit_batch
@@ -31,17 +33,24 @@ class Outcome:
     set_aside: list[SetAside] = field(default_factory=list)
     repeated: bool = False
     """The index held this very file already."""
+    outdated: bool = False
+    """It is one of NLM's, from a year before the index's baseline, so nothing was stored."""
+    annotated: int = 0
+    """The records whose own annotations were ignored."""
+    hidden: int = 0
+    """The records of articles that NLM has deleted."""
     error: str | None = None
 
 
 @dataclass
 class Loader:
     engine: Engine
-    model: str
+    model: Model
     options: TagOptions
     baseline: bool
     progress: Callable[[Path, int, int], None]
     _arrivals: dict[int, files.Arrival] = field(default_factory=dict)
+    _annotated: Counter[int] = field(default_factory=Counter)
     _failed: set[int] = field(default_factory=set)
 
     def load(self, paths: Sequence[Path], process: Callable[[Iterable[Piece]], Iterator[Piece]]) -> Iterator[Outcome]:
@@ -59,15 +68,19 @@ class Loader:
 
     def _cut(self, number: int, path: Path, last: bool) -> Iterator[Piece]:
         try:
-            arrival = files.describe(path, self.model, self.options, self.baseline)
+            arrival = files.describe(path, self.model.version, self.options, self.baseline)
             with self.engine.connect() as connection:
                 earlier = files.loaded_as(connection, arrival)
                 may_repeat = number > 0 or bool(connection.scalar(select(totals.c.articles)))
-            if not earlier or earlier.state != "done":
+                outdated = files.is_outdated(connection, arrival.year)
+            if outdated:
+                self._arrivals[number] = arrival
+            elif not earlier or earlier.state != "done":
                 self._arrivals[number] = arrival
                 for chunks in _groups(path, taper=last):
                     if number in self._failed:
                         break
+                    self._annotated[number] += sum(chunk.annotated for chunk in chunks)
                     yield Piece(number, chunks[-1].position, chunks, may_repeat)
         except InputError as error:
             yield Piece(number, 0, error)
@@ -78,18 +91,19 @@ class Loader:
         piece = _sound(next(pieces))
         if number not in self._arrivals:
             return Outcome(path, repeated=True)
-        set_aside = []
+        arrival, outcome = self._arrivals.pop(number), Outcome(path)
         with writing(self.engine) as connection:
-            tally = Tally(*files.register(connection, self._arrivals.pop(number)))
+            tally = Tally(*files.register(connection, arrival))
             while isinstance(batch := piece.content, Batch):
                 tally.stamp(batch.rows)
-                commit_batch(connection, batch, tally.file_id)
-                set_aside += batch.set_aside
+                outcome.hidden += commit_batch(connection, batch, tally.file_id, model=self.model)
+                outcome.set_aside += batch.set_aside
                 self.progress(path, piece.position, tally.records)
                 piece = _sound(next(pieces))
-            check_usable(path, tally, set_aside)
+            check_usable(path, tally, outcome.set_aside)
             files.set_state(connection, tally.file_id, "done", records=tally.records, deletions=tally.deletions)
-        return Outcome(path, tally.records, tally.deletions, set_aside)
+            outcome.outdated = files.is_outdated(connection, arrival.year)
+        return replace(outcome, records=tally.records, deletions=tally.deletions, annotated=self._annotated[number])
 
 
 def _groups(path: Path, *, taper: bool) -> Iterator[list[inputs.Chunk]]:

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from genewire.citation import Citation
-from genewire.errors import GenewireError, InputError
+from genewire.errors import InputError
 from genewire.formats import inputs
 from genewire.index.rows import Row
 from genewire.models.model import Model
 from genewire.models.store import ModelStore
 from genewire.options import TagOptions
 from genewire.parallel import Workers
-from genewire.pipeline.batches import Batch, Piece, SetAside, add_terms, attach, citations_of, reason_for, start_batch
+from genewire.pipeline.batches import Batch, Piece, add_terms, annotate, citations_of, start_batch
 from genewire.settings import Settings
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def load(
 
         engine = open_index(settings, create=True)
         afterwards.callback(engine.dispose)  # the last connection to close frees SQLite's log, even on a full disk
-        yield from Loader(engine, model.version, options, baseline, progress).load(paths, workers.map)
+        yield from Loader(engine, model, options, baseline, progress).load(paths, workers.map)
 
 
 def batch_worker(model: Model) -> Callable[[Batch], Batch]:
@@ -86,23 +86,7 @@ def _piece_worker(settings: Settings, model: Model, options: TagOptions) -> Call
 def _finish(model: Model, batch: Batch, rows: list[Row], citations: list[Citation]) -> Batch:
     fresh = [(row, citation) for row, citation in zip(rows, citations, strict=True) if row.untagged]
     if fresh:
-        _annotate(model, batch, fresh)
+        untagged, texts = zip(*fresh, strict=True)
+        batch.set_aside += annotate(model, untagged, texts, batch.options)
     add_terms(rows, citations)
     return batch
-
-
-def _annotate(model: Model, batch: Batch, fresh: list[tuple[Row, Citation]]) -> None:
-    """If the model fails, halve the batch until the citation at fault is alone, and set that one aside."""
-    from genewire import stages
-
-    rows, citations = zip(*fresh, strict=True)
-    try:
-        attach(rows, stages.annotate(model, list(citations), batch.options), model.version)
-    except (GenewireError, OSError):
-        raise
-    except Exception as error:
-        if len(fresh) == 1:
-            batch.set_aside.append(SetAside.of(rows[0], "tag", reason_for(error)))
-        else:
-            _annotate(model, batch, fresh[: len(fresh) // 2])
-            _annotate(model, batch, fresh[len(fresh) // 2 :])

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, cast, null, select, union_all
 
+from genewire.index import cursors
 from genewire.index.schema import assignments, files, removals, totals
 from genewire.lexicon.catalog import Catalog
 from genewire.wording import counted
@@ -40,7 +41,7 @@ class Coverage:
 
 @dataclass(slots=True)
 class Change:
-    """An assignment as it now stands. One that is `removed` has only its cursor, PMID, gene and symbol."""
+    """An assignment as it now stands. One that is `removed` has only its cursor, PMID, gene, symbol and model."""
 
     cursor: int
     removed: bool
@@ -54,6 +55,8 @@ class Change:
     subject: float | None
     year: int | None
     retracted: bool | None
+    model: str | None
+    """The version that scored it, or under which it went. None for a removal that did not record it."""
 
 
 @dataclass(slots=True)
@@ -82,22 +85,23 @@ def coverage(connection: Connection) -> Coverage:
 
 
 def changes(connection: Connection, catalog: Catalog, cursor: int, limit: int) -> Changes:
+    seen = cursors.change_at(connection, cursor)
     values = assignments.c["tax_id", "mentions", "ep", "confidence", "subject", "year", "retracted"]
     blanks = [cast(null(), column.type).label(column.name) for column in values]
     parts = [
-        select(*table.c["change", "pmid", "gene_id"], *columns).where(table.c.change > cursor).order_by(table.c.change)
+        select(*table.c["change", "pmid", "gene_id", "model"], *columns)
+        .where(table.c.change > seen)
+        .order_by(table.c.change)
         for table, columns in ((assignments, list(values)), (removals, blanks))
     ]
     # One statement, so that both tables are seen at the same moment.
     both = union_all(*(select(part.limit(limit + 1).subquery()) for part in parts))
     rows = connection.execute(both.order_by("change").limit(limit + 1)).all()
+    latest = cursors.latest_run(connection)  # read after the rows, so that it vouches for all of them
     found = []
     for row, symbol in zip(rows[:limit], catalog.symbols([row.gene_id for row in rows]), strict=False):
-        number, pmid, gene_id, tax_id, mentions, ep, confidence, subject, year, retracted = row
+        number, pmid, gene_id, model, tax_id, mentions, ep, confidence, subject, year, retracted = row
         scores = (confidence and round(confidence, 4), subject and round(subject, 4))
-        found.append(
-            Change(
-                number, tax_id is None, pmid, gene_id, symbol, tax_id, mentions, ep, *scores, year or None, retracted
-            )
-        )
+        identity = (cursors.cursor_at(number, latest), tax_id is None, pmid, gene_id, symbol)
+        found.append(Change(*identity, tax_id, mentions, ep, *scores, year or None, retracted, model))
     return Changes(found, found[-1].cursor if found else cursor, len(rows) > limit)

@@ -1,0 +1,43 @@
+"""What the writer needs of a model."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sqlalchemy import Connection
+
+from genewire.index.files import decode_options, files_by_id
+from genewire.index.rows import Row, unpack_assignments
+from genewire.options import TagOptions
+
+
+@dataclass(frozen=True)
+class Annotator:
+    """The defaults stand for no model. A citation that is left untagged is stored as stale, for rescoring to find."""
+
+    version: str | None = None
+    cutoff: float = 0
+    successor: Callable[[int], int | None] = lambda gene_id: None
+    annotate: Callable[[Sequence[Row], TagOptions], None] = lambda rows, options: None
+
+    @cached_property
+    def least_visible(self) -> float:
+        """The cutoff, as confidences are stored."""
+        return float(np.float32(self.cutoff))
+
+    def visible_genes(self, row: Row) -> set[int]:
+        scored = unpack_assignments(row.assignments)
+        return {gene_id for gene_id, *_, confidence, _ in scored if confidence >= self.least_visible}
+
+    def tag(self, connection: Connection, rows: Sequence[Row]) -> None:
+        """Annotate each row under the options of its file."""
+        if not rows:
+            return
+        files = files_by_id(connection, {row.file_id for row in rows})
+        by_options = defaultdict(list)
+        for row in rows:
+            by_options[files[row.file_id].options if row.file_id in files else "{}"].append(row)
+        for options, group in by_options.items():
+            self.annotate(group, decode_options(options))
