@@ -34,9 +34,10 @@ def citation_row(pmid, genes, *, version=1, rank=2, file_id=1, position=0, title
 def empty(engine):
     with engine.begin() as connection:
         replace_terms(connection, connection.scalars(select(schema.citations.c.pmid)).all(), [])
-        for name in ["citations", "layers", "assignments", "removals", "gene_counts", "model_counts", "change_runs", "files"]:
-            connection.execute(delete(schema.metadata.tables[name]))
-        connection.execute(update(schema.totals).values(articles=0, assignments=0, last_change=0))
+        for table in schema.metadata.tables.values():
+            if table is not schema.totals:
+                connection.execute(delete(table))
+        connection.execute(update(schema.totals).values(articles=0, assignments=0, last_change=0, baseline_year=0))
 
 
 def table_rows(engine, table, *columns):

@@ -1,7 +1,7 @@
 """What `run`, `submit`, `retry` and `rescore` show while they work."""
 
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -12,15 +12,20 @@ from genewire.wording import counted
 from genewire_services.cli.endings import discard
 
 if TYPE_CHECKING:
-    from sqlalchemy import Engine
+    from sqlalchemy import Connection, Engine
 
+    from genewire.index.database import Found
     from genewire.pipeline.loader import Outcome
     from genewire.settings import Settings
 
 SHOWN_SET_ASIDE = 5
+OUTDATED = "nothing stored, since its year is outdated: the index holds a later year's baseline"
 
 inputs_argument = click.argument("inputs", nargs=-1, required=True, metavar="INPUT...", type=click.Path())
 processes_option = click.option("--processes", type=click.IntRange(1, 256), help="[default: one per core, at most 8]")
+baseline_option = click.option(
+    "--baseline", is_flag=True, help="Count none of it as new. The default for NLM's files in a folder `baseline`."
+)
 wait_option = click.option("--wait", is_flag=True, help="Show progress until the workers are done; fail if a file did.")
 
 
@@ -68,7 +73,12 @@ def file_line(name: str, records: int, deletions: int, set_aside: int) -> str:
 
 
 def load_here(
-    settings: "Settings", paths: Sequence[Path], options: TagOptions, processes: int | None = None
+    settings: "Settings",
+    paths: Sequence[Path],
+    options: TagOptions,
+    processes: int | None = None,
+    *,
+    baseline: bool = False,
 ) -> list["Outcome"]:
     from genewire.pipeline.local import load
 
@@ -79,34 +89,52 @@ def load_here(
         def progress(path: Path, position: int, records: int) -> None:
             bar.show(f"{path.name}: {counted(records, 'record')}", sum(sizes[: len(outcomes)]) + position)
 
-        for outcome in load(settings, paths, options, processes=processes, progress=progress):
+        for outcome in load(settings, paths, options, baseline=baseline, processes=processes, progress=progress):
             outcomes.append(outcome)
             name = outcome.path.name
             for record in outcome.set_aside[:SHOWN_SET_ASIDE]:
                 bar.echo(f"{name}: skipped {record.place}: {record.reason}", err=True)
+            for remark in _remarks(outcome):
+                bar.echo(f"{name}: {remark}", err=True)
             if outcome.error:
                 bar.echo(f"Error: {outcome.error}", err=True)
             elif outcome.repeated:
                 bar.echo(f"{name}: already in the index")
+            elif outcome.outdated:
+                bar.echo(f"{name}: {OUTDATED}")
             else:
                 bar.echo(file_line(name, outcome.records, outcome.deletions, len(outcome.set_aside)))
     return outcomes
 
 
+def _remarks(outcome: "Outcome") -> Iterator[str]:
+    if outcome.annotated:
+        yield f"ignored the annotations of {counted(outcome.annotated, 'record')}; the model tags every text itself"
+    if outcome.hidden:
+        yield f"{counted(outcome.hidden, 'record')} not shown, since NLM has deleted the same PMID"
+
+
 def wait_for_files(settings: "Settings", engine: "Engine", file_ids: Collection[int]) -> bool:
     """Report each file as the workers finish it. False if one failed."""
+    from genewire.index.files import is_outdated
     from genewire.pipeline.batches import BATCH_RECORDS
     from genewire_services.workers.submitting import file_progress, poll
 
+    def look(connection: "Connection") -> list[tuple["Found", bool]]:
+        found = file_progress(connection, left)
+        return [(file, file.state == "done" and is_outdated(connection, file.year)) for file in found]
+
     left, total, sound = set(file_ids), len(set(file_ids)), True
     with Bar("waiting for the workers", total) as bar:
-        for files in poll(settings, engine, lambda connection: file_progress(connection, left)):
+        for files in poll(settings, engine, look):
             begun = 0.0
-            for file in files:
+            for file, outdated in files:
                 if file.state == "failed":
                     bar.echo(f"Error: {file.error}", err=True)
                     sound = False
-                elif file.state == "done":
+                elif outdated:
+                    bar.echo(f"{file.name}: {OUTDATED}")
+                elif file.state in ("done", "unloaded"):
                     bar.echo(file_line(file.name, file.records, file.deletions, file.set_aside))
                 else:
                     begun += max(1 - file.batches_left * BATCH_RECORDS / max(file.records, 1), 0)

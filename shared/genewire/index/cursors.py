@@ -56,6 +56,6 @@ def change_at(connection: Connection, cursor: int) -> int:
         if connection.scalar((later if behind else own).limit(1)) == mark:
             return change
     raise CursorError(
-        f"cursor {cursor} is not from the history of this index, which may have been restored from a backup or rebuilt; "
-        "discard your copy of the assignments and start again from cursor 0"
+        f"cursor {cursor} is not from the history of this index, which may have been restored from a backup "
+        "or rebuilt; discard your copy of the assignments and start again from cursor 0"
     )

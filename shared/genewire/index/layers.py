@@ -133,8 +133,8 @@ def _unless_outdated(row: Row, baseline_year: int) -> Row:
 
 
 def _annotate(connection: Connection, rows: list[Row], known: list[Row], annotator: Annotator) -> None:
-    """Take the annotations of the last of `known` that has the same inputs, and tag the rows that are left."""
-    tagged = {(row.pmid, row.input_hash): row for row in known if row.model}
+    """Take the annotations of the latest of `known` that has the same inputs, and tag the rows that are left."""
+    tagged = {(row.pmid, row.input_hash): row for row in sorted(known, key=_origin) if row.model}
     for row in rows:
         if row.untagged and (same := tagged.get((row.pmid, row.input_hash))):
             row.model, row.mentions, row.links, row.assignments = (

@@ -106,7 +106,7 @@ def attach(rows: Sequence[Row], annotations: Annotations, model: str) -> None:
 
 
 def annotate(model: Model, rows: Sequence[Row], citations: Sequence[Citation], options: TagOptions) -> list[SetAside]:
-    """Tag and score. If the model fails, halve the rows until the citation at fault is alone, and set that one aside."""
+    """Tag and score. If the model fails, halve the rows until the citation at fault is alone, and set it aside."""
     from genewire import stages
 
     try:

@@ -10,9 +10,10 @@ from genewire_services.cli.options import Command, tagging
 
 @click.command(cls=Command)
 @loading.inputs_argument
+@loading.baseline_option
 @tagging
 @loading.processes_option
-def command(inputs: tuple[str, ...], options: TagOptions, processes: int | None) -> None:
+def command(inputs: tuple[str, ...], baseline: bool, options: TagOptions, processes: int | None) -> None:
     """Tag files or folders into the index, on this machine.
 
     A file is indexed whole or not at all, so an interrupted run can simply be repeated.
@@ -22,7 +23,7 @@ def command(inputs: tuple[str, ...], options: TagOptions, processes: int | None)
     from genewire.settings import Settings
 
     settings = Settings.from_env()
-    outcomes = loading.load_here(settings, expand(inputs), options, processes)
+    outcomes = loading.load_here(settings, expand(inputs), options, processes, baseline=baseline)
     if loaded := [outcome for outcome in outcomes if not outcome.error]:
         from genewire.index.database import open_index
         from genewire.index.status import holdings

@@ -1,0 +1,42 @@
+from pathlib import Path
+
+import click
+
+from genewire.wording import counted
+from genewire_services.cli.options import Command
+
+
+@click.command(cls=Command)
+@click.argument("paths", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path))
+def command(paths: tuple[Path, ...]) -> None:
+    """Take your own files back out of the index.
+
+    Their articles become what NLM's files and your other files say of them, or go. A folder stands for all the files
+    that were loaded from it. If one FILE cannot be unloaded, none is.
+    """
+    from genewire.index.database import open_index, writing
+    from genewire.index.unloading import unload
+    from genewire.models.store import ModelStore
+    from genewire.pipeline.commit import annotator_of
+    from genewire.settings import Settings
+
+    settings = Settings.from_env()
+    engine = open_index(settings)
+    annotator = annotator_of(ModelStore(settings.models).current())
+    with writing(engine) as connection:
+        results = [unload(connection, path, annotator) for path in dict.fromkeys(paths)]
+    for done in results:
+        name = done.paths[0] if len(done.paths) == 1 else counted(len(done.paths), "file")
+        click.echo(f"Unloaded {name} from {counted(done.articles, 'article')}.{_balance(done.removed)}")
+    if overwritten := max(done.overwritten_files for done in results):
+        click.echo(
+            "An earlier release may have let your records replace NLM's. To bring those back, `genewire run` "
+            f"the {counted(overwritten, 'file')} of NLM's that it loaded before them.",
+            err=True,
+        )
+
+
+def _balance(removed: int) -> str:
+    if not removed:
+        return ""
+    return f" The index holds {abs(removed):,} {'fewer' if removed > 0 else 'more'}."
