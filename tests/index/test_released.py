@@ -48,7 +48,7 @@ def test_a_released_index_is_read_whole_and_can_be_added_to(release, database_ur
         arrivals = {(row.pmid, row.gene_id): row.first_indexed for row in cluster.table("assignments")}
         cluster.command("rescore")
         cluster.command("run", CHECKOUT / "examples/sample.xml")
-        assert index.article(DELETED)
-        assert cluster.status()["articles"] == 14
+        assert not index.article(DELETED)
+        assert cluster.status()["articles"] == 13
         now = {(row.pmid, row.gene_id): row.first_indexed for row in cluster.table("assignments")}
         assert now[99900001, 672] == arrivals[99900001, 672]

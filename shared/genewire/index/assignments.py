@@ -112,6 +112,7 @@ def sync_assignments(
             first_indexed = past.first_indexed
         else:
             first_indexed = clock if pair in news else NEVER_NEW
+        history: tuple[float | None, ...]
         if previous and _barely_moved(previous, row, cutoff):
             history = (first_indexed, previous.change, visible or was_visible, *previous.announced)
         else:
