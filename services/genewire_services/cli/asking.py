@@ -5,38 +5,52 @@ from typing import Any
 
 import click
 
-from genewire.article import Assignment
 from genewire.errors import GenewireError
-from genewire.formats.gene_list import read_names, split_names
+from genewire.formats.tables import one_line
+from genewire.grounding.grounder import Grounder
+from genewire.grounding.outcomes import GeneList, described
 from genewire.index.queries import Index, Query
-from genewire.index.queries.results import GeneCount
-from genewire.lexicon.gene import Gene
-from genewire.lexicon.species import species_name
 
-_SHOWN_CHOICES = 6
+_SIMILAR_GENES = 5
 
 
 def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: Any) -> Query:
-    """Says on standard error which gene an ambiguous name was taken for, and which names were left out."""
-    names = [part for name in genes for part in ([name] if index.model.catalog.resolve(name) else split_names(name))]
-    names += read_names(gene_list) if gene_list else []
-    found = index.resolve(names, filters["species"])
-    if (genes or gene_list) and (not found.matches or (filters["all_genes"] and found.problems())):
-        near = index.model.catalog.complete(found.unresolved[0], 5) if len(found.unresolved) == 1 else []
-        hint = f" Similar: {', '.join(map(described, near))}." if near else ""
-        among = " Only the species given were searched." if filters["species"] else ""
-        raise GenewireError((" ".join(found.problems()) or "No gene was given.") + among + hint)
-    for match in found.matches:
-        rivals = match.others
-        if match.name.casefold() == match.gene.symbol.casefold():  # only the species is in doubt
-            rivals = [gene for gene in rivals if len(names) == 1 and gene.symbol.casefold() == match.name.casefold()]
-        if rivals:
-            others = ", ".join(map(described, rivals[:_SHOWN_CHOICES]))
-            click.echo(f"{match.name} is taken as {described(match.gene)}; it also names {others}.", err=True)
-    for problem in found.problems():
-        click.echo(problem, err=True)
-    return Query(genes=tuple(found.gene_ids) or None, **filters)
+    """Says on standard error how a list was read, what was taken for each inexact name, and what was left out."""
+    gene_ids = None
+    if genes or gene_list is not None:
+        grounder, species = index.model.grounder, filters["species"]
+        typed = _typed(grounder, genes, species)
+        listed = GeneList() if gene_list is None else grounder.read(gene_list, species)
+        found = GeneList(typed.rows + listed.rows, listed.column, typed.remarks + listed.remarks)
+        _say(found.notes())
+        if not found.gene_ids or (filters["all_genes"] and found.problems()):
+            raise GenewireError(_refusal(grounder, found, species))
+        _say(found.problems())
+        gene_ids = found.gene_ids
+    query = Query(genes=gene_ids, **filters)
+    _say(index.notes(query))
+    return query
 
 
-def described(gene: Gene | Assignment | GeneCount) -> str:
-    return f"{gene.symbol} ({species_name(gene.tax_id)}, {gene.gene_id})"
+def _typed(grounder: Grounder, words: Sequence[str], species: Sequence[int]) -> GeneList:
+    """Each word is a name, unless they only make sense as one that was not quoted, as in `search mouse p53`."""
+    apart = grounder.resolve(words, species)
+    if len(words) > 1 and apart.unresolved:
+        together = grounder.resolve([" ".join(words)], species)
+        if together.rows[0].gene:
+            return together
+    return apart
+
+
+def _refusal(grounder: Grounder, found: GeneList, species: Sequence[int]) -> str:
+    sentences = found.problems() or ["No gene was given."]
+    if species:
+        sentences.append("Only the species given were searched.")
+    if len(found.unresolved) == 1 and (similar := grounder.complete(found.unresolved[0], _SIMILAR_GENES, species)):
+        sentences.append(f"Similar: {', '.join(map(described, similar))}.")
+    return " ".join(sentences)
+
+
+def _say(sentences: Sequence[str]) -> None:
+    for sentence in sentences:
+        click.echo(one_line(sentence), err=True)

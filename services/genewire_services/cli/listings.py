@@ -13,10 +13,10 @@ import msgspec
 from genewire.article import Article
 from genewire.formats.names import ROW_FORMATS
 from genewire.formats.tables import cell, one_line
+from genewire.grounding.outcomes import described
 from genewire.index.queries import Index, Query
 from genewire.index.queries.results import Hit, ListSummary, Overview, Paper
 from genewire.lexicon.catalog import Catalog
-from genewire_services.cli.asking import described
 from genewire_services.cli.output import write
 
 if TYPE_CHECKING:

@@ -123,7 +123,12 @@ def filtering(function: Callback) -> Callback:
         click.option("--year-to", type=click.IntRange(1, 9999), metavar="YEAR", help="Published in or before."),
         click.option("--reviews/--no-reviews", default=None, help="Only reviews, or none."),
         click.option("--retracted/--no-retracted", default=None, help="Only retracted articles, or none."),
-        click.option("--topic", default="", metavar="WORDS", help="All must be in the title or abstract."),
-        click.option("--mesh", default="", metavar="HEADING", help="A MeSH heading that the article has."),
+        click.option(
+            "--topic",
+            default="",
+            metavar="WORDS",
+            help='Words of the title or abstract, with "phrases", OR, NOT, (brackets) and a trailing *.',
+        ),
+        click.option("--mesh", default="", metavar="HEADING", help="A MeSH heading, or one of its entry terms."),
         click.option("--since", callback=_moment, metavar="DATE", help="First indexed since this date (UTC), or 7d."),
     )

@@ -1,57 +1,68 @@
 """The terms by which `topics` finds an article.
 
-They are cut here rather than by the database, so that both give the same answers. An article's genes are terms
-too, which lets the database intersect a common word with a much-cited gene inside one index.
+They are cut here rather than by the database, so that both give the same answers. Besides its words in order, an
+article has a term for each word of its title, each MeSH heading and each gene. The last lets the database intersect a
+common word with a much-cited gene inside one index. Terms are a stored format: a change needs a migration.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import filterfalse
 
 from genewire.citation import Citation
-from genewire.errors import GenewireError
+from genewire.lexicon.headings import heading_key
 
-MAX_TERM_BYTES = 100
-MAX_WORDS = 8000  # with the above, this keeps a tsvector under PostgreSQL's 1 MB
-STOP_WORDS = frozenset(
-    b"a also an and are as at be been between both but by for from had has have in into is it its may not of on or "
-    b"our than that the their these this to was we were which with".split()
-)
-_WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
-_WIDE_MARK = re.compile(r"[^\x00-\x7f\w]")
+GAP = "¦"
+"""Ends the title, so that no phrase runs on into the abstract. Every article has this term."""
+TITLE_MARK, _HEADING_MARK, _GENE_MARK = "¶", "§", "¤"
+
+# These keep an article within PostgreSQL's limits: 16,383 positions, 2 kB in a term and 1 MB in all.
+_MAX_ORDERED_WORDS = 16_000
+_MAX_TERM_CHARACTERS = 100
+_MAX_TITLE_WORDS = 200
+_MAX_HEADINGS = 300
+_MAX_BYTES = 400_000
+
+_WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
+_WIDE = re.compile(r"[^\x00-\x7f]")
+
+
+def words(text: str) -> list[str]:
+    """Runs of letters and digits, in lower case and without accents."""
+    plain = text if text.isascii() else _WIDE.sub(lambda found: _plain(found[0]), text)
+    found = plain.encode().lower().translate(_WORD_BYTES).decode().split()
+    if max(map(len, found), default=0) > _MAX_TERM_CHARACTERS:
+        return [word[:_MAX_TERM_CHARACTERS] for word in found]
+    return found
 
 
 def article_terms(citation: Citation, gene_ids: Iterable[int]) -> str:
-    words = b" ".join(_terms(citation.text)[:MAX_WORDS]).decode()
-    return " ".join((words, *map(_heading, citation.mesh[:1000]), *map(_gene, gene_ids)))
-
-
-def query_terms(words: str, mesh: str, gene_groups: Iterable[Iterable[int]]) -> list[list[str]]:
-    """Groups of terms: an article matches if it has a term of every group."""
-    groups = [[term.decode()] for term in _terms(words)]
-    if words and not groups:
-        raise GenewireError(f"the topic {words!r} has no word that can be searched for")
-    groups += [[_heading(mesh)]] if mesh else []
-    return groups + [[_gene(gene_id) for gene_id in genes] or [_gene(0)] for genes in gene_groups]
-
-
-def _words(text: str) -> list[bytes]:
-    plain = text if text.isascii() else _WIDE_MARK.sub(" ", text)
-    return plain.lower().encode().translate(_WORD_BYTES).split()
-
-
-def _terms(text: str) -> list[bytes]:
-    terms = list(filterfalse(STOP_WORDS.__contains__, dict.fromkeys(_words(text))))
-    if terms and max(map(len, terms)) > MAX_TERM_BYTES:
-        return [term for term in terms if len(term) <= MAX_TERM_BYTES]
-    return terms
+    title = words(citation.title)
+    in_order = [*title, GAP, *words(citation.abstract)]
+    text = " ".join(in_order[:_MAX_ORDERED_WORDS])
+    for word in dict.fromkeys(in_order[_MAX_ORDERED_WORDS:]):
+        text += f" {GAP} {word}"
+    text = text.encode()[:_MAX_BYTES].decode(errors="ignore")
+    title_terms = [TITLE_MARK + word for word in title[:_MAX_TITLE_WORDS]]
+    headings = map(heading_term, citation.mesh[:_MAX_HEADINGS])
+    return " ".join((text, GAP, *title_terms, *headings, *map(gene_term, gene_ids)))
 
 
 @lru_cache(maxsize=1 << 15)
-def _heading(name: str) -> str:
-    return "§" + b"".join(_words(name))[:MAX_TERM_BYTES].decode(errors="ignore")
+def heading_term(name: str) -> str:
+    return _HEADING_MARK + heading_key(name)[:_MAX_TERM_CHARACTERS]
 
 
-def _gene(gene_id: int) -> str:
-    return f"¤{gene_id}"
+def gene_term(gene_id: int) -> str:
+    return f"{_GENE_MARK}{gene_id}"
+
+
+@lru_cache(maxsize=1 << 12)
+def _plain(character: str) -> str:
+    """An accent becomes nothing, and a sign a space."""
+    if unicodedata.combining(character):
+        return ""
+    if not character.isalnum():
+        return " "
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", character).casefold()))

@@ -1,26 +1,25 @@
-"""Full-text search over the articles that have an assignment: FTS5 in SQLite, a tsvector in PostgreSQL."""
+"""Full-text search over the articles that have an assignment.
 
-from collections.abc import Collection, Iterable, Sequence
+In PostgreSQL, `topics` holds each article's terms as a tsvector, under a GIN index. In SQLite, `topics_by_term` is an
+FTS5 index without a copy of the text. It can forget an article only if given its terms again, which `topics` therefore
+keeps, compressed.
+"""
 
-from sqlalchemy import (
-    BigInteger,
-    ColumnClause,
-    ColumnElement,
-    Connection,
-    Select,
-    Text,
-    cast,
-    column,
-    delete,
-    literal,
-    select,
-    table,
-)
+from collections.abc import Collection, Sequence
+from functools import cache
+from operator import add
+
+import zstandard
+from sqlalchemy import BigInteger, Connection, LargeBinary, Select, cast, column, delete, literal, select, table
 from sqlalchemy.types import UserDefinedType
 
 from genewire.index.bulk import among, copy_rows
 from genewire.index.database import is_postgres
-from genewire.index.terms import query_terms
+from genewire.index.expressions import AllOf, AnyOf, Expression, Not, Phrase
+from genewire.index.terms import GAP
+
+_topics = table("topics", column("pmid", BigInteger), column("terms", LargeBinary))
+_LAST_POSITION = 16_383  # of a tsvector
 
 
 class _Tsquery(UserDefinedType[str]):
@@ -30,32 +29,70 @@ class _Tsquery(UserDefinedType[str]):
         return "tsquery"
 
 
-def matching(
-    connection: Connection, *, words: str = "", mesh: str = "", gene_groups: Iterable[Iterable[int]] = ()
-) -> Select[int]:
-    """The PMIDs (one column, `pmid`) with all of `words`, with the MeSH heading, and with a gene of each group.
-
-    Letter case and punctuation do not count.
-    """
-    groups = query_terms(words, mesh, gene_groups)
-    pmid, terms = _pmid(connection), column("terms", Text)
-    condition: ColumnElement[bool]
+def matching(connection: Connection, expression: Expression) -> Select[int]:
+    """The PMIDs of the articles that match, in one column, `pmid`."""
     if is_postgres(connection):
-        condition = terms.bool_op("@@")(cast(literal(" & ".join(f"({' | '.join(g)})" for g in groups)), _Tsquery()))
-    else:
-        condition = column("topics").match(" AND ".join(f"({' OR '.join(group)})" for group in groups))
-    return select(pmid.label("pmid")).select_from(table("topics")).where(condition)
+        has_terms = column("terms").bool_op("@@")(cast(literal(_tsquery(expression)), _Tsquery()))
+        return select(column("pmid", BigInteger).label("pmid")).select_from(table("topics")).where(has_terms)
+    found = column("topics_by_term").match(_fts5_query(expression))
+    return select(column("rowid", BigInteger).label("pmid")).select_from(table("topics_by_term")).where(found)
 
 
 def replace_terms(connection: Connection, old: Collection[int], new: Sequence[tuple[int, str]]) -> None:
     """Drop the PMIDs in `old`, then add (PMID, terms), which FTS5 wants in ascending order."""
     if old:
-        connection.execute(delete(table("topics")).where(among(connection, _pmid(connection), old)))
+        _drop(connection, old)
     if new and is_postgres(connection):
-        copy_rows(connection, "topics", new)
+        copy_rows(connection, "topics", [(pmid, _tsvector(terms)) for pmid, terms in new])
     elif new:
-        connection.exec_driver_sql("INSERT INTO topics (rowid, terms) VALUES (?, ?)", list(new))
+        compress = zstandard.ZstdCompressor(level=1).compress
+        compressed = [(pmid, compress(terms.encode())) for pmid, terms in new]
+        connection.exec_driver_sql("INSERT INTO topics (pmid, terms) VALUES (?, ?)", compressed)
+        connection.exec_driver_sql("INSERT INTO topics_by_term (rowid, terms) VALUES (?, ?)", list(new))
 
 
-def _pmid(connection: Connection) -> ColumnClause[int]:
-    return column("pmid" if is_postgres(connection) else "rowid", BigInteger)
+def _drop(connection: Connection, pmids: Collection[int]) -> None:
+    these = among(connection, _topics.c.pmid, pmids)
+    if not is_postgres(connection):
+        decompress = zstandard.ZstdDecompressor().decompress
+        stored = connection.execute(select(_topics).where(these).order_by(_topics.c.pmid))
+        if forgotten := [(pmid, decompress(terms).decode()) for pmid, terms in stored]:
+            statement = "INSERT INTO topics_by_term (topics_by_term, rowid, terms) VALUES ('delete', ?, ?)"
+            connection.exec_driver_sql(statement, forgotten)
+    connection.execute(delete(_topics).where(these))
+
+
+def _tsvector(terms: str) -> str:
+    """`long:1 qt:2`. The terms past the last position have none."""
+    in_order = terms.split()
+    return "".join(map(add, in_order, _position_suffixes())) + " ".join(in_order[_LAST_POSITION:])
+
+
+@cache
+def _position_suffixes() -> list[str]:
+    return [f":{position} " for position in range(1, _LAST_POSITION + 1)]
+
+
+# No term holds a character that either of these syntaxes would read as more than a letter, but for a last `*`.
+def _tsquery(expression: Expression) -> str:
+    match expression:
+        case Phrase(terms):
+            return "(" + " <-> ".join(terms).replace("*", ":*") + ")"
+        case AllOf(parts):
+            return "(" + " & ".join(map(_tsquery, parts)) + ")"
+        case AnyOf(parts):
+            return "(" + " | ".join(map(_tsquery, parts)) + ")"
+        case Not(part):
+            return f"(!{_tsquery(part)})"
+
+
+def _fts5_query(expression: Expression) -> str:
+    match expression:
+        case Phrase(terms):
+            return " + ".join(terms)
+        case AllOf(parts):
+            return "(" + " AND ".join(map(_fts5_query, parts)) + ")"
+        case AnyOf(parts):
+            return "(" + " OR ".join(map(_fts5_query, parts)) + ")"
+        case Not(part):
+            return f"({GAP} NOT {_fts5_query(part)})"

@@ -2,17 +2,19 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from sqlalchemy import Connection, select
 
 from genewire.article import Article, assemble
 from genewire.index.bulk import among
+from genewire.index.expressions import Expression, phrases
 from genewire.index.queries.query import Condition
 from genewire.index.rows import unpack_annotations, unpack_citations
 from genewire.index.schema import citations
+from genewire.index.terms import words
 from genewire.lexicon.catalog import Catalog
 from genewire.medline.records import MAX_PMID
 
@@ -45,16 +47,26 @@ def _articles(rows: Sequence[Any], catalog: Catalog, min_confidence: float, ment
     return assemble(records, annotations, catalog, [row.model for row in rows], mentions=mentions)
 
 
-def best_sentence(article: Article, gene_ids: Collection[int]) -> tuple[int, int]:
-    """The offsets of the abstract's sentence with the most of the genes, the later on a tie; else the title's."""
+def best_sentence(article: Article, gene_ids: Collection[int], topic: Expression | None = None) -> tuple[int, int]:
+    """The offsets of the sentence that best shows these genes and the topic.
+
+    One with both comes first, then one with the topic, then one with a gene. Among those, the abstract's comes before
+    the title, then that with more of the topic, that with more of the genes, and the later.
+    """
     text, offset = article.text, len(article.title) + 1
     starts = [0, offset, *(offset + found.start() for found in _SENTENCE_START.finditer(article.abstract))]
-    pairs = {
-        (bisect_right(starts, mention.start) - 1, gene_id)
-        for mention in article.mentions
-        for gene_id in mention.gene_ids
-        if gene_id in gene_ids
-    }
-    genes = Counter(sentence for sentence, _ in pairs)
-    best = max(genes, key=lambda sentence: (sentence > 0, genes[sentence], sentence), default=0)
-    return starts[best], [*starts, len(text) + 1][best + 1] - 1
+    spans = [(start, following - 1) for start, following in pairwise([*starts, len(text) + 1])]
+    genes: list[set[int]] = [set() for _ in spans]
+    for mention in article.mentions:
+        genes[bisect_right(starts, mention.start) - 1].update(gene for gene in mention.gene_ids if gene in gene_ids)
+    wanted = set(phrases(topic)) if topic else set()
+
+    def merit(number: int) -> tuple[int, ...]:
+        start, end = spans[number]
+        sentence = words(text[start:end]) if wanted else []
+        of_topic, of_genes = sum(phrase.is_in(sentence) for phrase in wanted), len(genes[number])
+        if not of_topic and not of_genes:
+            return ()
+        return of_topic > 0, of_genes > 0, number > 0, of_topic, of_genes, number
+
+    return spans[max(range(len(spans)), key=merit)]

@@ -5,25 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
 from sqlalchemy import Connection, event, func, select
 
 from genewire.article import Article
 from genewire.errors import GenewireError
-from genewire.formats import gene_list
+from genewire.grounding.outcomes import GeneList
 from genewire.index.bulk import among
 from genewire.index.database import open_index
 from genewire.index.queries import articles, history, ranking, statistics
 from genewire.index.queries.query import Query, Selection
+from genewire.index.queries.resolving import selection_of
 from genewire.index.queries.results import GeneCount, GeneSummary, Hit, ListSummary, Overview, Paper, Results
 from genewire.index.rows import unpack_citations
 from genewire.index.schema import assignments, citations
-from genewire.lexicon.catalog import Catalog
-from genewire.lexicon.species import SPECIES, tax_id, taxa
+from genewire.lexicon.species import Wanted
 from genewire.models.manifest import ModelError
 from genewire.models.model import Model
 from genewire.models.store import ModelStore
@@ -67,21 +65,18 @@ class Index:
 
     def species(self) -> list[int]:
         """The taxonomy IDs of the model's genes."""
-        return _species(self.model.catalog)
+        return self.model.grounder.species
 
-    def resolve(
-        self, names: str | Iterable[str | int], species: str | int | Iterable[str | int] = ()
-    ) -> gene_list.GeneList:
+    def resolve(self, names: str | Iterable[object], species: Wanted = ()) -> GeneList:
         """Look up names and IDs, or a list as it was typed or pasted."""
-        entries = gene_list.split_names(names) if isinstance(names, str) else names
-        return gene_list.resolve(self.model.catalog, entries, taxa(species))
+        return self.model.grounder.resolve(names, species)
 
     def search(self, query: Asked, *, limit: int = 20, offset: int = 0) -> Results:
         selection = self._select(query)
         with self._engine.connect() as connection:
             pmids, total = ranking.rank(connection, selection, offset + limit + 1)
             hits = self._hits(connection, selection, pmids[offset : offset + limit])
-        return Results(hits, total, len(pmids) > offset + limit)
+        return Results(hits, total, len(pmids) > offset + limit, list(selection.notes))
 
     def hits(self, query: Asked, *, limit: int | None = None, offset: int = 0) -> Iterator[list[Hit]]:
         """As `search`, but in batches and by default to the end."""
@@ -185,17 +180,8 @@ class Index:
 
     def _select(self, asked: Asked, **changed: object) -> Selection:
         query = replace(asked if isinstance(asked, Query) else Query(genes=[asked]), **changed)  # type: ignore[arg-type]
-        model = self.model
-        tax_ids = sorted({tax_id(str(name)) for name in query.species})
-        found = gene_list.resolve(model.catalog, query.genes or (), tax_ids)
-        if problems := found.problems():
-            raise GenewireError(" ".join(problems))
-        groups = [
-            [gene_id, *(gene.gene_id for gene in (model.catalog.orthologs(gene_id) if query.orthologs else ()))]
-            for gene_id in found.gene_ids
-        ]
-        tax_ids = tax_ids or self.species() if query.genes is None else []
-        return Selection(query, groups, tax_ids, model.cutoff if query.min_confidence is None else query.min_confidence)
+        with self._engine.connect() as connection:
+            return selection_of(connection, self.model, query)
 
     def _hits(self, connection: Connection, selection: Selection, pmids: list[int]) -> list[Hit]:
         row = assignments.c
@@ -206,7 +192,7 @@ class Index:
         for article in articles.fetch(connection, self.model.catalog, pmids, selection.min_confidence):
             genes = sorted(selection.matching(article), key=lambda gene: (-gene.subject, -gene.confidence))
             if genes and article.pmid in first:  # or else it was revised a moment ago
-                sentence = articles.best_sentence(article, {gene.gene_id for gene in genes})
+                sentence = articles.best_sentence(article, {gene.gene_id for gene in genes}, selection.topic)
                 hits.append(Hit(article, genes, sentence, first[article.pmid]))
         return hits
 
@@ -220,12 +206,6 @@ def _without_jit(connection: Any, _: object) -> None:
     """PostgreSQL would spend longer compiling a query over many genes than running it."""
     connection.execute("SET jit = off")
     connection.commit()
-
-
-@lru_cache(maxsize=1)
-def _species(catalog: Catalog) -> list[int]:
-    present = set(np.unique(catalog.tax_ids).tolist())
-    return [number for number in SPECIES if number in present] + sorted(present - SPECIES.keys())
 
 
 def _papers(connection: Connection, pmids: set[int]) -> dict[int | str, Paper]:

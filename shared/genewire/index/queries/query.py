@@ -3,8 +3,8 @@
 `column + 0` keeps both databases from using an index for that column, which is how a query chooses its index.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -14,9 +14,11 @@ from sqlalchemy import ColumnElement, Connection, FromClause, exists
 
 from genewire.article import Article, Assignment
 from genewire.errors import GenewireError
-from genewire.index import topics
+from genewire.index import expressions, topics
 from genewire.index.bulk import among
+from genewire.index.expressions import AllOf, AnyOf, Expression, Phrase
 from genewire.index.schema import assignments
+from genewire.index.terms import gene_term, heading_term
 
 Order = Literal["relevance", "newest", "indexed"]
 Condition = ColumnElement[bool]
@@ -41,8 +43,9 @@ class Query:
     retracted: bool | None = None
     """True for retracted articles only, False for none."""
     topic: str = ""
-    """Words that must all be in the title or abstract."""
+    """Words of the title or abstract, with "phrases", OR, NOT, brackets and a trailing *."""
     mesh: str = ""
+    """A MeSH heading, or one of its entry terms."""
     since: date | None = None
     """Only articles that first matched on or after this day (UTC), or datetime."""
     order: Order = "relevance"
@@ -55,6 +58,8 @@ class Query:
             raise GenewireError(f"unknown order {self.order!r}: choose from {', '.join(get_args(Order))}")
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
             raise GenewireError("the minimum confidence must be between 0 and 1")
+        if self.topic.strip():
+            expressions.parse(self.topic)
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,17 @@ class Selection:
     groups: list[list[int]]
     tax_ids: list[int]
     min_confidence: float
+    topic: Expression | None = None
+    headings: Sequence[str] = ()
+    """An article needs one of them."""
     notes: Sequence[str] = ()
+
+    @cached_property
+    def titled(self) -> "Selection | None":
+        """The part of the selection whose titles have the topic's words, if the order heeds that."""
+        if not self.topic or self.query.order != "relevance" or not (title := expressions.in_title(self.topic)):
+            return None
+        return replace(self, topic=AllOf((title, self.topic)))
 
     @cached_property
     def gene_ids(self) -> list[int]:
@@ -90,7 +105,12 @@ class Selection:
 
     @property
     def has_topic(self) -> bool:
-        return bool(self.query.topic.strip() or self.query.mesh.strip())
+        return bool(self.topic or self.headings)
+
+    @property
+    def has_wildcard(self) -> bool:
+        phrases = expressions.phrases(self.topic, unwanted=True) if self.topic else ()
+        return any(term.endswith("*") for phrase in phrases for term in phrase.terms)
 
     @property
     def led_by_topic(self) -> bool:
@@ -150,8 +170,10 @@ class Selection:
     def full_text(self, connection: Connection, *, genes: bool = True) -> Any:
         """A statement for the PMIDs that the full-text index lets through."""
         groups = self.groups if self.intersects else [self.gene_ids] if self.groups and genes else []
-        words, mesh = self.query.topic.strip(), self.query.mesh.strip()
-        return topics.matching(connection, words=words, mesh=mesh, gene_groups=groups)
+        required = [self.topic] if self.topic else []
+        required += [_any_term(map(heading_term, self.headings))] if self.headings else []
+        required += [_any_term(map(gene_term, group)) for group in groups]
+        return topics.matching(connection, AllOf(tuple(required)))
 
     def conditions(self, connection: Connection) -> list[Condition]:
         """All that a matching row of `assignments` meets."""
@@ -159,3 +181,7 @@ class Selection:
         topic = [pmid.in_(self.full_text(connection))] if self.has_topic else []
         keyed = self.keyed(connection, indexed=not self.led_by_topic)
         return [keyed, *self.filters(), *self.probes(connection), *topic]
+
+
+def _any_term(terms: Iterable[str]) -> Expression:
+    return AnyOf(tuple(Phrase((term,)) for term in terms))

@@ -1,9 +1,10 @@
 """One page of a selection's articles, in order, without reading more of a much-cited gene's rows than it takes."""
 
+from collections.abc import Iterable
 from math import inf
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Integer, and_, cast, func, select, true
+from sqlalchemy import ColumnElement, Connection, Integer, and_, cast, func, select, true
 from sqlalchemy.types import ARRAY
 
 from genewire.index.bulk import among
@@ -22,6 +23,8 @@ SORT_KEYS = {
     "indexed": ("first_indexed", "pmid"),
 }
 """Each is the order of an index, descending."""
+TITLE_BONUS = 0.5
+"""What relevance adds to `subject` for a topic that is in the title."""
 
 
 class Ranked(NamedTuple):
@@ -32,6 +35,25 @@ class Ranked(NamedTuple):
 
 
 def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
+    ranked = _by_index(connection, selection, wanted)
+    if not selection.titled or len(ranked.pmids) < 2:
+        return ranked
+    # Whatever is among the first with the bonus is among the first without it, or among the first that get it.
+    titled = set(_by_index(connection, selection.titled, wanted).pmids)
+    if not titled:
+        return ranked
+    these = among(connection, assignments.c.pmid, titled.union(ranked.pmids))
+    matching = select(*assignments.c[SORT_KEYS["relevance"]]).where(
+        these, selection.keyed(connection, indexed=False), selection.confident()
+    )
+    rows = [
+        (subject + TITLE_BONUS * (pmid in titled), confidence, pmid)
+        for subject, confidence, pmid in connection.execute(matching)
+    ]
+    return Ranked(_in_order(rows)[:wanted], ranked.total)
+
+
+def _by_index(connection: Connection, selection: Selection, wanted: int) -> Ranked:
     keys = [assignments.c[name] for name in SORT_KEYS[selection.query.order]]
     conditions = [*selection.filters(), *selection.probes(connection)]
 
@@ -40,7 +62,9 @@ def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
 
     if selection.has_topic or selection.intersects:
         # A common word is quicker to look for in the first articles than to find all of.
-        worth_trying = not (selection.intersects or selection.led_by_topic) and wanted <= _MOST_TRIED // _TRIED_PER_HIT
+        # A wildcard is not: SQLite would gather its words again for each article.
+        can_try = not (selection.intersects or selection.led_by_topic or selection.has_wildcard)
+        worth_trying = can_try and wanted <= _MOST_TRIED // _TRIED_PER_HIT
         if worth_trying and not is_small(connection, selection):
             tried = _with_topic(connection, selection, first(_TRIED_PER_HIT * wanted), wanted)
             if len(tried) == wanted:
@@ -73,8 +97,11 @@ def is_small(connection: Connection, selection: Selection) -> bool:
 def count(connection: Connection, selection: Selection) -> int:
     if selection.single and is_tallied(selection):
         return tallies(connection, selection).get(selection.gene_ids[0], 0)
-    articles = func.count() if selection.single else func.count(assignments.c.pmid.distinct())
-    return connection.execute(select(articles).where(*selection.conditions(connection))).scalar_one()
+    return connection.execute(select(article_count(selection)).where(*selection.conditions(connection))).scalar_one()
+
+
+def article_count(selection: Selection) -> ColumnElement[int]:
+    return func.count() if selection.single else func.count(assignments.c.pmid.distinct())
 
 
 def is_tallied(selection: Selection) -> bool:
@@ -101,9 +128,13 @@ def each(connection: Connection, numbers: list[int]) -> Any:
 
 def _all(connection: Connection, keys: list[Any], conditions: list[Condition]) -> Ranked:
     # Sorted here: an ORDER BY would draw the database to the index of that order, and through all of a gene's rows.
-    rows = sorted(map(tuple, connection.execute(select(*keys).where(*conditions)).all()), reverse=True)
-    pmids = list(dict.fromkeys(row[-1] for row in rows))
+    pmids = _in_order(map(tuple, connection.execute(select(*keys).where(*conditions)).all()))
     return Ranked(pmids, len(pmids))
+
+
+def _in_order(rows: Iterable[tuple[Any, ...]]) -> list[int]:
+    """The PMIDs that end these rows of sort keys, each at the place of its highest row."""
+    return list(dict.fromkeys(row[-1] for row in sorted(rows, reverse=True)))
 
 
 def _first(

@@ -1,6 +1,6 @@
 """What queries return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from genewire.article import Article, Assignment
@@ -12,7 +12,7 @@ class Hit:
     genes: list[Assignment]
     """Those of the article's genes that match, the most relevant first."""
     sentence: tuple[int, int]
-    """The offsets of the sentence that shows them best."""
+    """The offsets of the sentence that best shows them and the topic."""
     first_indexed: datetime
 
 
@@ -22,6 +22,8 @@ class Results:
     total: int | None
     """None if there are thousands and counting them would take long; `Index.count` always counts."""
     more: bool
+    notes: list[str] = field(default_factory=list)
+    """As `Index.notes` gives them."""
 
 
 @dataclass(slots=True)

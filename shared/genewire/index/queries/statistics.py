@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Text, cast, func, select
+from sqlalchemy import Connection, Text, case, cast, func, not_, select
 
 from genewire.index.bulk import among
 from genewire.index.queries.query import Selection
-from genewire.index.queries.ranking import SORT_KEYS, each, is_tallied, tallies
+from genewire.index.queries.ranking import SORT_KEYS, TITLE_BONUS, article_count, each, is_tallied, tallies
 from genewire.index.schema import assignments
 
 _row = assignments.c
@@ -17,12 +17,9 @@ _RECOUNTED_PER_ARTICLE = 10
 
 
 def per_year(connection: Connection, selection: Selection) -> dict[int, int]:
-    """An article counts once for each of the genes that it has. Those without a year are left out."""
-    statement = select(_row.year, func.count()).where(*selection.conditions(connection))
-    years: Counter[int] = Counter()
-    for year, articles in connection.execute(statement.group_by(_row.gene_id, _row.year)):
-        years[year] += articles
-    return {year: articles for year, articles in sorted(years.items()) if year}
+    """Articles without a year are left out."""
+    statement = select(_row.year, article_count(selection)).where(*selection.conditions(connection))
+    return {year: articles for year, articles in sorted(connection.execute(statement.group_by(_row.year))) if year}
 
 
 def per_gene(connection: Connection, selection: Selection) -> dict[int, int]:
@@ -36,7 +33,10 @@ def best_per_gene(connection: Connection, selection: Selection, limit: int | Non
     """The PMIDs of each gene's most relevant articles, joined by commas: far cheaper to fetch than a row each."""
     genes = each(connection, selection.gene_ids)
     best = select(_row.pmid).where(_row.gene_id == genes.c.value, *selection.conditions(connection)[1:])
-    best = best.order_by(*(_row[key].desc() for key in SORT_KEYS["relevance"])).limit(limit).correlate(genes)
+    keys: list[Any] = list(_row[SORT_KEYS["relevance"]])
+    if selection.titled:
+        keys[0] += case((_row.pmid.in_(selection.titled.full_text(connection)), TITLE_BONUS), else_=0.0)
+    best = best.order_by(*(key.desc() for key in keys)).limit(limit).correlate(genes)
     joined = select(func.aggregate_strings(cast(best.subquery().c.pmid, Text), ",")).scalar_subquery()
     return {gene_id: pmids for gene_id, pmids in connection.execute(select(genes.c.value, joined)) if pmids}
 
@@ -82,8 +82,8 @@ def network(connection: Connection, selection: Selection) -> Iterator[Sequence[A
     """Batches of (gene ID, higher gene ID, articles with both), among the selected genes or species."""
     other = assignments.alias("other")
     partner = [other.c.pmid == _row.pmid, other.c.gene_id > _row.gene_id, selection.confident(other)]
-    if selection.single:  # one gene has no network but that of its neighbours
-        partner[1] = other.c.gene_id != _row.gene_id
+    if len(selection.groups) == 1:  # one gene has no network but that of its neighbours
+        partner[1] |= not_(selection.keyed(connection, other, indexed=False).self_group())
     else:
         partner.append(selection.keyed(connection, other, indexed=False))
     pair = (_row.gene_id, other.c.gene_id)

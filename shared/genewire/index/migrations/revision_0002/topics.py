@@ -1,5 +1,41 @@
-"""Revision 0002 of the full-text table."""
+"""Revision 0002 of the full-text table: it gains the order of the words, so it is made again from the citations."""
+
+from alembic import op
+from sqlalchemy import Connection, text
+
+from genewire.index.database import is_postgres
+from genewire.index.rows import gene_ids, unpack_citations
+from genewire.index.terms import article_terms
+from genewire.index.topics import replace_terms
+
+_NEXT_BATCH = text(
+    "SELECT pmid, record, assignments FROM citations"
+    " WHERE pmid > :after AND live AND length(assignments) > 0 ORDER BY pmid LIMIT 2000"
+)
 
 
 def upgrade() -> None:
-    pass
+    connection = op.get_bind()
+    op.execute("DROP TABLE topics")
+    if is_postgres(connection):
+        op.execute("CREATE TABLE topics (pmid bigint PRIMARY KEY, terms tsvector NOT NULL)")
+        # A phrase is checked against the row, which is quick only if the terms are in it, uncompressed.
+        op.execute("ALTER TABLE topics ALTER terms SET STORAGE EXTERNAL, SET (toast_tuple_target = 8160)")
+        _fill(connection)
+        op.execute("CREATE INDEX topics_by_term ON topics USING gin (terms) WITH (gin_pending_list_limit = 16384)")
+    else:
+        op.execute("CREATE TABLE topics (pmid INTEGER PRIMARY KEY, terms BLOB NOT NULL)")
+        op.execute("CREATE VIRTUAL TABLE topics_by_term USING fts5 (terms, tokenize=ascii, content='', columnsize=0)")
+        _fill(connection)
+
+
+def _fill(connection: Connection) -> None:
+    last_pmid = 0
+    while rows := connection.execute(_NEXT_BATCH, {"after": last_pmid}).all():
+        citations = unpack_citations([row.record for row in rows])
+        terms = [
+            (row.pmid, article_terms(citation, gene_ids(row.assignments)))
+            for row, citation in zip(rows, citations, strict=True)
+        ]
+        replace_terms(connection, (), terms)
+        last_pmid = rows[-1].pmid
