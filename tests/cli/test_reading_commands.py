@@ -91,7 +91,8 @@ def test_search_says_what_it_did(home):
     result = run("search", "BRCA1", "--sentences")
     assert "[RETRACTED] A blood test" in result.stdout
     assert "Phosphorylation of BRCA1 followed later." in result.stdout
-    assert "BRCA1 is taken as BRCA1 (human, 672); it also names Brca1 (mouse, 12189)" in result.stderr
+    assert "is taken as" not in result.stderr
+    assert "RNF53 is taken as BRCA1 (human, 672)" in run("search", "RNF53", "--format", "tsv").stderr
     assert "not all of Medline" in result.stderr
     assert "Similar: CHEK1" in run("search", "CHEK", status=1).stderr
 

@@ -15,20 +15,22 @@ _SIMILAR_GENES = 5
 
 
 def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: Any) -> Query:
-    """Says on standard error how a list was read, what was taken for each inexact name, and what was left out."""
+    """Says on standard error how a list was read, what was taken for each inexact name, what was left out, and
+    whether the index is stale.
+    """
     gene_ids = None
     if genes or gene_list is not None:
         grounder, species = index.model.grounder, filters["species"]
         typed = _typed(grounder, genes, species)
         listed = GeneList() if gene_list is None else grounder.read(gene_list, species)
         found = GeneList(typed.rows + listed.rows, listed.column, typed.remarks + listed.remarks)
-        _say(found.notes())
+        say(found.notes())
         if not found.gene_ids or (filters["all_genes"] and found.problems()):
             raise GenewireError(_refusal(grounder, found, species))
-        _say(found.problems())
+        say(found.problems())
         gene_ids = found.gene_ids
     query = Query(genes=gene_ids, **filters)
-    _say(index.notes(query))
+    say([*index.notes(query), index.stale_notice()])
     return query
 
 
@@ -51,6 +53,6 @@ def _refusal(grounder: Grounder, found: GeneList, species: Sequence[int]) -> str
     return " ".join(sentences)
 
 
-def _say(sentences: Sequence[str]) -> None:
-    for sentence in sentences:
+def say(sentences: Sequence[str]) -> None:
+    for sentence in filter(None, sentences):
         click.echo(one_line(sentence), err=True)

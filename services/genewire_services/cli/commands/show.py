@@ -15,7 +15,7 @@ def command(pmid: str, min_confidence: float | None, explain: bool, layout: str)
     from genewire.formats.outputs import OUTPUTS
     from genewire.index.queries import Index
     from genewire.medline.records import whole_number
-    from genewire_services.cli import listings, output
+    from genewire_services.cli import asking, listings, output
 
     if not (number := whole_number(pmid.upper().removeprefix("PMID").lstrip(": "))):
         raise click.BadParameter(f"{pmid!r} is not a PMID")
@@ -23,6 +23,7 @@ def command(pmid: str, min_confidence: float | None, explain: bool, layout: str)
         article = index.article(number, min_confidence=min_confidence)
         if article is None:
             raise GenewireError(f"PMID {number} is not in the index. {index.coverage().describe()}")
+        asking.say([index.stale_notice()])
         if layout != "text":
             output.write(OUTPUTS[layout].write([[article]]))
         else:

@@ -21,6 +21,7 @@ from genewire.index.queries.resolving import selection_of
 from genewire.index.queries.results import GeneCount, GeneSummary, Hit, ListSummary, Overview, Paper, Results
 from genewire.index.rows import unpack_citations
 from genewire.index.schema import assignments, citations
+from genewire.index.staleness import stale_notice
 from genewire.lexicon.species import Wanted
 from genewire.models.manifest import ModelError
 from genewire.models.model import Model
@@ -170,6 +171,11 @@ class Index:
     def coverage(self) -> history.Coverage:
         with self._engine.connect() as connection:
             return history.coverage(connection)
+
+    def stale_notice(self) -> str:
+        """What to tell the user if some rows are not from the current model; else empty."""
+        with self._engine.connect() as connection:
+            return stale_notice(connection, self.model.version)
 
     def export(self, output: str, query: Query | None = None) -> Iterator[bytes]:
         """A file in one of `genewire export`'s formats, in pieces and in flat memory."""
