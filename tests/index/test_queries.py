@@ -151,5 +151,5 @@ def test_what_a_user_types_stays_text(filled):
     ):
         assert filled.index.count(Query(genes=[BRCA1], topic=f"{words} absent")) == 0
     with pytest.raises(GenewireError, match="No gene is called"):
-        filled.index.search("qqqzzz' OR 1=1")
+        filled.index.search("qqqzzz';--")
     assert filled.index.article(10**30) is None

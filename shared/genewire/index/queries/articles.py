@@ -12,6 +12,7 @@ from genewire.article import Article, assemble
 from genewire.index.bulk import among
 from genewire.index.expressions import Expression, phrases
 from genewire.index.queries.query import Condition
+from genewire.index.retired import under_current_ids
 from genewire.index.rows import unpack_annotations, unpack_citations
 from genewire.index.schema import citations
 from genewire.index.terms import words
@@ -42,7 +43,7 @@ def stream(
 
 
 def _articles(rows: Sequence[Any], catalog: Catalog, min_confidence: float, mentions: bool) -> list[Article]:
-    annotations = unpack_annotations(rows).above(min_confidence)
+    annotations = under_current_ids(unpack_annotations(rows), catalog).above(min_confidence)
     records = unpack_citations([row.record for row in rows])
     return assemble(records, annotations, catalog, [row.model for row in rows], mentions=mentions)
 

@@ -41,7 +41,7 @@ def _batches(connection: Connection, catalog: Catalog, selection: Selection, out
 
 
 def _network(connection: Connection, catalog: Catalog, selection: Selection) -> Iterator[bytes]:
-    batches = statistics.network(connection, selection)
+    batches = statistics.network(connection, catalog, selection)
     yield tables.NETWORK_HEADER.encode()
     for batch in batches:
         sources, targets, weights = zip(*batch, strict=True)

@@ -20,7 +20,7 @@ from genewire.index.queries.query import Query, Selection
 from genewire.index.queries.resolving import selection_of
 from genewire.index.queries.results import GeneCount, GeneSummary, Hit, ListSummary, Overview, Paper, Results
 from genewire.index.rows import unpack_citations
-from genewire.index.schema import assignments, citations
+from genewire.index.schema import NEVER_NEW, assignments, citations
 from genewire.index.staleness import stale_notice
 from genewire.lexicon.species import Wanted
 from genewire.models.manifest import ModelError
@@ -137,7 +137,7 @@ class Index:
         selection = self._select(query, order="newest")
         with self._engine.connect() as connection:
             pmids = ranking.rank(connection, selection, sample + 1 if sample else 2**40).pmids
-            others = statistics.named_with(connection, selection, pmids[:sample], limit)
+            others = statistics.named_with(connection, self.model.catalog, selection, pmids[:sample], limit)
             years = statistics.per_year(connection, selection)
         counts = [GeneCount(*self._named(gene_id), count) for gene_id, count in others]
         return Overview(years, counts, sample if sample and len(pmids) > sample else None)
@@ -160,6 +160,7 @@ class Index:
         genes = [
             GeneSummary(*self._named(gene), counts.get(gene, 0), [papers[p] for p in tops.get(gene, []) if p in papers])
             for gene in dict.fromkeys(gene_id for group in selection.groups for gene_id in group)
+            if gene not in selection.former
         ]
         return ListSummary(genes, covering, sample)
 
@@ -193,7 +194,10 @@ class Index:
         row = assignments.c
         matching = among(connection, row.pmid, pmids), selection.keyed(connection, indexed=False), selection.confident()
         arrivals = select(row.pmid, func.min(row.first_indexed)).where(*matching).group_by(row.pmid)
-        first = {pmid: datetime.fromtimestamp(moment, UTC) for pmid, moment in connection.execute(arrivals)}
+        first = {
+            pmid: None if moment == NEVER_NEW else datetime.fromtimestamp(moment, UTC)
+            for pmid, moment in connection.execute(arrivals)
+        }
         hits = []
         for article in articles.fetch(connection, self.model.catalog, pmids, selection.min_confidence):
             genes = sorted(selection.matching(article), key=lambda gene: (-gene.subject, -gene.confidence))
@@ -203,8 +207,7 @@ class Index:
         return hits
 
     def _named(self, gene_id: int) -> tuple[int, str, int]:
-        catalog = self.model.catalog
-        gene = catalog.get(catalog.successor(gene_id) or gene_id)
+        gene = self.model.catalog.get(gene_id)
         return (gene_id, gene.symbol, gene.tax_id) if gene else (gene_id, "", 0)
 
 

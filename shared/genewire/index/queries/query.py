@@ -3,8 +3,8 @@
 `column + 0` keeps both databases from using an index for that column, which is how a query chooses its index.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -17,7 +17,7 @@ from genewire.errors import GenewireError
 from genewire.index import expressions, topics
 from genewire.index.bulk import among
 from genewire.index.expressions import AllOf, AnyOf, Expression, Phrase
-from genewire.index.schema import assignments
+from genewire.index.schema import NEVER_NEW, assignments
 from genewire.index.terms import gene_term, heading_term
 
 Order = Literal["relevance", "newest", "indexed"]
@@ -47,7 +47,7 @@ class Query:
     mesh: str = ""
     """A MeSH heading, or one of its entry terms."""
     since: date | None = None
-    """Only articles that first matched on or after this day (UTC), or datetime."""
+    """Only articles that became new on or after this day (UTC), or datetime."""
     order: Order = "relevance"
 
     def __post_init__(self) -> None:
@@ -73,6 +73,8 @@ class Selection:
     topic: Expression | None = None
     headings: Sequence[str] = ()
     """An article needs one of them."""
+    former: Mapping[int, int] = field(default_factory=dict)
+    """The retired IDs in `groups`, under which rows are still stored, each with its successor."""
     notes: Sequence[str] = ()
 
     @cached_property
@@ -97,7 +99,7 @@ class Selection:
         if moment is None:
             return None
         moment = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        return max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), NEVER_NEW + 1)
 
     @property
     def intersects(self) -> bool:

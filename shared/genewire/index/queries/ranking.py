@@ -107,7 +107,8 @@ def article_count(selection: Selection) -> ColumnElement[int]:
 def is_tallied(selection: Selection) -> bool:
     """Whether `gene_counts` holds the answer."""
     whole_percent = round(selection.min_confidence, 2) == selection.min_confidence
-    return bool(selection.groups) and whole_percent and len(selection.filters()) == 1 and not selection.has_topic
+    unfiltered = len(selection.filters()) == 1 and not selection.has_topic
+    return bool(selection.groups) and not selection.former and whole_percent and unfiltered
 
 
 def tallies(connection: Connection, selection: Selection) -> dict[int, int]:

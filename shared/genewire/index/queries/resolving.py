@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 from genewire.errors import GenewireError
 from genewire.index import expressions, topics
 from genewire.index.queries.query import Query, Selection
+from genewire.index.retired import former_ids
 from genewire.index.terms import heading_term
 from genewire.lexicon.headings import Headings, heading_key
 from genewire.models.model import Model
@@ -23,6 +24,9 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
     if query.orthologs:
         for group in groups:
             group += [gene.gene_id for gene in grounder.orthologs(group[0])]
+    former = former_ids(connection, model.catalog, [gene_id for group in groups for gene_id in group])
+    for group in groups:
+        group += [old for old, successor in former.items() if successor in group]
     headings, heading_notes = _headings(connection, model, query.mesh.strip())
     return Selection(
         query,
@@ -31,6 +35,7 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
         min_confidence=model.cutoff if query.min_confidence is None else query.min_confidence,
         topic=expressions.parse(query.topic) if query.topic.strip() else None,
         headings=headings,
+        former=former,
         notes=[*found.notes(), *heading_notes],
     )
 

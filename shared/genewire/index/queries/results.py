@@ -13,7 +13,8 @@ class Hit:
     """Those of the article's genes that match, the most relevant first."""
     sentence: tuple[int, int]
     """The offsets of the sentence that best shows them and the topic."""
-    first_indexed: datetime
+    first_indexed: datetime | None
+    """When the article became new; None if it never was, as when it came with a baseline."""
 
 
 @dataclass(slots=True)

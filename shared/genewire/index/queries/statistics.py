@@ -1,16 +1,18 @@
 """Counts over a selection: by year, by gene, and by the genes that are named together."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Text, case, cast, func, not_, select
+from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, not_, select
 
 from genewire.index.bulk import among
 from genewire.index.queries.query import Selection
 from genewire.index.queries.ranking import SORT_KEYS, TITLE_BONUS, article_count, each, is_tallied, tallies
+from genewire.index.retired import current_id, former_ids
 from genewire.index.schema import assignments
+from genewire.lexicon.catalog import Catalog
 
 _row = assignments.c
 _RECOUNTED_PER_ARTICLE = 10
@@ -25,17 +27,23 @@ def per_year(connection: Connection, selection: Selection) -> dict[int, int]:
 def per_gene(connection: Connection, selection: Selection) -> dict[int, int]:
     if is_tallied(selection) and not selection.intersects:
         return tallies(connection, selection)
-    statement = select(_row.gene_id, func.count()).where(*selection.conditions(connection)).group_by(_row.gene_id)
+    gene_id = current_id(_row.gene_id, selection.former)
+    statement = select(gene_id, _articles(selection.former)).where(*selection.conditions(connection)).group_by(gene_id)
     return dict(connection.execute(statement).all())
 
 
 def best_per_gene(connection: Connection, selection: Selection, limit: int | None) -> dict[int, str]:
     """The PMIDs of each gene's most relevant articles, joined by commas: far cheaper to fetch than a row each."""
     genes = each(connection, selection.gene_ids)
-    best = select(_row.pmid).where(_row.gene_id == genes.c.value, *selection.conditions(connection)[1:])
+    keyed, *conditions = selection.conditions(connection)
+    own = current_id(_row.gene_id, selection.former) == genes.c.value
+    best = select(_row.pmid).where(own, *conditions)
     keys: list[Any] = list(_row[SORT_KEYS["relevance"]])
     if selection.titled:
         keys[0] += case((_row.pmid.in_(selection.titled.full_text(connection)), TITLE_BONUS), else_=0.0)
+    if selection.former:  # an article may then have two rows for one gene
+        best = best.where(keyed).group_by(_row.pmid)
+        keys = [func.max(key) for key in keys]
     best = best.order_by(*(key.desc() for key in keys)).limit(limit).correlate(genes)
     joined = select(func.aggregate_strings(cast(best.subquery().c.pmid, Text), ",")).scalar_subquery()
     return {gene_id: pmids for gene_id, pmids in connection.execute(select(genes.c.value, joined)) if pmids}
@@ -68,25 +76,34 @@ def covering(connection: Connection, selection: Selection, per_gene: int | None,
     return sorted((pmid for pmid in covered if covered[pmid] > 1), key=lambda pmid: (-covered[pmid], -pmid))[:limit]
 
 
-def named_with(connection: Connection, selection: Selection, pmids: list[int], limit: int) -> list[tuple[int, int]]:
+def named_with(
+    connection: Connection, catalog: Catalog, selection: Selection, pmids: list[int], limit: int
+) -> list[tuple[int, int]]:
     """(gene ID, articles) for the commonest other genes in these articles."""
-    gene_id = _row.gene_id + 0
-    statement = select(gene_id).where(among(connection, _row.pmid, pmids), selection.confident())
-    counts = Counter(connection.scalars(statement).all())
+    statement = select(_row.pmid, _row.gene_id + 0).where(among(connection, _row.pmid, pmids), selection.confident())
+    rows = connection.execute(statement).all()
+    current = {gene_id: catalog.successor(gene_id) or gene_id for gene_id in {gene_id for _, gene_id in rows}}
+    counts = Counter(gene_id for _, gene_id in {(pmid, current[gene_id]) for pmid, gene_id in rows})
     asked = set(selection.gene_ids)
     others = [item for item in counts.items() if item[0] not in asked]
     return sorted(others, key=lambda item: (-item[1], item[0]))[:limit]
 
 
-def network(connection: Connection, selection: Selection) -> Iterator[Sequence[Any]]:
-    """Batches of (gene ID, higher gene ID, articles with both), among the selected genes or species."""
-    other = assignments.alias("other")
-    partner = [other.c.pmid == _row.pmid, other.c.gene_id > _row.gene_id, selection.confident(other)]
+def network(connection: Connection, catalog: Catalog, selection: Selection) -> Iterator[Sequence[Any]]:
+    """Batches of (gene ID, gene ID, articles with both), each pair once, among the selected genes or species."""
+    other, former = assignments.alias("other"), former_ids(connection, catalog)
+    source, target = current_id(_row.gene_id, former), current_id(other.c.gene_id, former)
+    selected = selection.keyed(connection, other, indexed=False)
     if len(selection.groups) == 1:  # one gene has no network but that of its neighbours
-        partner[1] |= not_(selection.keyed(connection, other, indexed=False).self_group())
+        is_edge = (target > source) | not_(selected.self_group())
     else:
-        partner.append(selection.keyed(connection, other, indexed=False))
-    pair = (_row.gene_id, other.c.gene_id)
-    statement = select(*pair, func.count()).where(*selection.conditions(connection), *partner)
-    statement = statement.group_by(*pair).order_by(*pair).execution_options(yield_per=20_000)
+        is_edge = (target > source) & selected
+    partner = (other.c.pmid == _row.pmid, selection.confident(other), is_edge)
+    statement = select(source, target, _articles(former)).where(*selection.conditions(connection), *partner)
+    statement = statement.group_by(source, target).order_by(source, target).execution_options(yield_per=20_000)
     return connection.execute(statement).partitions()
+
+
+def _articles(former: Mapping[int, int]) -> ColumnElement[int]:
+    """Counts one gene's articles. They have a row each, unless one is under a retired ID too."""
+    return func.count(_row.pmid.distinct()) if former else func.count()
