@@ -61,6 +61,7 @@ class Article:
     model: str
     mentions: list[Mention]
     genes: list[Assignment]
+    retraction_notice: bool = False
 
     @property
     def text(self) -> str:
@@ -91,7 +92,7 @@ def assemble(
     articles = [
         Article(
             *(c.pmid, c.version, c.year, c.entry_date, c.journal, c.first_author, c.doi, c.pmcid),
-            *(c.publication_types, c.mesh, c.retracted, c.title, c.abstract, model, [], []),
+            *(c.publication_types, c.mesh, c.retracted, c.title, c.abstract, model, [], [], c.retraction_notice),
         )
         for c, model in zip(citations, models, strict=True)
     ]

@@ -33,6 +33,11 @@ class Citation(msgspec.Struct, frozen=True, array_like=True, gc=False):
     def retracted(self) -> bool:
         return "Retracted Publication" in self.publication_types
 
+    @property
+    def retraction_notice(self) -> bool:
+        """Whether this is the notice that retracts another article. NLM has had two names for the type."""
+        return not {"Retraction of Publication", "Retraction Notice"}.isdisjoint(self.publication_types)
+
     def input_hash(self) -> int:
         """A signed 64-bit hash of all that the model reads."""
         inputs = "\0".join((self.title, self.abstract, *self.mesh)).encode(errors="surrogatepass")

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from math import isnan
 from pathlib import Path
 from typing import get_args
 
@@ -10,6 +11,7 @@ from genewire import limits, stages
 from genewire.article import Article, assemble
 from genewire.citation import Citation
 from genewire.errors import GenewireError
+from genewire.formats import markup, pasted
 from genewire.formats.source import StrPath
 from genewire.lexicon.species import taxa
 from genewire.medline.records import Record, Skipped
@@ -21,20 +23,72 @@ from genewire.settings import Settings
 
 log = logging.getLogger(__name__)
 
+_PASTED, _PASTED_IN_PARTS = "text", "article"  # in place of a PMID
+
 
 def tag(
-    text: str,
+    text: str | None = None,
     *,
+    title: str | None = None,
+    abstract: str | None = None,
     species: str | Iterable[str | int] = (),
     method: Method = "best",
     min_confidence: float | None = None,
     min_mention_probability: float | None = None,
 ) -> Article:
-    """Find the genes in a text. It becomes the article's title, so offsets count over the text as given."""
+    """Find the genes in a text, or in a title and an abstract. Offsets count over them as given."""
     options = _options(species, method, min_mention_probability, genetics_only=False)
-    if len(text) > limits.TEXT_CHARACTERS:
+    return tag_text(
+        current_model(), text, title=title, abstract=abstract, options=options, min_confidence=min_confidence
+    )
+
+
+def tag_text(
+    model: Model,
+    text: str | None = None,
+    *,
+    title: str | None = None,
+    abstract: str | None = None,
+    options: TagOptions | None = None,
+    min_confidence: float | None = None,
+) -> Article:
+    """The genes that the same words give in a file. The article holds the strings as given, `text` as its title."""
+    given = _given(text, title, abstract)
+    (article,) = tag_citations(model, [_as_in_a_file(given)], options or TagOptions(), min_confidence)
+    origins = pasted.origins(given.title, given.abstract)
+    for mention in article.mentions:
+        mention.start, mention.end = int(origins[mention.start, 0]), int(origins[mention.end - 1, 1])
+        mention.text = markup.without_markup(given.text[mention.start : mention.end])
+    article.title, article.abstract = given.title, given.abstract
+    return article
+
+
+def _given(text: object, title: object, abstract: object) -> Citation:
+    """A title or an abstract may be missing, as None or as the NaN of a data frame."""
+    title, abstract = (None if isinstance(part, float) and isnan(part) else part for part in (title, abstract))
+    if title is None and abstract is None:
+        citation = Citation(_PASTED, _string("text", text))
+    elif text is None:
+        title, abstract = ("" if part is None else part for part in (title, abstract))
+        citation = Citation(_PASTED_IN_PARTS, _string("title", title), _string("abstract", abstract))
+    else:
+        raise GenewireError("give either a text, or a title and an abstract")
+    if len(citation.title) + len(citation.abstract) > limits.TEXT_CHARACTERS:
         raise GenewireError(f"the text is over the limit of {limits.TEXT_CHARACTERS:,} characters")
-    return tag_citations(current_model(), [Citation("text", text)], options, min_confidence)[0]
+    return citation
+
+
+def _string(name: str, value: object) -> str:
+    if isinstance(value, str):
+        return value
+    found = value if value is None or isinstance(value, float) else f"of type {type(value).__name__}"
+    raise GenewireError(f"the {name} must be one string, but is {found}")
+
+
+def _as_in_a_file(given: Citation) -> Citation:
+    if given.pmid == _PASTED:
+        return Citation(given.pmid, *pasted.title_and_abstract(given.title))
+    return Citation(given.pmid, pasted.clean(given.title), pasted.clean(given.abstract))
 
 
 def tag_file(
@@ -81,6 +135,8 @@ def tag_citations(
 def explain_article(model: Model, article: Article, options: TagOptions | None = None) -> dict[int, Explanation]:
     """The reasons for each of the article's genes that `model` finds too, by gene ID."""
     citation = Citation(article.pmid, article.title, article.abstract, mesh=article.mesh)
+    if article.pmid in (_PASTED, _PASTED_IN_PARTS):
+        citation = _as_in_a_file(citation)
     reasons = explain(model, citation, options)
     return {gene.gene_id: reasons[gene.gene_id] for gene in article.genes if gene.gene_id in reasons}
 

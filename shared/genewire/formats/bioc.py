@@ -9,12 +9,14 @@ import msgspec
 from lxml.etree import _Element as Element
 
 from genewire import limits
-from genewire.article import Article
+from genewire.article import Article, Assignment
 from genewire.citation import Citation
 from genewire.errors import InputError
 from genewire.formats import xml_chunks
 from genewire.formats.document import Document, Label, gene_ids
 from genewire.formats.source import Source
+from genewire.lexicon.gene import Gene
+from genewire.lexicon.species import HUMAN
 from genewire.medline.records import first_year, identifier
 
 XML_ROOT = "collection"
@@ -26,6 +28,7 @@ XML_HEADER = (
 XML_FOOTER = "</collection>\n"
 JSON_HEADER = '{"source": "genewire", "date": "", "key": "BioC.key", "infons": {}, "documents": [\n'
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # and CR, which parsers turn into LF
+_PLAIN_SYMBOL = re.compile(r"[A-Za-z][\w.-]*")
 _ID_INFONS = ("identifier", "ncbi gene identifier", "ncbi gene")
 # The NLM-Gene corpus has its own types for an article's main genes, and marks families by a code.
 _MAIN_GENE_TYPES = ("GENERIF", "STARGENE")
@@ -170,11 +173,11 @@ def _label(annotation: Annotation, shift: int) -> Label:
 
 
 def write_json(article: Article) -> str:
-    return msgspec.json.encode(_from_article(article, str)).decode()
+    return msgspec.json.encode(from_article(article, str)).decode()
 
 
 def write_xml(article: Article) -> str:
-    document = _from_article(article, xml_safe)
+    document = from_article(article, xml_safe)
     parts = [f"<document><id>{_escaped(str(document.id))}</id>{_infons_as_xml(document.infons)}"]
     for passage in document.passages:
         parts.append(f"\n<passage>{_infons_as_xml(passage.infons)}<offset>{passage.offset}</offset>")
@@ -202,7 +205,12 @@ def _infons_as_xml(infons: dict[str, Any]) -> str:
     return "".join([f'<infon key="{key}">{_escaped(value)}</infon>' for key, value in infons.items()])
 
 
-def _from_article(article: Article, clean: Callable[[str], str]) -> BiocDocument:
+def accession(gene: Gene | Assignment) -> str:
+    """PubTator3's name for a gene. Symbols are shared between species, so only a human gene goes by its symbol."""
+    return f"@GENE_{gene.symbol if gene.tax_id == HUMAN and _PLAIN_SYMBOL.fullmatch(gene.symbol) else gene.gene_id}"
+
+
+def from_article(article: Article, clean: Callable[[str], str]) -> BiocDocument:
     """With the infons that PubTator3 gives, and genewire's scores."""
     title = Passage(infons={"type": "title"}, text=clean(article.title))
     abstract = Passage(infons={"type": "abstract"}, offset=len(article.title) + 1, text=clean(article.abstract))
@@ -214,7 +222,7 @@ def _from_article(article: Article, clean: Callable[[str], str]) -> BiocDocument
                 "identifier": ";".join(map(str, mention.gene_ids)),
                 "database": "ncbi_gene",
                 "name": clean(";".join(gene.symbol for gene in linked)),
-                "accession": clean(f"@GENE_{linked[0].symbol}"),
+                "accession": accession(linked[0]),
                 "confidence": ";".join(str(gene.confidence) for gene in linked),
             }
         location = Location(mention.start, mention.end - mention.start)
