@@ -38,6 +38,8 @@ x-genewire: &genewire
     GENEWIRE_LEARN_SELF_TRAINING: ${GENEWIRE_LEARN_SELF_TRAINING:-}
     GENEWIRE_LEARN_GOLD: ${GENEWIRE_LEARN_GOLD:-}
     GENEWIRE_LEARN_GENE2PUBMED: ${GENEWIRE_LEARN_GENE2PUBMED:-}
+    # The proxies whose X-Forwarded-Proto `web` believes. Even one on this host arrives from Docker's network.
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.0/8,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,::1,fc00::/7}
   volumes: ["home:/srv/genewire", "passwords:/passwords:ro"]
   stop_grace_period: 90s
   depends_on:
@@ -149,7 +151,7 @@ services:
       - --storage.tsdb.path=/prometheus
       - --storage.tsdb.retention.time=90d
       - --storage.tsdb.retention.size=2GB
-    volumes: ["./deploy/prometheus:/etc/prometheus:ro", "prometheus:/prometheus"]
+    volumes: ["./deploy/prometheus:/etc/prometheus:ro,z", "prometheus:/prometheus"]
     healthcheck:
       <<: *timing
       test: [CMD, wget, -qO-, "http://127.0.0.1:9090/-/ready"]
@@ -161,20 +163,20 @@ services:
     command: [--storage.path=/alertmanager]
     environment:
       GENEWIRE_ALERT_WEBHOOK: ${GENEWIRE_ALERT_WEBHOOK:-}
-    volumes: ["./deploy/prometheus:/etc/prometheus:ro", "alertmanager:/alertmanager"]
+    volumes: ["./deploy/prometheus:/etc/prometheus:ro,z", "alertmanager:/alertmanager"]
     healthcheck:
       <<: *timing
       test: [CMD, wget, -qO-, "http://127.0.0.1:9093/-/ready"]
 
   grafana:
     <<: *service
-    image: grafana/grafana:11.6.1
+    image: grafana/grafana:11.6.16
     env_file: deploy/grafana/settings.env
     environment:
       GF_SECURITY_ADMIN_PASSWORD__FILE: /passwords/grafana
     ports: ["127.0.0.1:${GENEWIRE_GRAFANA_PORT:-3000}:3000"]
     volumes:
-      - ./deploy/grafana/provisioning:/etc/grafana/provisioning:ro
+      - ./deploy/grafana/provisioning:/etc/grafana/provisioning:ro,z
       - grafana:/var/lib/grafana
       - passwords:/passwords:ro
     depends_on: *after-passwords

@@ -70,7 +70,7 @@ spec:
     spec:
       containers:
         - name: grafana
-          image: grafana/grafana:11.6.1
+          image: grafana/grafana:11.6.16
           envFrom:
             - configMapRef: { name: grafana }
           env:

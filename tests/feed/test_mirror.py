@@ -41,7 +41,7 @@ def test_a_flat_mirror_works(mirror, follow, engine):
     assert pmids(engine) == {7}
 
 
-@pytest.mark.parametrize(("fault", "cause"), [("corrupt", "md5"), ("cut off", "closed"), (503, "503")])
+@pytest.mark.parametrize(("fault", "cause"), [("corrupt", "md5"), ("dropped", "closed"), (503, "503")])
 def test_a_lasting_fault_holds_back_that_file_alone(mirror, follow, engine, settings, fault, cause):
     publish_updates(mirror, 25, [1, 2])
     mirror.fail(update(25, 1), fault, fault)

@@ -8,7 +8,7 @@ from genewire.lexicon.links import read_gene2accession, read_gene2pubmed, read_h
 from genewire.lexicon.sources import Sources
 from genewire.lexicon.tables import read_genes
 from genewire_services.cli.main import main
-from tests.lexicon.gene_tables import HUMAN_FILE, publish_ncbi
+from tests.lexicon.gene_tables import HUMAN_FILE, gene_info, publish_ncbi
 
 
 @pytest.fixture
@@ -64,11 +64,11 @@ def test_rows_across_blocks_survive_a_cut_off_download(ncbi, sources):
 )
 def test_a_failed_refresh_leaves_the_old_tables(ncbi, sources, content, cause):
     download(sources, 9606, url=ncbi.url)
-    before = {path: path.read_bytes() for path in sources.folder.iterdir()}
+    before = {path: path.read_bytes() for path in sources.folder.iterdir() if path.is_file()}
     ncbi.publish("gene_history.gz", content)
     with pytest.raises(DownloadError, match=f"gene_history.gz: .*{cause}"):
         download(sources, 559292)
-    assert {path: path.read_bytes() for path in sources.folder.iterdir()} == before
+    assert {path: path.read_bytes() for path in sources.folder.iterdir() if path.is_file()} == before
     assert ncbi.requests.count(HUMAN_FILE) == 2
 
 
@@ -76,3 +76,36 @@ def test_a_species_without_genes_is_refused(ncbi, sources):
     with pytest.raises(DownloadError, match="no genes of taxon 123"):
         download(sources, 123, url=ncbi.url)
     assert not sources.exists()
+
+
+def test_a_placeholder_is_no_gene(ncbi, sources):
+    ncbi.publish("gene_info.gz", gzip.compress(gene_info((4530, 1, "NEWENTRY"), (9823, 2, "PIG1")).encode()))
+    with pytest.raises(DownloadError, match=r"no genes of rice$"):
+        download(sources, 4530, 9823, url=ncbi.url)
+
+
+@pytest.mark.parametrize(("asked", "filed"), [(4530, 39947), (39947, 39947), (284812, 4896), (4896, 284812)])
+def test_a_species_is_found_under_either_of_its_taxa(ncbi, sources, asked, filed):
+    ncbi.publish("gene_info.gz", gzip.compress(gene_info((asked, 1, "NEWENTRY"), (filed, 2, "abc1")).encode()))
+    ncbi.publish("gene2pubmed.gz", gzip.compress(b"#tax_id\tGeneID\tPubMed_ID\n%d\t2\t10\n" % filed))
+    download(sources, asked, url=ncbi.url)
+    assert [gene.symbol for gene in read_genes(sources.gene_tables)] == ["abc1"]
+    assert read_gene2pubmed(sources.gene2pubmed)[1].tolist() == [2]
+
+
+def test_only_what_changed_is_fetched_again(ncbi, sources):
+    rows = download(sources, 9606, url=ncbi.url)
+    ncbi.sent.clear()
+    assert (download(sources), ncbi.sent) == (rows, {})
+
+    ncbi.publish(HUMAN_FILE, gzip.compress(gene_info((9606, 7, "NEW1")).encode()))
+    sources.history.unlink()
+    ncbi.fail("gene_orthologs.gz", 404)
+    with pytest.raises(DownloadError):
+        download(sources)
+    assert set(ncbi.sent) == {HUMAN_FILE, "gene_history.gz"}
+    ncbi.sent.clear()
+    assert (download(sources), ncbi.sent) == (rows, {})
+    assert [gene.symbol for gene in read_genes(sources.gene_tables)] == ["NEW1"]
+
+    assert download(sources, 559292)["gene2pubmed.gz"] == 2

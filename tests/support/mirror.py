@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -13,6 +13,8 @@ class Mirror:
     def __init__(self, folder):
         self.folder = folder
         self.requests = []
+        self.sent = Counter()  # bytes of each file
+        self.ranges = True
         self.faults = defaultdict(deque)
         folder.mkdir(exist_ok=True)
 
@@ -41,7 +43,7 @@ class Mirror:
             (self.folder / f"{relative}{suffix}").unlink()
 
     def fail(self, relative, *faults):
-        """The next requests for the path meet these faults in turn: "cut off", "corrupt" or an HTTP status."""
+        """The next requests for the path meet these faults in turn: "cut off", "dropped", "corrupt" or a status."""
         self.faults[relative].extend(faults)
 
 
@@ -52,18 +54,31 @@ class Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
         mirror, relative = self.server.mirror, self.path.lstrip("/")
         mirror.requests.append(relative)
-        if not mirror.faults[relative]:
-            return super().do_GET()
-        fault = mirror.faults[relative].popleft()
+        fault = mirror.faults[relative].popleft() if mirror.faults[relative] else None
         if isinstance(fault, int):
-            self.send_response(fault)
-            self.send_header("Retry-After", "1" if fault == 429 else "0")
-            return self.end_headers()
+            return self.answer(fault, {"Retry-After": "1" if fault == 429 else "0"})
+        if not (mirror.folder / relative).is_file():
+            return super().do_GET()
         content = (mirror.folder / relative).read_bytes()
-        self.send_response(200)
-        self.send_header("Content-Length", len(content))
+        status, headers = 200, {"ETag": f'"{hashlib.md5(content).hexdigest()}"'}
+        if self.headers["If-None-Match"] == headers["ETag"]:
+            return self.answer(304, headers)
+        if mirror.ranges and self.headers["Range"]:
+            start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+            if start >= len(content):
+                return self.answer(416, {})
+            headers["Content-Range"] = f"bytes {start}-{len(content) - 1}/{len(content)}"
+            status, content = 206, content[start:]
+        sent = {None: content, "cut off": content[: len(content) // 2], "dropped": b"", "corrupt": content[::-1]}[fault]
+        mirror.sent[relative] += len(sent)
+        return self.answer(status, headers | {"Content-Length": len(content)}, sent)
+
+    def answer(self, status, headers, body=b""):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.end_headers()
-        return self.wfile.write({"cut off": content[: len(content) // 2], "corrupt": content[::-1]}[fault])
+        self.wfile.write(body)
 
     def log_message(self, *_):
         pass

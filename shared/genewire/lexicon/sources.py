@@ -13,11 +13,11 @@ from typing import BinaryIO
 import msgspec
 from isal import igzip, isal_zlib
 
-from genewire import limits
-from genewire.atomic import naming
-from genewire.downloads import Downloader, DownloadError, PassingError
+from genewire import downloads, limits
+from genewire.atomic import naming, write_whole
+from genewire.downloads import ContentError, Downloader, DownloadError, Edition, UnchangedError, without_password
 from genewire.errors import GenewireError, InputError
-from genewire.lexicon.species import FLY, HUMAN, MOUSE, RAT, ZEBRAFISH, reference_taxon, species_name
+from genewire.lexicon.species import FLY, HUMAN, MOUSE, RAT, ZEBRAFISH, filed_under, reference_taxon, species_name
 
 NCBI = "https://ftp.ncbi.nlm.nih.gov/gene/DATA/"
 
@@ -32,6 +32,9 @@ _SPECIES_FILES = {
     3702: "Plants/Arabidopsis_thaliana",
 }
 
+_GENE_ROW = re.compile(rb"\n(\d+)\t\d+\t(?!NEWENTRY\b)")
+"""NCBI gives most taxa a placeholder named NEWENTRY, even those that have no gene."""
+
 Progress = Callable[[str, int, int | None], object]
 """Is told a file's name, the bytes received and the total, if known."""
 
@@ -43,6 +46,15 @@ class Choice(msgspec.Struct, frozen=True):
     tax_ids: tuple[int, ...]
     accessions: bool
     downloaded: datetime
+
+
+class Receipt(msgspec.Struct, frozen=True):
+    """What a table was made from. It lies beside the table."""
+
+    url: str
+    taxa: frozenset[int]
+    edition: Edition
+    rows: int
 
 
 @dataclass(frozen=True)
@@ -92,7 +104,8 @@ class Sources:
     ) -> dict[str, int]:
         """Refresh the tables, for these species as well as those chosen before. Returns the rows kept in each file.
 
-        The old tables stay until every new one has arrived.
+        The old tables stay until every new one has arrived. One that has not changed since it arrived is not
+        fetched again, even if the refresh that fetched it failed later on.
         """
         self.folder.mkdir(parents=True, exist_ok=True)
         with (self.folder / ".lock").open("w") as lock:
@@ -108,18 +121,20 @@ class Sources:
                 raise GenewireError("no species is chosen")
             staging = self.folder / ".downloading"
             staging.mkdir(exist_ok=True)
-            try:
-                rows = {}
-                for remote, wanted in _plan(choice).items():
-                    name, address = remote.rpartition("/")[2], choice.url + remote
-                    keep = partial(_keep_rows, address, wanted, staging / name)
-                    with naming(self.folder / name):
-                        rows[name] = downloader.stream(address, keep, partial(progress, name))
-                (staging / "sources.json").write_bytes(msgspec.json.format(msgspec.json.encode(choice)))
-                for name in (*rows, "sources.json"):
+            rows = {}
+            for remote, wanted in _plan(choice).items():
+                name = remote.rpartition("/")[2]
+                with naming(self.folder / name):
+                    rows[name] = _refresh(
+                        downloader, choice.url + remote, wanted, staging / name, partial(progress, name)
+                    )
+            for name in rows:
+                if (staging / name).exists():
+                    _receipt_path(self.folder / name).unlink(missing_ok=True)
                     (staging / name).replace(self.folder / name)
-            finally:
-                shutil.rmtree(staging)
+                    _receipt_path(staging / name).replace(_receipt_path(self.folder / name))
+            write_whole(self.folder / "sources.json", [msgspec.json.format(msgspec.json.encode(choice))])
+            shutil.rmtree(staging)
             if not choice.accessions:
                 (self.folder / "gene2accession.gz").unlink(missing_ok=True)
         return rows
@@ -141,13 +156,48 @@ def _plan(choice: Choice) -> dict[str, set[int]]:
     return plan
 
 
-def _keep_rows(url: str, tax_ids: set[int], target: Path, body: BinaryIO) -> int:
-    """Copy the header and the species' rows, searching whole blocks: gene2accession has hundreds of millions."""
-    taxon = "|".join(map(str, tax_ids))
-    other = rf"\d+\t[^\t\n]*\t(?:{taxon})\t" if target.name == "gene_orthologs.gz" else ""
+def _refresh(downloader: Downloader, url: str, tax_ids: set[int], staged: Path, progress: downloads.Progress) -> int:
+    """Stage the table, unless the copy that is staged or in use is current. Returns the number of its rows."""
+    taxa = frozenset().union(*map(filed_under, tax_ids))
+    address = without_password(url)
+    if not (held := _receipt(staged, address, taxa)):
+        staged.unlink(missing_ok=True)
+        held = _receipt(staged.parent.with_name(staged.name), address, taxa)
+    arriving = staged.with_name("arriving")
+    keep = partial(_keep_rows, url, taxa, arriving)
+    try:
+        rows, edition = downloader.stream(url, keep, progress, held.edition if held else None)
+        _receipt_path(staged).unlink(missing_ok=True)
+        arriving.replace(staged)
+    except UnchangedError:
+        assert held
+        return held.rows
+    finally:
+        arriving.unlink(missing_ok=True)
+    write_whole(_receipt_path(staged), [msgspec.json.encode(Receipt(address, taxa, edition, rows))])
+    return rows
+
+
+def _receipt(table: Path, url: str, taxa: frozenset[int]) -> Receipt | None:
+    """That of a table which is there, and holds these taxa from this address."""
+    try:
+        receipt = msgspec.json.decode(_receipt_path(table).read_bytes(), type=Receipt)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
+    return receipt if table.exists() and (receipt.url, receipt.taxa) == (url, taxa) else None
+
+
+def _receipt_path(table: Path) -> Path:
+    return table.with_name(f".{table.name}.json")
+
+
+def _keep_rows(url: str, taxa: frozenset[int], target: Path, body: BinaryIO) -> int:
+    """Copy the header and the rows of these taxa, searching whole blocks: gene2accession has hundreds of millions."""
+    taxon = "|".join(map(str, taxa))
+    other = rf"\d+\t[^\t\n]*\t(?:{taxon})\t" if url.endswith("gene_orthologs.gz") else ""
     wanted = re.compile(rf"\n(?:{taxon})\t{other}[^\n]*".encode())
     kept = 0
-    missing = set(tax_ids) if target.name.endswith("gene_info.gz") else set()
+    missing = set(map(reference_taxon, taxa)) if url.endswith("gene_info.gz") else set()
     try:
         with igzip.open(body) as source, igzip.open(target, "wb") as copy:  # type: ignore[no-untyped-call]
             header = source.readline(limits.LINE_CHARACTERS)
@@ -159,10 +209,11 @@ def _keep_rows(url: str, tax_ids: set[int], target: Path, body: BinaryIO) -> int
                 rows = b"".join(found)
                 copy.write(rows)
                 kept += len(found)
-                missing = {tax_id for tax_id in missing if b"\n%d\t" % tax_id not in rows}
+                if missing:
+                    missing -= {reference_taxon(int(number)) for number in _GENE_ROW.findall(rows)}
             copy.write(b"\n")
     except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
-        raise PassingError(url, f"is not whole gzip data ({error})") from error
+        raise ContentError(url, f"is not whole gzip data ({error})") from error
     if missing:
         raise DownloadError(url, f"has no genes of {', '.join(map(species_name, sorted(missing)))}")
     return kept
