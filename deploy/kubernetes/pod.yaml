@@ -28,14 +28,15 @@ spec:
           securityContext: &unprivileged
             allowPrivilegeEscalation: false
             capabilities: { drop: [ALL] }
+          volumeMounts: &home
+            - { name: home, mountPath: /srv/genewire }
       containers:
         - name: genewire
           image: genewire
           envFrom: *settings
           env: *env
           securityContext: *unprivileged
-          volumeMounts:
-            - { name: home, mountPath: /srv/genewire }
+          volumeMounts: *home
           startupProbe: { tcpSocket: { port: http }, periodSeconds: 5, timeoutSeconds: 5, failureThreshold: 60 }
           readinessProbe: { httpGet: { path: /healthz, port: http }, timeoutSeconds: 5 }
           livenessProbe: { tcpSocket: { port: http }, periodSeconds: 20, timeoutSeconds: 5 }

@@ -1,6 +1,5 @@
 """Polite downloads: one connection, a named client, back-off when the server fails, resuming when the line does."""
 
-import hashlib
 import io
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -16,6 +15,7 @@ import structlog
 import tenacity
 
 from genewire.atomic import naming
+from genewire.checksums import md5_of
 from genewire.errors import InputError
 
 T = TypeVar("T")
@@ -241,11 +241,6 @@ class _Transfer:
                 if self.progress:
                     self.progress(position, total)
                 yield new
-
-
-def md5_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
 
 
 def _length(response: httpx.Response) -> int | None:

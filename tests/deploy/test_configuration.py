@@ -6,10 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
 import yaml
 
 from tests.support.programs import CHECKOUT, program
+from tests.support.serving import serving
 
 DEPLOY = CHECKOUT / "deploy"
 SCRAPED = ["feed", "parse", "tag", "score", "train", "monitor"]
@@ -55,6 +57,29 @@ def test_what_is_mounted_from_the_checkout_exists(services):
     mounts = [mount for service in services.values() for mount in service["volumes"] if mount["type"] == "bind"]
     assert mounts
     assert all(Path(mount["source"]).exists() for mount in mounts)
+
+
+def test_what_is_mounted_from_the_checkout_is_readable_under_selinux(services):
+    mounts = [mount for service in services.values() for mount in service["volumes"] if mount["type"] == "bind"]
+    assert {mount["bind"].get("selinux") for mount in mounts} == {"z"}
+
+
+def test_grafana_has_the_fixes_that_anonymous_access_needs(services):
+    version = services["grafana"]["image"].rpartition(":")[2]
+    assert tuple(map(int, version.split("."))) >= (11, 6, 14)
+
+
+def test_feed_links_are_https_behind_a_proxy_on_another_address(services, manifests, tmp_path, monkeypatch):
+    trusted = services["web"]["environment"]["FORWARDED_ALLOW_IPS"]
+    assert f"FORWARDED_ALLOW_IPS: {trusted}\n" in manifests
+    monkeypatch.setenv("FORWARDED_ALLOW_IPS", trusted)
+    headers = {"Host": "genes.example.org", "X-Forwarded-Proto": "https"}
+    with (
+        serving(tmp_path, CHECKOUT / "examples/sample.xml") as client,
+        httpx.Client(transport=httpx.HTTPTransport(local_address="127.0.0.2"), base_url=client.base_url) as proxy,
+    ):
+        feed = proxy.get("/feed.atom?genes=BRCA1", headers=headers).text
+    assert set(re.findall(r"(\w+)://genes\.example\.org", feed)) == {"https"}
 
 
 def test_prometheus_looks_up_every_replica_of_every_service(services):

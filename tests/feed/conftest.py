@@ -6,7 +6,6 @@ from genewire.index.database import open_index
 from genewire.medline.mirror import FolderMirror, WebMirror
 from genewire.settings import Settings
 from genewire_services.feed.follower import Follower
-from genewire_services.feed.state import State
 from tests.support.tagging import starter
 
 
@@ -30,14 +29,14 @@ def engine(settings):
 
 @pytest.fixture
 def follow(settings, engine, mirror):
-    """Makes a follower as a new process would, from what the last one left on disk."""
+    """Makes a follower as a new process would, from what the last one left."""
     with Downloader(attempts=2, pause=0) as downloader:
 
-        def follower(*, folder=None, latest=3, baseline=None, settings=settings):
-            state = State.read(settings)
-            state.baseline = baseline or state.baseline
-            if folder:
-                return Follower(settings, engine, FolderMirror(folder), state, None)
-            return Follower(settings, engine, WebMirror(mirror.url, downloader, settings.downloads), state, latest)
+        def follower(*, folder=None, latest=3, baseline=None, settings=settings, mirror=mirror):
+            source = FolderMirror(folder) if folder else WebMirror(mirror.url, downloader, settings.downloads)
+            made = Follower(settings, engine, source, None if folder else latest)
+            if baseline:
+                made.state.choose_baseline(True)
+            return made
 
         yield follower

@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from genewire_services.cli.commands import follow
+from genewire_services.feed.state import State
 from tests.feed.medline import baseline, medline, pmids, publish_updates, update
 from tests.support.programs import GENEWIRE
 from tests.support.waiting import wait_for
@@ -25,7 +26,7 @@ def test_once_exits_non_zero_on_a_gap_until_it_is_given_up(mirror, engine, setti
     result = once()
     assert result.returncode == 1
     assert result.stderr.splitlines()[-1].endswith(f"{mirror.url.rstrip('/')} lacks pubmed25n0002")
-    assert "not-for-the-logs" not in result.stderr + (settings.home / "follow.json").read_text()
+    assert "not-for-the-logs" not in result.stderr + repr(vars(State(engine)))
     assert pmids(engine) == {2501, 2503}
 
     assert once("--since", "pubmed25n0003").returncode == 0

@@ -6,6 +6,7 @@ import pytest
 
 from genewire.downloads import Downloader
 from genewire.medline.mirror import WebMirror
+from genewire.pipeline.local import load
 from genewire_services.feed.follower import MAX_FAILURES
 from tests.feed.medline import baseline, medline, pmids, publish_updates, update
 
@@ -32,7 +33,7 @@ def test_a_newcomer_gets_the_latest_few_and_later_catches_up(mirror, follow, eng
 
     mirror.requests.clear()
     assert follow().catch_up().loaded == 0
-    assert mirror.requests == ["updatefiles/"]
+    assert not [path for path in mirror.requests if path.endswith(".gz")]
 
 
 def test_a_flat_mirror_works(mirror, follow, engine):
@@ -87,8 +88,9 @@ def test_a_malformed_file_is_kept_for_a_month_and_not_downloaded_again(mirror, f
     assert mirror.requests.count(update(25, 1)) == 1
 
     [kept] = settings.downloads.iterdir()
-    os.utime(kept, (0, 0))
     (settings.downloads / ".pubmed25n0009.xml.gz.part").touch()
+    for path in kept, settings.downloads / ".pubmed25n0009.xml.gz.part":
+        os.utime(path, (0, 0))
     mirror.withdraw(update(25, 1))
     publish_updates(mirror, 25, [2])
     follow().catch_up()
@@ -109,10 +111,44 @@ def test_a_gap_is_reported_until_it_is_filled(mirror, follow, engine):
     assert pmids(engine) == {2501, 2502, 2503, 2504}
 
 
-def test_without_its_own_record_the_feed_goes_on_from_the_index(mirror, follow, engine, settings):
+def test_a_reissued_file_is_loaded_again(mirror, follow, engine):
+    publish_updates(mirror, 25, range(1, 7))
+    follow(latest=6).catch_up()
+    mirror.publish(update(25, 1), medline(2501, 7))
+    assert [follow().catch_up().loaded for _ in range(2)] == [1, 0]
+    assert 7 in pmids(engine)
+
+
+def test_a_dated_listing_spares_asking_for_old_checksums(mirror, follow, engine):
+    def list_with_dates(first_date):
+        dates = dict.fromkeys(range(2, 7), "2025-01-02 14:00") | {1: first_date}
+        lines = (f'<a href="pubmed25n{n:04}.xml.gz">a file</a>   {date}   19M\n' for n, date in dates.items())
+        (mirror.folder / "updatefiles/index.html").write_text("".join(lines))
+
+    publish_updates(mirror, 25, range(1, 7))
+    list_with_dates("2025-01-01 14:00")
+    follow(latest=6).catch_up()
+    mirror.requests.clear()
+    follow().catch_up()
+    assert mirror.requests == ["updatefiles/", *(f"{update(25, number)}.md5" for number in (4, 5, 6))]
+
+    mirror.publish(update(25, 1), medline(2501, 7))
+    list_with_dates("2025-02-01 14:00")
+    assert follow().catch_up().loaded == 1
+    assert 7 in pmids(engine)
+
+
+def test_a_file_that_was_reissued_since_run_loaded_it_is_loaded_again(mirror, follow, engine, settings):
     publish_updates(mirror, 25, [1, 2])
-    follow(latest=1).catch_up()
-    (settings.home / "follow.json").unlink()
-    publish_updates(mirror, 25, [3, 4, 5])
-    follow(latest=1).catch_up()
-    assert pmids(engine) == {2502, 2503, 2504, 2505}
+    list(load(settings, sorted(mirror.folder.rglob("*.gz"))))
+    mirror.publish(update(25, 1), medline(2501, 7))
+    assert follow().catch_up().loaded == 1
+    assert (pmids(engine), mirror.requests.count(update(25, 2))) == ({7, 2501, 2502}, 0)
+
+
+def test_a_download_that_broke_off_goes_on_in_the_next_round(mirror, follow, engine):
+    publish_updates(mirror, 25, [1])
+    mirror.fail(update(25, 1), "cut off", 503, 503)
+    assert list(follow().catch_up().problems.values()) == ["file"]
+    assert follow().catch_up().problems == {}
+    assert mirror.sent[update(25, 1)] == (mirror.folder / update(25, 1)).stat().st_size

@@ -66,3 +66,38 @@ def test_an_implausible_removal_waits_for_a_yes(mirror, follow, engine):
     assert follow().confirm_removal(2026) == PLAUSIBLE_COUNT + 1
     assert pmids(engine) == {1, 2602}
     assert follow().catch_up().problems == {}
+
+
+@pytest.fixture
+def old_year(mirror, follow):
+    mirror.publish(baseline(25, 1), medline(1, 2, 3))
+    follow(baseline=True).catch_up()
+
+
+def test_a_baseline_is_not_whole_until_an_update_follows_on_it(mirror, follow, engine, old_year):
+    mirror.publish(baseline(26, 1), medline(1))
+    assert follow().catch_up().problems == {}
+    assert pmids(engine) == {1, 2, 3}
+
+    mirror.publish(baseline(26, 2), medline(2))
+    publish_updates(mirror, 26, [3])
+    follow().catch_up()
+    assert pmids(engine) == {1, 2, 2603}
+
+
+def test_a_gap_among_the_updates_can_be_given_up(mirror, follow, engine, old_year):
+    new_year(mirror, medline(1, 2))
+    publish_updates(mirror, 26, [4])
+    assert list(follow().catch_up().problems.values()) == ["gap"]
+    follow().start_at((26, 4))
+    assert follow().catch_up().problems == {}
+    assert pmids(engine) == {1, 2, 2602, 2604}
+
+
+def test_giving_up_a_file_of_the_baseline_removes_nothing_unasked(mirror, follow, engine, old_year):
+    new_year(mirror, medline(1), medline(2))
+    mirror.withdraw(baseline(26, 2))
+    follow().start_at((26, 3))
+    assert follow().catch_up().problems == {}
+    assert pmids(engine) == {1, 2, 3, 2603}
+    assert follow().confirm_removal(2026) == 2

@@ -6,6 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from genewire.errors import GenewireError
+from genewire.index import following  # noqa: F401 (it declares tables)
 from genewire.index.database import open_index, writing
 from genewire.index.schema import REVISION, metadata
 from genewire.settings import Settings

@@ -6,10 +6,12 @@ import os
 import signal
 import time
 
+import httpx
 import psutil
 import pytest
 
 from tests.support.cluster import PIPELINE, Cluster
+from tests.support.servers import free_port
 from tests.support.waiting import wait_for
 
 
@@ -44,6 +46,23 @@ def test_all_started_at_once_on_an_empty_home(database_url, redis_server, tmp_pa
         events = [json.loads(line) for line in cluster.logs().splitlines()]
         assert {event["level"] for event in events if "superuser" not in event["event"]} == {"info"}
         assert sum(event.get("records", 0) for event in events if event["service"] == "score") == 1520
+
+
+def test_workers_whose_processes_are_spawned_work_count_and_stop(cluster, stream):
+    cluster.fault("spawn")
+    port = free_port()
+    cluster.start("parse", "tag")
+    cluster.workers["score"] = cluster.spawn("worker", "score", "--metrics", port)
+    cluster.command("submit", *stream.paths)
+    assert_undisturbed(cluster, stream)
+    assert cluster.tagged() == [], "the processes were forked"
+    counted = 'genewire_records_total{stage="score"} 1520'
+    wait_for(lambda: counted in httpx.get(f"http://127.0.0.1:{port}", trust_env=False).text, "the metrics")
+    for worker in cluster.workers.values():
+        worker.terminate()
+    assert [worker.wait(60) for worker in cluster.workers.values()] == [0] * 3
+    assert cluster.table("workers") == []
+    assert "job done" in {json.loads(line)["event"] for line in cluster.logs().splitlines()}
 
 
 def test_a_child_of_each_service_is_killed(cluster, stream):

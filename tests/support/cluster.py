@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from genewire.index import schema
+from genewire.index import following, schema  # noqa: F401 (the former declares tables)
 from genewire.index.database import open_index
 from genewire.models.store import ModelStore
 from genewire.settings import Settings

@@ -5,6 +5,8 @@ poison-STAGE    a batch with PMID 666 raises an error, or kills its process if t
 full-STAGE      the disk is full
 impatient       a tag worker's time limit is a few seconds
 twice           every message is sent twice
+blind           a worker finds no batch in the spool
+spawn           a worker's processes are spawned, as on macOS, and so have none of these faults
 
 Each PMID that is tagged is appended to `tagged`. Batches are small, so that a small file makes several.
 """
@@ -17,8 +19,11 @@ import sys
 import time
 from pathlib import Path
 
+import billiard
+
 from genewire import stages
 from genewire.pipeline import batches, loader, steps
+from genewire.pipeline.spool import Spool
 from genewire_services.cli.main import main
 
 FOLDER = Path(os.environ["FAULTS"])
@@ -75,4 +80,9 @@ if __name__ == "__main__":
         from genewire_services import tag
 
         tag.service = dataclasses.replace(tag.service, time_limit=5)
+    if (FOLDER / "blind").exists():
+        read = Spool.read
+        Spool.read = lambda spool, name, kind: read(spool, f"{name}-elsewhere", kind)
+    if (FOLDER / "spawn").exists():
+        billiard.set_start_method("spawn")
     main()

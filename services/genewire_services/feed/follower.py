@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,17 +15,20 @@ from genewire.errors import GenewireError, InputError
 from genewire.index.baseline import ImplausibleRemovalError, remove_outdated
 from genewire.medline.mirror import FolderMirror, Listed, StillArrivingError, WebMirror
 from genewire.pipeline import local
+from genewire.pipeline.convergence import Convergence
 from genewire.settings import Settings
 from genewire_services.feed import plan
-from genewire_services.feed.cleaning import clean
+from genewire_services.feed.cleaning import clear_downloads, prune_models
 from genewire_services.feed.loads import Loads
-from genewire_services.feed.state import State
+from genewire_services.feed.state import Seen, State
 
 PROBLEM_KINDS = ("source", "file", "gap", "removal", "storage")
 AHEAD = 8
 """At most this many updates, and as many baseline files, are fetched and not yet searchable."""
 MAX_FAILURES = 3
 """After this many downloads have failed in a row, the server is left alone until the next round."""
+ALWAYS_CHECKED = 3
+"""The stamps of the newest updates are always asked for: a listing's times cannot show a reissue within the minute."""
 
 log = structlog.get_logger(__name__)
 
@@ -37,6 +41,8 @@ class Round:
     problems: dict[str, str] = field(default_factory=dict)
     """The kind of each, by its message."""
     tried: set[Listed] = field(default_factory=set)
+    changed: dict[Listed, bool] = field(default_factory=dict)
+    """For the files that the index holds, whether the source's have changed since."""
     failures: int = 0
 
 
@@ -45,7 +51,6 @@ class Follower:
     settings: Settings
     engine: Engine
     source: WebMirror | FolderMirror
-    state: State
     latest: int | None
     """How many updates a newcomer starts with. None for all."""
     round: Round = field(default_factory=Round)
@@ -54,48 +59,86 @@ class Follower:
     refused: dict[tuple[Listed, str], str] = field(default_factory=dict)
     """Why a file with this stamp could not be loaded here. A new process tries it again."""
 
+    def __post_init__(self) -> None:
+        self.state = State(self.engine)
+        self.state.take_over(self.settings.home)
+        self._convergence = Convergence(self.settings, self.engine)
+
+    def start_at(self, first: plan.Number) -> None:
+        """Under --baseline every listed file is wanted, so there it only gives up the gaps before `first`."""
+        self.state.start_at(self.source.name, first)
+        if self.state.baseline:
+            self.state.give_up_gaps_before(first)
+
     def catch_up(self, deadline: float = math.inf) -> Round:
         """Load what is new until none is left, or until `deadline`, before which it also waits for the workers."""
         self.round = Round()
-        try:
+        with self._reporting():
+            self.state = State(self.engine)
             files = self._wanted()
             while self._load_all(files, deadline):
                 while math.isfinite(deadline) and time.monotonic() < deadline and any(map(self._loads().busy, files)):
                     time.sleep(1)
                 files = self._wanted()
             self._conclude(files)
-        except (GenewireError, OSError) as error:
-            self.round.problems[str(error)] = "source" if isinstance(error, InputError) else "storage"
+        with self._reporting():
+            if not self.settings.broker:  # otherwise the score service does it
+                self._convergence.advance(deadline)
+            prune_models(self.settings, self.engine)
         return self.round
 
     def confirm_removal(self, year: int) -> int:
-        files = self._wanted()
-        if self._whole_baseline(files, self._loads()) != year % 100:
+        if self._loaded_baseline(self._wanted(), self._loads()) != year % 100:
             raise GenewireError(f"the baseline of 20{year % 100:02} has not loaded whole, so nothing was removed")
         return remove_outdated(self.engine, year % 100, force=True)
 
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except (GenewireError, OSError) as error:
+            self.round.problems[str(error)] = "source" if isinstance(error, InputError) else "storage"
+
+    @contextmanager
+    def _reporting_file(self) -> Iterator[None]:
+        """A fault of one file stops no other, unless the server seems to be down."""
+        try:
+            yield
+        except StillArrivingError as error:
+            log.debug("left for later", reason=str(error))
+        except InputError as error:
+            self.round.problems[str(error)] = "file"
+            if isinstance(error, DownloadError) and not isinstance(error, ChecksumError | NotFoundError):
+                self.round.failures += 1
+                if self.round.failures >= MAX_FAILURES:
+                    raise
+        else:
+            self.round.failures = 0
+
     @property
     def _start(self) -> plan.Number:
-        return self.state.starts.get(self.source.name, (0, 0))
+        return self.state.starts.get(self.source.name, plan.BEGINNING)
 
     def _loads(self) -> Loads:
         return Loads(self.engine)
 
     def _wanted(self) -> list[Listed]:
-        listing = self.source.listing(baseline=self.state.baseline)
-        newcomer = self.source.name not in self.state.starts
-        if newcomer and self.latest and (start := plan.starting_point(listing, self._loads().numbers(), self.latest)):
-            self.state.starts[self.source.name] = start
+        listing = self.source.listing(baseline=bool(self.state.baseline))
+        starts = self.state.starts
+        if self.latest and self.source.name not in starts:
+            start = plan.starting_point(listing, self.latest, starts.values(), self._loads())
+            if start:
+                self.state.start_at(self.source.name, start)
         return plan.wanted(listing, self._start)
 
     def _load_all(self, files: list[Listed], deadline: float) -> bool:
         """False if nothing was loaded or handed over."""
         before = self.round.loaded
+        self._look_for_changes(files)
         while True:
             loads = self._loads()
             self.behind = sum(not loads.done(file) for file in files)
-            clean(self.settings, loads)
-            self.state.write(self.settings)
+            clear_downloads(self.settings, loads)
             due = [file for file in files if file not in self.round.tried and self._is_due(file, loads)]
             if not due:
                 return self.round.loaded > before and time.monotonic() < deadline
@@ -114,32 +157,41 @@ class Follower:
                 self._load_here(group, loads)
 
     def _is_due(self, file: Listed, loads: Loads) -> bool:
-        if not loads.done(file) and not loads.busy(file):
-            return True
-        return bool(file.stamp) and self.state.stamps.setdefault(file.shown, file.stamp) != file.stamp
+        return self.round.changed.get(file) or not (loads.done(file) or loads.busy(file))
+
+    def _look_for_changes(self, files: list[Listed]) -> None:
+        loads = self._loads()
+        newest = [file for file in files if file.number and not file.baseline][-ALWAYS_CHECKED:]
+        for file in files:
+            load = loads.latest(file)
+            if not load or loads.failure(file) or file in self.round.tried or file in self.round.changed:
+                continue
+            seen = self.state.seen.get(file.shown)
+            self.round.changed[file] = False
+            if seen and file.mark and seen.mark == file.mark and file not in newest:
+                continue
+            with self._reporting_file():
+                stamp = self.source.stamp(file)
+                if (stamp != seen.stamp) if seen else self.source.differs(file, load):
+                    self.round.changed[file] = True
+                else:
+                    self.state.remember(file.shown, Seen(stamp, file.mark))
 
     def _fetch(self, group: list[Listed], loads: Loads) -> Iterator[tuple[Listed, str, Path]]:
         """Each file that arrives whole, with its stamp and its path."""
         for file in group:
             self.round.tried.add(file)
-            try:
+            path = None
+            with self._reporting_file():
                 stamp = self.source.stamp(file)
-                if (cause := loads.error(file)) and self.state.stamps.get(file.shown) == stamp:
-                    raise _failed(file, cause)
+                failure, seen = loads.failure(file), self.state.seen.get(file.shown)
+                if failure and seen and seen.stamp == stamp and Path(failure.path).exists():  # or losing it was why
+                    raise _failed(file, failure.error)
                 if (file, stamp) in self.refused:
                     self.round.problems[self.refused[file, stamp]] = "file"
-                    continue
-                path = self.source.fetch(file, stamp)
-            except StillArrivingError as error:
-                log.debug("left for later", reason=str(error))
-            except InputError as error:
-                self.round.problems[str(error)] = "file"
-                if isinstance(error, DownloadError) and not isinstance(error, ChecksumError | NotFoundError):
-                    self.round.failures += 1
-                    if self.round.failures >= MAX_FAILURES:
-                        raise
-            else:
-                self.round.failures = 0
+                else:
+                    path = self.source.fetch(file, stamp)
+            if path:
                 yield file, stamp, path
 
     def _submit(self, group: list[Listed], loads: Loads) -> None:
@@ -169,34 +221,39 @@ class Follower:
 
     def _record(self, file: Listed, stamp: str) -> None:
         self.round.loaded += 1
-        self.state.stamps[file.shown] = stamp
+        self.state.remember(file.shown, Seen(stamp, file.mark))
 
     def _conclude(self, files: list[Listed]) -> None:
         loads = self._loads()
         self.behind = sum(not loads.done(file) for file in files)
-        watched = {file.shown for file in files if file.stamp or not loads.done(file)}
-        self.state.stamps = {shown: stamp for shown, stamp in self.state.stamps.items() if shown in watched}
-        self.state.write(self.settings)
         for file in files:
-            if file in self.round.tried and (cause := loads.error(file)):
-                self.round.problems[str(_failed(file, cause))] = "file"
-        for year, first, last in plan.gaps(files, loads.numbers(), self._start):
+            if file in self.round.tried and (failure := loads.failure(file)):
+                self.round.problems[str(_failed(file, failure.error))] = "file"
+        for year, first, last in self._gaps(files, loads):
             span = plan.name_of(year, first) + (f" to {plan.name_of(year, last)}" if last > first else "")
             self.round.problems[f"there is a gap in the numbering: {self.source.name} lacks {span}"] = "gap"
-        if (whole := self._whole_baseline(files, loads)) is not None:
-            try:
-                if removed := remove_outdated(self.engine, whole):
-                    log.info("removed what the new baseline lacks", year=2000 + whole, citations=removed)
-            except ImplausibleRemovalError as error:
-                advice = f"if that is right, run `genewire follow --confirm-removal {2000 + whole}`"
-                self.round.problems[f"{error}; {advice}"] = "removal"
+        if (baseline := self._loaded_baseline(files, loads)) is None:
+            return
+        if not plan.baseline_is_complete(files, loads.numbers()):
+            log.info("nothing is removed, since no update follows on the baseline's last file", year=2000 + baseline)
+            return
+        try:
+            if removed := remove_outdated(self.engine, baseline):
+                log.info("removed what the new baseline lacks", year=2000 + baseline, citations=removed)
+        except ImplausibleRemovalError as error:
+            advice = f"if that is right, run `genewire follow --confirm-removal {2000 + baseline}`"
+            self.round.problems[f"{error}; {advice}"] = "removal"
 
-    def _whole_baseline(self, files: list[Listed], loads: Loads) -> int | None:
+    def _gaps(self, files: list[Listed], loads: Loads) -> list[tuple[int, int, int]]:
+        year = plan.baseline_year(files)
+        start = self._start if year is None else max(min(self._start, (year, 1)), self.state.gaps_from)
+        return list(plan.gaps(files, loads.numbers(), start))
+
+    def _loaded_baseline(self, files: list[Listed], loads: Loads) -> int | None:
         """The baseline's year, once all of that year's files have loaded: its updates bring what it was cut without."""
         year = plan.baseline_year(files)
         of_year = [file for file in files if file.number and file.number[0] == year]
-        gaps = list(plan.gaps(of_year, loads.numbers(), self._start))
-        return year if not gaps and all(map(loads.done, of_year)) else None
+        return year if not self._gaps(of_year, loads) and all(map(loads.done, of_year)) else None
 
 
 def _failed(file: Listed, error: str) -> InputError:

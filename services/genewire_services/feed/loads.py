@@ -3,10 +3,8 @@
 from sqlalchemy import Engine, select
 
 from genewire.index.database import Found
-from genewire.index.jobs import versions_in_flight
 from genewire.index.schema import files
 from genewire.medline.mirror import Listed
-from genewire_services.feed.plan import Number
 
 
 class Loads:
@@ -14,22 +12,30 @@ class Loads:
 
     def __init__(self, engine: Engine) -> None:
         with engine.connect() as connection:
-            rows = connection.execute(select(*files.c["path", "year", "number", "state", "error"]).order_by(files.c.id))
+            rows = connection.execute(select(files).order_by(files.c.id))
             self._latest = {row.path if row.year is None else (row.year, row.number): row for row in rows}
-            self.models_in_use = versions_in_flight(connection)
+
+    def latest(self, file: Listed) -> Found | None:
+        """Its row of `files`."""
+        return self._latest.get(file.number or file.shown)
 
     def done(self, file: Listed) -> bool:
-        return (row := self._row(file)) is not None and row.state == "done"
+        """One that the user has unloaded needs no more work either."""
+        return self._state(file) in ("done", "unloaded")
 
     def busy(self, file: Listed) -> bool:
-        return (row := self._row(file)) is not None and row.state not in ("done", "failed")
+        return self._state(file) in ("waiting", "parsed")
 
-    def error(self, file: Listed) -> str | None:
-        return row.error if (row := self._row(file)) and row.state == "failed" else None
+    def failure(self, file: Listed) -> Found | None:
+        return self.latest(file) if self._state(file) == "failed" else None
 
-    def numbers(self) -> set[Number]:
+    def numbers(self, *, updates_only: bool = False) -> set[tuple[int, int]]:
         """Those of NLM's files that are loaded or loading."""
-        return {key for key, row in self._latest.items() if isinstance(key, tuple) and row.state != "failed"}
+        return {
+            key
+            for key, row in self._latest.items()
+            if isinstance(key, tuple) and row.state != "failed" and not (updates_only and row.baseline)
+        }
 
-    def _row(self, file: Listed) -> Found | None:
-        return self._latest.get(file.number or file.shown)
+    def _state(self, file: Listed) -> str | None:
+        return row.state if (row := self.latest(file)) else None

@@ -4,20 +4,25 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 
 from genewire.medline.mirror import Listed
+from genewire_services.feed.loads import Loads
 
 Number = tuple[int, int]
 """(two-digit year, number), which sorts as NLM published."""
+BEGINNING: Number = (0, 0)
 
 
-def starting_point(listing: Iterable[Listed], loaded: Collection[Number], latest: int) -> Number | None:
-    """Where a newcomer starts: at the index's newest file if that is of a listed year, else `latest` updates back."""
+def starting_point(listing: Iterable[Listed], latest: int, starts: Collection[Number], loads: Loads) -> Number | None:
+    """Where a new source starts: `latest` updates back, or earlier if the index would otherwise miss some.
+
+    That is where the other sources start or, if there are none, at the index's newest update.
+    """
     updates = sorted({file.number for file in listing if file.number and not file.baseline})
     if not updates:
         return None
     recent = updates[-latest:][0]
-    years = {year for year, _ in updates}
-    newest = max((number for number in loaded if number[0] in years), default=recent)
-    return min(recent, max(newest, updates[0]))
+    if earlier := starts or loads.numbers(updates_only=True):
+        return min(recent, max(earlier))
+    return updates[0] if loads.numbers() else recent
 
 
 def baseline_year(listing: Iterable[Listed]) -> int | None:
@@ -38,18 +43,28 @@ def wanted(listing: Collection[Listed], start: Number) -> list[Listed]:
 
 
 def gaps(files: Collection[Listed], loaded: Collection[Number], start: Number) -> Iterator[tuple[int, int, int]]:
-    """(year, first, last) of each run of numbers that is neither among the wanted `files` nor loaded."""
+    """(year, first, last) of each run of numbers from `start` that is neither among the wanted `files` nor loaded."""
     listed = {file.number for file in files if file.number}
     whole_year = baseline_year(files)
-    for year in sorted({year for year, _ in listed}):
+    for year in sorted({year for year, _ in listed if year >= start[0]}):
         known = {number for of_year, number in listed.union(loaded) if of_year == year}
-        if year == whole_year:
-            known.add(0)
-        elif year == start[0]:
+        if year == start[0]:
             known = {number for number in known if number >= start[1]} | {start[1] - 1}
+        elif year == whole_year:
+            known.add(0)
         for before, after in pairwise(sorted(known)):
             if after > before + 1:
                 yield year, before + 1, after - 1
+
+
+def baseline_is_complete(files: Collection[Listed], loaded: Collection[Number]) -> bool:
+    """A baseline does not say how many files it has. Only the first update, which has the next number, shows it."""
+    year = baseline_year(files)
+    numbers = {file.number: file.baseline for file in files if file.number and file.number[0] == year}
+    first_update = min((number for number, baseline in numbers.items() if not baseline), default=None)
+    if first_update is None:
+        return False
+    return all((year, number) in numbers or (year, number) in loaded for number in range(1, first_update[1]))
 
 
 def name_of(year: int, number: int) -> str:

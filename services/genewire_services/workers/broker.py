@@ -80,6 +80,16 @@ class Broker:
             jobs.forget_messages(connection, empty, self._settings.lease_seconds / 4)
         self.dispatch()
 
+    def announce(self, key: str, text: bytes, seconds: float) -> None:
+        with self._connected() as connection:
+            connection.default_channel.client.set(key, text, px=int(seconds * 1000))
+
+    def announced(self, key: str) -> tuple[bytes, float] | None:
+        """The text, and the seconds until it lapses."""
+        with self._connected() as connection:
+            text, milliseconds = connection.default_channel.client.pipeline().get(key).pttl(key).execute()
+        return (text, milliseconds / 1000) if text else None
+
     @contextmanager
     def _connected(self) -> Iterator[Any]:
         with self._lock:

@@ -21,6 +21,7 @@ from genewire.pipeline.steps import Steps, Work
 from genewire.settings import Settings
 from genewire_services.monitoring.metrics import WorkerMetrics
 from genewire_services.workers.broker import Broker, BrokerUnavailableError
+from genewire_services.workers.shared_home import announce_home
 
 BEATS_PER_LEASE = 10
 
@@ -35,7 +36,7 @@ class Service:
     time_limit: int | None
     """Seconds, after which the process is killed and the attempt has failed."""
     warm_up: Callable[[ModelStore], None] = lambda store: None
-    """Runs before the processes are forked."""
+    """Runs before the processes are forked, and again in each that is spawned."""
     chore: Callable[["Process"], None] = lambda process: None
     """Runs in the background, once in the span of a lease."""
 
@@ -160,6 +161,7 @@ class Process:
         if lost:
             log.warning("taking back the jobs of lost workers", jobs=lost)
         self._broker.resend_lost()
+        announce_home(self.settings, self._broker)
 
     def _chore(self) -> None:
         self._service.chore(self)

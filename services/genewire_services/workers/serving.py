@@ -1,15 +1,18 @@
-"""Running a service as a Celery worker."""
+"""Running a service as a Celery worker, whether the platform forks its processes or spawns them."""
 
 import gc
-import mmap
 import os
 import socket
-from functools import cache
+from functools import cached_property
+from importlib import import_module
+from typing import Any
 from uuid import uuid4
 
 import structlog
-from celery import signals
+from billiard.sharedctypes import RawValue
+from celery import current_app, shared_task, signals
 
+from genewire.index import jobs
 from genewire.index.database import open_index
 from genewire.models.store import ModelStore
 from genewire.parallel import keep_freed_memory
@@ -18,44 +21,52 @@ from genewire_services.logs import configure_logging
 from genewire_services.monitoring.metrics import WorkerMetrics
 from genewire_services.workers.broker import make_app, task_name
 from genewire_services.workers.process import Process, Service, patiently
+from genewire_services.workers.shared_home import require_shared_home
 
 log = structlog.get_logger(__name__)
 
 
-def serve(settings: Settings, service: Service, processes: int, metrics_address: str | None) -> int:
+class Family:
+    """What the processes of one worker have in common. A forked one inherits it, and a spawned one builds it anew."""
+
+    def __init__(self, settings: Settings, stage: str, name: str, stop_flag: Any, metrics_address: str | None) -> None:
+        self.settings = settings
+        self.name = name
+        self.stop_flag = stop_flag
+        self.service: Service = import_module(f"genewire_services.{stage}").service
+        self._metrics = WorkerMetrics(stage, metrics_address)
+        self._store = ModelStore(settings.models)
+        self.service.warm_up(self._store)
+        keep_freed_memory()
+        gc.freeze()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _spawned_family, (self.settings, self.service.stage, self.name, self.stop_flag)
+
+    @cached_property
+    def process(self) -> Process:
+        """For the children only: each makes its own."""
+        return Process(
+            self.settings, self.service, self._store, self._metrics, self.name, lambda: bool(self.stop_flag.value)
+        )
+
+
+def serve(settings: Settings, stage: str, processes: int, metrics_address: str | None, *, adopt_home: bool) -> int:
     """Work until told to stop, and return the exit status."""
     app = make_app(settings)
-    configure_logging(settings, service.stage)
-    metrics = WorkerMetrics(service.stage, metrics_address)
+    configure_logging(settings, stage)
+    engine = patiently(lambda: open_index(settings, create=True), pause=1)
+    patiently(lambda: require_shared_home(settings, engine, adopt=adopt_home), pause=1)
+    engine.dispose()
     settings.spool.mkdir(parents=True, exist_ok=True)
-    patiently(lambda: open_index(settings, create=True), pause=1).dispose()
-    store = ModelStore(settings.models)
-    service.warm_up(store)
-    keep_freed_memory()
-    gc.freeze()
-    family = f"{service.stage}@{socket.gethostname()}:{uuid4().hex[:8]}"
-    stop_flag = mmap.mmap(-1, 1)  # shared with the children
-
-    @cache
-    def process() -> Process:
-        return Process(settings, service, store, metrics, family, stopping=lambda: bool(stop_flag[0]))
-
-    def run(job_id: int) -> None:
-        process().run(job_id)
-
-    app.task(run, name=task_name(service.stage), time_limit=service.time_limit)
-    handlers = {
-        signals.setup_logging: lambda: None,  # keeps Celery from replacing ours
-        signals.worker_ready: lambda: log.info("ready", worker=family, processes=processes),
-        signals.worker_shutting_down: lambda: stop_flag.__setitem__(0, 1),
-        signals.worker_process_init: process,
-        signals.worker_process_shutdown: lambda: process().leave(),
-    }
-    for signal, handler in handlers.items():
-        signal.connect(lambda handler=handler, **_: handler(), weak=False)
+    name = f"{stage}@{socket.gethostname()}:{uuid4().hex[:8]}"
+    family = Family(settings, stage, name, RawValue("b", 0), metrics_address)
+    app.conf.update(family=family, task_time_limit=family.service.time_limit)
+    signals.worker_ready.connect(lambda **_: log.info("ready", worker=name, processes=processes), weak=False)
+    signals.worker_shutting_down.connect(lambda **_: setattr(family.stop_flag, "value", 1), weak=False)
     worker = app.Worker(
-        hostname=family,
-        queues=[service.stage],
+        hostname=name,
+        queues=[stage],
         concurrency=processes,
         pool="prefork",
         quiet=True,
@@ -66,3 +77,25 @@ def serve(settings: Settings, service: Service, processes: int, metrics_address:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Celery prints some remarks rather than log them
     worker.start()
     return int(worker.exitcode or 0)
+
+
+def _spawned_family(settings: Settings, stage: str, name: str, stop_flag: Any) -> Family:
+    configure_logging(settings, stage)
+    return Family(settings, stage, name, stop_flag, metrics_address=None)  # the parent serves the metrics of all
+
+
+def _this_process() -> Process:
+    family: Family = current_app.conf.family
+    return family.process
+
+
+def _run(job_id: int) -> None:
+    _this_process().run(job_id)
+
+
+# These are set up on import, because importing is all that a spawned process repeats of its parent's work.
+for _stage in jobs.STAGES:
+    shared_task(name=task_name(_stage))(_run)
+signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery from replacing ours
+signals.worker_process_init.connect(lambda **_: _this_process(), weak=False)
+signals.worker_process_shutdown.connect(lambda **_: _this_process().leave(), weak=False)

@@ -11,15 +11,16 @@ from sqlalchemy import Connection, Engine, func, select
 
 from genewire.index import files, jobs, schema
 from genewire.index.bulk import among
-from genewire.index.database import Found, IndexUnavailableError, writing
+from genewire.index.database import Found, IndexUnavailableError
 from genewire.index.status import unattended_stages
 from genewire.models.store import ModelStore
 from genewire.options import TagOptions
 from genewire.pipeline.intake import queue_file
-from genewire.pipeline.rescore import stale_batches
+from genewire.pipeline.rescore import queue_batch, stale_batches
 from genewire.pipeline.spool import Spool
 from genewire.settings import Settings
 from genewire_services.workers.broker import Broker, BrokerUnavailableError
+from genewire_services.workers.shared_home import require_shared_home
 
 POLL_SECONDS = 0.25
 
@@ -54,6 +55,7 @@ def dispatch(settings: Settings, engine: Engine) -> None:
 
 def rescore_on_workers(settings: Settings, engine: Engine, version: str) -> Iterator[int]:
     """Yields the size of each batch as it is queued, behind all other work, and ends when all are done."""
+    require_shared_home(settings, engine)
     spool, rescoring = Spool(settings.spool), schema.jobs.c.priority == int(jobs.Priority.RESCORE)
     queued = poll(settings, engine, lambda connection: jobs.count(connection, rescoring))
 
@@ -63,10 +65,7 @@ def rescore_on_workers(settings: Settings, engine: Engine, version: str) -> Iter
 
     wait_until_at_most(0)  # what an interrupted run had queued
     for batch in stale_batches(engine, version):
-        name = spool.write(f"{spool.new_folder()}/0", batch)
-        with writing(engine) as connection:
-            jobs.add(connection, "tag", [name], jobs.Priority.RESCORE, None)
-            full = jobs.count(connection, rescoring) >= settings.max_backlog
+        full = queue_batch(engine, spool, batch) >= settings.max_backlog
         dispatch(settings, engine)
         if full:
             wait_until_at_most(settings.max_backlog // 2)

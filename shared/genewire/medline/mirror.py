@@ -1,16 +1,18 @@
 """Where Medline's files come from: NLM's listings or a copy of them on the web, or a local folder."""
 
-import hashlib
 import re
 import time
+import zlib
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from genewire.checksums import md5_of
 from genewire.downloads import Downloader, DownloadError, NotFoundError, without_password
 from genewire.errors import InputError
 from genewire.formats import inputs
+from genewire.index.database import Found
 from genewire.index.files import nlm_number, printable
 
 STILL_SECONDS = 3
@@ -19,6 +21,7 @@ COPYING_SECONDS = 600
 """A local file that is unsound is taken for a stalled copy until it has been unchanged for this long."""
 
 _LINK = re.compile(r"""href\s*=\s*["']?(?:[^"'\s>]*/)?([^"'\s>/]+)""", re.IGNORECASE)
+_TIME = re.compile(r"\d:\d\d")
 _MD5 = re.compile(rb"\b[0-9a-f]{32}\b")
 
 
@@ -34,13 +37,17 @@ class Listed:
     number: tuple[int, int] | None
     """(two-digit year, number); None for a file that is not NLM's."""
     baseline: bool
-    stamp: str = ""
-    """Changes when the file does. Empty where the listing cannot tell."""
+    mark: str = ""
+    """What the listing shows of the file's time and size, if anything. It spares asking for the file's stamp."""
 
     @property
     def shown(self) -> str:
         """The location, fit to be logged and stored."""
         return printable(without_password(self.location))
+
+
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
 
 
 class WebMirror:
@@ -66,16 +73,26 @@ class WebMirror:
         """The published md5."""
         return _md5_in(self._downloader.read(f"{file.location}.md5"), file.shown)
 
+    def differs(self, file: Listed, load: Found) -> bool:
+        """From what was loaded without a stamp being kept, as by `run`. Only the size can be compared."""
+        size = self._downloader.size(file.location)
+        return size is not None and not load.fingerprint.startswith(f"{size}-")
+
     def fetch(self, file: Listed, stamp: str) -> Path:
         path = self._downloads / file.name
-        if not path.exists() or _md5_of(path) != stamp:
+        if not path.exists() or md5_of(path) != stamp:
             self._downloader.save(file.location, path, md5=stamp)
         return path
 
     def _read(self, folder: str) -> list[Listed]:
         url = f"{self._root}/{folder}"
-        names = sorted(set(_LINK.findall(self._downloader.read(url).decode(errors="replace"))))
-        return [Listed(name, url + name, nlm_number(name), folder == "baseline/") for name in names if nlm_number(name)]
+        page = self._downloader.read(url).decode(errors="replace")
+        marks = _marks(page)
+        return [
+            Listed(name, url + name, nlm_number(name), folder == "baseline/", marks.get(name, ""))
+            for name in sorted(set(_LINK.findall(page)))
+            if nlm_number(name)
+        ]
 
 
 class FolderMirror:
@@ -85,7 +102,7 @@ class FolderMirror:
         if not folder.is_dir():
             raise InputError(folder, "is neither a folder nor an http:// or https:// address")
         self._folder = folder.absolute()
-        self.name = str(self._folder)
+        self.name = printable(str(self._folder))
 
     def listing(self, *, baseline: bool) -> list[Listed]:
         try:
@@ -104,7 +121,13 @@ class FolderMirror:
         return found
 
     def stamp(self, file: Listed) -> str:
-        return file.stamp
+        return file.mark
+
+    def differs(self, file: Listed, load: Found) -> bool:
+        """From what was loaded without a stamp being kept, as by `run`."""
+        with suppress(FileNotFoundError):
+            return bool(Path(file.location).stat().st_mtime > load.arrived_at)
+        return False
 
     def fetch(self, file: Listed, stamp: str) -> Path:
         """The file where it lies, once it is whole."""
@@ -115,7 +138,7 @@ class FolderMirror:
             checksum = Path(f"{path}.md5")
             try:
                 if checksum.exists():
-                    if _md5_of(path) != _md5_in(checksum.read_bytes(), path):
+                    if md5_of(path) != _md5_in(checksum.read_bytes(), path):
                         raise InputError(path, f"does not match {checksum.name}")
                 elif age < COPYING_SECONDS:
                     time.sleep(max(STILL_SECONDS - age, 0))
@@ -131,14 +154,19 @@ class FolderMirror:
         return path
 
 
+def _marks(page: str) -> dict[str, str]:
+    """For each file, a digest of the listing's dated lines for it and for its .md5."""
+    digests: dict[str, int] = {}
+    for line in filter(_TIME.search, page.splitlines()):
+        digest = zlib.crc32(" ".join(line.split()).encode())
+        for name in {link.removesuffix(".md5") for link in _LINK.findall(line)}:
+            digests[name] = digests.get(name, 0) + digest
+    return {name: str(digest) for name, digest in digests.items()}
+
+
 def _stamp_of(path: Path) -> str:
     status = path.stat()
     return f"{status.st_size} {status.st_mtime_ns}"
-
-
-def _md5_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
 
 
 def _md5_in(content: bytes, source: str | Path) -> str:

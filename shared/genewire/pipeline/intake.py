@@ -6,11 +6,12 @@ from itertools import groupby
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import Connection, Engine, delete, exists, select
+from sqlalchemy import Connection, Engine, delete, exists, insert, select
 
 from genewire.errors import InputError
 from genewire.index import files, jobs, schema
 from genewire.index.database import Found, take_turn, writing
+from genewire.index.following import submissions
 from genewire.index.rows import Row
 from genewire.pipeline.batches import BATCH_RECORDS, Batch
 from genewire.pipeline.spool import Spool
@@ -27,11 +28,10 @@ def queue_file(engine: Engine, spool: Spool, path: Path, arrival: files.Arrival)
     with engine.connect() as connection:
         if earlier := files.loaded_as(connection, arrival):
             return int(earlier.id)
+    _wait_for_room(engine, spool)
     folder = spool.new_folder()
     try:
-        if not spool.link_input(folder, arrival.name, path):
-            _wait_for_room(engine, spool)
-            spool.copy_input(folder, arrival.name, path)
+        md5 = spool.copy_input(folder, arrival.name, path)
     except BaseException:
         spool.remove_folder(folder)
         raise
@@ -41,6 +41,7 @@ def queue_file(engine: Engine, spool: Spool, path: Path, arrival: files.Arrival)
             spool.remove_folder(folder)
             return int(earlier.id)
         _, file_id = files.register(connection, arrival)
+        connection.execute(insert(submissions).values(file_id=file_id, md5=md5, losses=0))
         jobs.add(connection, "parse", [folder], jobs.Priority(arrival.baseline), file_id)
     return file_id
 

@@ -17,6 +17,8 @@ from uuid import uuid4
 import msgspec
 
 from genewire.atomic import write_whole
+from genewire.checksums import md5_of
+from genewire.errors import InputError
 from genewire.pipeline.batches import Batch
 
 ABANDONED_SECONDS = 3600
@@ -50,27 +52,22 @@ class Spool:
     def input(self, folder: str, name: str) -> Path:
         return self.root / folder / "input" / name
 
-    def link_input(self, folder: str, name: str, source: Path) -> bool:
-        """False if `source` cannot be hard-linked, as on another disk."""
+    def copy_input(self, folder: str, name: str, source: Path) -> str:
+        """Returns the copy's md5. A hard link would not do: it changes when the user writes to the file again."""
         target = self.input(folder, name)
-        target.parent.mkdir()
-        try:
-            target.hardlink_to(source.resolve())
-        except OSError:
-            return False
-        return True
-
-    def copy_input(self, folder: str, name: str, source: Path) -> None:
         with source.open("rb") as file:
-            _store(self.input(folder, name), iter(lambda: file.read(1 << 20), b""))
+            before = os.fstat(file.fileno())
+            _store(target, iter(lambda: file.read(1 << 20), b""))
+            after = os.fstat(file.fileno())
+        if (before.st_size, before.st_mtime_ns) != (after.st_size, after.st_mtime_ns):
+            raise InputError(source, "changed while it was being submitted")
+        return md5_of(target)
 
     def copied_bytes(self) -> int:
-        """The disk space that only the spool's inputs hold."""
         total = 0
         for path in self.root.glob("*/input/*"):
             with suppress(FileNotFoundError):
-                status = path.stat()
-                total += status.st_size if status.st_nlink == 1 else 0
+                total += path.stat().st_size
         return total
 
     def write(self, name: str, content: msgspec.Struct) -> str:

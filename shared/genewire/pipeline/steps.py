@@ -9,11 +9,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Engine, delete, select
 
 from genewire.annotations import MENTION, Table
+from genewire.checksums import md5_of
 from genewire.errors import InputError
 from genewire.formats import inputs
 from genewire.index import jobs, schema
 from genewire.index.database import Found, writing
 from genewire.index.files import decode_options, printable, set_state
+from genewire.index.following import put, submissions
 from genewire.index.rows import unpack_annotations
 from genewire.models.manifest import ModelError
 from genewire.models.model import Model
@@ -52,16 +54,13 @@ class Steps:
     def parse(self, job: Found) -> Work:
         """Spool a file's batches. They become jobs together, once all of it has parsed."""
         file = self._file(job.file_id)
-        spooled = self.spool.input(job.payload, file.name)
         tally = Tally(file.rank, file.id)
         names: list[str] = []
         skipped: list[SetAside] = []
         try:
             if job.attempts > FILE_ATTEMPTS:
                 raise InputError(file.path, f"could not be parsed in {FILE_ATTEMPTS} attempts: {job.error}")
-            for batch in _batches(
-                spooled if spooled.exists() else Path(file.path), decode_options(file.options), skipped
-            ):
+            for batch in _batches(self._input(job, file), decode_options(file.options), skipped):
                 tally.stamp(batch.rows)
                 names.append(self.spool.write(f"{job.payload}/{len(names)}", batch))
             batches.check_usable(file.path, tally, skipped)
@@ -175,12 +174,33 @@ class Steps:
         with self.engine.connect() as connection:
             return connection.execute(select(schema.files).where(schema.files.c.id == file_id)).one()
 
+    def _input(self, job: Found, file: Found) -> Path:
+        """The spool's copy or, if that is lost, the original, as long as it is what was submitted."""
+        spooled, original = self.spool.input(job.payload, file.name), Path(file.path)
+        if spooled.exists():
+            return spooled
+        with self.engine.connect() as connection:
+            md5 = connection.scalar(select(submissions.c.md5).where(submissions.c.file_id == file.id))
+        if not original.is_file() or md5 not in (None, md5_of(original)):
+            fate = "has changed" if original.is_file() else "is gone"
+            raise InputError(
+                file.path, f"was lost from the spool before all of it was indexed, and the original {fate}"
+            )
+        return original
+
 
 def _restart_file(connection: Connection, job: Found) -> None:
     for table in (schema.jobs, schema.set_aside):
         connection.execute(delete(table).where(table.c.file_id == job.file_id))
-    jobs.add(connection, "parse", [folder_of(job.payload)], job.priority, job.file_id)
-    set_state(connection, job.file_id, "waiting")
+    losses = 1 + (connection.scalar(select(submissions.c.losses).where(submissions.c.file_id == job.file_id)) or 0)
+    put(connection, submissions, file_id=job.file_id, losses=losses)
+    if losses < FILE_ATTEMPTS:
+        jobs.add(connection, "parse", [folder_of(job.payload)], job.priority, job.file_id)
+        set_state(connection, job.file_id, "waiting")
+    else:
+        path = connection.scalar(select(schema.files.c.path).where(schema.files.c.id == job.file_id))
+        cause = f"its batches were missing from the spool {losses} times; do all workers share one GENEWIRE_HOME?"
+        set_state(connection, job.file_id, "failed", error=f"{path}: {cause}")
 
 
 def _batches(path: Path, options: TagOptions, skipped: list[SetAside]) -> Iterator[Batch]:

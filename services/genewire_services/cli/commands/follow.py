@@ -1,4 +1,3 @@
-import re
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -63,10 +62,9 @@ def command(
 
     from genewire.downloads import Downloader
     from genewire.index.database import open_index
-    from genewire.medline.mirror import FolderMirror, WebMirror
+    from genewire.medline.mirror import FolderMirror, WebMirror, is_url
     from genewire.settings import Settings
     from genewire_services.feed.follower import Follower
-    from genewire_services.feed.state import State
     from genewire_services.feed.watching import Watch
     from genewire_services.logs import configure_logging
 
@@ -75,7 +73,7 @@ def command(
     configure_logging(settings, "feed")
     with ExitStack() as stack:
         mirror: WebMirror | FolderMirror
-        if re.match(r"https?://", source, re.IGNORECASE):
+        if is_url(source):
             mirror = WebMirror(source, stack.enter_context(Downloader()), settings.downloads)
             latest, interval = latest or LATEST, interval or 1800
         else:
@@ -86,14 +84,17 @@ def command(
                 stack.enter_context(FileLock(settings.home / "follow.lock", timeout=0))
             except Timeout:
                 raise GenewireError(f"another `genewire follow` is running on {settings.home}") from None
-        state = State.read(settings)
-        if baseline is not None:
-            state.baseline = baseline
-        if since:
-            state.starts[mirror.name] = since
         engine = open_index(settings, create=not confirm_removal)
         stack.callback(engine.dispose)
-        follower = Follower(settings, engine, mirror, state, latest)
+        if settings.broker:
+            from genewire_services.workers.shared_home import require_shared_home
+
+            require_shared_home(settings, engine)
+        follower = Follower(settings, engine, mirror, latest)
+        if baseline is not None:
+            follower.state.choose_baseline(baseline)
+        if since:
+            follower.start_at(since)
         if confirm_removal:
             click.echo(f"Removed {follower.confirm_removal(confirm_removal):,} citations.")
         elif not once:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from genewire.errors import InputError
 from genewire.wording import counted
 from genewire_services.cli import loading
 
@@ -21,6 +22,7 @@ def command(wait: bool, forget: bool) -> None:
     from genewire.pipeline.rescore import retry_here
     from genewire.pipeline.spool import Spool
     from genewire.settings import Settings
+    from genewire_services.feed.recovery import recover
 
     settings = Settings.from_env()
     engine = open_index(settings)
@@ -31,17 +33,21 @@ def command(wait: bool, forget: bool) -> None:
         return
     with engine.connect() as connection:
         failed = intake.failed_files(connection)
-    files = [file for file in failed if Path(file.path).is_file()]
+    files = []
     for file in failed:
-        if file not in files:
-            click.echo(f"Error: {file.path}: is no longer there, so it cannot be tried again", err=True)
+        try:
+            files.append((recover(settings, engine, Path(file.path)), file))
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
     sound = len(files) == len(failed)
     if settings.broker:
+        from genewire_services.workers.shared_home import require_shared_home
         from genewire_services.workers.submitting import dispatch, submit
 
+        require_shared_home(settings, engine)
         file_ids, records = intake.queue_set_aside(engine, Spool(settings.spool))
         file_ids |= {
-            submit(settings, engine, Path(f.path), decode_options(f.options), baseline=f.baseline) for f in files
+            submit(settings, engine, path, decode_options(file.options), baseline=file.baseline) for path, file in files
         }
         dispatch(settings, engine)
         click.echo(f"Queued {counted(len(files), 'file')} and {counted(records, 'record')}.")
@@ -49,8 +55,8 @@ def command(wait: bool, forget: bool) -> None:
             sound &= loading.wait_for_files(settings, engine, file_ids)
     else:
         records = retry_here(engine, ModelStore(settings.models).current())
-        for file in files:
-            sound &= not loading.load_here(settings, [Path(file.path)], decode_options(file.options))[0].error
+        for path, file in files:
+            sound &= not loading.load_here(settings, [path], decode_options(file.options))[0].error
         click.echo(f"Tried {counted(len(files), 'file')} and {counted(records, 'record')}.")
     if wait or not settings.broker:
         with engine.connect() as connection:

@@ -19,6 +19,7 @@ def command(inputs: tuple[str, ...], wait: bool, baseline: bool, options: TagOpt
     from genewire.index.database import open_index
     from genewire.settings import Settings
     from genewire_services.workers.broker import require_broker
+    from genewire_services.workers.shared_home import require_shared_home
     from genewire_services.workers.submitting import submit
 
     settings = Settings.from_env()
@@ -30,6 +31,7 @@ def command(inputs: tuple[str, ...], wait: bool, baseline: bool, options: TagOpt
 
         stages.warm_up(ModelStore(settings.models).current(), options)
     engine = open_index(settings, create=True)
+    require_shared_home(settings, engine)
     file_ids = [submit(settings, engine, path, options, baseline=baseline) for path in paths]
     if not wait:
         click.echo(f"Submitted {counted(len(file_ids), 'file')}; `genewire status` shows the progress.")

@@ -1,5 +1,3 @@
-from importlib import import_module
-
 import click
 
 
@@ -16,10 +14,13 @@ import click
 @click.option(
     "--metrics", envvar="GENEWIRE_METRICS", show_envvar=True, metavar="[HOST:]PORT", help="Serve metrics here."
 )
-def command(stage: str, processes: int, metrics: str | None) -> None:
+@click.option(
+    "--adopt-home", is_flag=True, help="Make this GENEWIRE_HOME the index's, in place of the one it has used."
+)
+def command(stage: str, processes: int, metrics: str | None, adopt_home: bool) -> None:
     """Run one of the four services, until it is stopped."""
     from genewire.settings import Settings
     from genewire_services.workers.serving import serve
 
     settings = Settings.from_env()
-    raise SystemExit(serve(settings, import_module(f"genewire_services.{stage}").service, processes, metrics))
+    raise SystemExit(serve(settings, stage, processes, metrics, adopt_home=adopt_home))
