@@ -46,8 +46,8 @@ def trouble(stage, pmids):
 def after(owner, name, action):
     original = getattr(owner, name)
 
-    def wrapped(*arguments):
-        result = original(*arguments)
+    def wrapped(*arguments, **keywords):
+        result = original(*arguments, **keywords)
         action(*arguments)
         return result
 

@@ -126,14 +126,14 @@ class Steps:
             batches.attach(fresh, stages.score(self._scoring, candidates), work.model)
         with_genes = [row for row in work.batch.rows if row.assignments]
         batches.add_terms(with_genes, batches.citations_of(with_genes))
-        self._finish(job, work.batch)
+        self._finish(job, work.batch, self._scoring)
         written = unpack_annotations(work.batch.rows)
         return Work(sum(not row.deleted for row in work.batch.rows), len(written.mentions), written.assignments)
 
-    def _finish(self, job: Found, batch: Batch) -> None:
+    def _finish(self, job: Found, batch: Batch, model: Model) -> None:
         with writing(self.engine) as connection:
             jobs.remove(connection, job)
-            commit_batch(connection, batch)  # its lock also makes two last batches see each other below
+            commit_batch(connection, batch, model=model)  # its lock also makes two last batches see each other below
             last = job.file_id is not None and not jobs.count(connection, schema.jobs.c.file_id == job.file_id)
             if last:
                 set_state(connection, job.file_id, "done")
@@ -147,7 +147,7 @@ class Steps:
             return self._parse_again(job)
         if len(batch.rows) == 1:
             record = SetAside.of(batch.rows[0], job.stage, job.error)
-            self._finish(job, Batch(batch.options, set_aside=[record]))
+            self._finish(job, Batch(batch.options, set_aside=[record]), self.store.current())
             log.error("set aside %s: %s", record.place, record.reason)
             return Work()
         parts = {f"{job.payload}-{n}": rows for n in range(PARTS) if (rows := batch.rows[n::PARTS])}
