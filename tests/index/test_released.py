@@ -1,22 +1,28 @@
 """Every released index opens whole.
 
-Each folder of `released` holds dumps of the index that a release made of `examples/sample.xml` and of an update with
-one deletion and one unusable record, and its `export --format jsonl --min-confidence 0`. Never edit them.
+Each revision's folder in `released` holds dumps of the index that a release made of `examples/sample.xml` and of an
+update with one deletion and one unusable record, and its `export --format jsonl --min-confidence 0`.
+`0001-overwritten` is what 0.2.0 made of its `inputs`, where the own file came last and replaced NLM's records.
+Never edit them.
 """
 
 import json
 import sqlite3
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import psycopg
 import pytest
 
+from genewire.index.cursors import CursorError
 from genewire.index.queries import Index, Query
+from genewire.index.status import ModelRows, rows_by_model
 from tests.support.cluster import Cluster
 from tests.support.programs import CHECKOUT
 
-RELEASES = sorted(Path(__file__).with_name("released").iterdir())
+RELEASES = sorted(Path(__file__).with_name("released").glob("????"))
+OVERWRITTEN = Path(__file__).with_name("released") / "0001-overwritten"
 DELETED = 99900014
 
 
@@ -29,15 +35,20 @@ def restore(release, url):
             connection.execute((release / "postgresql.sql").read_text("utf-8"))
 
 
+def assert_exports(index, release):
+    expected = list(map(json.loads, (release / "articles.jsonl").read_bytes().splitlines()))
+    exported = b"".join(index.export("jsonl", Query(min_confidence=0))).splitlines()
+    for found, article in zip(map(json.loads, exported), expected, strict=True):
+        assert {name: found[name] for name in article} == article
+    return expected
+
+
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_a_released_index_is_read_whole_and_can_be_added_to(release, database_url, tmp_path):
     restore(release, database_url)
-    expected = list(map(json.loads, (release / "articles.jsonl").read_bytes().splitlines()))
-    pairs = {(article["pmid"], gene["gene_id"]) for article in expected for gene in article["genes"]}
     with Cluster(tmp_path, database_url) as cluster, Index(tmp_path, database_url) as index:
-        exported = b"".join(index.export("jsonl", Query(min_confidence=0))).splitlines()
-        for found, article in zip(map(json.loads, exported), expected, strict=True):
-            assert {name: found[name] for name in article} == article
+        expected = assert_exports(index, release)
+        pairs = {(article["pmid"], gene["gene_id"]) for article in expected for gene in article["genes"]}
         assert index.count("BRCA1") == 6
         assert [hit.article.pmid for hit in index.search(Query(genes="BRCA1", topic="ligase")).hits] == [99900003]
         assert [hit.article.pmid for hit in index.search(Query(mesh="Ovarian Neoplasms")).hits] == [99900001]
@@ -52,3 +63,39 @@ def test_a_released_index_is_read_whole_and_can_be_added_to(release, database_ur
         assert cluster.status()["articles"] == 13
         now = {(row.pmid, row.gene_id): row.first_indexed for row in cluster.table("assignments")}
         assert now[99900001, 672] == arrivals[99900001, 672]
+
+
+@pytest.mark.parametrize("unload_first", [False, True])
+def test_what_an_own_file_destroyed_comes_back_with_nlms_files(database_url, tmp_path, unload_first):
+    restore(OVERWRITTEN, database_url)
+    nlm_files = sorted((OVERWRITTEN / "inputs").rglob("*.xml"))
+    with Cluster(tmp_path, database_url) as cluster, Index(tmp_path, database_url) as index:
+        assert_exports(index, OVERWRITTEN)
+        assert (index.article(2).retracted, bool(index.article(3))) == (False, True)
+        if unload_first:
+            assert "3 files of NLM's" in cluster.command("unload", "mine.pubtator").stderr
+        assert "already" not in cluster.command("run", *nlm_files).stdout
+        repaired = index.article(2)
+        assert (repaired.retracted, repaired.year, repaired.mesh, repaired.doi) == (
+            True,
+            1977,
+            ("Humans",),
+            "10.1000/1",
+        )
+        assert (index.article(3), bool(index.article(6))) == (None, not unload_first)
+        assert cluster.command("run", *nlm_files).stdout.count("already") == 3
+
+
+def test_the_cursors_counts_and_news_of_an_earlier_release_carry_over(database_url, tmp_path):
+    restore(OVERWRITTEN, database_url)
+    with Cluster(tmp_path, database_url) as cluster, Index(tmp_path, database_url) as index:
+        with cluster.engine.connect() as connection:
+            assert rows_by_model(connection) == {"ced0fccacc80": ModelRows(citations=5, assignments=6)}
+        new = {hit.article.pmid for hit in index.search(Query(genes="BRCA1", since=date(2000, 1, 1))).hits}
+        assert new & {1, 4} == {4}
+        cursors = [12, index.changes().cursor]
+        cluster.command("unload", "mine.pubtator")
+        for cursor in cursors:
+            assert {(c.pmid, c.removed) for c in index.changes(cursor).changes} == {(2, True), (3, True), (6, True)}
+        with pytest.raises(CursorError):
+            index.changes(13)

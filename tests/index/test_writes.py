@@ -10,12 +10,12 @@ from sqlalchemy import select
 from genewire.annotations import ASSIGNMENT, LINK, MENTION, Annotations
 from genewire.citation import Citation
 from genewire.index import schema
+from genewire.index.annotator import Annotator
 from genewire.index.database import open_index, writing
 from genewire.index.rows import Row, pack_annotations, unpack_annotations, unpack_citations
-from genewire.index.topics import matching
 from genewire.index.writes import write_rows
 from genewire.settings import Settings
-from tests.support.indexes import citation_row, contents, empty, table_rows
+from tests.support.indexes import citation_row, contents, empty, pmids_about, table_rows
 
 
 @pytest.fixture
@@ -35,11 +35,6 @@ def changes(engine, cursor):
     found = table_rows(engine, schema.assignments, "change", "pmid", "gene_id", "confidence")
     found += [(*row, None) for row in table_rows(engine, schema.removals, "change", "pmid", "gene_id")]
     return sorted(row for row in found if row[0] > cursor)
-
-
-def pmids_matching(engine, **topic):
-    with engine.connect() as connection:
-        return set(connection.scalars(matching(connection, **topic)))
 
 
 GENES = st.dictionaries(st.integers(1, 3), st.sampled_from([0.25, 0.5, 1.0]), max_size=3)
@@ -81,7 +76,7 @@ def test_any_batches_in_any_order_equal_the_files_read_in_order(engine, files, r
     stored = table_rows(engine, schema.citations, "pmid", "version", "deleted", "live")
     assert stored == [(p, v, not c, p in shown and shown[p][0] == v) for (p, v), c in sorted(latest.items())]
     red = {pmid for pmid, gene in expected if shown[pmid][1] == "red" and gene == 2}
-    assert pmids_matching(engine, words="red", gene_groups=[[2]]) == red
+    assert pmids_about(engine, "red", 2) == red
     assert found["topics"].keys() == {pmid for pmid, _ in expected}
 
 
@@ -123,18 +118,6 @@ def test_counts_by_percent_agree_with_a_cutoff_on_float32(engine):
     assert table_rows(engine, schema.gene_counts) == [(7, 44, 1), (7, 45, 1), (7, 100, 1)]
 
 
-def test_topics_ignore_case_and_punctuation_and_stay_text(engine):
-    write(
-        engine,
-        citation_row(1, {7: 1}, title="IL‐6 and TNF-α in Ménière's disease", mesh=("Neoplasms, Experimental",)),
-        citation_row(2, {8: 1}, title="NEAR neoplasms " + "x" * 5000),
-    )
-    assert pmids_matching(engine, words="il-6 MÉNIÈRE α") == {1}
-    assert pmids_matching(engine, mesh="neoplasms, experimental") == {1}
-    assert pmids_matching(engine, mesh="Neoplasms") == set()
-    assert pmids_matching(engine, words='"NEAR" (\'neoplasms*\0 &!', gene_groups=[[7, 8]]) == {2}
-
-
 def test_annotations_survive_being_cut_by_citation():
     annotations = Annotations(
         np.array([(0, 0, 4, False, 0.5), (2, 1, 3, True, 0.5), (2, 5, 9, False, 1)], MENTION),
@@ -161,3 +144,17 @@ def test_the_stored_format_is_fixed(engine):
     write(engine, citation_row(1, {}, title="a\0b 𝛼"))
     with engine.connect() as connection:
         assert unpack_citations(connection.scalars(select(schema.citations.c.record)).all()) == [Citation(1, "a\0b 𝛼")]
+
+
+def test_a_gene_is_new_when_a_revision_first_lifts_it_over_the_cutoff_and_not_when_a_rescoring_does(engine):
+    def dates(*rows):
+        with writing(engine) as connection:
+            write_rows(connection, rows, Annotator(cutoff=0.5, successor={7: 70}.get))
+        return dict(table_rows(engine, schema.assignments, "gene_id", "first_indexed"))
+
+    arrived = dates(citation_row(1, {7: 0.07, 8: 0.07}))
+    revised = dates(citation_row(1, {7: 0.99, 8: 0.07}, rank=4, title="revised"))
+    assert revised[7] > arrived[7] == revised[8]
+    rescored = citation_row(1, {70: 0.99, 8: 0.99, 9: 0.99}, rank=4, title="revised", model="b")
+    rescored.rescored = True
+    assert dates(rescored) == {70: revised[7], 8: schema.NEVER_NEW, 9: schema.NEVER_NEW}

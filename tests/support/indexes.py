@@ -6,9 +6,10 @@ from sqlalchemy import delete, select, update
 from genewire.annotations import ASSIGNMENT
 from genewire.citation import Citation
 from genewire.index import schema
+from genewire.index.expressions import AllOf, Phrase, parse
 from genewire.index.rows import Row, pack_citations
-from genewire.index.terms import article_terms
-from genewire.index.topics import replace_terms
+from genewire.index.terms import article_terms, gene_term
+from genewire.index.topics import matching, replace_terms
 
 INCIDENTAL = {"file_id", "first_indexed", "change", "was_visible"} | {
     f"announced_{s}" for s in ("ep", "confidence", "subject")
@@ -45,6 +46,11 @@ def table_rows(engine, table, *columns):
     names = columns or [name for name in table.c.keys() if name not in INCIDENTAL]  # noqa: SIM118
     with engine.connect() as connection:
         return list(map(tuple, connection.execute(select(*table.c[tuple(names)]).order_by(*table.primary_key))))
+
+
+def pmids_about(engine, word, gene_id):
+    with engine.connect() as connection:
+        return set(connection.scalars(matching(connection, AllOf((parse(word), Phrase((gene_term(gene_id),)))))))
 
 
 def contents(engine):

@@ -92,9 +92,10 @@ def sync_assignments(
     news: News,
     annotator: Annotator,
 ) -> Synced:
-    """Make the tables say what `shown` says of its PMIDs, of which only those in `known` can have rows yet."""
-    old, removed = _read(connection, assignments, Stored, known), _read(connection, removals, Removal, known)
+    """Make the tables say what `shown` says of its PMIDs, of which only those in `known` were live before."""
     wanted = {(row.pmid, row.gene_id): row for row in _wanted(shown)}
+    old = _read(connection, assignments, Stored, known)
+    removed = _read(connection, removals, Removal, {pmid for pmid, _ in wanted})
     gone = [old[pair] for pair in sorted(old.keys() - wanted.keys())]
     pasts: dict[Pair, Stored | Removal] = {**_inherited([*removed.values(), *gone], annotator), **removed, **old}
     clock, cutoff, change = now(connection), annotator.least_visible, last_change

@@ -122,8 +122,7 @@ def _store(
     delete_pairs(connection, citations, replaced)
     insert_rows(connection, citations, list(map(_columns, written)))
 
-    known = {pmid for pmid, _ in heads if pmid in shown}
-    synced = sync_assignments(connection, shown, known, before.last_change, news, annotator)
+    synced = sync_assignments(connection, shown, was_live.keys() & shown.keys(), before.last_change, news, annotator)
     reworded = {
         pmid: row
         for pmid, row in shown.items()

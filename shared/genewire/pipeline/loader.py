@@ -96,7 +96,7 @@ class Loader:
             tally = Tally(*files.register(connection, arrival))
             while isinstance(batch := piece.content, Batch):
                 tally.stamp(batch.rows)
-                outcome.hidden += commit_batch(connection, batch, tally.file_id)
+                outcome.hidden += commit_batch(connection, batch, tally.file_id, model=self.model)
                 outcome.set_aside += batch.set_aside
                 self.progress(path, piece.position, tally.records)
                 piece = _sound(next(pieces))

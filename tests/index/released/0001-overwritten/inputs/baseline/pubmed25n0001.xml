@@ -1,0 +1,6 @@
+<PubmedArticleSet>
+<PubmedArticle><MedlineCitation><PMID Version="1">1</PMID><Article><ArticleTitle>Mutations of the BRCA1 gene in human breast cancer.</ArticleTitle></Article></MedlineCitation></PubmedArticle>
+<PubmedArticle><MedlineCitation><PMID Version="1">2</PMID><Article><ArticleTitle>Mutations of the BRCA1 gene in human breast cancer.</ArticleTitle><Journal><JournalIssue><PubDate><Year>1977</Year></PubDate></JournalIssue><Title>Cases</Title></Journal><ELocationID EIdType="doi">10.1000/1</ELocationID><Abstract><AbstractText>We sequenced the human KRAS gene.</AbstractText></Abstract><PublicationTypeList><PublicationType>Retracted Publication</PublicationType></PublicationTypeList></Article><MeshHeadingList><MeshHeading><DescriptorName>Humans</DescriptorName></MeshHeading></MeshHeadingList></MedlineCitation></PubmedArticle>
+<PubmedArticle><MedlineCitation><PMID Version="1">3</PMID><Article><ArticleTitle>Mutations of the TP53 gene in human breast cancer.</ArticleTitle></Article></MedlineCitation></PubmedArticle>
+
+</PubmedArticleSet>

@@ -1,0 +1,3 @@
+<PubmedArticleSet>
+<DeleteCitation><PMID Version="1">5</PMID></DeleteCitation>
+</PubmedArticleSet>

@@ -1,0 +1,256 @@
+"""Seeded histories of an index, checked after every step against a reference that keeps every record."""
+
+import itertools
+import random
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+from sqlalchemy import insert
+
+from genewire.annotations import ASSIGNMENT
+from genewire.citation import Citation
+from genewire.index import assignments, files, schema
+from genewire.index.annotator import Annotator
+from genewire.index.cursors import CursorError
+from genewire.index.database import open_index, writing
+from genewire.index.queries import history
+from genewire.index.rows import Row, gene_ids
+from genewire.index.status import rows_by_model
+from genewire.index.terms import article_terms
+from genewire.index.topics import replace_terms
+from genewire.index.unloading import unload
+from genewire.index.writes import write_rows
+from genewire.medline.records import Deletion
+from genewire.models.store import ModelStore
+from genewire.options import TagOptions
+from genewire.pipeline.batches import Tally, add_terms, citations_of, start_batch
+from genewire.settings import Settings
+from tests.support.indexes import empty, pmids_about, table_rows
+
+CUTOFF = 0.5
+RETRACTION = "Retracted Publication"
+MODELS = {"a0": 0, "a1": 0.006, "a2": 0.012, "a3": 0.018, "b0": 0, "c0": 0}
+"""Those with the same letter differ only by these small amounts."""
+
+
+def confidences(model, citation):
+    draw = random.Random(repr((model[0], citation.title, citation.abstract, citation.mesh)))
+    drawn = {gene: draw.choice([0, 0.07, 0.497, 0.9]) for gene in (1, 2, 3)}
+    return {gene: float(np.float32(chance + MODELS[model])) for gene, chance in drawn.items() if chance}
+
+
+def annotator(model):
+    def annotate(rows, options):
+        for row in rows:
+            scored = [(0, gene, 9606, 1, np.nan, p, 0.7) for gene, p in confidences(model, row.citation).items()]
+            row.model, row.assignments = model, np.array(scored, ASSIGNMENT).tobytes()
+
+    return Annotator(model, CUTOFF, annotate=annotate)
+
+
+class Entry(NamedTuple):
+    """A record of a file."""
+
+    order: tuple
+    name: str
+    record: Citation | Deletion
+
+    @property
+    def own(self):
+        return not self.name.startswith("pubmed")
+
+
+def filled_in(lower, upper):
+    fields = {name: getattr(upper, name) or getattr(lower, name) for name in Citation.__struct_fields__}
+    return Citation(**fields | {"publication_types": lower.publication_types or upper.publication_types})
+
+
+def expected_citation(entries):
+    """What queries see of one PMID."""
+    nlm, own = {}, {}
+    for entry in sorted(entries, key=lambda entry: entry.order):
+        version = entry.record.version
+        if entry.own:
+            own.setdefault(version, []).append(entry.record)
+        else:
+            nlm[version], own[version] = entry.record, []
+    standing = [nlm[version] for version in sorted(nlm) if isinstance(nlm[version], Citation)]
+    if nlm and not standing:
+        return None
+    for version in sorted(own, reverse=True):
+        records = [*([nlm[version]] if version in nlm else standing[-1:]), *own[version]]
+        if not isinstance(nlm.get(version), Deletion) and not isinstance(records[-1], Deletion):
+            merged = records[-1]
+            for lower in reversed(records):
+                merged = filled_in(lower, merged) if isinstance(lower, Citation) else merged
+            return merged
+    return None
+
+
+class History:
+    def __init__(self, engine, catalog, seed):
+        self.engine, self.catalog, self.random = engine, catalog, random.Random(seed)
+        self.clock, self.model, self.happened = 0, "a0", Counter()
+        self.entries, self.pending, self.shown, self.dates = frozenset(), [], {}, {}
+        self.saved = None
+        self.copy, self.cursor = {}, 0
+
+    def step(self):
+        weights = {self.arrive: 4, self.commit: 10, self.unload: 2, self.switch: 2, self.rescore: 2}
+        weights |= {self.back_up: 1, self.restore: 1, self.read: 4}
+        self.clock += 1
+        self.check(self.random.choices(list(weights), list(weights.values()))[0]() or ())
+
+    def record(self, own):
+        pick = self.random.choice
+        pmid, version = pick([1, 2, 3, 4]), pick([1, 1, 1, 2])
+        if self.random.random() < 0.12:
+            return Deletion(pmid, version)
+        return Citation(
+            *(pmid, pick(["red", "green", *[""] * own]), pick(["", "long"]), version, pick([None, 1977, 2020])),
+            mesh=pick([(), ("Mice",)]),
+            publication_types=pick([(), (), (), (RETRACTION,)]),
+        )
+
+    def arrive(self):
+        own = self.random.random() < 0.5
+        number = None if own else self.random.randint(1, 5 + self.clock // 5)
+        name = self.random.choice(["/own/a", "/own/b"]) if own else f"pubmed25n{number:04}.xml"
+        baseline = not own and number <= 2
+        records = [self.record(own) for _ in range(self.random.randint(1, 4))]
+        rows = start_batch(records, TagOptions())[0].rows
+        with writing(self.engine) as connection:
+            arrival = files.Arrival(name, name, number and 25, number, None, baseline, "{}", self.model)
+            tally = Tally(*files.register(connection, arrival))
+            files.set_state(connection, tally.file_id, "done")
+        tally.stamp(rows)
+        entries = [Entry(row.origin, name, record) for row, record in zip(rows, records, strict=True)]
+        self.pending += [(rows[part::2], entries[part::2], not baseline) for part in (0, 1)]
+
+    def commit(self):
+        """Any waiting batch, which may come again later."""
+        if not self.pending:
+            return ()
+        place = self.random.randrange(len(self.pending))
+        rows, entries, is_update = self.pending[place] if self.random.random() < 0.2 else self.pending.pop(place)
+        tagged = [row for row in rows if not row.deleted]
+        annotator(self.model).annotate(tagged, None)
+        add_terms(tagged, citations_of(tagged))
+        with writing(self.engine) as connection:
+            write_rows(connection, rows, annotator(self.model))
+        self.entries |= set(entries)
+        return {entry.record.pmid for entry in entries if is_update}
+
+    def unload(self):
+        if names := sorted({entry.name for entry in self.entries if entry.own}):
+            name = self.random.choice(names)
+            with writing(self.engine) as connection:
+                unload(connection, Path(name), annotator(self.model))
+            self.entries = frozenset(entry for entry in self.entries if entry.name != name)
+            self.pending = [(rows, [e for e in entries if e.name != name], up) for rows, entries, up in self.pending]
+            self.happened["unload"] += 1
+
+    def switch(self):
+        self.model = self.random.choice([*MODELS, "a1", "a2"])
+
+    def rescore(self):
+        """Its batch waits with the others, while its citations may be revised or unloaded."""
+        stale = [row.for_rescoring() for row in self.stored() if not row.deleted and row.model != self.model]
+        self.pending.append((stale, [], False))
+
+    def back_up(self):
+        tables = {table: table_rows(self.engine, table, *table.c.keys()) for table in schema.metadata.tables.values()}
+        self.saved = tables, self.entries, self.shown, dict(self.dates)
+
+    def restore(self):
+        if not self.saved:
+            return
+        tables, self.entries, self.shown, dates = self.saved
+        self.dates, self.pending = dict(dates), []
+        empty(self.engine)
+        with writing(self.engine) as connection:
+            connection.execute(schema.totals.delete())
+            for table, rows in tables.items():
+                if rows:
+                    connection.execute(insert(table), [dict(zip(table.c.keys(), row, strict=True)) for row in rows])
+            live = [row for row in itertools.starmap(Row, tables[schema.citations]) if row.live and row.assignments]
+            replace_terms(connection, (), [(r.pmid, article_terms(r.citation, gene_ids(r.assignments))) for r in live])
+        self.happened["restore"] += 1
+
+    def read(self):
+        """One page, as the documentation says to."""
+        with self.engine.connect() as connection:
+            try:
+                page = history.changes(connection, self.catalog, self.cursor, self.random.choice([2, 100]))
+            except CursorError:
+                assert self.happened["restore"]
+                self.happened["refusal"] += 1
+                self.copy, self.cursor = {}, 0
+                return
+        for change in page.changes:
+            assert change.model in MODELS
+            self.copy[change.pmid, change.gene_id] = (change.confidence, change.year or 0, change.retracted)
+            if change.removed:
+                del self.copy[change.pmid, change.gene_id]
+        assert self.cursor <= page.cursor < 2**53
+        self.cursor = page.cursor
+        if not page.more:
+            truth = self.assignments("confidence", "year", "retracted")
+            assert self.copy.keys() == truth.keys()
+            for pair, (confidence, *facts) in self.copy.items():
+                assert (confidence >= CUTOFF, *facts) == (truth[pair][0] >= CUTOFF, *truth[pair][1:])
+                assert confidence == pytest.approx(truth[pair][0], abs=2 * assignments.SMALL_MOVE)
+
+    def stored(self):
+        return [Row(*row) for row in table_rows(self.engine, schema.citations, *schema.citations.c.keys())]
+
+    def assignments(self, *columns):
+        return {row[:2]: row[2:] for row in table_rows(self.engine, schema.assignments, "pmid", "gene_id", *columns)}
+
+    def check(self, updated):
+        found = {pmid: expected_citation(e for e in self.entries if e.record.pmid == pmid) for pmid in (1, 2, 3, 4)}
+        earlier, self.shown = self.shown, {pmid: citation for pmid, citation in found.items() if citation}
+        stored = self.stored()
+        live = {row.pmid: row for row in stored if row.live}
+        assert {pmid: row.citation for pmid, row in live.items()} == self.shown
+
+        expected = {
+            (pmid, gene): (confidence, citation.year or 0, citation.retracted, live[pmid].model)
+            for pmid, citation in self.shown.items()
+            for gene, confidence in confidences(live[pmid].model, citation).items()
+        }
+        assert self.assignments("confidence", "year", "retracted", "model") == expected
+        assert table_rows(self.engine, schema.totals, "articles", "assignments") == [(len(live), len(expected))]
+        cited, assigned = Counter(r.model for r in stored if not r.deleted), Counter(v[-1] for v in expected.values())
+        with self.engine.connect() as connection:
+            counted = {model: (rows.citations, rows.assignments) for model, rows in rows_by_model(connection).items()}
+        assert counted == {model: (count, assigned[model]) for model, count in cited.items()}
+        red = {pmid for pmid, gene in expected if gene == 2 and self.shown[pmid].title == "red"}
+        assert pmids_about(self.engine, "red", 2) == red
+
+        for (pmid, gene), (confidence, first_indexed) in self.assignments("confidence", "first_indexed").items():
+            if confidence < CUTOFF:
+                continue
+            if (pmid, gene) not in self.dates:
+                before = confidences(live[pmid].model, earlier[pmid]) if pmid in earlier else {}
+                is_new = pmid in updated and before.get(gene, 0) < CUTOFF
+                self.dates[pmid, gene] = self.clock if is_new else schema.NEVER_NEW
+                self.happened["new" if is_new else "not new"] += 1
+            assert first_indexed == self.dates[pmid, gene], (pmid, gene)
+
+
+def test_seeded_histories_agree_with_the_reference(database_url, tmp_path, monkeypatch):
+    engine = open_index(Settings(db=database_url), create=True)
+    catalog, happened = ModelStore(tmp_path).current().catalog, Counter()
+    for seed in range(12):
+        empty(engine)
+        story = History(engine, catalog, seed)
+        monkeypatch.setattr(assignments, "now", lambda connection, story=story: story.clock)
+        for _ in range(100):
+            story.step()
+        happened += story.happened
+    engine.dispose()
+    assert min(happened[event] for event in ("unload", "restore", "refusal", "new", "not new")) >= 3, happened
