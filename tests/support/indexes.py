@@ -1,6 +1,7 @@
 """Rows made without a model, and an index's contents in a form that can be compared."""
 
 import numpy as np
+import zstandard
 from sqlalchemy import delete, select, update
 
 from genewire.annotations import ASSIGNMENT
@@ -53,6 +54,13 @@ def pmids_about(engine, word, gene_id):
         return set(connection.scalars(matching(connection, AllOf((parse(word), Phrase((gene_term(gene_id),)))))))
 
 
+def term_set(stored):
+    """Of SQLite's compressed text, or of PostgreSQL's tsvector."""
+    if isinstance(stored, bytes):
+        return set(zstandard.decompress(stored).decode().split())
+    return {entry.split("'")[1] for entry in stored.split()}
+
+
 def contents(engine):
     with engine.connect() as connection:
         key = "pmid" if engine.name == "postgresql" else "rowid"
@@ -64,5 +72,5 @@ def contents(engine):
         "totals": table_rows(engine, schema.totals, "articles", "assignments"),
         "layers": sorted(table_rows(engine, schema.layers)),
         "model_counts": [row for row in table_rows(engine, schema.model_counts) if any(row[1:])],
-        "topics": dict(map(tuple, topics)),
+        "topics": {pmid: term_set(terms) for pmid, terms in topics},
     }
