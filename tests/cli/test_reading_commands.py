@@ -97,6 +97,45 @@ def test_search_says_what_it_did(home):
     assert "Similar: CHEK1" in run("search", "CHEK", status=1).stderr
 
 
+def test_search_takes_names_as_people_write_them(home):
+    assert pmids("TNF-α") == pmids("7124") == [9]
+    assert pmids("mouse Brca1") == pmids("mouse", "BRCA1") == [7]
+    assert "mouse p53 is taken as Trp53 (mouse, 22059)" in run("search", "mouse", "p53").stderr
+    assert "taken as GJB2" in run("export", "connexin", "26").stderr
+    assert sorted(pmids("Brca1", "--orthologs")) == sorted(pmids("BRCA1", "--orthologs"))
+    assert "has no genes of horse" in run("search", "--species", "horse", status=1).stderr
+    assert "No gene is called 'qqqzzz'" in run("export", "qqqzzz", "--species", "human", status=1).stderr
+
+
+@pytest.mark.parametrize("expected", sorted((CHECKOUT / "tests/cases/lists").glob("*.expected")), ids=lambda p: p.stem)
+def test_search_reads_a_list(home, expected):
+    found = [[row["gene_id"], row["symbol"]] for row in rows("search", "--list", expected.with_suffix(""), "--summary")]
+    assert found == [line.split("\t") for line in expected.read_text("utf-8").splitlines()[1:]]
+
+
+def test_search_says_which_column_it_read(home):
+    said = run("search", "--list", "-", stdin="rank\tgene\n1\tKRAS\n2\tBRCA1\n").stderr
+    assert "gene" in said.splitlines()[0]
+    assert "2 rows" in said
+
+
+def test_search_takes_a_mesh_entry_term(home):
+    assert pmids("--mesh", "ovarian cancer") == pmids("--mesh", "Ovarian Neoplasms") == [1]
+    assert "taken as the MeSH heading Ovarian Neoplasms" in run("search", "--mesh", "Cancer of Ovary").stderr
+    assert pmids("--mesh", "Calcimycin") == []
+    assert "No MeSH heading or entry term" in run("search", "--mesh", "ovarian cancre", status=1).stderr
+
+
+def test_search_knows_retractions(home, tmp_path, monkeypatch):
+    assert pmids("--retracted") == [6]
+    assert sorted(pmids("BRCA1", "--no-retracted")) == [1, 2, 3, 4, 5]
+    monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path))
+    (tmp_path / "notice.nbib").write_text(f"PMID- 99900050\nTI  - {TEXT}\nPT  - Retraction Notice\n")
+    subprocess.run([GENEWIRE, "run", tmp_path / "notice.nbib"], check=True)
+    for words in (["search", "BRCA1"], ["search", "BRCA1", "--summary"], ["show", "99900050", "--no-explain"]):
+        assert "RETRACTION NOTICE" in run(*words).stdout
+
+
 def test_search_summary_and_overview(home):
     counts = [(row["symbol"], row["articles"]) for row in rows("search", "BRCA1", "CFTR", "--summary")]
     assert counts == [("BRCA1", "6"), ("CFTR", "0")]
@@ -136,7 +175,7 @@ def test_exports_are_read_back(home, tmp_path):
         b"symbol",
         b"KRAS",
     ]
-    assert "672\t5888\t2\tBRCA1\tRAD51" in run("export", "--format", "network").stdout
+    assert "BRCA1\tRAD51\t2\tBRCA1\tRAD51\t672\t5888" in run("export", "--format", "network").stdout
 
 
 def test_one_species_needs_no_list(home):

@@ -81,7 +81,7 @@ def test_summary_and_counts(filled, filters):
 
 def edges(index, query):
     rows = csv.DictReader(io.StringIO(b"".join(index.export("network", query)).decode()), delimiter="\t")
-    return {tuple(sorted((int(row["source"]), int(row["target"])))): int(row["weight"]) for row in rows}
+    return {tuple(sorted((int(row["source_id"]), int(row["target_id"])))): int(row["weight"]) for row in rows}
 
 
 @pytest.mark.parametrize("filters", [{}, {"topic": phrase("of", "a")}, {"year_to": 2020}], ids=str)

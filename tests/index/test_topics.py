@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from genewire import GenewireError, Query
 from genewire.article import Mention
 from genewire.index.expressions import parse
+from genewire.index.queries import resolving
 from genewire.index.queries.articles import best_sentence
 from genewire.lexicon.headings import Headings
 from tests.support.world import BRCA1, World
@@ -148,6 +149,14 @@ def test_the_best_sentence_heeds_the_topic(world):
         assert article.text[start:end] == sentences[best]
     start, end = world.index.search(Query(topic="died")).hits[0].sentence
     assert article.text[start:end] == sentences[2]
+
+
+def test_a_heading_that_the_model_does_not_know(world, monkeypatch):
+    put(world, {5: ("A title", "")}, mesh=("Newly Coined Heading",))
+    assert found(world, mesh="newly coined heading") == [5]
+    monkeypatch.setattr(resolving, "_table", lambda _: Headings({}))  # as in a model of release 0.2.0
+    assert found(world, mesh="newly coined heading") == [5]
+    assert "has no entry terms" in world.index.search(Query(mesh="breast cancer")).notes[0]
 
 
 def test_the_table_of_entry_terms():

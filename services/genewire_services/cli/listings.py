@@ -90,8 +90,8 @@ def overview(found: Overview, layout: str) -> None:
 def article(shown: Article, reasons: Mapping[int, "Explanation"], catalog: Catalog) -> None:
     facts = (f"PMID {shown.pmid}", shown.version > 1 and f"version {shown.version}", shown.first_author, shown.journal)
     click.echo(one_line(" | ".join(map(str, filter(None, (*facts, shown.year, shown.doi, shown.pmcid))))))
-    if shown.retracted:
-        click.secho("RETRACTED", fg="red", bold=True)
+    if flag := _flag(shown):
+        click.secho(flag, fg="red", bold=True)
     for start, end in ((0, len(shown.title)), (len(shown.title) + 1, len(shown.text))):
         if start < end:
             click.echo("\n" + _wrapped(_marked(shown, start, end), 0))
@@ -120,8 +120,15 @@ def _hit(hit: Hit) -> None:
     _line(f"{hit.article.pmid:<9} {hit.article.year or '':<4}  {symbols:<14} {scores}  {_title(hit.article)}")
 
 
+def _flag(paper: Article | Paper) -> str:
+    if paper.retracted:
+        return "RETRACTED"
+    return "RETRACTION NOTICE" if paper.retraction_notice else ""
+
+
 def _title(paper: Article | Paper) -> str:
-    return "[RETRACTED] " * paper.retracted + paper.title
+    flag = _flag(paper)
+    return f"[{flag}] {paper.title}" if flag else paper.title
 
 
 def _line(text: str) -> None:

@@ -28,7 +28,6 @@ COLUMNS = {
 }
 TSV_HEADER = "\t".join(COLUMNS) + "\n"
 GENE2PUBMED_HEADER = "#tax_id\tGeneID\tPubMed_ID\n"
-NETWORK_HEADER = "source\ttarget\tweight\tsource_symbol\ttarget_symbol\n"
 
 _BREAKS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _ROW_GROUP = 50_000
@@ -72,10 +71,6 @@ def gene2pubtator3(article: Article) -> str:
     return "".join(
         f"{article.pmid}\tGene\t{gene_id}\t{cell('|'.join(names[gene_id]))}\tgenewire\n" for gene_id in names
     )
-
-
-def network_edge(source: int, target: int, weight: int, source_symbol: str, target_symbol: str) -> str:
-    return f"{source}\t{target}\t{weight}\t{cell(source_symbol)}\t{cell(target_symbol)}\n"
 
 
 def network(batches: Iterable[Sequence[Sequence[int]]], catalog: Catalog) -> Iterator[bytes]:

@@ -25,10 +25,10 @@ from genewire_services.cli import options
 def command(limit: int, offset: int, sentences: bool, summary: bool, overview: bool, layout: str, **asked: Any) -> None:
     """List the articles on genes, best first.
 
-    GENE is a symbol, synonym, full name or ID (NCBI, Ensembl, HGNC, MGI, RGD, ZFIN, FlyBase).
+    GENE is a name as people write it (TNF-alpha, "mouse p53") or an ID; `genewire ground` shows what it is taken for.
     """
-    if not any(asked[name] for name in ("genes", "gene_list", "species", "since", "topic", "mesh")):
-        raise click.UsageError("give a gene, --list, --species, --since, --topic or --mesh")
+    if not any(asked[name] for name in ("genes", "gene_list", "species", "since", "topic", "mesh", "retracted")):
+        raise click.UsageError("give a gene, --list, --species, --since, --topic, --mesh or --retracted")
     if (summary or overview) and (summary == overview or layout not in ("text", "tsv", "jsonl")):
         raise click.UsageError("--summary or --overview goes alone, and with the format text, tsv or jsonl")
 

@@ -20,7 +20,7 @@ def export(connection: Connection, catalog: Catalog, selection: Selection, outpu
     if output not in EXPORT_FORMATS:
         raise GenewireError(f"unknown format {output!r}: choose from {', '.join(EXPORT_FORMATS)}")
     if output == "network":
-        return _network(connection, catalog, selection)
+        return tables.network(statistics.network(connection, catalog, selection), catalog)
     batches = _batches(connection, catalog, selection, output)
     return tables.parquet(batches) if output == "parquet" else OUTPUTS[output].write(batches)
 
@@ -38,12 +38,3 @@ def _batches(connection: Connection, catalog: Catalog, selection: Selection, out
             for article in batch:
                 article.genes = selection.matching(article)
         yield batch
-
-
-def _network(connection: Connection, catalog: Catalog, selection: Selection) -> Iterator[bytes]:
-    batches = statistics.network(connection, catalog, selection)
-    yield tables.NETWORK_HEADER.encode()
-    for batch in batches:
-        sources, targets, weights = zip(*batch, strict=True)
-        rows = map(tables.network_edge, sources, targets, weights, catalog.symbols(sources), catalog.symbols(targets))
-        yield "".join(rows).encode()

@@ -220,4 +220,4 @@ def _without_jit(connection: Any, _: object) -> None:
 def _papers(connection: Connection, pmids: set[int]) -> dict[int | str, Paper]:
     records = select(citations.c.record).where(among(connection, citations.c.pmid, pmids), citations.c.live)
     found = unpack_citations(connection.scalars(records).all())
-    return {c.pmid: Paper(int(c.pmid), c.year, c.title, c.retracted) for c in found}
+    return {c.pmid: Paper(int(c.pmid), c.year, c.title, c.retracted, c.retraction_notice) for c in found}

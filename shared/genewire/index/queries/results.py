@@ -49,6 +49,7 @@ class Paper:
     year: int | None
     title: str
     retracted: bool
+    retraction_notice: bool
 
 
 @dataclass(slots=True)
