@@ -108,7 +108,8 @@ def _write(connection, rng, texts, annotations, first_pmid, first_change, progre
     assignments, gene_ids, arrivals = [], [[] for _ in rows], arrivals.tolist()
     for change, (at, gene_id, *values) in enumerate(annotations.assignments.tolist(), first_change):
         article = (years[at], reviews[at], False, version, arrivals[at], change)
-        assignments.append((first_pmid + at, gene_id, *values, *article))
+        announced = (True, None, None, None)
+        assignments.append((first_pmid + at, gene_id, *values, *article, *announced))
         gene_ids[at].append(gene_id)
     insert_rows(connection, schema.assignments, assignments)
     replace_terms(connection, (), [(c.pmid, article_terms(c, ids)) for c, ids in zip(citations, gene_ids, strict=True)])
@@ -122,6 +123,8 @@ def _summarize(connection, articles, assignments, version):
     connection.execute(
         update(schema.totals).values(articles=articles, assignments=assignments, last_change=assignments)
     )
+    connection.execute(insert(schema.model_counts).values(model=version, citations=articles, assignments=assignments))
+    connection.execute(insert(schema.change_runs).values(first_change=1, mark=0))
     same = {"path": "", "year": 25, "options": "{}", "model": version, "state": "done", "records": 0, "deletions": 0}
     same |= {"arrived_at": time.time(), "finished_at": time.time()}
     files = [

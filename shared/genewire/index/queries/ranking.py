@@ -38,8 +38,10 @@ def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
     ranked = _by_index(connection, selection, wanted)
     if not selection.titled or len(ranked.pmids) < 2:
         return ranked
-    # Whatever is among the first with the bonus is among the first without it, or among the first that get it.
-    titled = set(_by_index(connection, selection.titled, wanted).pmids)
+    if ranked.total == len(ranked.pmids):
+        titled = set(connection.scalars(selection.titled.full_text(connection))).intersection(ranked.pmids)
+    else:  # whatever is among the first with the bonus is among the first without it, or among the first that get it
+        titled = set(_by_index(connection, selection.titled, wanted).pmids)
     if not titled:
         return ranked
     these = among(connection, assignments.c.pmid, titled.union(ranked.pmids))
