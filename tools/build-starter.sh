@@ -24,7 +24,7 @@ for corpus in biored biored-dev; do
 done
 
 version=$(genewire train "$@" \
-    --fresh genes --fresh profiles --processes 2 \
+    --fresh genes --fresh profiles --processes 2 --no-activate \
     --exclude "$gold/test/pmids.txt" \
     --genes "$genes/hgnc_custom_download.tsv.gz" \
     --orthologs "$genes/gene_orthologs.derived.gz" \

@@ -20,5 +20,9 @@ GZIP_RATIO = 250
 GZIP_FREE_BYTES = 32 * MB
 
 GENE_LIST_NAMES = 5_000
+"""Distinct genes in one query."""
+GROUND_NAMES = 200_000
+GENE_LIST_CHARACTERS = 64 * MB
+"""A table of 60,000 genes with their counts in 100 samples has about half of this."""
 REQUEST_BYTES = 1 * MB
 REQUEST_TEXT_CHARACTERS = 100_000

@@ -14,6 +14,8 @@ _DATE = re.compile(
     | \d [.,] \d+ e\+ \d+""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NUMBER = re.compile(r"[-+−(<>]?[0-9.,][0-9.,\s]*+(e[-+−]?[0-9]+)?[-)%]?|-?inf|true|false", re.IGNORECASE)
+_MISSING = re.compile(r"|NA|#?N/A|n/a|<NA>|NaN|nan|None|NULL|null|#[A-Z]+[!?]|-+|[.?]|\"\"")
 
 
 def split_row(line: str, separator: str) -> list[str]:
@@ -40,6 +42,15 @@ def column_name(cell: str) -> str:
 def without_point(cell: str) -> str:
     """pandas writes 672.0 for 672 in a column with gaps."""
     return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
+
+
+def is_missing(cell: str) -> bool:
+    """Whether this is empty, or what a program writes for a missing value."""
+    return bool(_MISSING.fullmatch(cell))
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
 
 
 def is_date(cell: str) -> bool:

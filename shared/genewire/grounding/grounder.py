@@ -1,24 +1,39 @@
 """The one way from a name to a gene."""
 
+import re
 from collections.abc import Iterable
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from genewire.errors import GenewireError
-from genewire.formats import gene_list
+from genewire import limits
+from genewire.arrays import Arrays
+from genewire.errors import GenewireError, InputError
+from genewire.formats.list_layouts import read_text
 from genewire.formats.source import StrPath
+from genewire.grounding import spelling
+from genewire.grounding.answers import Answerer, date_answer
+from genewire.grounding.listed import read_list
+from genewire.grounding.orthology import other_members
 from genewire.grounding.outcomes import GeneList, Grounding
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.species import SPECIES, Wanted, filed_under, species_name, taxa
+from genewire.lexicon.species import HUMAN, SPECIES, Wanted, filed_under, species_name, taxa
 
 if TYPE_CHECKING:
+    from genewire.grounding.meanings import Meanings
     from genewire.models.model import Model
+
+# A completion is ranked by the base-2 logarithm of its gene's citations, plus these.
+_FOR_SYMBOL = 6
+_FOR_HUMAN = 8
 
 
 class Grounder:
     def __init__(self, model: "Model") -> None:
+        self._model = model
         self._catalog = model.catalog
 
     @cached_property
@@ -38,34 +53,78 @@ class Grounder:
     def ground(self, names: Iterable[object], species: Wanted = ()) -> list[Grounding]:
         """One answer for each name, in order."""
         tax_ids = self.taxa(species)
-        return [self._one("" if name is None or name != name else str(name), tax_ids) for name in names]
-
-    def _one(self, name: str, tax_ids: tuple[int, ...]) -> Grounding:
-        if not name.strip():
-            return Grounding(name, "blank", "no name was given")
-        found = gene_list.resolve(self._catalog, [name], tax_ids)
-        if len(found.matches) > 1:
-            parts = tuple(self._one(part, tax_ids) for part in name.split())
-            return Grounding(name, "several", "names several genes", parts=parts)
-        if not found.matches:
-            return Grounding(name, "date" if found.dates else "unresolved", "no gene has this name")
-        match = found.matches[0]
-        exact = name in (match.gene.symbol, str(match.gene.gene_id))
-        return Grounding(name, "exact" if exact else "inferred", "listed name", match.gene, tuple(match.others))
+        given = list(map(spelling.as_text, islice(names, limits.GROUND_NAMES + 1)))
+        if len(given) > limits.GROUND_NAMES or sum(map(_most_names, given)) > limits.GROUND_NAMES:
+            raise GenewireError(f"the list is over the limit of {limits.GROUND_NAMES:,} names")
+        tidy = list(map(spelling.tidied, given))
+        answers = Answerer(self._catalog, self.species, lambda: self._meanings).answers(tidy, tax_ids)
+        if 2 * sum(map(str.isdecimal, answers)) < len(answers):  # among symbols, 45352 is a date and not an ID
+            answers |= {name: date_answer(name) for name in answers if spelling.is_day_number(name)}
+        return [_as_given(answers[name], text) for name, text in zip(tidy, given, strict=True)]
 
     def resolve(self, names: str | Iterable[object], species: Wanted = ()) -> GeneList:
         """A string is a name, a list or a table, as it was typed or pasted. Anything else holds one name an item."""
-        return GeneList(self.ground(gene_list.split_names(names) if isinstance(names, str) else names, species))
+        if isinstance(names, str):
+            return read_list(names, partial(self.ground, species=self.taxa(species)))
+        return GeneList(self.ground(names, species))
 
     def read(self, path: StrPath, species: Wanted = ()) -> GeneList:
         """A file that holds a list or a table."""
-        return self.resolve(gene_list.read_names(path), species)
+        tax_ids, text = self.taxa(species), read_text(path)
+        try:
+            found = self.resolve(text, tax_ids)
+        except GenewireError as error:
+            raise InputError(path, str(error)) from error
+        if all(row.status == "blank" for row in found.rows):
+            raise InputError(path, "holds no gene names")
+        return found
 
     def complete(self, prefix: str, limit: int = 10, species: Wanted = ()) -> list[Gene]:
-        """What the text itself grounds to and its rivals, then the genes with a name that starts so."""
-        tax_ids = self.taxa(species)
-        return [gene for gene in self._catalog.complete(prefix, limit) if not tax_ids or gene.tax_id in tax_ids]
+        """What the text itself may mean, then the best-known genes with a name that starts so."""
+        tax_ids, prefix = self.taxa(species), spelling.tidied(prefix)
+        if not prefix or len(prefix) > spelling.LONGEST_NAME:
+            return []
+        (answer,) = self.ground([prefix], tax_ids)
+        meant = [part.gene for part in answer.parts or (answer,)]
+        meant += [rival for rival in answer.rivals if rival.tax_id == answer.tax_id]
+        if qualified := spelling.with_species(prefix):
+            prefix, taxon = qualified
+            tax_ids = tuple(number for number in tax_ids or self.species if number in filed_under(taxon))
+        started = self._starting_with(prefix, limit, tax_ids) if tax_ids or not qualified else []
+        similar = (gene for gene in answer.rivals if not tax_ids or gene.tax_id in tax_ids)
+        return list(dict.fromkeys(filter(None, (*meant, *started, *similar))))[:limit]
 
     def orthologs(self, gene_id: int) -> list[Gene]:
         """The other members of the gene's group."""
-        return self._catalog.orthologs(gene_id)
+        return other_members(self._catalog, self._lexicon_arrays["lead"], gene_id)
+
+    def _starting_with(self, prefix: str, limit: int, tax_ids: tuple[int, ...]) -> list[Gene]:
+        spellings = {prefix, re.sub("[- ]", "", prefix) or prefix}  # IL-1 is the start of IL1B
+        genes, is_symbol = map(np.concatenate, zip(*map(self._catalog.starting_with, spellings), strict=True))
+        species = self._catalog.tax_ids[genes]
+        citations = self._lexicon_arrays["citations"][self._lexicon_arrays["lead"][genes]]
+        merit = np.log2(1 + citations) + _FOR_SYMBOL * is_symbol + _FOR_HUMAN * (species == HUMAN)
+        order = np.lexsort((genes, -merit))
+        if tax_ids:
+            order = order[np.isin(species[order], tax_ids)]
+        return list(map(self._catalog.at, islice(dict.fromkeys(genes[order].tolist()), limit)))
+
+    @cached_property
+    def _lexicon_arrays(self) -> Arrays:
+        """Not the `Lexicon`, which needs the compiler."""
+        return self._model.part("lexicon")
+
+    @cached_property
+    def _meanings(self) -> "Meanings":
+        from genewire.grounding.meanings import Meanings
+        from genewire.lexicon.usage import Usage
+
+        return Meanings(self._catalog, self._model.lexicon, Usage(self._model.part("confidence")))
+
+
+def _most_names(text: str) -> int:
+    return 1 if len(text) <= spelling.LONGEST_NAME else len(re.findall(r"\w+", text))
+
+
+def _as_given(answer: Grounding, text: str) -> Grounding:
+    return answer if answer.name == text else replace(answer, name=text)

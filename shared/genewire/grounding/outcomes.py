@@ -5,13 +5,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Protocol
 
+from genewire import limits
+from genewire.errors import GenewireError
+from genewire.formats.tables import cell
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import species_name
+from genewire.wording import counted
 
 Status = Literal["exact", "inferred", "ambiguous", "several", "unresolved", "date", "blank"]
 COLUMNS = ("name", "status", "id", "gene_id", "symbol", "tax_id", "species", "rivals", "why")
 
+UNKNOWN = "no gene has this name"
+
 _SHOWN_RIVALS = 6
+_SHOWN_CAUSES = 3
 _SHOWN_CHARACTERS = 60
 
 
@@ -28,7 +35,7 @@ def described(gene: Named) -> str:
     return f"{gene.symbol} ({species_name(gene.tax_id)}, {gene.gene_id})"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, frozen=True)
 class Grounding:
     """The answer for one name."""
 
@@ -79,7 +86,7 @@ class Grounding:
         return {column: getattr(self, column) for column in COLUMNS} | {"rivals": rivals, "parts": parts}
 
     def cells(self) -> list[str]:
-        """The COLUMNS as the text of a table's row."""
+        """The COLUMNS as text."""
         rivals = "|".join(map(described, self.rivals))
         values = (rivals if column == "rivals" else getattr(self, column) for column in COLUMNS)
         return ["" if value is None else str(value) for value in values]
@@ -109,6 +116,8 @@ class GeneList:
         for entry in self._entries():
             if entry.gene and entry.gene.gene_id not in first:
                 first[entry.gene.gene_id] = Match(entry.name, entry.gene, list(entry.rivals))
+        if len(first) > limits.GENE_LIST_NAMES:
+            raise GenewireError(f"the gene list is over the limit of {limits.GENE_LIST_NAMES:,} names")
         return list(first.values())
 
     @property
@@ -126,7 +135,9 @@ class GeneList:
 
     def notes(self) -> list[str]:
         """How the list was read, and what was taken for each name that is not exact."""
-        return [*self.remarks, *dict.fromkeys(filter(None, (row.note() for row in self.rows)))]
+        blanks = sum(row.status == "blank" for row in self.rows)
+        without_name = [f"There is no name in {counted(blanks, 'row')}."] if blanks else []
+        return [*self.remarks, *without_name, *dict.fromkeys(filter(None, (row.note() for row in self.rows)))]
 
     def problems(self) -> list[str]:
         """A sentence for each kind of entry that was left out."""
@@ -134,15 +145,26 @@ class GeneList:
             (self.unresolved, "No gene is called {}."),
             (self.dates, "A spreadsheet seems to have turned symbols into dates or numbers: {}. Type them again."),
         )
-        return [
-            text.format(", ".join(repr(name[:_SHOWN_CHARACTERS]) for name in names)) for names, text in kinds if names
-        ]
+        problems = [text.format(", ".join(map(_quoted, names))) for names, text in kinds if names]
+        unresolved = [entry for entry in self._entries() if entry.status == "unresolved"]
+        causes = dict.fromkeys(f"{_quoted(entry.name)} is {entry.why}." for entry in unresolved if entry.why != UNKNOWN)
+        return [*problems, *list(causes)[:_SHOWN_CAUSES]]
 
     def _entries(self) -> Iterator[Grounding]:
         return (entry for row in self.rows for entry in row.parts or (row,))
 
     def _names(self, status: Status) -> list[str]:
         return list(dict.fromkeys(entry.name for entry in self._entries() if entry.status == status))
+
+
+def tsv(rows: Iterable[Grounding]) -> str:
+    """A header and a line for each row, safe to open in a spreadsheet."""
+    lines = [COLUMNS, *(map(cell, row.cells()) for row in rows)]
+    return "".join("\t".join(line) + "\n" for line in lines)
+
+
+def _quoted(name: str) -> str:
+    return repr(name[:_SHOWN_CHARACTERS])
 
 
 def _listed(genes: Iterable[Gene]) -> str:

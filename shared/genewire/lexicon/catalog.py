@@ -10,9 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from genewire.arrays import Strings, load_arrays, save_arrays
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.species import SPECIES
-
-_SPECIES_ORDER = {tax_id: rank for rank, tax_id in enumerate(SPECIES)}
+from genewire.lexicon.species import species_rank
 
 # A gene's record is a line of tab-separated fields, with _ITEM between the items of a list.
 _ITEM = "\x1f"
@@ -34,14 +32,21 @@ class Catalog:
         self._retired, self._successors = arrays["retired"]
         self._records = Strings.from_arrays(arrays, "records")
         self._text = self._records.blob.data
+        self._offsets = self._records.offsets.data
         self._terms = arrays["terms"]
         """Where each searchable term starts in the records, in the order of the case-folded terms."""
+        self._accessions = arrays.get("accessions", np.zeros(0, "S1"))  # models before 0.3.0 have none
+        self._accession_genes = arrays.get("accession_genes", np.zeros(0, np.int32))
 
     @staticmethod
     def write(
-        folder: Path, genes: Iterable[Gene], orthologs: ArrayLike = (), retired: Mapping[int, int] | None = None
+        folder: Path,
+        genes: Iterable[Gene],
+        orthologs: ArrayLike = (),
+        retired: Mapping[int, int] | None = None,
+        accessions: Iterable[tuple[str, int]] = (),
     ) -> None:
-        """`retired` gives each retired ID's successor, or 0. Pairs and successors outside `genes` are left out."""
+        """`retired` gives each retired ID's successor, or 0. Whatever leads outside `genes` is left out."""
         genes = sorted(genes, key=lambda gene: gene.gene_id)
         gene_ids = np.array([gene.gene_id for gene in genes], np.int32)
         known = set(gene_ids.tolist())
@@ -49,8 +54,10 @@ class Catalog:
         ends = [successors.get(gene_id, gene_id) for gene_id in np.ravel(orthologs).tolist()]
         pairs = np.sort(np.array(ends, np.int32).reshape(-1, 2), axis=1)
         pairs = np.unique(pairs[np.isin(pairs, gene_ids).all(axis=1) & (pairs[:, 0] != pairs[:, 1])], axis=0)
+        current = ((accession, successors.get(gene_id, gene_id)) for accession, gene_id in accessions)
+        sequences = sorted({(accession, gene_id) for accession, gene_id in current if gene_id in known})
         records = Strings.of(map(_record, genes))
-        terms = sorted(_terms(records, [_prominence(gene)[0] for gene in genes]))
+        terms = sorted(_terms(records, [species_rank(gene.tax_id) for gene in genes]))
         save_arrays(
             folder,
             {
@@ -59,6 +66,8 @@ class Catalog:
                 "orthologs": pairs.T,
                 "retired": np.array([list(successors), list(successors.values())], np.int32),
                 "terms": np.array([start for *_, start in terms], np.uint32),
+                "accessions": np.array([accession for accession, _ in sequences], np.bytes_),
+                "accession_genes": np.array([gene_id for _, gene_id in sequences], np.int32),
                 **records.to_arrays("records"),
             },
         )
@@ -74,9 +83,17 @@ class Catalog:
         """The successor of each retired ID that has one."""
         return dict(zip(self._retired.tolist(), self._successors.tolist(), strict=True))
 
+    @property
+    def accessions(self) -> Iterator[tuple[str, int]]:
+        """Each UniProt and RefSeq accession with its gene ID."""
+        return zip(map(bytes.decode, self._accessions.tolist()), self._accession_genes.tolist(), strict=True)
+
     def get(self, gene_id: int) -> Gene | None:
         position = _position(self.gene_ids, gene_id)
-        return None if position is None else self._at(position)
+        return None if position is None else self.at(position)
+
+    def position(self, gene_id: int) -> int | None:
+        return _position(self.gene_ids, gene_id)
 
     def successor(self, gene_id: int) -> int | None:
         """The gene that replaced a retired one; None for any other ID."""
@@ -92,10 +109,35 @@ class Catalog:
         }
         return [symbols[gene_id] for gene_id in wanted]
 
+    def named(self, term: str) -> list[Gene]:
+        """The genes with just this symbol, synonym, full name or other database's ID, in any letter case."""
+        key, terms = term.casefold(), self._terms.data
+        owners = set()
+        for at in range(bisect_left(terms, key, key=self._folded_term), len(terms)):
+            if self._folded_term(terms[at]) != key:
+                break
+            owners.add(bisect_right(self._offsets, terms[at]) - 1)
+        return sorted(map(self.at, owners), key=prominence)
+
+    def with_accession(self, accession: str) -> list[Gene]:
+        """The accession is in capitals and has no version."""
+        if len(wanted := accession.encode()) > self._accessions.itemsize:
+            return []
+        key = np.array(wanted, self._accessions.dtype)
+        first, last = self._accessions.searchsorted(key), self._accessions.searchsorted(key, "right")
+        return [gene for gene in map(self.get, self._accession_genes[first:last].tolist()) if gene]
+
+    def starting_with(self, prefix: str) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """For each term that starts so, in any letter case: its gene's position, and whether it is the symbol."""
+        key = prefix.casefold()
+        starts = self._matching(key, len(key))
+        owners = self._owners(starts)
+        return owners, self._records.offsets[owners] == starts
+
     def orthologs(self, gene_id: int) -> list[Gene]:
         low, high = self.ortholog_pairs.T
         others = np.concatenate([high[low == gene_id], low[high == gene_id]])
-        return sorted(map(self._at, np.searchsorted(self.gene_ids, others).tolist()), key=_prominence)
+        return sorted(map(self.at, np.searchsorted(self.gene_ids, others).tolist()), key=prominence)
 
     def resolve(self, name_or_id: str) -> list[Gene]:
         """The genes with this ID, symbol, synonym or full name, in any letter case.
@@ -115,9 +157,9 @@ class Catalog:
         def rank(gene: Gene) -> tuple[object, ...]:
             official = gene.symbol.casefold() == key
             same_case = name.islower() or (name == gene.symbol if official else name in gene.synonyms)
-            return not official, not same_case, *_prominence(gene)
+            return not official, not same_case, *prominence(gene)
 
-        return sorted(map(self._at, np.unique(self._owners(starts)).tolist()), key=rank)
+        return sorted(map(self.at, np.unique(self._owners(starts)).tolist()), key=rank)
 
     def complete(self, prefix: str, limit: int = 10) -> list[Gene]:
         """Exact matches, then genes whose symbol starts so, then those with another name or ID that does."""
@@ -130,11 +172,16 @@ class Catalog:
         for position in owners[np.argsort(self._records.offsets[owners] != starts, kind="stable")]:
             if len(genes) >= limit:
                 break
-            genes.setdefault(int(self.gene_ids[position]), self._at(position))
+            genes.setdefault(int(self.gene_ids[position]), self.at(position))
         return list(genes.values())
 
-    def _at(self, position: int) -> Gene:
-        return _gene(int(self.gene_ids[position]), int(self.tax_ids[position]), self._records[position])
+    def at(self, position: int) -> Gene:
+        """The gene at a position in `gene_ids`, by which the lexicon knows it too."""
+        record = str(self._text[self._offsets[position] : self._offsets[position + 1]], "utf-8")
+        return _gene(self.gene_ids.item(position), self.tax_ids.item(position), record)
+
+    def _folded_term(self, start: int) -> str:
+        return self._term(start).casefold()
 
     def _term(self, start: int) -> str:
         term = _TERM.match(self._text, start)
@@ -158,8 +205,9 @@ def _position(ids: NDArray[np.int32], gene_id: int) -> int | None:
     return position if position < len(ids) and int(ids[position]) == gene_id else None
 
 
-def _prominence(gene: Gene) -> tuple[int, bool, int]:
-    return _SPECIES_ORDER.get(gene.tax_id, len(_SPECIES_ORDER)), gene.type != "protein-coding", gene.gene_id
+def prominence(gene: Gene) -> tuple[int, bool, int]:
+    """Sorts human genes first, and within a species the protein-coding ones."""
+    return species_rank(gene.tax_id), gene.type != "protein-coding", gene.gene_id
 
 
 def _record(gene: Gene) -> str:

@@ -1,6 +1,8 @@
 """Streaming readers for NCBI's tables that link genes to articles, sequences, orthologs and successors."""
 
+import re
 from array import array
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +21,9 @@ GENE2ACCESSION = Layout(
 GENE_ORTHOLOGS = Layout("gene_orthologs", "geneid othergeneid", (5, (1, 4)))
 GENE_HISTORY = Layout("gene_history", "discontinuedgeneid geneid", (5, (2, 1)))
 
+REFSEQ = re.compile(r"[NXY][MRP]_[0-9]{6,9}")
+UNIPROT = re.compile(r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2}")
+
 
 def read_gene2pubmed(path: Path) -> tuple[Ids, Ids, Ids]:
     """The columns tax_id, gene_id and pmid."""
@@ -35,6 +40,17 @@ def read_gene2accession(path: Path, wanted: set[str]) -> dict[str, set[int]]:
                 if cell and (accession := cell.partition(".")[0]) in wanted:
                     genes.setdefault(accession, set()).add(numeric_id(gene_id))
     return genes
+
+
+def read_accessions(path: Path) -> Iterator[tuple[str, int]]:
+    """The RefSeq and UniProt accessions in gene2accession, without their version, each with its gene ID."""
+    with open_table(path, GENE2ACCESSION) as table:
+        for gene_id, versioned_rna, versioned_protein, _ in table:
+            rna, protein = versioned_rna.partition(".")[0], versioned_protein.partition(".")[0]
+            if REFSEQ.fullmatch(rna):
+                yield rna, numeric_id(gene_id)
+            if REFSEQ.fullmatch(protein) or UNIPROT.fullmatch(protein):
+                yield protein, numeric_id(gene_id)
 
 
 def read_orthologs(path: Path) -> Ids:

@@ -58,7 +58,8 @@ SPECIES = {
 
 # NCBI files these species' genes under the species, a strain or both. One of the two taxa stands for both.
 _SAME_SPECIES = {4932: 559292, 4896: 284812, 562: 511145, 39947: 4530}
-_BY_NAME = {
+_RANKS = {number: rank for rank, number in enumerate(SPECIES)}
+BY_NAME = {
     name.casefold(): number
     for number, species in SPECIES.items()
     for name in (species.name, *species.other_names.split("|"))
@@ -80,16 +81,21 @@ def tax_id(name: str) -> int:
     wanted = " ".join(name.replace("_", " ").casefold().split())
     if wanted.isdecimal() and len(wanted) < 10:
         return reference_taxon(int(wanted))
-    if wanted not in _BY_NAME:
+    if wanted not in BY_NAME:
         known = ", ".join(species.name for species in SPECIES.values())
         raise GenewireError(f"unknown species {name!r}: give an NCBI taxonomy ID or one of {known}")
-    return _BY_NAME[wanted]
+    return BY_NAME[wanted]
 
 
 def taxa(species: Wanted) -> tuple[int, ...]:
     """Of one species or several."""
     names = species if isinstance(species, Iterable) and not isinstance(species, str) else [species]
     return tuple(dict.fromkeys(tax_id(str(name)) for name in names))
+
+
+def species_rank(number: int) -> int:
+    """Human first, then mouse, rat and so on."""
+    return _RANKS.get(number, len(_RANKS))
 
 
 def species_name(number: int) -> str:

@@ -1,7 +1,8 @@
 """Reads NCBI's gene_info, HGNC's and OMIM's tables and a user's own names into one list of genes."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 
 from genewire.errors import GenewireError, InputError
@@ -21,7 +22,8 @@ HGNC = Layout(
     "an HGNC table with NCBI Gene IDs",
     "hgncid approvedsymbol|symbol approvedname|name? status? locustype? entrezid|ncbigeneid? ncbigeneidsuppliedbyncbi? "
     "aliassymbols|aliassymbol? previoussymbols|prevsymbol? aliasnames|aliasname? previousname|prevname? "
-    "ensemblgeneid|ensemblidsuppliedbyensembl? omimid|omimidsuppliedbyomim?",
+    "ensemblgeneid|ensemblidsuppliedbyensembl? omimid|omimidsuppliedbyomim? "
+    "uniprotids|uniprotidsuppliedbyuniprot? refseqaccession|refseqids|refseqsuppliedbyncbi?",
 )
 MIM2GENE = Layout("mim2gene", "mimnumber geneid|entrezgeneidncbi")
 GENEMAP = Layout("OMIM's genemap2", "entrezgeneid genesymbols|genelocusandotherrelatedsymbols genename mimnumber")
@@ -90,6 +92,7 @@ class _Genes:
             self.add_names(retired[gene_id], (gene.symbol, *gene.synonyms), (gene.name, *gene.designations))
 
     def add_gene_info(self, table: Table) -> None:
+        by_taxon: dict[int, list[Gene]] = {}
         for tax_id, gene_id, symbol, locus, synonyms, xrefs, name, kind, official, full_name, designations in table:
             if symbol == "NEWENTRY" or kind == "biological-region" or tax_id in _SUBSPECIES:
                 continue
@@ -106,12 +109,14 @@ class _Genes:
             tags = () if "_" in locus else (locus,)
             short, long = (*_items(synonyms), official, *tags), (full_name, *_items(designations))
             gene = gene.merged(Gene(0, 0, "", "", "", short, long, _xrefs(xrefs)))
+            by_taxon.setdefault(numeric_id(tax_id), []).append(gene)
+        for gene in _without_second_genomes(by_taxon):
             known = self.by_id.get(gene.gene_id)
             self.by_id[gene.gene_id] = gene.merged(known) if known else gene
 
     def add_hgnc(self, table: Table) -> None:
         linked = False
-        for hgnc_id, symbol, name, status, locus, curated, supplied, *names, ensembl, omim in table:
+        for hgnc_id, symbol, name, status, locus, curated, supplied, *names, ensembl, omim, uniprot, refseq in table:
             if not (symbol and (curated or supplied)) or "withdrawn" in status.lower():
                 continue
             linked = True
@@ -120,6 +125,8 @@ class _Genes:
                 f"HGNC:{hgnc_id.upper().removeprefix('HGNC:')}",
                 *(f"Ensembl:{item}" for item in _items(ensembl, "[|,]")),
                 *(f"MIM:{without_point(item)}" for item in _items(omim, "[|,]")),
+                *(f"UniProt:{item}" for item in _items(uniprot, "[|,]")),
+                *(f"RefSeq:{item}" for item in _items(refseq, "[|,]")),
             )
             short = _items(f"{aliases}|{previous}", r"\||, ")
             long = tuple(item.strip('"') for item in _items(f"{alias_names}|{previous_names}", r'\||", "'))
@@ -179,6 +186,16 @@ class _Genes:
             self.add_names(
                 gene_id, (name for name in names if " " not in name), (name for name in names if " " in name)
             )
+
+
+def _without_second_genomes(by_taxon: Mapping[int, list[Gene]]) -> Iterator[Gene]:
+    """Of a species that is filed under two taxa, the genes of the one that has more.
+
+    The other holds an organelle's genes over again, from another strain: yeast has ATP6 in 559292 and atp6 in 4932.
+    """
+    smallest_first = sorted(by_taxon, key=lambda taxon: len(by_taxon[taxon]))
+    fullest = {taxonomy.reference_taxon(taxon): by_taxon[taxon] for taxon in smallest_first}
+    return chain.from_iterable(fullest.values())
 
 
 def _by_symbol(symbol: str, genes: list[Gene], tax_id: int) -> int:

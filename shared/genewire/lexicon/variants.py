@@ -84,6 +84,12 @@ def enumerated(mention: str) -> tuple[str, ...]:
     return (mention,)
 
 
+def micro_rna_symbol(name: str) -> str:
+    """MIR21 for hsa-miR-21-5p; empty for what is no microRNA's name."""
+    micro_rna = _MICRO_RNA.fullmatch(name)
+    return f"MIR{micro_rna[1] or ''}{micro_rna[2]}" if micro_rna else ""
+
+
 @lru_cache(maxsize=50_000)
 def variants(name: str) -> tuple[tuple[str, Variant], ...]:
     found = {name: Variant.EXACT}
@@ -93,8 +99,8 @@ def variants(name: str) -> tuple[tuple[str, Variant], ...]:
     def add(text: str, variant: Variant) -> None:
         found[text] = max(variant, found.get(text, variant))
 
-    if micro_rna := _MICRO_RNA.fullmatch(name):
-        add(f"MIR{micro_rna[1] or ''}{micro_rna[2]}", Variant.REPHRASED)
+    if symbol := micro_rna_symbol(name):
+        add(symbol, Variant.REPHRASED)
     if bracketed := _BRACKETED.fullmatch(name):
         before, inside, after = bracketed.groups()
         add(before + after, Variant.REPHRASED)

@@ -1,7 +1,8 @@
 """Builds the parts of a model that come from tables: the catalog, the lexicon and the vocabulary."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,9 @@ from genewire.errors import InputError
 from genewire.formats.cells import split_row
 from genewire.formats.source import open_source
 from genewire.lexicon.catalog import Catalog
-from genewire.lexicon.links import read_gene2accession, read_gene2pubmed, read_history, read_orthologs
+from genewire.lexicon.gene import Gene
+from genewire.lexicon.headings import Headings
+from genewire.lexicon.links import read_accessions, read_gene2accession, read_gene2pubmed, read_history, read_orthologs
 from genewire.lexicon.lookup import Lexicon
 from genewire.lexicon.tables import read_genes
 from genewire.lexicon.vocabulary import Descriptor, Vocabulary
@@ -58,7 +61,7 @@ def _accessions(citation: Citation) -> Iterator[str]:
 
 
 def build_lexicon(folder: Path, recipe: Recipe, links: GeneLinks, base: Model | None) -> None:
-    """The given tables are laid over the base model's genes, orthologs and citation counts."""
+    """The given tables are laid over the base model's genes, accessions, orthologs and citation counts."""
     retired = {**(base.catalog.retired if base else {})}
     for path in recipe.history:
         retired |= read_history(path)
@@ -67,14 +70,27 @@ def build_lexicon(folder: Path, recipe: Recipe, links: GeneLinks, base: Model | 
         *map(read_orthologs, recipe.orthologs),
         base.catalog.ortholog_pairs if base else np.zeros((0, 2), np.int32),
     ]
-    Catalog.write(folder / "catalog", genes, np.vstack(pairs), retired)
+    accessions = chain(*map(read_accessions, recipe.gene2accession), base.catalog.accessions if base else ())
+
+    def citations(gene_ids: Array) -> Array:
+        known = take(base.lexicon.citations, positions(base.lexicon.gene_id, gene_ids)) if base else 0
+        return np.maximum(links.citations(gene_ids), known)
+
+    write_gene_parts(folder, genes, np.vstack(pairs), retired, citations, accessions)
+
+
+def write_gene_parts(
+    folder: Path,
+    genes: Iterable[Gene],
+    ortholog_pairs: Array,
+    retired: Mapping[int, int],
+    citations: Callable[[Array], Array],
+    accessions: Iterable[tuple[str, int]],
+) -> None:
+    """The catalog and the lexicon. `citations` counts the articles of the gene IDs that it is given."""
+    Catalog.write(folder / "catalog", genes, ortholog_pairs, retired, accessions)
     catalog = Catalog(folder / "catalog")
-    citations = links.citations(catalog.gene_ids)
-    if base:
-        citations = np.maximum(
-            citations, take(base.lexicon.citations, positions(base.lexicon.gene_id, catalog.gene_ids))
-        )
-    save_arrays(folder / "lexicon", Lexicon.build(list(catalog), catalog.ortholog_pairs, citations))
+    save_arrays(folder / "lexicon", Lexicon.build(list(catalog), catalog.ortholog_pairs, citations(catalog.gene_ids)))
 
 
 def _lines(path: Path | None) -> Iterator[tuple[int, str]]:
@@ -101,4 +117,6 @@ def _descriptors(path: Path | None) -> Iterator[Descriptor]:
 
 def build_vocabulary(folder: Path, recipe: Recipe) -> None:
     words = (line.strip() for _, line in _lines(recipe.english))
-    save_arrays(folder / "vocabulary", Vocabulary.build(words, list(_descriptors(recipe.mesh))))
+    descriptors = list(_descriptors(recipe.mesh))
+    headings = Headings.build(descriptor.names for descriptor in descriptors)
+    save_arrays(folder / "vocabulary", {**Vocabulary.build(words, descriptors), **headings})

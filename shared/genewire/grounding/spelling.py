@@ -1,0 +1,90 @@
+"""What can be told of a name from its characters alone."""
+
+import re
+import unicodedata
+from datetime import date, timedelta
+
+from genewire.formats.cells import is_date, without_point
+from genewire.lexicon.species import BY_NAME, FLY, HUMAN, MOUSE, RAT, ZEBRAFISH
+from genewire.lexicon.variants import enumerated
+
+LONGEST_NAME = 300
+OTHER_SPECIES = 0
+
+_DASHES = re.compile("[\u2010-\u2015\u2212]")
+_QUOTED = re.compile(r"""["'“‘`]([^"'“”‘’`]*)["'”’`]""")
+_DAY_AND_MONTH = re.compile(r"\d\d?/\d\d?")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_DAYS_OF_THIS_CENTURY = range(36526, 55000)
+_LAST_MEMBER_BY_MONTH = {3: 11, 9: 15}  # MARCH11 and SEPT15
+
+_SPECIES = "|".join(sorted(map(re.escape, BY_NAME.keys() - {"cat"}), key=len, reverse=True))  # CAT is catalase
+_SPECIES_FIRST = re.compile(rf"(?P<species>{_SPECIES}):? (?P<name>.+)", re.IGNORECASE)
+_SPECIES_LAST = re.compile(rf"(?P<name>.+?)(?:,? \(?| in |_)(?P<species>{_SPECIES})\)?", re.IGNORECASE)
+_MIRBASE = re.compile(r"(?!pr[ei])(?P<species>[a-z]{3})-(?P<name>(?:mir|let)-.+)", re.IGNORECASE)
+_MIRBASE_SPECIES = {"hsa": HUMAN, "mmu": MOUSE, "rno": RAT, "dre": ZEBRAFISH, "dme": FLY} | {
+    code: BY_NAME[name]
+    for code, name in {"cel": "worm", "ath": "arabidopsis", "gga": "chicken", "ssc": "pig", "bta": "cattle"}.items()
+}
+_HOLDS_ID = re.compile(r"^\d|[ ,/]\d{3}")  # "BRCA1/2" ends in a member's number, but "BRCA1, 7157" in an ID
+_SEPARATOR = re.compile(r"[\t\n;,|]|///")
+
+
+def as_text(value: object) -> str:
+    """Empty for what Python, NumPy and pandas use for a missing value."""
+    if isinstance(value, str):
+        return value
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return "" if text in ("None", "nan", "<NA>", "NaT") else text
+
+
+def tidied(name: str) -> str:
+    """Without the invisible characters, typographic dashes, quotation marks and spaces that pasting brings."""
+    if not name.isascii():
+        visible = (character for character in name if unicodedata.category(character) not in ("Cf", "Cs"))
+        name = _DASHES.sub("-", unicodedata.normalize("NFKC", "".join(visible)))
+    name = " ".join(name.replace("\t", ";").split()).strip(",;| ")
+    if quoted := _QUOTED.fullmatch(name):
+        name = quoted[1].strip()
+    return without_point(name)
+
+
+def reads_as_date(name: str) -> bool:
+    return is_date(name) or bool(_DAY_AND_MONTH.fullmatch(name))
+
+
+def is_day_number(name: str) -> bool:
+    """Whether this is how a spreadsheet counts the date that it reads into MARCH1 to MARCH11 or SEPT1 to SEPT15."""
+    if not (len(name) == 5 and name.isdecimal() and int(name) in _DAYS_OF_THIS_CENTURY):
+        return False
+    day = _SPREADSHEET_EPOCH + timedelta(int(name))
+    return day.day <= _LAST_MEMBER_BY_MONTH.get(day.month, 0)
+
+
+def looks_like_symbol(word: str) -> bool:
+    return " " not in word and not word.isdecimal() and (word.isupper() or any(map(str.isdigit, word)))
+
+
+def with_species(name: str) -> tuple[str, int] | None:
+    """The name proper and the taxon, of such as "mouse p53", "p53 (mouse)" and "mmu-miR-155"."""
+    if found := _MIRBASE.fullmatch(name):
+        return found["name"], _MIRBASE_SPECIES.get(found["species"].lower(), OTHER_SPECIES)
+    if found := _SPECIES_FIRST.fullmatch(name) or _SPECIES_LAST.fullmatch(name):
+        return found["name"], BY_NAME.get(found["species"].casefold(), OTHER_SPECIES)
+    return None
+
+
+def is_separated(name: str) -> bool:
+    return bool(_SEPARATOR.search(name))
+
+
+def pieces(name: str) -> list[str]:
+    """The names that this would hold if it were several; nothing if it cannot be."""
+    if len(name) <= LONGEST_NAME and not _HOLDS_ID.search(name) and len(members := enumerated(name)) > 1:
+        return [member for member in members if member != name]
+    if is_separated(name):
+        found = _SEPARATOR.split(name)
+    else:
+        found = [word for word in re.split("[ /]", name) if word not in ("and", "or", "AND", "OR", "&")]
+    found = list(filter(None, map(tidied, found)))
+    return found if len(found) > 1 else []
