@@ -9,6 +9,7 @@ from genewire.formats.source import StrPath, open_source
 
 SPACES = " "
 
+_LINES_COMPARED = 1000
 _MARKER = re.compile(r" *(?:\[\d+\]|\d+[.)](?= +[^\W\d])|[-*•](?= +\w)) +")
 _PRINTED_FOOTER = re.compile(r"(?:Name: .*|Length: \d+, )?dtype: \w+|(?:\d+ )?Levels: .*|[-|: ]*-{3}[-|: ]*\|")
 _OPENING = re.compile(r"\s*(?:[\w.]+ ?(?:=|<-) ?)?(?:c\(|(?:array|Index)\(\[|[\[{(])\s*(?=[\"'\d])")
@@ -40,8 +41,11 @@ def printed_items(text: str) -> list[str] | None:
 
 def list_lines(text: str) -> list[str]:
     """Without empty rows and comments, and without the bullets and numbers that lead the items of a list."""
-    lines = (line for line in text.splitlines() if line.strip(f"{SEPARATORS} ") and not _is_comment(line))
-    return [line[marker.end() :] if (marker := _MARKER.match(line)) else line for line in lines]
+    lines = [line for line in text.splitlines() if line.strip(f"{SEPARATORS} ") and not _is_comment(line)]
+    markers = list(map(_MARKER.match, lines))
+    if 2 * sum(map(bool, markers)) <= len(lines):  # a lone "2. Sept." is a date
+        return lines
+    return [line[marker.end() :] if marker else line for line, marker in zip(lines, markers, strict=True)]
 
 
 def _is_comment(line: str) -> bool:
@@ -54,14 +58,17 @@ def separator_of(lines: list[str]) -> str | None:
     """What would part the columns, if the lines are a table: a character that most of them have."""
     if len(lines) < 2:
         return None
-    for separator in (*SEPARATORS, SPACES):
-        widths = Counter(len(cells(line, separator)) for line in lines)
-        parted = len(lines) - widths.pop(1, 0)
-        # Semicolons and bars also part the items within a cell, and then their number differs from row to row.
-        regular = separator == "\t" or 2 * max(widths.values(), default=0) >= parted
-        if regular and 2 * parted > len(lines):
-            return separator
-    return None
+    sample = lines[:_LINES_COMPARED]
+    parted = {separator: _parted(sample, separator) for separator in (*SEPARATORS, SPACES)}
+    likeliest = max(SEPARATORS, key=parted.__getitem__)
+    return next((separator for separator in ("\t", likeliest, SPACES) if 2 * parted[separator] > len(sample)), None)
+
+
+def _parted(lines: list[str], separator: str) -> int:
+    """How many lines have several cells. None count if their number varies much, as with the items within a cell."""
+    widths = Counter(len(cells(line, separator)) for line in lines)
+    parted = len(lines) - widths.pop(1, 0)
+    return parted if separator == "\t" or 2 * max(widths.values(), default=0) >= parted else 0
 
 
 def cells(line: str, separator: str) -> list[str]:

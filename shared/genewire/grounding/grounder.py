@@ -17,7 +17,7 @@ from genewire.formats.source import StrPath
 from genewire.grounding import spelling
 from genewire.grounding.answers import Answerer, date_answer
 from genewire.grounding.listed import read_list
-from genewire.grounding.orthology import other_members
+from genewire.grounding.orthology import Orthology
 from genewire.grounding.outcomes import GeneList, Grounding
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import HUMAN, SPECIES, Wanted, filed_under, species_name, taxa
@@ -96,7 +96,7 @@ class Grounder:
 
     def orthologs(self, gene_id: int) -> list[Gene]:
         """The other members of the gene's group."""
-        return other_members(self._catalog, self._lexicon_arrays["lead"], gene_id)
+        return self._orthology.other_members(gene_id)
 
     def _starting_with(self, prefix: str, limit: int, tax_ids: tuple[int, ...]) -> list[Gene]:
         spellings = {prefix, re.sub("[- ]", "", prefix) or prefix}  # IL-1 is the start of IL1B
@@ -113,6 +113,10 @@ class Grounder:
     def _lexicon_arrays(self) -> Arrays:
         """Not the `Lexicon`, which needs the compiler."""
         return self._model.part("lexicon")
+
+    @cached_property
+    def _orthology(self) -> Orthology:
+        return Orthology(self._catalog, self._lexicon_arrays["lead"], self._lexicon_arrays["citations"])
 
     @cached_property
     def _meanings(self) -> "Meanings":

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from genewire.formats import list_layouts
 from genewire.formats.cells import is_missing, is_number, without_point
-from genewire.grounding.headings import Ground, Row, is_heading, lines_above_names, speaks_of_genes, split_table
 from genewire.grounding.outcomes import GeneList, Grounding
+from genewire.grounding.table_headers import Ground, Row, is_heading, lines_above_names, speaks_of_genes, split_table
 from genewire.lexicon.species import species_name
 from genewire.wording import counted
 
@@ -187,10 +187,14 @@ def _is_grid(sample: list[Row], best: _Column, ground: Ground) -> bool:
     if any(len(cell) < 3 and cell.isdecimal() for cell, _ in beside):
         return False
     other_genes = sum(
-        _weight(answer) >= _INFERRED and answer.gene != taken
-        for answer, (_, taken) in zip(answers, beside, strict=True)
+        _is_short_name(answer) and answer.gene != taken for answer, (_, taken) in zip(answers, beside, strict=True)
     )
     return 2 * other_genes >= len(beside)
+
+
+def _is_short_name(answer: Grounding) -> bool:
+    """A description beside a symbol may well ground, to whatever gene."""
+    return _weight(answer) >= _INFERRED and not (" " in answer.name and answer.name.islower())
 
 
 def _are_phrases(lines: Sequence[str], separator: str, best: _Column, ground: Ground) -> bool:

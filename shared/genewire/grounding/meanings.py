@@ -13,7 +13,7 @@ from genewire.grounding.outcomes import UNKNOWN, Grounding
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.lookup import Kind, Lexicon
-from genewire.lexicon.species import HUMAN, MOUSE, RAT, species_rank
+from genewire.lexicon.species import HUMAN, MOUSE, RAT, ZEBRAFISH, species_rank
 from genewire.lexicon.usage import Usage
 from genewire.lexicon.variants import Variant
 from genewire.ragged import Array, Groups, positions, take
@@ -161,7 +161,7 @@ def _is_used_for_human(name: str, best: _Meaning, official: _Meaning) -> bool:
     """Whether people write another species' official symbol, just so, for a human gene, as they do p53."""
     if best.tax_id != HUMAN or best is official:
         return False
-    if name.isupper() or (best.fit == _SYMBOL and best.lead == official.lead):
+    if name.isupper() or (best.fit == _SYMBOL and official.tax_id == ZEBRAFISH):
         return True
     return best.uses >= (1 if best.same_case else _USES_AGAINST_A_SYMBOL) and best.fit >= Variant.FIRST_MEMBER
 

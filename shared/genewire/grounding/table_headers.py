@@ -37,7 +37,7 @@ def lines_above_names(lines: Sequence[str]) -> int:
 def split_table(rows: list[Row], ground: Ground) -> tuple[list[Row], Row, list[Row]]:
     """The titles, the header (empty if there is none) and the body."""
     top = rows[:-1][:_ROWS_ABOVE_BODY]
-    headers = [at for at, row in enumerate(top) if _is_header(row, rows[at + 1 : at + 1 + _ROWS_COMPARED])]
+    headers = [at for at, row in enumerate(top) if _is_header(row, rows[at + 1 : at + 1 + _ROWS_COMPARED], ground)]
     if headers:
         # A title, such as "Genes, 2024", has fewer words than the header below it.
         at = max(headers, key=lambda at: sum(map(_is_word, rows[at])))
@@ -59,7 +59,7 @@ def _holds_gene(row: Row, ground: Ground) -> bool:
     return any(answer.status == "exact" for answer in ground([cell for cell in row if _is_word(cell)]))
 
 
-def _is_header(row: Row, below: Sequence[Row]) -> bool:
+def _is_header(row: Row, below: Sequence[Row], ground: Ground) -> bool:
     """Whether it has a usual heading, or a word above a column of numbers."""
     if len(row) == 1 and len(below[-1]) > 2:
         return False
@@ -68,7 +68,7 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
     for at, cell in enumerate(_aligned(row, below) if len(row) > 1 else ()):
         column = [other[at] for other in below if at < len(other) and not is_missing(other[at])]
         if _is_word(cell) and column and all(map(is_number, column)) and not any(map(is_number, row)):
-            return True
+            return not _holds_gene(_aligned(row, below)[:1], ground)
     return False
 
 

@@ -1,0 +1,152 @@
+import json
+import subprocess
+import sys
+from collections import Counter, defaultdict
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import genewire
+from genewire.errors import GenewireError
+from genewire_services.cli.main import main
+
+TP53, TRP53, FLY_P53 = 7157, 22059, 2768677
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "gene_id"),
+    [
+        *((name, "exact", TP53) for name in ("TP53", " 7157.0", "NCBIGene:7157", "HGNC:HGNC:11998", "TP53_HUMAN")),
+        *((name, "exact", TP53) for name in ("ENSG00000141510.18", "P04637-2", "sp|P04637|P53_HUMAN", "np_000537.3")),
+        *((name, "inferred", TP53) for name in ("p53", "tp53", "TP-53", "p53 protein", "tumour protein p53")),
+        *((name, "exact", TRP53) for name in ("Trp53", "MGI:98834", "ENSMUSG00000059552")),
+        *((name, "inferred", TRP53) for name in ("mouse p53", "p53 (mouse)", "murine TP53", "p53 in mice")),
+        ("Drosophila p53", "exact", FLY_P53),
+        ("wg", "exact", 34009),
+        ("shha", "exact", 30269),
+        ("wingless", "inferred", 34009),
+        ("tau", "inferred", 4137),
+        ("ERK1", "inferred", 5595),
+        ("hTERT", "inferred", 7015),
+        ("human epidermal growth factor receptor 2", "inferred", 2064),
+        ("HER2/neu", "inferred", 2064),
+        ("P2RY12", "exact", 64805),
+        ("hsa-miR-16-5p", "ambiguous", 406950),
+        ("miR-125b-2-3p", "inferred", 406912),
+        ("mmu-miR-155-5p", "inferred", 387173),
+        ("ENSG00000141510_BRCA1", "ambiguous", TP53),
+        *((name, "unresolved", None) for name in ("connexin 99", "TP533", "EGFR inhibitor", "toll-like receptor 44")),
+        *((name, "unresolved", None) for name in ("the", "ENSG00000000001", "xyz-miR-21", "9" * 30, "my hits, 2024")),
+        *((name, "several", None) for name in ("ERK1/2", "BRCA1,TP53", "p53 HER2", "672 7157", "BRCA1 NOSUCH1")),
+        *((name, "blank", None) for name in ("", " ", "NA", "#N/A", "nan")),
+    ],
+)
+def test_name(grounder, name, status, gene_id):
+    (answer,) = grounder.ground([name])
+    assert (answer.name, answer.status, answer.gene_id) == (name, status, gene_id)
+
+
+def test_every_input_has_its_answer_in_order():
+    answers = genewire.ground(["TP53", None, float("nan"), "TP53", np.int64(672), 672.0, "", "NOSUCH1"])
+    assert [answer.gene_id for answer in answers] == [TP53, None, None, TP53, 672, 672, None, None]
+    assert [answer.id for answer in genewire.ground("connexin 26")] == ["NCBIGene:2706"]
+
+
+def test_a_species_chooses_the_gene(grounder):
+    chosen = [grounder.ground(["p53"], species)[0].gene_id for species in ("mouse", 7227, ["fly", "human"])]
+    assert chosen == [TRP53, FLY_P53, TP53]
+    assert grounder.ground(["nan"], "fly")[0].symbol == "nan"
+    for name in ("7157", "human p53"):
+        assert "species asked for" in grounder.resolve([name], "mouse").problems()[1]
+
+
+def test_a_species_that_the_model_lacks_is_an_error(grounder):
+    with pytest.raises(GenewireError, match="no genes of yeast; it has those of human, mouse"):
+        grounder.ground(["CDC28"], 4932)
+    assert "yeast, which the model lacks" in grounder.resolve("yeast CDC28").problems()[1]
+
+
+def test_what_was_taken_is_said_unless_it_is_exact(grounder):
+    exact, inferred, several = (answer.note() for answer in grounder.ground(["TP53", "p53", "BRCA1/2"]))
+    assert exact == ""
+    assert inferred.startswith("p53 is taken as TP53 (human, 7157); it also names Trp53 (mouse, 22059)")
+    assert several == "BRCA1/2 is taken as BRCA1 (human, 672), BRCA2 (human, 675)."
+
+
+@pytest.mark.parametrize(
+    ("prefix", "first"),
+    [("p53", "TP53"), ("TNF-α", "TNF"), ("BRCA", "BRCA1"), ("mouse Brca", "Brca1"), ("CFT", "CFTR")],
+)
+def test_completions_rank_as_names_do(grounder, prefix, first):
+    assert grounder.complete(prefix)[0].symbol == first
+
+
+def test_completions_keep_to_the_species_and_the_limit(grounder):
+    assert [gene.tax_id for gene in grounder.complete("il", 7, "rat")] == [10116] * 7
+    assert grounder.complete(" ") == grounder.complete("yeast CDC") == []
+
+
+@pytest.mark.parametrize(("gene_id", "member"), [(16193, 24498), (TP53, TRP53), (34009, 7471)])
+def test_orthologs_are_one_group_from_any_member(grounder, gene_id, member):
+    def group(gene_id):
+        return {gene_id, *(gene.gene_id for gene in grounder.orthologs(gene_id))}
+
+    assert member in group(gene_id)
+    assert all(group(other) == group(gene_id) for other in group(gene_id))
+    assert 8626 not in group(gene_id)  # TP63
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.sampled_from(
+            [*"\n\t,;|/ \"'()[]#.-_:", "TP53", "p53", "mouse", "1", "672", "gene", "NA", "é", "\0", "\ud800"]
+        )
+    )
+)
+def test_any_text_has_an_answer(grounder, pieces):
+    text = "".join(pieces)
+    assert [answer.name for answer in grounder.ground([text])] == [text]
+    assert all(row.why and bool(row.gene) <= (row.status != "several") for row in grounder.resolve(text).rows)
+    assert len(grounder.complete(text, 3)) <= 3
+
+
+def test_symbols_and_ids_do_not_wait_for_the_compiler():
+    script = "import genewire, sys; genewire.ground(['BRCA1', 'brca1', 'Trp53', 672, 'P38398', 'KRAS,MYC'])"
+    subprocess.run([sys.executable, "-c", f"{script}; assert 'numba' not in sys.modules"], check=True)
+
+
+def test_the_command():
+    def run(*arguments, text=None):
+        return CliRunner().invoke(main, ["ground", *arguments], text)
+
+    rows = [line.split("\t")[:5] for line in run("IL-1β", "=1+1", "--type", "gene").stdout.splitlines()]
+    assert rows == [
+        ["name", "status", "id", "gene_id", "symbol"],
+        ["IL-1β", "inferred", "NCBIGene:3553", "3553", "IL1B"],
+        ["'=1+1", "unresolved", "", "", ""],
+    ]
+    listed = run("--list", "-", "--species", "mouse", "--format", "jsonl", text="n,gene\n1,p53\n2,\n3,p53\n")
+    assert [json.loads(line)["gene_id"] for line in listed.stdout.splitlines()] == [TRP53, None, TRP53]
+    assert listed.stderr == "Read 3 rows from column 'gene'.\n"
+    assert run().exit_code == 2
+
+
+def test_the_commonest_names_of_a_daily_file_ground_to_the_taggers_gene(grounder, data):
+    """An article may show a name to be a mouse's, so the name alone need only give the gene or its ortholog."""
+    linked = defaultdict(Counter)
+    for article in genewire.tag_file(data / "medline/updatefiles/pubmed21n1298.xml.gz"):
+        for mention in article.mentions:
+            linked[mention.text].update(mention.gene_ids)
+    names = sorted(linked, key=lambda name: -linked[name].total())[:300]
+    alone = within_species = 0
+    for name in names:
+        (gene_id, _), *_ = linked[name].most_common()
+        (gene,) = grounder.ground([gene_id])
+        group = {gene_id, *(ortholog.gene_id for ortholog in grounder.orthologs(gene_id) if gene.species != "human")}
+        alone += not group.isdisjoint(grounder.resolve([name]).gene_ids)
+        within_species += gene_id in grounder.resolve([name], gene.tax_id).gene_ids
+    assert min(alone, within_species) >= 0.96 * len(names)
