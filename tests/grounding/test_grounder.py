@@ -29,7 +29,10 @@ TP53, TRP53, FLY_P53 = 7157, 22059, 2768677
         ("shha", "exact", 30269),
         ("wingless", "inferred", 34009),
         ("tau", "inferred", 4137),
-        ("ERK1", "inferred", 5595),
+        ("ERK1", "ambiguous", 5595),
+        ("BRCA", "ambiguous", 675),
+        ("14-3-3", "ambiguous", 10971),
+        ("1.1", "unresolved", None),
         ("hTERT", "inferred", 7015),
         ("human epidermal growth factor receptor 2", "inferred", 2064),
         ("HER2/neu", "inferred", 2064),
@@ -78,7 +81,7 @@ def test_what_was_taken_is_said_unless_it_is_exact(grounder):
 
 @pytest.mark.parametrize(
     ("prefix", "first"),
-    [("p53", "TP53"), ("TNF-α", "TNF"), ("BRCA", "BRCA1"), ("mouse Brca", "Brca1"), ("CFT", "CFTR")],
+    [("p53", "TP53"), ("TNF-α", "TNF"), ("EGF", "EGF"), ("mouse Cft", "Cftr"), ("CFT", "CFTR")],
 )
 def test_completions_rank_as_names_do(grounder, prefix, first):
     assert grounder.complete(prefix)[0].symbol == first

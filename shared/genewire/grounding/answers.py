@@ -45,7 +45,7 @@ class Answerer:
     def _by_meaning(self, names: list[str], tax_ids: tuple[int, ...]) -> Answers:
         from genewire.grounding.meanings import Closeness
 
-        whole = self._meanings().of([name for name in names if len(name) <= spelling.LONGEST_NAME], tax_ids)
+        whole = self._meanings().of(list(filter(self._may_be_one_name, names)), tax_ids)
         found: Answers = {}
         by_species: dict[int, dict[str, str]] = defaultdict(dict)
         pieces: dict[str, list[str]] = {}
@@ -65,6 +65,10 @@ class Answerer:
             if some and _is_list(found[name], [parts[piece] for piece in some]):
                 found[name] = _joined(name, [parts[piece] for piece in some])
         return found
+
+    def _may_be_one_name(self, name: str) -> bool:
+        """14-3-3 is a name, but 1.1 is not, though it has the key of I-1."""
+        return len(name) <= spelling.LONGEST_NAME and (any(map(str.isalpha, name)) or bool(self._catalog.named(name)))
 
     def _in_species(self, proper_names: dict[str, str], taxon: int, tax_ids: tuple[int, ...]) -> Answers:
         known = tuple(number for number in self._species if number in filed_under(taxon))

@@ -24,6 +24,7 @@ _NUMBER = re.compile("[0-9]+")
 _SYMBOL = float(fit_of(Variant.EXACT, Kind.SYMBOL))
 _FULL_NAME = float(fit_of(Variant.EXACT, Kind.FULL_NAME))
 _SYNONYM = float(fit_of(Variant.EXACT, Kind.SYNONYM))
+_SYMBOLS_STEM = float(fit_of(Variant.FIRST_MEMBER, Kind.SYMBOL))
 _LISTED_AS = {
     _SYMBOL: "the official symbol, spelt another way",
     _FULL_NAME: "the full name",
@@ -76,6 +77,8 @@ class Meanings:
     def of(self, names: Sequence[str], tax_ids: Collection[int]) -> dict[str, tuple[Grounding, Closeness]]:
         """Each name's best meaning, and how closely it fits."""
         found = {name: (Grounding(name, "unresolved", UNKNOWN), Closeness.NONE) for name in names}
+        if not names:
+            return found
         senses = look_up(names, self._lexicon, self._usage)
         if len(senses.gene):
             for at, meanings in groupby(self._ranked(senses, tax_ids), attrgetter("name")):
@@ -122,7 +125,7 @@ class Meanings:
         official = next((meaning for meaning in symbols if self._catalog.at(meaning.gene).symbol == name), None)
         if official and not _is_used_for_human(name, sound[0], official):
             best = official
-        others = [meaning for meaning in sound if meaning is not best and _is_rival(meaning, best)]
+        others = [meaning for meaning in meanings if meaning is not best and _is_rival(meaning, best)]
         gene, *rivals = (self._catalog.at(meaning.gene) for meaning in (best, *others[:_MOST_RIVALS]))
         closeness = Closeness(best.closeness)
         if best is official:
@@ -167,13 +170,19 @@ def _is_used_for_human(name: str, best: _Meaning, official: _Meaning) -> bool:
 
 
 def _is_rival(other: _Meaning, best: _Meaning) -> bool:
-    return other.closeness >= min(best.closeness, Closeness.SOUND)
+    return other.closeness >= min(best.closeness, Closeness.SOUND) or _shares_stem(other, best)
+
+
+def _shares_stem(other: _Meaning, best: _Meaning) -> bool:
+    """Whether only usage gives the name to the best, while it is the stem of the other's: BRCA, to BRCA2 and BRCA1."""
+    return best.closeness < Closeness.LISTED and best.fit < Variant.SINGULAR and other.fit == _SYMBOLS_STEM
 
 
 def _contests(other: _Meaning, best: _Meaning) -> bool:
     if other.lead == best.lead:
         return other.tax_id == best.tax_id and other.fit >= best.fit
-    return other.promise > best.promise - _CLOSE and species_rank(other.tax_id) <= species_rank(best.tax_id)
+    close = other.promise > best.promise - _CLOSE or _shares_stem(other, best)
+    return close and species_rank(other.tax_id) <= species_rank(best.tax_id)
 
 
 def _why(meaning: _Meaning) -> str:
