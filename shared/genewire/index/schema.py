@@ -16,6 +16,7 @@ from sqlalchemy import (
     Table,
     Text,
     false,
+    text,
     true,
 )
 
@@ -115,6 +116,7 @@ assignments = Table(
     Index("assignments_by_arrival", "gene_id", "first_indexed", "pmid", "confidence", "year", "review"),
     Index("assignments_by_species", "tax_id", "first_indexed", "pmid", "confidence"),
     Index("assignments_by_change", "change"),
+    Index("assignments_retracted", "pmid", sqlite_where=text("retracted = 1"), postgresql_where=text("retracted")),
     sqlite_with_rowid=False,
 )
 

@@ -67,6 +67,5 @@ def _pmids(connection: Connection, file_ids: Collection[int]) -> list[int]:
 
 
 def _overwritten(connection: Connection, loads: list[Found]) -> int:
-    first_load = min(file.id for file in loads)
-    beneath = files.c.overwritten, files.c.id < first_load, latest_loads
+    beneath = files.c.overwritten, files.c.rank < max(file.rank for file in loads), latest_loads
     return connection.execute(select(func.count()).where(*beneath)).scalar_one()

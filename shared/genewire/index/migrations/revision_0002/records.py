@@ -13,6 +13,13 @@ def upgrade() -> None:
     _date_news()
     _mark_changes()
     _count_by_model()
+    op.create_index(
+        "assignments_retracted",
+        "assignments",
+        ["pmid"],
+        sqlite_where=sa.text("retracted = 1"),
+        postgresql_where=sa.text("retracted"),
+    )
 
 
 def _keep_layers() -> None:
