@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 from genewire import GenewireError, Query
@@ -102,6 +103,14 @@ def test_an_empty_list_of_genes_matches_nothing(filled):
         assert (index.overview(query).years, index.summarize(query).genes, index.counts(nothing)) == ({}, [], {})
         assert b"".join(index.export("jsonl", query)) == b""
         assert edges(index, query) == {}
+
+
+def test_genes_may_be_an_array_or_a_generator(filled):
+    expected = b"".join(filled.index.export("gene2pubmed", Query(genes=[BRCA1, TP53])))
+    for genes in (np.array([BRCA1, TP53]), iter(["BRCA1", "TP53"])):
+        query = Query(genes=genes)
+        assert filled.index.count(query) == len(filled.matches(Query(genes=[BRCA1, TP53])))
+        assert b"".join(filled.index.export("gene2pubmed", query)) == expected
 
 
 def test_a_species_that_the_model_lacks_is_an_error(world):

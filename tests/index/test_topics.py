@@ -1,17 +1,19 @@
 """Topics and MeSH headings as people type them, on SQLite and PostgreSQL."""
 
+import json
 from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from genewire import GenewireError, Query
+from genewire import GenewireError, Index, Query
 from genewire.article import Mention
 from genewire.index.expressions import parse
 from genewire.index.queries import resolving
 from genewire.index.queries.articles import best_sentence
 from genewire.lexicon.headings import Headings
+from tests.index.test_released import RELEASES, restore
 from tests.support.world import BRCA1, World
 
 TEXTS = {
@@ -125,6 +127,17 @@ def test_a_revision_or_deletion_leaves_no_word_behind(world):
     world.put({2: None})
     assert (found(world, topic='"long QT"'), found(world, topic='"QT long"')) == ([], [1])
     assert found(world, topic="NOT vitamin") == found(world, topic="ovarian") == [1]
+
+
+def test_an_index_of_the_first_revision_gains_phrases(tmp_path, database_url):
+    restore(RELEASES[0], database_url)
+    articles = [json.loads(line) for line in (RELEASES[0] / "articles.jsonl").read_bytes().splitlines()]
+    with Index(tmp_path, database_url) as index:
+        for article in filter(lambda article: article["genes"], articles):
+            ending = article["abstract"].split()[-4:] or article["title"].split()
+            for words, expected in ((ending, True), (ending[::-1], False)):
+                hits = index.search(Query(topic=f'"{" ".join(words)}"', min_confidence=0)).hits
+                assert (article["pmid"] in [hit.article.pmid for hit in hits]) == expected
 
 
 def test_a_very_long_text_keeps_its_words(world):

@@ -52,8 +52,9 @@ class Query:
 
     def __post_init__(self) -> None:
         for name in ("genes", "species"):
-            if isinstance(value := getattr(self, name), str | int):
-                object.__setattr__(self, name, (value,))
+            if (value := getattr(self, name)) is not None:  # it may be one name, a column or a generator
+                several = isinstance(value, Iterable) and not isinstance(value, str)
+                object.__setattr__(self, name, tuple(value) if several else (value,))
         if self.order not in get_args(Order):
             raise GenewireError(f"unknown order {self.order!r}: choose from {', '.join(get_args(Order))}")
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
