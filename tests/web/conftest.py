@@ -5,6 +5,7 @@ import pytest
 from tests.support.programs import CHECKOUT
 from tests.support.serving import serving
 
+RETRACTED, NOTICE = 99900006, 99900101
 AWKWARD_TITLE = (
     "=HYPERLINK(\"x\") <script>document.title='run'</script> & <b>BRCA1</b> mutations in human breast cancer."
 )
@@ -12,12 +13,23 @@ AWKWARD_TITLE = (
 
 @pytest.fixture(scope="package")
 def site(tmp_path_factory):
-    """The invented sample, and one article whose title and journal look like markup."""
+    """The invented sample, an article whose title and journal look like markup, and a retraction notice."""
     home = tmp_path_factory.mktemp("site")
     (home / "awkward.xml").write_text(
         "<MedlineCitation><PMID>99900100</PMID><Article><Journal><Title>&lt;i&gt;J</Title></Journal>"
         f"<ArticleTitle>{escape(AWKWARD_TITLE)}</ArticleTitle><Abstract><AbstractText>𝛼 We sequenced the BRCA1 gene "
         "in patients ]]&gt; with cancer.</AbstractText></Abstract></Article></MedlineCitation>"
     )
-    with serving(home, CHECKOUT / "examples/sample.xml", home / "awkward.xml") as client:
+    (home / "notice.xml").write_text(
+        f"<MedlineCitation><PMID>{NOTICE}</PMID><Article><ArticleTitle>Retraction: the Th gene, for tyrosine "
+        "hydroxylase, in the rat brain.</ArticleTitle><PublicationTypeList><PublicationType>Retraction of Publication"
+        "</PublicationType></PublicationTypeList></Article></MedlineCitation>"
+    )
+    with serving(home, CHECKOUT / "examples/sample.xml", home / "awkward.xml", home / "notice.xml") as client:
+        yield client
+
+
+@pytest.fixture(scope="package")
+def daily(data, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("daily"), data / "medline/updatefiles/pubmed21n1298.xml.gz") as client:
         yield client

@@ -1,16 +1,18 @@
+import html
 import io
+import re
+import shlex
 import subprocess
 
 import feedparser
 import pytest
 from bioc import biocxml
 
+import genewire
 from genewire import limits
 from tests.support.programs import CHECKOUT, GENEWIRE
 from tests.support.serving import serving
-from tests.web.conftest import AWKWARD_TITLE
-
-RETRACTED = 99900006
+from tests.web.conftest import AWKWARD_TITLE, NOTICE, RETRACTED
 
 
 def test_paging_gives_each_article_once_best_first(site):
@@ -48,6 +50,79 @@ def test_tagging_counts_code_points(site):
     assert 672 not in [gene["gene_id"] for gene in mouse["genes"]]
 
 
+def test_tagging_takes_a_title_and_an_abstract_as_python_does(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path))
+    parts = {"title": "Sepsis in patients.", "abstract": "Serum <b>tumor necrosis factor</b> and IL-6 rose."}
+    article = site.post("/api/tag", json=parts).json()
+    assert (article["title"], article["abstract"]) == tuple(parts.values())
+    expected = [(gene.symbol, gene.confidence) for gene in genewire.tag(**parts).genes]
+    assert [(gene["symbol"], gene["confidence"]) for gene in article["genes"]] == expected
+    assert [symbol for symbol, _ in expected] == ["IL6", "TNF"]
+    assert site.post("/api/tag", json=parts | {"text": "BRCA1"}).status_code == 400
+    assert site.post("/api/tag", json={"text": ""}).json()["genes"] == []
+
+
+def test_grounding_gives_one_result_for_each_name(site):
+    names = ["TNF-α", "NOSUCH9", "", "BRCA1", "BRCA1", "connexin 26"]
+    answers = site.get("/api/ground", params={"names": names}).json()
+    assert [answer["name"] for answer in answers] == names
+    assert [answer["gene_id"] for answer in answers] == [7124, None, None, 672, 672, 2706]
+    assert site.post("/api/ground", json={"names": names}).json() == answers
+    posted = site.post("/api/ground", json={"names": [None, 22059, "p53"], "species": ["mouse"]}).json()
+    assert [answer["gene_id"] for answer in posted] == [None, 22059, 22059]
+    documented = site.get("/openapi.json").json()["components"]["schemas"]["Grounded"]["properties"]
+    assert answers[0].keys() == documented.keys()
+
+
+@pytest.mark.parametrize(
+    "url", ["/api/articles?genes=", "/api/summary?genes=", "/feed.atom?genes=", "/new?genes=", "/search/?text=@GENE_"]
+)
+def test_every_answer_says_what_an_inexact_name_was_taken_for(site, url):
+    assert "RNF53 is taken as BRCA1" in site.get(f"{url}RNF53").text
+    assert "is taken as" not in site.get(f"{url}BRCA1").text
+
+
+def test_every_route_has_a_call_that_works_and_refuses_an_unknown_parameter(site):
+    operations = [method for methods in site.get("/openapi.json").json()["paths"].values() for method in methods]
+    calls = re.findall(r"<pre><code>(.*?)</code>", site.get("/docs").text)
+    assert len(calls) == len(operations)
+    for call in calls:
+        _, url, *options = shlex.split(html.unescape(call))
+        method, body = ("POST", options[-1]) if options else ("GET", None)
+        sent = {"content": body, "headers": {"content-type": "application/json"}}
+        assert site.request(method, url, **sent).status_code == 200, call
+        assert site.request(method, f"{url}{'&' if '?' in url else '?'}gene=", **sent).status_code == 422, call
+    for path in (
+        "",
+        "find",
+        "genes/672",
+        "articles/99900001",
+        "list",
+        "list.tsv",
+        "new",
+        "tag",
+        "docs",
+        "openapi.json",
+    ):
+        assert site.get(f"/{path}?gene=BRCA1").status_code == 422, path
+    for path in ("/list", "/tag"):
+        assert site.post(path, data={"gene": "BRCA1"}).status_code == 422
+
+
+def test_paging_never_leads_past_its_bound(tmp_path):
+    rows = [f"{pmid}|t|The BRCA1 gene in patients.\n{pmid}|a|\n\n" for pmid in range(1, 10_301)]
+    (tmp_path / "many.pubtator").write_text("".join(rows))
+    with serving(tmp_path, tmp_path / "many.pubtator") as client:
+        page = {"next_offset": 9800}
+        while page["next_offset"] is not None:
+            page = client.get(
+                "/api/articles", params={"genes": 672, "limit": 200, "offset": page["next_offset"]}
+            ).json()
+        assert page["more"]
+        assert "Paging ends" in page["notes"][0]
+        assert "Paging ends" in client.get("/genes/672?offset=10000").text
+
+
 def test_the_schema_and_its_page(site):
     schema = site.get("/openapi.json").json()
     page = site.get("/docs").text
@@ -81,6 +156,42 @@ def test_a_pubtator3_script(site, base):
     assert site.get(export("pubtator")).text.startswith(f"99900100|t|{AWKWARD_TITLE}\n")
 
 
+def test_pubtator3s_clients_find_their_fields(site):
+    export = "/publications/export/biocjson?pmids=99900001"
+    (document,) = site.get(f"{export}&full=true&api_key=k").json()["PubTator3"]
+    assert [document] == site.get(export).json()["PubTator3"]
+    article = site.get("/api/articles/99900001").json()
+    source = {
+        "pmcid": article["pmcid"] or None,
+        "journal": article["journal"],
+        "authors": [article["first_author"]],
+        "date": f"{article['year']}-01-01T00:00:00Z",
+    }
+    assert document.items() >= (source | {"_id": "99900001|None", "id": "99900001"}).items()
+    infons = document["passages"][0]["annotations"][0]["infons"]
+    assert infons.items() >= {"normalized_id": 672, "normalized": [672], "biotype": "gene", "valid": True}.items()
+
+    whole = site.get("/search/?text=@GENE_BRCA1&size=100").json()["results"]
+    assert next(result for result in whole if result["_id"] == "99900001").items() >= source.items()
+    second = site.get("/search/?text=@GENE_BRCA1&size=2&page=2").json()
+    assert (second["results"], second["page_size"], second["total_pages"]) == (whole[2:4], 2, -(-len(whole) // 2))
+
+
+def test_an_accession_leads_back_to_its_own_gene(site):
+    export = f"/publications/export/{{}}?pmids={NOTICE}".format
+    in_json = site.get(export("biocjson")).json()["PubTator3"][0]["passages"][0]["annotations"][0]["infons"]
+    in_xml = (
+        biocxml.load(io.BytesIO(site.get(export("biocxml")).content)).documents[0].passages[0].annotations[0].infons
+    )
+    for infons in (in_json, in_xml):
+        assert infons["identifier"] == "25085"
+        found = site.get("/search/", params={"text": infons["accession"]}).json()
+        assert [result["pmid"] for result in found["results"]] == [NOTICE]
+    for entity in site.get("/entity/autocomplete/?query=TEC&limit=30").json():
+        (named,) = site.get("/api/ground", params={"names": entity["_id"].removeprefix("@GENE_")}).json()
+        assert str(named["gene_id"]) == entity["db_id"]
+
+
 @pytest.mark.parametrize(
     ("url", "status", "cause"),
     [
@@ -88,7 +199,14 @@ def test_a_pubtator3_script(site, base):
         ("/search/?text=@GENE_A AND @GENE_B OR @GENE_C", 400, "Only gene searches"),
         ("/search/?text=", 400, "Only gene searches"),
         ("/entity/autocomplete/?query=a&concept=chemical", 400, "concept=gene"),
-        ("/publications/export/biocjson?pmids=1&full=true", 400, "full text"),
+        ("/search/?text=@GENE_BRAF&page=12&size=1000", 400, "Paging ends"),
+        ("/api/articles?gene=BRCA1", 422, "Unknown parameter 'gene': choose from all_genes, genes,"),
+        ("/api/genes/672/articles?genes=KRAS", 422, "Unknown parameter 'genes'"),
+        ("/api/articles?species=mouse&species=rat", 422, "more than once"),
+        ("/api/articles?genes=,", 400, "no names"),
+        ("/api/articles?species=wheat", 400, "no genes of wheat"),
+        ("/api/ground?names=BRCA1&species=wheat", 400, "no genes of wheat"),
+        (f"/api/changes?cursor={2**52}", 410, "cursor"),
         ("/publications/export/biocjson?pmids=PMC1", 400, "pmids must be"),
         ("/publications/export/pdf?pmids=1", 400, "format"),
         ("/publications/export/pubtator?pmids=1", 404, "None of these"),
@@ -134,6 +252,25 @@ def test_a_feed_reader_gets_text(site):
     fish = feedparser.parse(site.get("/feed.atom?species=zebrafish").content)
     assert [entry.id for entry in fish.entries] == ["info:pmid/99900012"]
     assert site.get("/feed.atom").status_code == 400
+
+
+def test_a_feed_marks_and_filters_retractions(site):
+    def titles(query):
+        return [entry.title for entry in feedparser.parse(site.get(f"/feed.atom?{query}").content).entries]
+
+    assert titles("genes=25085")[0].startswith("[Retraction notice]")
+    assert titles("genes=BRCA1&retracted=false") == [t for t in titles("genes=BRCA1") if "[Retracted]" not in t]
+
+
+def test_a_default_feed_holds_a_whole_day(daily):
+    listed = int(re.search(r"Articles 1–20 of ([\d,]+)", daily.get("/new?species=mouse").text)[1].replace(",", ""))
+    assert daily.get("/feed.atom?species=mouse").text.count("<entry>") == listed > 500
+    assert daily.get("/feed.atom?species=mouse&limit=7").text.count("<entry>") == 7
+
+
+def test_a_feed_has_the_scheme_of_its_proxy(site):
+    feed = site.get("/feed.atom?genes=BRCA1", headers={"host": "genes.example", "x-forwarded-proto": "https"})
+    assert feedparser.parse(feed.content).entries[0].link.startswith("https://genes.example/articles/")
 
 
 def test_a_running_server_sees_a_revision_and_its_feed_does_not_repeat_it(tmp_path, database_url, monkeypatch):

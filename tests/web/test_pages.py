@@ -1,27 +1,33 @@
 """In real Chromium. A script error, a blocked resource or a request to another host fails the test."""
 
+import csv
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import program
-from tests.support.serving import serving
-from tests.web.conftest import AWKWARD_TITLE
+from tests.web.conftest import AWKWARD_TITLE, NOTICE
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"))
+def playwright():
+    with sync_playwright() as started:
+        yield started
 
 
 @pytest.fixture(scope="module")
-def daily(data, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("daily"), data / "medline/updatefiles/pubmed21n1298.xml.gz") as client:
-        yield client
+def browser(playwright, request):
+    """A test may give Chromium's options. Playwright's own turn off the cache that Back uses in real life."""
+    options = getattr(request, "param", [])
+    launched = playwright.chromium.launch(
+        executable_path=program("chromium"), args=options, ignore_default_args=["--disable-back-forward-cache"]
+    )
+    yield launched
+    launched.close()
 
 
 @pytest.fixture
@@ -84,7 +90,7 @@ def test_from_the_search_box_to_the_evidence(daily, visit):
     page.get_by_label("Min. confidence").fill("0.7")
     apply(page)
     assert 0 < total(page) < with_orthologs
-    expect(page.get_by_label("Reviews")).to_have_value("False")
+    expect(page.get_by_label("Reviews")).to_have_value("false")
 
     page.locator(".hits h3 a").first.click()
     expect(page.locator("article")).to_contain_text(re.compile("apoptosis", re.IGNORECASE))
@@ -117,10 +123,8 @@ def test_from_a_pasted_list_to_its_feed(daily, visit):
 
     page.get_by_role("link", name="What's new for this list").click()
     expect(page.locator(".hits li")).to_have_count(20)
-    assert (
-        daily.get(page.get_by_role("link", name="Follow this as a feed").get_attribute("href")).text.count("<entry>")
-        == 100
-    )
+    feed = daily.get(page.get_by_role("link", name="Follow this as a feed").get_attribute("href"))
+    assert feed.text.count("<entry>") == total(page) > 100
 
 
 def test_a_species_queue(daily, visit):
@@ -128,7 +132,10 @@ def test_a_species_queue(daily, visit):
     page.goto("/new")
     page.get_by_label("Species", exact=False).last.select_option("zebrafish")
     apply(page, "Show")
-    assert total(page) > 0
+    feed = page.get_by_role("link", name="Follow this as a feed").get_attribute("href")
+    expect(page.locator("link[rel=alternate]")).to_have_attribute("href", feed)
+    assert daily.get(feed).text.count("<entry>") == total(page) > 0
+    assert daily.get("/new?species=human").text.count("Articles 1–20 of ") == 1
     assert all("zebrafish" in chip for chip in page.locator(".hits .chips a").all_inner_texts())
     page.get_by_label("Since").fill("2999-01-01")
     apply(page, "Show")
@@ -165,13 +172,158 @@ def test_a_retraction_is_flagged_wherever_it_appears(site, visit, url):
     expect(page.locator(".retracted")).to_have_count(1)
 
 
-@pytest.mark.parametrize("width", [360, 1280])
-def test_every_page_fits_and_credits_nlm(site, visit, width):
+@pytest.mark.parametrize("url", ["/genes/25085", f"/articles/{NOTICE}", "/new?species=rat", "/list?genes=25085"])
+def test_a_retraction_notice_is_marked_as_one(site, visit, url):
+    page = visit(site)
+    page.goto(url)
+    expect(page.locator(".badge.retraction")).to_have_text("Retraction notice")
+
+
+@pytest.mark.parametrize(
+    ("url", "button"), [("/genes/672", "Apply"), ("/new?genes=BRCA1", "Show"), ("/list?genes=BRCA1", "Summarise")]
+)
+@pytest.mark.parametrize("browser", [[], ["--disable-back-forward-cache"]], indirect=True, ids=["cached", "reloaded"])
+def test_a_form_shows_the_filters_of_its_list(site, visit, url, button):
+    page = visit(site)
+    page.goto(url)
+    retracted, year, results = page.get_by_label("Retracted"), page.get_by_label("To year"), page.locator("main")
+    unfiltered = results.inner_text()
+    retracted.select_option("Left out")
+    year.fill("2020")
+    apply(page, button)
+    expect(page.locator(".retracted")).to_have_count(0)
+    filtered = results.inner_text()
+    assert filtered != unfiltered
+
+    year.fill("2021")
+    apply(page, button)
+    for shown, chosen, listed in (("2020", "false", filtered), ("", "", unfiltered)):
+        page.go_back(wait_until="commit")
+        page.wait_for_function("text => document.querySelector('main')?.innerText === text", arg=listed)
+        expect(year).to_have_value(shown)
+        expect(retracted).to_have_value(chosen)
+
+
+@pytest.mark.parametrize(
+    ("url", "button"), [("/genes/672", "Apply"), ("/new?genes=BRCA1", "Show"), ("/list?genes=BRCA1", "Summarise")]
+)
+def test_an_error_keeps_the_page_and_filters_can_be_cleared(site, visit, url, button):
+    page = visit(site)
+    page.goto(url)
+    unfiltered, heading = page.locator("main").inner_text(), page.title()
+    page.get_by_label("Topic words").fill("the")
+    page.get_by_label("Include orthologs").check()
+    apply(page, button)
+    expect(page.get_by_role("alert")).to_contain_text("the")
+    expect(page).to_have_title(heading)
+    expect(page.get_by_label("Topic words")).to_have_value("the")
+    expect(page.get_by_label("Include orthologs")).to_be_checked()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Clear filters").click()
+    assert page.locator("main").inner_text() == unfiltered
+
+
+@pytest.mark.parametrize("url", ["/genes/672?", "/new?genes=BRCA1&", "/list?genes=BRCA1,BRCA2&", "/articles/99900001?"])
+def test_every_link_keeps_the_filters(site, visit, url):
+    filters = "topic=cancer&retracted=false&min_confidence=0.3&orthologs=true"
+    page = visit(site)
+    page.goto(url + filters)
+    links = page.locator("main a[href^='/']:not(form a), link[rel=alternate]")
+    targets = {link.get_attribute("href") for link in links.all()}
+    assert len(targets) > 1
+    for target in targets:
+        assert parse_qs(urlsplit(target).query).items() >= parse_qs(filters).items()
+        assert site.get(target).status_code == 200
+
+
+def test_the_chart_counts_the_listed_articles(daily, visit):
+    page = visit(daily)
+    page.goto("/genes/7157?orthologs=true&topic=apoptosis")
+    bars = [bar.split(": ") for bar in page.locator(".chart title").all_text_contents()]
+    assert sum(int(articles) for _, articles in bars) == total(page)
+    with page.expect_navigation():
+        page.locator(".chart rect").last.click()
+    assert total(page) == int(bars[-1][1])
+
+
+def test_a_pasted_table_keeps_every_row_in_its_page_link_and_download(site, visit):
+    names = ["RNF53", "=NOSUCH9", "", "KRAS", "BRCA1", "TNF-α"]
+    page = visit(site)
+    page.goto("/list")
+    table = ["row\tmarker\tlog2FC", *(f"{number}\t{name}\t0.5" for number, name in enumerate(names, 1))]
+    page.locator("textarea").fill("\n".join(table))
+    apply(page, "Summarise")
+    expect(page.locator(".notes")).to_contain_text("marker")
+    rows = page.locator(".summary tbody tr")
+    expect(rows.locator("td:first-child")).to_have_text(names)
+    expect(rows.first.locator("td").nth(1)).to_contain_text("BRCA1 human")
+    pasted = rows.all_inner_texts()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Link to this summary").click()
+    assert rows.all_inner_texts() == pasted
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    saved = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines(), delimiter="\t"))
+    assert [row["name"] for row in saved] == ["RNF53", "'=NOSUCH9", "", "KRAS", "BRCA1", "TNF-α"]
+    assert [row["gene_id"] for row in saved] == ["672", "", "", "3845", "672", "7124"]
+    assert saved[3]["articles"] == "1"
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("99900001", "Record at NCBI"),
+        ("PMID: 99900001", "Record at NCBI"),
+        ("https://pubmed.ncbi.nlm.nih.gov/99900001/?from=x", "Record at NCBI"),
+        ("www.ncbi.nlm.nih.gov/pubmed/99900001", "Record at NCBI"),
+        ("22663011", "PMID 22663011 is not in this index"),
+        ("pmid 672", "PMID 672 is not in this index"),
+        ("672", "NCBI Gene 672"),
+        ("RNF53", "RNF53 is taken as BRCA1"),
+        ("mouse p53", "Trp53"),
+        ("BRCA1/2", "Each name"),
+    ],
+)
+def test_where_the_search_box_leads(site, visit, typed, shown):
+    page = visit(site)
+    page.goto("/")
+    page.get_by_role("combobox", name="Gene").fill(typed)
+    apply(page, "Search")
+    expect(page.locator("main")).to_contain_text(shown)
+
+
+def test_a_title_and_an_abstract_are_tagged_with_reasons_and_a_legend(site, visit):
+    page = visit(site)
+    page.goto("/tag")
+    page.get_by_label("Title").fill("Hereditary breast cancer.")
+    page.locator("textarea").fill("We found germline BRCA1/2 mutations in 40 women.")
+    apply(page, "Tag")
+    expect(page.locator("article .text")).to_have_count(2)
+    expect(page.locator("#gene-672")).to_be_visible()
+    expect(page.locator("#gene-675 dd a[href='/genes/672']")).to_have_count(0)
+    expect(page.locator(".legend")).to_contain_text(re.compile("Dotted.*Rivals", re.DOTALL))
+
+
+def test_the_first_key_press_reaches_the_skip_link(site, visit):
+    page = visit(site)
+    page.goto("/genes/672")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="Skip to the content")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_be_focused()
+
+
+@pytest.mark.parametrize(("width", "font_size"), [(360, 16), (360, 32), (1280, 16), (1280, 32)])
+def test_every_page_fits_and_credits_nlm(site, visit, width, font_size):
     page = visit(site, width)
+    page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": font_size}})
     for path in ("", "find?q=p53", "genes/672", "articles/99900001", "list?genes=BRCA1", "new", "tag", "docs", "no"):
         url = f"/{path}"
         page.goto(url)
         expect(page.locator("footer")).to_contain_text(
-            re.compile("15 articles.*National Library of Medicine", re.DOTALL)
+            re.compile("16 articles.*National Library of Medicine", re.DOTALL)
         )
         assert page.locator("html").evaluate("html => html.scrollWidth") <= width, url
+        expect(page.get_by_role("button", name="Search")).to_be_in_viewport(ratio=1)
+        expect(page.locator("body")).to_have_css("font-size", f"{font_size}px")

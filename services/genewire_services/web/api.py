@@ -4,18 +4,37 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from pydantic import ConfigDict
+from pydantic import BaseModel, Field, StrictInt
 
 from genewire.article import Article
+from genewire.errors import GenewireError
+from genewire.grounding.outcomes import Status
+from genewire.index import queries
+from genewire.index.queries import Index
 from genewire.index.queries.history import Changes, Coverage
 from genewire.index.queries.results import GeneSummary, Hit, Overview
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import species_name
-from genewire_services.web.pages import NAMED_WITH_SAMPLE, summarize
-from genewire_services.web.parameters import Filters, Parameters, Text, TheIndex, known_article, known_gene
+from genewire_services.web.bounds import NAMED_WITH_SAMPLE, summarize
+from genewire_services.web.examples import PMID, example
+from genewire_services.web.parameters import (
+    TOO_DEEP,
+    Confidence,
+    Filters,
+    InSpecies,
+    ListFilters,
+    Narrowing,
+    Paging,
+    Text,
+    TheIndex,
+    known_article,
+    known_gene,
+)
 from genewire_services.web.rendering import as_json
 
 router = APIRouter(prefix="/api", tags=["API"])
+
+Notes = Annotated[list[str], Field(description="How the request was read, wherever that is not just as written.")]
 
 
 @dataclass
@@ -34,6 +53,7 @@ class GeneDetails:
     gene: GeneEntry
     orthologs: list[GeneEntry]
     overview: Overview
+    notes: Notes
 
 
 @dataclass
@@ -41,6 +61,29 @@ class Page:
     hits: list[Hit]
     total: int | None
     next_offset: int | None
+    more: Annotated[bool, Field(description="With a null next_offset, the articles go on deeper than paging does.")]
+    notes: Notes
+
+
+class Rival(BaseModel):
+    gene_id: int
+    symbol: str
+    tax_id: int
+
+
+class Grounded(BaseModel):
+    """Documents `Grounding.to_dict`."""
+
+    name: str
+    status: Status
+    id: str | None
+    gene_id: int | None
+    symbol: str | None
+    tax_id: int | None
+    species: str | None
+    rivals: list[Rival]
+    why: str
+    parts: list["Grounded"] = Field(description="For a name that holds several, as BRCA1/2 does.")
 
 
 @dataclass
@@ -50,10 +93,29 @@ class Summary:
     sample: int | None
     unresolved: list[str]
     dates: list[str]
+    notes: Notes
 
 
-class TagRequest(Text):
-    model_config = ConfigDict(extra="forbid")  # a misspelt "text" must not read as a text without genes
+class Completion(InSpecies):
+    q: str = Field(max_length=200, description="A symbol, synonym, name or ID, or its beginning.")
+    limit: int = Field(10, ge=1, le=200)
+    offset: int = Field(0, ge=0, le=1000)
+
+
+class Names(InSpecies):
+    names: list[str] = Field(description="One name to a parameter.")
+
+
+class PostedNames(InSpecies):
+    names: list[str | StrictInt | None]
+
+
+class GeneArticles(Paging, Narrowing, InSpecies):
+    all_genes: bool = Field(False, description="Makes no difference for one gene.")
+
+
+class SummaryFilters(ListFilters):
+    limit: int = Field(20, ge=1, le=200, description="Of the articles that cover most of the list.")
 
 
 def _entry(gene: Gene) -> GeneEntry:
@@ -61,66 +123,97 @@ def _entry(gene: Gene) -> GeneEntry:
     return GeneEntry(gene.gene_id, gene.symbol, gene.name, gene.tax_id, species, gene.synonyms, gene.xrefs)
 
 
-@router.get("/genes", response_model=list[GeneEntry])
-def complete(
-    index: TheIndex,
-    q: Annotated[str, Query(max_length=200, description="A symbol, synonym, name or ID, or its beginning.")],
-    limit: Annotated[int, Query(ge=1, le=200)] = 10,
-    offset: Annotated[int, Query(ge=0, le=1000)] = 0,
-) -> Response:
-    """The genes that a name or its beginning could mean, exact matches first."""
-    return as_json([_entry(gene) for gene in index.model.catalog.complete(q, offset + limit)[offset:]])
+def _grounded(index: Index, given: Names | PostedNames) -> Response:
+    return as_json([found.to_dict() for found in index.model.grounder.ground(given.names, given.tax_ids(index))])
 
 
-@router.get("/genes/{gene_id}", response_model=GeneDetails)
-def gene(index: TheIndex, gene_id: int, given: Annotated[Parameters, Query()]) -> Response:
+def _page(index: Index, query: queries.Query, paging: Paging, notes: list[str]) -> Response:
+    results = index.search(query, limit=paging.limit, offset=paging.offset)
+    following = paging.next_offset(results.more)
+    ending = [TOO_DEEP] if results.more and following is None else []
+    return as_json(Page(results.hits, results.total, following, results.more, notes + ending))
+
+
+@router.get("/ground", response_model=list[Grounded], openapi_extra=example("/api/ground?names=TNF-alpha&names=p53"))
+def ground(index: TheIndex, given: Annotated[Names, Query()]) -> Response:
+    """The gene that each name means, in order, with a status, its rivals and why."""
+    return _grounded(index, given)
+
+
+@router.post(
+    "/ground",
+    response_model=list[Grounded],
+    openapi_extra=example("/api/ground", names=["IL-1β", "connexin 26"], species="human"),
+)
+def ground_posted(index: TheIndex, given: PostedNames) -> Response:
+    """The same, for more names than an address holds."""
+    return _grounded(index, given)
+
+
+@router.get("/genes", response_model=list[GeneEntry], openapi_extra=example("/api/genes?q=BRCA"))
+def complete(index: TheIndex, given: Annotated[Completion, Query()]) -> Response:
+    """The genes that a name or its beginning could mean, starting with the one that a search would take."""
+    genes = index.model.grounder.complete(given.q, given.offset + given.limit, given.tax_ids(index))
+    return as_json(list(map(_entry, genes[given.offset :])))
+
+
+@router.get("/genes/{gene_id}", response_model=GeneDetails, openapi_extra=example("/api/genes/672"))
+def gene(index: TheIndex, gene_id: int, filters: Annotated[Narrowing, Query()]) -> Response:
     """A gene, its orthologs, its articles per year and the genes most often named with it."""
     found = known_gene(index, gene_id)
-    query = Filters.model_validate({"min_confidence": given.min_confidence}).query(genes=[found.gene_id])
-    orthologs = list(map(_entry, index.model.catalog.orthologs(found.gene_id)))
-    return as_json(GeneDetails(_entry(found), orthologs, index.overview(query, sample=NAMED_WITH_SAMPLE)))
+    query = filters.query(genes=[gene_id])
+    orthologs = list(map(_entry, index.model.grounder.orthologs(found.gene_id)))
+    overview = index.overview(query, sample=NAMED_WITH_SAMPLE)
+    return as_json(GeneDetails(_entry(found), orthologs, overview, index.notes(query)))
 
 
-@router.get("/genes/{gene_id}/articles", response_model=Page)
-def gene_articles(index: TheIndex, gene_id: int, filters: Annotated[Filters, Query()]) -> Response:
+@router.get(
+    "/genes/{gene_id}/articles", response_model=Page, openapi_extra=example("/api/genes/672/articles?order=newest")
+)
+def gene_articles(index: TheIndex, gene_id: int, filters: Annotated[GeneArticles, Query()]) -> Response:
     """One gene's articles: `/api/articles` for its ID."""
-    return articles(index, filters.model_copy(update={"genes": [str(known_gene(index, gene_id).gene_id)]}))
+    known_gene(index, gene_id)
+    query = filters.query(genes=[gene_id], species=filters.tax_ids(index), order=filters.order or "relevance")
+    return _page(index, query, filters, index.notes(query))
 
 
-@router.get("/articles", response_model=Page)
+@router.get("/articles", response_model=Page, openapi_extra=example("/api/articles?genes=BRCA1,BRCA2&limit=5"))
 def articles(index: TheIndex, filters: Annotated[Filters, Query()]) -> Response:
     """The articles on `genes`, best first; without genes, those of a `species` or of all, last indexed first.
 
     `total` is null where there are thousands and counting them would take long.
     """
-    query = filters.query(order=filters.order or ("relevance" if filters.names else "indexed"))
-    results = index.search(query, limit=filters.limit, offset=filters.offset)
-    return as_json(Page(results.hits, results.total, filters.offset + filters.limit if results.more else None))
+    asked = filters.ask(index, filters.order or ("relevance" if filters.genes else "indexed"))
+    if problems := asked.found.problems():
+        raise GenewireError(" ".join(problems))
+    return _page(index, asked.query, filters, asked.notes)
 
 
-@router.get("/articles/{pmid}", response_model=Article)
-def article(index: TheIndex, pmid: int, given: Annotated[Parameters, Query()]) -> Response:
+@router.get("/articles/{pmid}", response_model=Article, openapi_extra=example(f"/api/articles/{PMID}"))
+def article(index: TheIndex, pmid: int, given: Annotated[Confidence, Query()]) -> Response:
     """An article with its mentions and genes. Offsets count code points over title, one space, abstract."""
     return as_json(known_article(index, pmid, given.min_confidence))
 
 
-@router.get("/summary", response_model=Summary)
-def summary(index: TheIndex, filters: Annotated[Filters, Query()]) -> Response:
+@router.get("/summary", response_model=Summary, openapi_extra=example("/api/summary?genes=KRAS,BRAF,TP53"))
+def summary(index: TheIndex, filters: Annotated[SummaryFilters, Query()]) -> Response:
     """For a list of `genes`: each one's count and top articles, those that cover most, and the names left out."""
-    found = index.resolve(filters.names, filters.tax_ids)
-    if not found.matches:
-        return as_json(Summary([], [], None, found.unresolved, found.dates))
-    summed = summarize(index, filters.query(genes=found.gene_ids), filters.limit)
-    return as_json(Summary(summed.genes, summed.covering, summed.sample, found.unresolved, found.dates))
+    asked = filters.ask(index)
+    summed, found = summarize(index, asked.query, filters.limit), asked.found
+    return as_json(Summary(summed.genes, summed.covering, summed.sample, found.unresolved, found.dates, asked.notes))
 
 
-@router.post("/tag", response_model=Article)
-def tag(index: TheIndex, given: TagRequest) -> Response:
-    """Find the genes in a text, which comes back as an article's title. Nothing is stored."""
+@router.post(
+    "/tag",
+    response_model=Article,
+    openapi_extra=example("/api/tag", title="BRCA1 in breast cancer.", abstract="We sequenced TP53 in 40 women."),
+)
+def tag(index: TheIndex, given: Text) -> Response:
+    """Find the genes in a `title` and an `abstract`, or in a `text`, which comes back as the title. Stores nothing."""
     return as_json(given.tagged(index))
 
 
-@router.get("/changes", response_model=Changes)
+@router.get("/changes", response_model=Changes, openapi_extra=example("/api/changes?cursor=0&limit=5"))
 def changes(
     index: TheIndex,
     cursor: Annotated[int, Query(ge=0, le=2**62, description="0, or the `cursor` of the last answer.")] = 0,
@@ -130,7 +223,7 @@ def changes(
     return as_json(index.changes(cursor, limit=limit))
 
 
-@router.get("/coverage", response_model=Coverage)
+@router.get("/coverage", response_model=Coverage, openapi_extra=example("/api/coverage"))
 def coverage(index: TheIndex) -> Response:
     """How many articles the index holds, and from which files."""
     return as_json(index.coverage())

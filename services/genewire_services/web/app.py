@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -13,27 +13,34 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from genewire import limits
 from genewire.errors import GenewireError
+from genewire.index.cursors import CursorError
 from genewire.index.database import IndexUnavailableError
 from genewire.index.queries import Index
-from genewire_services.web import api, feed, pages, pubtator3
+from genewire_services.web import api, feed, finding, lists, pages, pubtator3
+from genewire_services.web.examples import example
+from genewire_services.web.guard import check_parameters
 from genewire_services.web.parameters import TheIndex
-from genewire_services.web.rendering import render
 
-_JSON_PATHS = ("/api/", "/healthz", "/publications", "/entity", "/search", "/relations", pubtator3.PREFIX)
+_SCHEMA = "/openapi.json"
+_JSON_PATHS = ("/api/", "/healthz", _SCHEMA, "/publications", "/entity", "/search", "/relations", pubtator3.PREFIX)
 
 
 def create_app(index: Index) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from elsewhere; `pages` renders the schema instead.
-    app = FastAPI(title="genewire", version=version("genewire"), docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="genewire", version=version("genewire"), openapi_url=None, dependencies=[Depends(check_parameters)]
+    )
     app.state.index = index
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.REQUEST_BYTES)
-    app.include_router(pages.router, include_in_schema=False)
+    for router in (pages.router, finding.router, lists.router):
+        app.include_router(router, include_in_schema=False)
     app.include_router(api.router)
     app.include_router(feed.router)
     app.include_router(pubtator3.router)
     app.include_router(pubtator3.router, prefix=pubtator3.PREFIX, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    app.add_api_route("/healthz", health, tags=["Operations"])
+    app.add_api_route("/healthz", health, tags=["Operations"], openapi_extra=example("/healthz"))
+    app.add_api_route(_SCHEMA, lambda: JSONResponse(app.openapi()), include_in_schema=False)
     for kind in (GenewireError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _error)
     return app
@@ -41,7 +48,7 @@ def create_app(index: Index) -> FastAPI:
 
 def health(index: TheIndex) -> dict[str, str]:
     """200 while the database answers, otherwise 503."""
-    index.changes(2**62, limit=1)
+    index.coverage()
     return {"status": "ok"}
 
 
@@ -57,6 +64,8 @@ def _error(request: Request, error: Exception) -> Response:
             status, message, headers = error.status_code, error.detail, error.headers
         case RequestValidationError():
             status, message = 422, "; ".join(f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors())
+        case CursorError():
+            status, message = 410, str(error)
         case IndexUnavailableError():  # its own message names the database's host or path
             status, message = 503, "The index cannot be reached just now."
         case _:
@@ -65,6 +74,6 @@ def _error(request: Request, error: Exception) -> Response:
     if status == 503 or request.url.path.startswith(_JSON_PATHS):
         return JSONResponse({"detail": message}, status, headers)
     try:
-        return render(request, "error.html", status=status, message=message)
+        return pages.error_page(request, status, message)
     except IndexUnavailableError as outage:  # even this page says what the index covers
         return _error(request, outage)

@@ -1,23 +1,24 @@
-"""What the routes take from a request."""
+"""What the routes take from a request. Each route declares only the parameters that it heeds."""
 
+from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from genewire import limits
 from genewire.article import Article
-from genewire.citation import Citation
-from genewire.formats.gene_list import split_names
+from genewire.errors import GenewireError
+from genewire.grounding.outcomes import GeneList
 from genewire.index.queries import Index, Query
 from genewire.index.queries.query import Order
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.species import tax_id
 from genewire.options import Method, TagOptions
-from genewire.tagger import tag_citations
+from genewire.tagger import tag_text
 
 MAX_OFFSET = 10_000
+TOO_DEEP = f"Paging ends at an offset of {MAX_OFFSET:,}. For the rest, narrow the filters or use genewire export."
 
 
 async def _index(request: Request) -> Index:
@@ -29,57 +30,131 @@ TheIndex = Annotated[Index, Depends(_index)]
 
 
 class Parameters(BaseModel):
-    species: str = Field("", description="Names or taxonomy IDs, separated by commas.", max_length=1000)
-    min_confidence: float | None = Field(None, ge=0, le=1, description="By default the model's cutoff.")
+    model_config = ConfigDict(extra="forbid")
 
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, given: Any) -> Any:
         """A form sends its empty fields too."""
-        return {key: value for key, value in given.items() if value != ""} if isinstance(given, dict) else given
+        if not isinstance(given, dict):
+            return given
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {name: value for name, value in given.items() if value != "" or name not in optional}
 
-    @property
-    def tax_ids(self) -> tuple[int, ...]:
-        return tuple(tax_id(name) for name in self.species.split(",") if name.strip())
+
+class InSpecies(Parameters):
+    species: str = Field("", description="Names or taxonomy IDs, separated by commas.", max_length=1000)
+
+    @field_validator("species", mode="before")
+    @classmethod
+    def _as_text(cls, given: object) -> object:
+        """JSON may give a number or a list."""
+        if isinstance(given, list):
+            return ",".join(map(str, given))
+        return str(given) if isinstance(given, int) else given
+
+    def tax_ids(self, index: Index) -> tuple[int, ...]:
+        return index.model.grounder.taxa([name.strip() for name in self.species.split(",") if name.strip()])
 
 
-class Filters(Parameters):
-    genes: list[str] = Field([], description="Symbols, synonyms or IDs, separated by commas.")
-    all_genes: bool = Field(False, description="Articles with all of the genes, rather than any.")
+class Confidence(Parameters):
+    min_confidence: float | None = Field(None, ge=0, le=1, description="By default the model's cutoff.")
+
+
+class Narrowing(Confidence):
+    """The filters that hold for any gene, and so go along with every link."""
+
     orthologs: bool = Field(False, description="Include each gene's orthologs.")
     year_from: int | None = Field(None, ge=1, le=9999)
     year_to: int | None = Field(None, ge=1, le=9999)
     reviews: bool | None = Field(None, description="true for reviews only, false for none.")
-    topic: str = Field("", max_length=200, description="Words that must all be in the title or abstract.")
-    mesh: str = Field("", max_length=200, description="A MeSH heading.")
-    since: date | None = Field(None, description="First indexed on or after this day (UTC).")
+    retracted: bool | None = Field(None, description="true for retracted articles only, false for none.")
+    topic: str = Field(
+        "", max_length=2000, description='In the title or abstract: words, "phrases", OR, NOT and a trailing *.'
+    )
+    mesh: str = Field("", max_length=200, description="A MeSH heading, or one of its entry terms.")
+    since: date | None = Field(None, description="New on or after this day (UTC).")
+
+    @property
+    def kept(self) -> dict[str, Any]:
+        """Those that are set."""
+        return self.model_dump(include=set(Narrowing.model_fields), exclude_defaults=True)
+
+    def query(self, **others: Any) -> Query:
+        return Query(**self.kept | others)
+
+
+class Paging(Parameters):
     order: Order | None = Field(None, description="relevance, newest (published) or indexed.")
     limit: int = Field(20, ge=1, le=200)
     offset: int = Field(0, ge=0, le=MAX_OFFSET, description="To go deeper, use the changes or `genewire export`.")
 
-    @property
-    def names(self) -> list[str]:
-        return [name for text in self.genes for name in split_names(text)]
-
-    def query(self, **changed: Any) -> Query:
-        same = self.model_dump(exclude={"genes", "species", "order", "limit", "offset"})
-        same |= {"genes": self.names, "species": self.tax_ids, "order": self.order or "relevance"}
-        return Query(**same | changed)
+    def next_offset(self, more: bool) -> int | None:
+        following = self.offset + self.limit
+        return following if more and following <= MAX_OFFSET else None
 
 
-class Text(Parameters):
-    text: str = Field("", max_length=limits.REQUEST_TEXT_CHARACTERS, description="Offsets count its code points.")
+@dataclass
+class Asked:
+    """A request with its names resolved."""
+
+    found: GeneList
+    query: Query
+    notes: list[str]
+    """How it was read, wherever that is not just as it was written."""
+
+
+class ListFilters(Narrowing, InSpecies):
+    genes: list[str] = Field([], description="Names or IDs: separated by commas, or one to a parameter.")
+    all_genes: bool = Field(False, description="Articles with all of the genes, rather than any.")
+
+    @field_validator("genes")
+    @classmethod
+    def _unless_blank(cls, genes: list[str]) -> list[str]:
+        return genes if any(map(str.strip, genes)) else []
+
+    def ask(self, index: Index, order: Order = "relevance") -> Asked:
+        """Names that do not resolve are left out of the query, and are the caller's to report."""
+        tax_ids = self.tax_ids(index)
+        found = index.model.grounder.resolve(self.genes[0] if len(self.genes) == 1 else self.genes, tax_ids)
+        if len({row.name for row in found.rows}) > limits.GENE_LIST_NAMES:
+            raise GenewireError(f"the gene list is over the limit of {limits.GENE_LIST_NAMES:,} names")
+        if self.genes and not found.rows:
+            raise GenewireError("the gene list holds no names")
+        gene_ids = found.gene_ids if self.genes else None
+        query = self.query(genes=gene_ids, species=tax_ids, all_genes=self.all_genes, order=order)
+        return Asked(found, query, [*found.notes(), *index.notes(query)])
+
+
+class Filters(Paging, ListFilters):
+    pass
+
+
+class Text(Confidence, InSpecies):
+    text: str | None = Field(None, max_length=limits.REQUEST_TEXT_CHARACTERS, description="Or title and abstract.")
+    title: str | None = Field(None, max_length=limits.REQUEST_TEXT_CHARACTERS)
+    abstract: str | None = Field(None, max_length=limits.REQUEST_TEXT_CHARACTERS)
     method: Method = "best"
     min_mention_probability: float | None = Field(None, ge=0, le=1)
 
     @property
-    def options(self) -> TagOptions:
+    def is_blank(self) -> bool:
+        return not (self.text or self.title or self.abstract)
+
+    def options(self, index: Index) -> TagOptions:
         return TagOptions(
-            method=self.method, tax_ids=self.tax_ids, min_mention_probability=self.min_mention_probability
+            method=self.method, tax_ids=self.tax_ids(index), min_mention_probability=self.min_mention_probability
         )
 
     def tagged(self, index: Index) -> Article:
-        return tag_citations(index.model, [Citation("text", self.text)], self.options, self.min_confidence)[0]
+        return tag_text(
+            index.model,
+            "" if self.is_blank else self.text,
+            title=self.title,
+            abstract=self.abstract,
+            options=self.options(index),
+            min_confidence=self.min_confidence,
+        )
 
 
 def known_gene(index: Index, gene_id: int) -> Gene:

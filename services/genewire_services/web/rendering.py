@@ -2,13 +2,16 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 import msgspec
 from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from genewire.article import Article
 from genewire.lexicon.species import species_name
+from genewire_services.web.forms import Typed
+from genewire_services.web.links import link
+from genewire_services.web.parameters import TOO_DEEP
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -17,9 +20,9 @@ HEADERS = {
 }
 
 
-def link(path: str, **parameters: Any) -> str:
-    given = {name: value for name, value in parameters.items() if value not in (None, "", [])}
-    return f"{path}?{urlencode(given, doseq=True, safe=',')}" if given else path
+def standing(article: Article) -> str:
+    """What goes before a title where there can be no badge."""
+    return "[Retracted] " if article.retracted else "[Retraction notice] " if article.retraction_notice else ""
 
 
 templates = Environment(
@@ -30,15 +33,22 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters |= {"species": species_name, "count": "{:,}".format}
-templates.globals |= {"link": link}
+templates.filters |= {"species": species_name, "count": "{:,}".format, "standing": standing}
+templates.globals |= {"link": link, "too_deep": TOO_DEEP}
 
 
 def render(request: Request, template: str, *, status: int = 200, **values: Any) -> Response:
     index = request.app.state.index
-    page = templates.get_template(template).render(
-        path=request.url.path, coverage=index.coverage(), cutoff=index.model.cutoff, **values
-    )
+    on_every_page = {
+        "path": request.url.path,
+        "form": Typed(request),
+        "coverage": index.coverage(),
+        "cutoff": index.model.cutoff,
+        "known_species": index.model.grounder.species,
+        "feed": None,
+        "error": None,
+    }
+    page = templates.get_template(template).render(on_every_page | values)
     return Response(page.encode(errors="replace"), status, HEADERS, "text/html")
 
 

@@ -41,4 +41,3 @@ OUTPUTS = {
     "gene2pubmed": Output(_TSV, tables.gene2pubmed, tables.GENE2PUBMED_HEADER),
     "gene2pubtator3": Output(_TSV, tables.gene2pubtator3),
 }
-PUBTATOR3_JSON = Output("application/json", bioc.write_json, '{"PubTator3": [\n', ",\n", "\n]}\n")

@@ -80,7 +80,9 @@ def explain(model: Model, citation: Citation, options: TagOptions | None = None)
         forms = {form_at[start] for start, _ in spans}
         own = [row for row in candidates_of[gene_id] if columns["form"][row] in forms]
         others = sorted({other for row in own for other in of_name[columns["name"][row]]}, key=probability.__getitem__)
-        rivals = {int(candidate_ids[row]): probability[row] for row in others if candidate_ids[row] != gene_id}
+        its_links = np.isin(annotations.links["mention"], annotations.links["mention"][links_of[gene_id]])
+        named_too = set(annotations.links["gene_id"][its_links].tolist())  # as BRCA1 is by "BRCA1/2"
+        rivals = {int(candidate_ids[row]): probability[row] for row in others if candidate_ids[row] not in named_too}
         top = (-given).argsort(kind="stable")[: min(_WORDS, np.count_nonzero(given))]
         telling = zip(words.hashes[word[top]].tolist(), given[top].tolist(), strict=True)
         explanations[gene_id] = Explanation(

@@ -11,13 +11,20 @@ def command(host: str, port: int) -> None:
 
     import uvicorn
 
+    from genewire import limits
     from genewire.index.queries import Index
     from genewire.stages import warm_up
     from genewire_services.web.app import create_app
 
     with Index() as index:
-        config = uvicorn.Config(create_app(index), log_level="warning", server_header=False)
+        config = uvicorn.Config(
+            create_app(index),
+            log_level="warning",
+            server_header=False,
+            h11_max_incomplete_event_size=limits.REQUEST_BYTES,  # a link may hold a whole gene list
+        )
         warm_up(index.model)
+        index.model.grounder.ground(["TNF-alpha"])  # a name that is no symbol loads the lexicon
         gc.freeze()  # or each full collection walks all that numba has loaded, in the middle of a request
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:

@@ -11,8 +11,8 @@
   {% set article = hit.article %}
   <entry>
     <id>info:pmid/{{ article.pmid }}</id>
-    <title type="text">{{ "[Retracted] " if article.retracted }}{{ article.title or "(no title)" }}</title>
-    <link href="{{ base }}articles/{{ article.pmid }}"/>
+    <title type="text">{{ article | standing }}{{ article.title or "(no title)" }}</title>
+    <link href="{{ base }}{{ link('articles/%s' % article.pmid, **kept) }}"/>
     <link rel="related" href="https://pubmed.ncbi.nlm.nih.gov/{{ article.pmid }}/"/>
     <updated>{{ hit.first_indexed.isoformat(timespec="seconds") }}</updated>
     {% if article.first_author %}<author><name>{{ article.first_author }}</name></author>{% endif %}

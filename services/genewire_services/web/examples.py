@@ -1,0 +1,22 @@
+"""A call to copy for each route. It is declared with the route, and so travels in the OpenAPI schema."""
+
+import json
+import shlex
+from typing import Any
+
+_KEY = "x-example"
+PMID = "{pmid}"
+"""Stands for an article that the index has."""
+
+
+def example(url: str, **body: object) -> dict[str, Any]:
+    """For a route's `openapi_extra`."""
+    return {_KEY: {"url": url, "body": body}}
+
+
+def curl_command(operation: dict[str, Any], base_url: str, pmid: int | str) -> str:
+    url, body = operation[_KEY]["url"], operation[_KEY]["body"]
+    words = ["curl", base_url.rstrip("/") + url.replace(PMID, str(pmid))]
+    if body:
+        words += ["-H", "Content-Type: application/json", "-d", json.dumps(body, ensure_ascii=False)]
+    return shlex.join(words)

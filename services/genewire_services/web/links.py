@@ -1,0 +1,32 @@
+"""Addresses that keep a request's filters."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from genewire.grounding.outcomes import GeneList
+from genewire_services.web.parameters import ListFilters
+
+FEED = "/feed.atom"
+
+
+def link(path: str, **parameters: Any) -> str:
+    given = {
+        name: str(value).lower() if isinstance(value, bool) else value
+        for name, value in parameters.items()
+        if value not in (None, "", [])
+    }
+    return f"{path}?{urlencode(given, doseq=True, safe=',')}" if given else path
+
+
+def list_link(path: str, filters: ListFilters, found: GeneList, **others: Any) -> str:
+    """With one name for each row given, also those that did not resolve, and without a table's other columns."""
+    genes = [row.name for row in found.rows]
+    chosen = {"genes": genes, "species": filters.species, "all_genes": filters.all_genes or None}
+    return link(path, **chosen | filters.kept | others)
+
+
+def feed_link(filters: ListFilters, found: GeneList) -> str | None:
+    """By ID, so that a later model cannot take a name for another gene. None if there is nothing to follow."""
+    if not found.gene_ids and (filters.genes or not filters.species):
+        return None
+    return list_link(FEED, filters, found, genes=",".join(map(str, found.gene_ids)))
