@@ -1,6 +1,8 @@
 import pytest
+from click.testing import CliRunner
 
 from genewire.medline import mirror as sources
+from genewire_services.cli.main import main
 from tests.feed.medline import baseline, medline, pmids, publish_updates, update
 
 
@@ -70,3 +72,15 @@ def test_a_malformed_file_is_not_read_at_every_look(mirror, follow, engine, monk
         assert follower.catch_up().problems == problems != {}
     mirror.publish(update(25, 1), medline(1))
     assert (follower.catch_up().problems, pmids(engine)) == ({}, {1})
+
+
+def test_an_unloaded_file_stays_out_until_it_changes(mirror, follow, engine, settings):
+    path = mirror.folder / "mine.xml.gz"
+    path.write_bytes(medline(1))
+    follow(folder=mirror.folder).catch_up()
+    result = CliRunner().invoke(main, ["unload", str(path)], env={"GENEWIRE_HOME": str(settings.home)})
+    assert result.exit_code == 0, result.output
+    assert (follow(folder=mirror.folder).catch_up().loaded, pmids(engine)) == (0, set())
+    path.write_bytes(medline(2))
+    follow(folder=mirror.folder).catch_up()
+    assert pmids(engine) == {2}
