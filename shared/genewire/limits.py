@@ -7,14 +7,18 @@ RECORD_BYTES = 64 * MB
 RECORD_TAGS = 2_000_000
 """Tags and attributes in one XML record."""
 RECORD_ROWS = 1_000_000
-"""Lines of one MEDLINE or PubTator record, or values in one BioC JSON document."""
+"""Lines of one record of tagged text or PubTator, or values in one BioC JSON document."""
 TEXT_CHARACTERS = 1_000_000
 """Title and abstract together, or one plain text."""
 LINE_CHARACTERS = 4 * TEXT_CHARACTERS
 JSON_BYTES = 256 * MB
-"""A BioC JSON file, which is read whole."""
+"""A JSON file that is not JSON Lines, and so is read whole."""
 JSON_VALUES = 16_000_000
 """In such a file. Values are counted by their commas."""
+BIBTEX_BYTES = 64 * MB
+"""A BibTeX file, which is read whole: some 25,000 entries with abstracts."""
+BIBTEX_VALUES = 4_000_000
+"""Entries, fields and braces in such a file."""
 GZIP_RATIO = 250
 """Decompressed over compressed size, checked from GZIP_FREE_BYTES on. NLM's files have 5 to 11."""
 GZIP_FREE_BYTES = 32 * MB

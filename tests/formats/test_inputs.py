@@ -62,15 +62,6 @@ SAVED_AS = {
 }
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(content, name="input"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return write
-
-
 @pytest.mark.parametrize("saved_as", SAVED_AS)
 @pytest.mark.parametrize("layout", FILES)
 def test_every_format_however_it_was_saved(file, layout, saved_as):
@@ -96,8 +87,8 @@ def test_plain_text_is_one_article_named_after_its_file(file):
     ("content", "name", "cause"),
     [
         ("", "a.txt", "is empty"),
-        ("BRCA1".encode("utf-16"), "a.txt", "UTF-16"),
-        ("gène".encode("latin-1"), "a.txt", "not UTF-8"),
+        ("BRCA1".encode("utf-16-le"), "a.txt", "UTF-16"),
+        ("TNF-α ".encode() + "gène".encode("cp1252"), "a.txt", "not all in one of UTF-8"),
         ("Service unavailable", "a.xml", "is not XML"),
         ("<html><body>503</body></html>", "a.xml", "root element is <html>"),
         ("gene\tcount\nTP53\t1", "a.tsv", "is not a table"),

@@ -16,6 +16,7 @@ from genewire.formats.corpus import read_corpus
 from genewire.formats.inputs import read
 from genewire.formats.names import ARTICLE_FORMATS
 from genewire.formats.outputs import OUTPUTS
+from genewire.tagger import current_model
 
 AWKWARD = st.text(st.characters(codec="utf-8") | st.sampled_from("\t\r\n\x00\x85\u2028<>&\"'|=𝛼"), max_size=30)
 
@@ -94,3 +95,9 @@ def test_pyarrow_reads_parquet_of_several_row_groups(articles):
     assert table.column_names == list(tables.COLUMNS)
     assert table["pmid"].to_pylist() == [n // 2 + 1 for n in range(2 * articles)]
     assert table["ep"].null_count == articles
+
+
+def test_a_network_names_its_nodes_apart():
+    catalog = current_model().catalog
+    rows = b"".join(tables.network([[(672, 16193, 2)], [(672, 24498, 1)]], catalog)).decode().splitlines()
+    assert rows[1:] == ["BRCA1\tIl6 (mouse)\t2\tBRCA1\tIl6\t672\t16193", "BRCA1\tIl6 (rat)\t1\tBRCA1\tIl6\t672\t24498"]

@@ -65,31 +65,6 @@ class BiocDocument(msgspec.Struct, kw_only=True):
     relations: list[Any] = []
 
 
-class _Collection(msgspec.Struct):
-    documents: list[msgspec.Raw] | None = None
-    pubtator3: list[msgspec.Raw] | None = msgspec.field(default=None, name="PubTator3")
-
-
-def read_json(source: Source) -> Iterator[Document]:
-    """A collection, PubTator3's answer, a single document, or a list of any of these."""
-    data = bytearray()
-    while block := source.read(limits.MB):
-        data += block
-        if len(data) > limits.JSON_BYTES:
-            raise source.error(f"is over the limit of {limits.JSON_BYTES // limits.MB} MB for JSON; use BioC XML")
-    if data.count(b",") > limits.JSON_VALUES:
-        raise source.error(f"is over the limit of {limits.JSON_VALUES:,} values for JSON; use BioC XML")
-    content = memoryview(data)[len(source.head) - len(source.opening) :]
-    try:
-        listed = source.opening.startswith(b"[")
-        for item in msgspec.json.decode(content, type=list[msgspec.Raw]) if listed else [msgspec.Raw(content)]:
-            collection = msgspec.json.decode(item, type=_Collection)
-            documents = collection.pubtator3 if collection.documents is None else collection.documents
-            yield from (from_json(source, document) for document in ([item] if documents is None else documents))
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise source.error(f"is not BioC JSON: {error}") from error
-
-
 def from_json(source: Source, document: msgspec.Raw) -> Document:
     if len(document) > limits.RECORD_ROWS and bytes(document).count(b",") > limits.RECORD_ROWS:
         raise source.error(f"a document is over the limit of {limits.RECORD_ROWS:,} values")
@@ -137,6 +112,8 @@ def _document(document: BiocDocument) -> Document:
     labels: list[Label] = []
     position = 0
     for passage in document.passages:
+        if _is_reference(passage):
+            continue
         pieces = [passage] if passage.text or not passage.sentences else passage.sentences
         shift = position - pieces[0].offset
         text = ""
@@ -149,13 +126,28 @@ def _document(document: BiocDocument) -> Document:
         position += len(text) + 1
     infons = {**(document.passages[0].infons if document.passages else {}), **document.infons}
     citation = Citation(
-        pmid=identifier(str(document.pmid or document.id)),
+        pmid=_identifier(document, infons),
         title="".join(texts[:1]),
         abstract=" ".join(texts[1:]),
         year=first_year(str(infons.get("year"))),
         journal=str(infons.get("journal") or ""),
+        doi=str(infons.get("article-id_doi") or ""),
     )
     return Document(citation, tuple(labels))
+
+
+def _is_reference(passage: Passage) -> bool:
+    """Whether it is in a full text's list of other articles."""
+    return passage.infons.get("section_type") == "REF" or passage.infons.get("type") == "ref"
+
+
+def _identifier(document: BiocDocument, infons: dict[str, Any]) -> int | str:
+    """The `id` of a document of PMC's is its number there, which is another article's PMID."""
+    if pmid := infons.get("article-id_pmid") or document.pmid:
+        return identifier(str(pmid))
+    own = identifier(str(document.id))
+    from_pmc = "article-id_pmc" in infons or infons.get("type") == "front"
+    return f"PMC{own}" if from_pmc and isinstance(own, int) else own
 
 
 def _label(annotation: Annotation, shift: int) -> Label:

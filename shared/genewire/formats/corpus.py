@@ -8,6 +8,7 @@ from genewire.formats import bc2gm, bioc, jsonl, pubtator, xml_chunks
 from genewire.formats.detect import Format, detect, expand
 from genewire.formats.document import Document, Label
 from genewire.formats.source import Source, StrPath, open_source
+from genewire.medline.records import Skipped
 
 __all__ = ["Document", "Label", "documents", "read_corpus"]
 
@@ -16,7 +17,7 @@ def read_corpus(path: StrPath) -> Iterator[Document]:
     """The documents of a PubTator or BioC file, or of a folder of them or in BC2GM's layout, with text as written."""
     if not Path(path).is_dir():
         with open_source(path) as source:
-            yield from documents(source, detect(source), labelled=True)
+            yield from (item for item in documents(source, detect(source), labelled=True) if isinstance(item, Document))
     elif any(Path(path).glob("*.in")) or (Path(path) / "GENE.eval").exists():
         yield from bc2gm.read(Path(path))
     else:
@@ -24,16 +25,16 @@ def read_corpus(path: StrPath) -> Iterator[Document]:
             yield from read_corpus(file)
 
 
-def documents(source: Source, found: Format, *, labelled: bool) -> Iterator[Document]:
+def documents(source: Source, found: Format, *, labelled: bool) -> Iterator[Document | Skipped]:
     match found:
         case Format.PUBTATOR:
             yield from pubtator.read(source, labelled=labelled)
         case Format.BIOC_XML:
             for chunk in xml_chunks.split(source, xml_chunks.read_prolog(source), bioc.XML_RECORD_TAGS, limits.MB):
                 yield from bioc.parse_xml(chunk)
-        case Format.BIOC_JSON:
-            yield from bioc.read_json(source)
+        case Format.JSON:
+            yield from jsonl.read_whole(source, labelled=labelled)
         case Format.JSONL if not labelled or b'"passages"' in source.head:
-            yield from jsonl.read(source)
+            yield from jsonl.read(source, labelled=labelled)
         case _:
             raise source.error(f"is {found.value}; annotations are read from PubTator, BioC or a BC2GM folder")

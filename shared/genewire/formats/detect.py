@@ -1,14 +1,15 @@
 """Tells which files are inputs, and each one's format from its content."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from pathlib import Path
 
 from genewire.errors import InputError
-from genewire.formats import bioc, jsonl, plain, pubtator, xml_chunks
-from genewire.formats.source import STDIN, Source, StrPath
-from genewire.medline import nbib, pubmed_xml
+from genewire.formats import article_table, bibtex, bioc, jsonl, pubtator, tagged_text, xml_chunks
+from genewire.formats.references import Role
+from genewire.formats.source import STDIN, Source, StrPath, open_source
+from genewire.medline import abstract_text, nbib, pubmed_xml
 
 
 class Format(Enum):
@@ -16,33 +17,54 @@ class Format(Enum):
     MEDLINE = "MEDLINE text"
     PUBTATOR = "PubTator"
     BIOC_XML = "BioC XML"
-    BIOC_JSON = "BioC JSON"
+    ABSTRACT_TEXT = "PubMed's Abstract text"
+    RIS = "RIS"
+    ENDNOTE = "EndNote's tagged text"
+    REFWORKS = "RefWorks's tagged text"
+    WEB_OF_SCIENCE = "Web of Science's plain text"
+    BIBTEX = "BibTeX"
+    JSON = "JSON"
     JSONL = "JSON Lines"
     TABLE = "a table"
     TEXT = "plain text"
 
 
+DIALECTS = {
+    Format.RIS: tagged_text.RIS,
+    Format.ENDNOTE: tagged_text.ENDNOTE,
+    Format.REFWORKS: tagged_text.REFWORKS,
+    Format.WEB_OF_SCIENCE: tagged_text.WEB_OF_SCIENCE,
+}
+_TABLE = "a table of articles, which has the columns pmid or id, and title, abstract or text"
 SUFFIXES = {
     ".xml": "XML",
     ".bioc": "BioC",
-    ".json": Format.BIOC_JSON.value,
+    ".json": Format.JSON.value,
     ".jsonl": Format.JSONL.value,
     ".nbib": Format.MEDLINE.value,
     ".medline": Format.MEDLINE.value,
     ".pubtator": Format.PUBTATOR.value,
-    ".tsv": "a table with the columns pmid, title and abstract",
-    ".csv": "a table with the columns pmid, title and abstract",
+    ".ris": Format.RIS.value,
+    ".enw": Format.ENDNOTE.value,
+    ".ciw": Format.WEB_OF_SCIENCE.value,
+    ".bib": Format.BIBTEX.value,
+    ".bibtex": Format.BIBTEX.value,
+    ".tsv": _TABLE,
+    ".csv": _TABLE,
 }
 """What a name promises. Such a file is never taken for plain text."""
-_FOLDER_SUFFIXES = sorted({*SUFFIXES, ".txt"} - {".tsv", ".csv"})  # a table that lies in a folder is seldom of articles
+_FOLDER_SUFFIXES = sorted({*SUFFIXES, ".txt"})
 
 _XML = re.compile(rf"<(\?xml|!DOCTYPE|!--|html|{'|'.join(pubmed_xml.RECORD_TAGS)}|{bioc.XML_ROOT})", re.IGNORECASE)
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[{\]]')
-_LINE_FORMATS = (
-    (Format.MEDLINE, nbib.SIGNATURE),
-    (Format.PUBTATOR, pubtator.SIGNATURE),
-    (Format.TABLE, plain.TABLE_SIGNATURE),
-)
+_LINE_FORMATS: dict[Format, Callable[[str], object]] = {
+    Format.MEDLINE: nbib.SIGNATURE.match,
+    Format.PUBTATOR: pubtator.SIGNATURE.match,
+    **{found: dialect.signature.match for found, dialect in DIALECTS.items()},
+    Format.BIBTEX: bibtex.SIGNATURE.match,
+    Format.TABLE: article_table.header_roles,
+}
+_PUBMED_SUMMARY = re.compile(r"1: .{,5000}?\sPMID:\s+[0-9]", re.DOTALL)
 _TITLE_ROWS = 20
 
 
@@ -58,16 +80,30 @@ def expand(paths: Iterable[StrPath]) -> list[Path]:
             raise InputError(path, "no such file or folder")
         if not path.is_dir():
             files.append(path)
-        elif found := sorted(file for file in path.rglob("*") if _is_input(file.relative_to(path)) and file.is_file()):
+        elif found := sorted(file for file in path.rglob("*") if _is_input(file, path)):
             files += found
         else:
-            raise InputError(path, f"holds no file that ends in {', '.join(_FOLDER_SUFFIXES)}, plain or gzipped")
+            endings = ", ".join(_FOLDER_SUFFIXES)
+            raise InputError(path, f"holds no file that ends in {endings}; a table without abstracts must be named")
     return files
 
 
-def _is_input(file: Path) -> bool:
-    hidden = any(part.startswith(".") for part in file.parts)
-    return suffix(file.name) in _FOLDER_SUFFIXES and not hidden and not file.name.lower().startswith("readme")
+def _is_input(file: Path, folder: Path) -> bool:
+    hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+    if hidden or file.name.lower().startswith("readme") or suffix(file.name) not in _FOLDER_SUFFIXES:
+        return False
+    return file.is_file() and (SUFFIXES.get(suffix(file.name)) != _TABLE or _has_abstracts(file))
+
+
+def _has_abstracts(table: Path) -> bool:
+    """Other tables that lie in a folder are results and lists, even if they have PMIDs and titles."""
+    with open_source(table) as source:
+        lines = _top_lines(source.opening.decode(errors="replace"))
+    return any(article_table.header_roles(line) & {Role.ABSTRACT, Role.TEXT} for line in lines)
+
+
+def _top_lines(opening: str) -> list[str]:
+    return [line for line in re.split(r"[\r\n]+", opening) if line.strip()][:_TITLE_ROWS]
 
 
 def detect(source: Source) -> Format:
@@ -80,15 +116,21 @@ def detect(source: Source) -> Format:
             raise source.error(f"is neither PubMed XML nor BioC: its root element is <{root}>")
         return Format.BIOC_XML if root == bioc.XML_ROOT else Format.PUBMED_XML
     if _JSON.match(opening):
-        return Format.JSONL if jsonl.is_jsonl(source) else Format.BIOC_JSON
-    lines = [line for line in re.split(r"[\r\n]+", opening) if line.strip()][:_TITLE_ROWS]
+        return Format.JSONL if jsonl.is_jsonl(source) else Format.JSON
+    lines = _top_lines(opening)
     for line in lines:
         if _XML.match(line) or _JSON.match(line) or line.rstrip() == "{":
             raise source.error("has text before its XML or JSON starts; remove that text")
-        for found, signature in _LINE_FORMATS:
-            if signature.match(line):
+        for found, matches in _LINE_FORMATS.items():
+            if matches(line.lstrip(" ")):
                 return found
-    if 2 * sum(bool(plain.BARE_ROW.match(line)) for line in lines) > len(lines):
+    if abstract_text.is_abstract_text(opening):
+        return Format.ABSTRACT_TEXT
+    if _PUBMED_SUMMARY.match(opening):
+        raise source.error("is PubMed's Summary text, which has no abstracts; save it in the format PubMed or Abstract")
+    if SUFFIXES.get(suffix(source.name)) == Format.BIBTEX.value and bibtex.SIGNATURE.search(opening):
+        return Format.BIBTEX  # under a long comment
+    if 2 * sum(bool(article_table.BARE_ROW.match(line)) for line in lines) > len(lines):
         return Format.TABLE
     if promised := SUFFIXES.get(suffix(source.name)):
         raise source.error(f"is not {promised}: it starts with {opening[:40]!r}")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from genewire import limits
 from genewire.citation import Citation
-from genewire.formats import corpus, plain, xml_chunks
-from genewire.formats.detect import Format, detect, expand
+from genewire.formats import article_table, bibtex, corpus, plain, tagged_text, xml_chunks
+from genewire.formats.detect import DIALECTS, Format, detect, expand
 from genewire.formats.document import Document
 from genewire.formats.source import Source, StrPath, open_source
-from genewire.medline import nbib, pubmed_xml
+from genewire.medline import abstract_text, nbib, pubmed_xml
 from genewire.medline.records import Record, Skipped, within_limit
 
 __all__ = ["Chunk", "expand", "read", "read_citations", "split", "warm_up"]
@@ -39,24 +39,40 @@ def split(path: StrPath, size: int = 4 * limits.MB) -> Iterator[Chunk]:
     """
     with open_source(path) as source:
         found = detect(source)
-        if found is Format.PUBMED_XML:
-            prolog = xml_chunks.read_prolog(source)
-            for chunk in xml_chunks.split(source, prolog, pubmed_xml.RECORD_TAGS[prolog.root], size):
-                yield Chunk(chunk, source.stored_position)
-        else:
-            batch: list[Record] = []
-            filled = annotated = 0
-            for item in _records(source, found):
-                if isinstance(item, Document):
-                    annotated += bool(item.labels) or item.has_unread_labels
-                record = _usable(item.citation if isinstance(item, Document) else item)
-                batch.append(record)
-                filled += max(len(record.text) if isinstance(record, Citation) else 0, _TYPICAL_RECORD_BYTES)
-                if filled >= size:
-                    yield Chunk(batch, source.stored_position, annotated)
-                    batch, filled, annotated = [], 0, 0
-            if batch:
-                yield Chunk(batch, source.stored_position, annotated)
+        chunks = _xml_chunks(source, size) if found is Format.PUBMED_XML else _batches(source, found, size)
+        usable, skipped = False, None
+        for chunk in chunks:
+            if not usable and isinstance(chunk.content, xml_chunks.XmlChunk):
+                usable = pubmed_xml.starts_usably(chunk.content)
+            if not usable:
+                records = chunk.records()
+                usable = not all(isinstance(record, Skipped) for record in records)
+                skipped = skipped or next((record for record in records if isinstance(record, Skipped)), None)
+            yield chunk
+        if not usable:
+            raise source.error("has no usable record" + (f"; {skipped.where}: {skipped.reason}" if skipped else ""))
+
+
+def _xml_chunks(source: Source, size: int) -> Iterator[Chunk]:
+    prolog = xml_chunks.read_prolog(source)
+    for chunk in xml_chunks.split(source, prolog, pubmed_xml.RECORD_TAGS[prolog.root], size):
+        yield Chunk(chunk, source.stored_position)
+
+
+def _batches(source: Source, found: Format, size: int) -> Iterator[Chunk]:
+    batch: list[Record] = []
+    filled = annotated = 0
+    for item in _records(source, found):
+        if isinstance(item, Document):
+            annotated += bool(item.labels) or item.has_unread_labels
+        record = _usable(item.citation if isinstance(item, Document) else item)
+        batch.append(record)
+        filled += max(len(record.text) if isinstance(record, Citation) else 0, _TYPICAL_RECORD_BYTES)
+        if filled >= size:
+            yield Chunk(batch, source.stored_position, annotated)
+            batch, filled, annotated = [], 0, 0
+    if batch:
+        yield Chunk(batch, source.stored_position, annotated)
 
 
 def read(path: StrPath) -> Iterator[Record]:
@@ -80,10 +96,16 @@ def _records(source: Source, found: Format) -> Iterator[Record | Document]:
     match found:
         case Format.MEDLINE:
             return nbib.read(source)
+        case Format.ABSTRACT_TEXT:
+            return abstract_text.read(source)
+        case Format.BIBTEX:
+            return bibtex.read(source)
         case Format.TABLE:
-            return plain.read_table(source)
+            return article_table.read(source)
         case Format.TEXT:
-            return plain.read_text(source)
+            return plain.read(source)
+        case _ if found in DIALECTS:
+            return tagged_text.read(source, DIALECTS[found])
         case _:
             return corpus.documents(source, found, labelled=False)
 

@@ -1,61 +1,117 @@
-"""JSON Lines: an article, or a BioC document, on each line."""
+"""Articles in JSON: one value to a line or one in all, each an article, a BioC document or a list of them."""
 
 from collections.abc import Iterator
 from datetime import date
 
 import msgspec
+from msgspec.structs import replace
 
+from genewire import limits
 from genewire.article import Article
-from genewire.citation import Citation
-from genewire.formats import bioc
+from genewire.formats import bioc, markup
+from genewire.formats.cells import column_name
 from genewire.formats.document import Document
+from genewire.formats.references import COLUMNS, TEXTUAL, Reference, Role, UnreadColumns, role_of
 from genewire.formats.source import Source
-from genewire.medline.records import first_year, identifier
+from genewire.medline.records import Skipped
+
+Fields = dict[str, msgspec.Raw]
+
+_BIOC_LISTS = ("documents", "PubTator3")
+_EUROPE_PMC_LIST = "resultList"
+_MALFORMED = (msgspec.DecodeError, RecursionError)
 
 
-class _Line(msgspec.Struct):
-    pmid: int | str = ""
-    title: str | None = None
-    abstract: str | None = None
-    year: float | str | None = None
-    entry_date: date | None = None
-    journal: str | None = None
-    mentions: object = None
-    genes: object = None
+class _Results(msgspec.Struct):
+    result: list[msgspec.Raw]
 
 
 def is_jsonl(source: Source) -> bool:
     """Whether the first line is a whole article, or a whole object with another after it."""
     first, _, rest = source.opening.replace(b"\r", b"\n").partition(b"\n")
-    if not first.startswith(b"{") or b'"documents"' in first or b'"PubTator3"' in first:
+    if not first.startswith(b"{") or any(f'"{key}"'.encode() in first for key in (*_BIOC_LISTS, _EUROPE_PMC_LIST)):
         return False
-    return b'"pmid"' in first.lower() or (first.rstrip().endswith(b"}") and rest.lstrip().startswith(b"{"))
+    is_whole = first.rstrip().endswith(b"}")
+    return (is_whole and rest.lstrip().startswith(b"{")) or (b'"pmid"' in first.lower() and (is_whole or not rest))
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source, *, labelled: bool) -> Iterator[Document | Skipped]:
+    """If `labelled`, only BioC will do."""
+    reader = _Reader(source, "line", labelled)
     for number, text in source.lines():
         try:
-            fields = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
-            if "passages" in fields:
-                yield bioc.from_json(source, msgspec.Raw(text.encode()))
-                continue
-            lowered = msgspec.json.encode({key.lower(): value for key, value in fields.items()})
-            line = msgspec.json.decode(lowered, type=_Line, strict=False)
-        except (msgspec.DecodeError, RecursionError) as error:
+            yield from reader.documents(msgspec.Raw(text.encode()), number)
+        except _MALFORMED as error:
             raise source.error(f"line {number} is not an article in JSON: {error}") from error
-        if line.title is None and line.abstract is None:
-            raise source.error(f"line {number} has neither a title nor an abstract")
-        yield Document(
-            Citation(
-                pmid=identifier(str(line.pmid)),
-                title=line.title or "",
-                abstract=line.abstract or "",
-                year=first_year(str(line.year)),
-                entry_date=line.entry_date,
-                journal=line.journal or "",
-            ),
-            has_unread_labels=bool(line.mentions or line.genes),
+
+
+def read_whole(source: Source, *, labelled: bool) -> Iterator[Document | Skipped]:
+    """A list, a BioC collection, or an answer of PubTator3 or Europe PMC; or several of these in a row."""
+    content = source.whole(limits.JSON_BYTES, "JSON; use JSON Lines or BioC XML")
+    if content.count(b",") > limits.JSON_VALUES:
+        raise source.error(f"is over the limit of {limits.JSON_VALUES:,} values for JSON; use JSON Lines or BioC XML")
+    reader = _Reader(source, "item", labelled)
+    try:
+        for value in msgspec.json.Decoder(msgspec.Raw).decode_lines(content):
+            is_list = memoryview(value)[0] == ord("[")
+            for item in msgspec.json.decode(value, type=list[msgspec.Raw]) if is_list else [value]:
+                yield from reader.documents(item)
+    except _MALFORMED as error:
+        raise source.error(f"is not BioC JSON or a list of articles: {error}") from error
+
+
+class _Reader:
+    def __init__(self, source: Source, unit: str, labelled: bool) -> None:
+        self._source, self._unit, self._labelled = source, unit, labelled
+        self._unread = UnreadColumns()
+        self._count = 0
+
+    def documents(self, value: msgspec.Raw, line: int | None = None) -> Iterator[Document | Skipped]:
+        fields = msgspec.json.decode(value, type=Fields)
+        if listed := next((fields[key] for key in _BIOC_LISTS if key in fields), None):
+            for document in msgspec.json.decode(listed, type=list[msgspec.Raw]):
+                yield bioc.from_json(self._source, document)
+        elif "passages" in fields or self._labelled:
+            yield bioc.from_json(self._source, value)
+        elif _EUROPE_PMC_LIST in fields:
+            for result in msgspec.json.decode(fields[_EUROPE_PMC_LIST], type=_Results).result:
+                yield from self._article(msgspec.json.decode(result, type=Fields), line)
+        else:
+            yield from self._article(fields, line)
+
+    def _article(self, written: Fields, line: int | None) -> Iterator[Document | Skipped]:
+        self._count += 1
+        reference = Reference(self._source.name, line or self._count, COLUMNS)
+        fields = {column_name(key): value for key, value in written.items()}
+        has_text = False
+        for name, raw in fields.items():
+            if role_of(name) in TEXTUAL:
+                text = msgspec.json.decode(raw, type=str | None)
+                has_text |= text is not None
+                reference.add(name, text or "")
+            elif role_of(name) is Role.YEAR:  # CSL JSON nests it
+                reference.add(name, bytes(raw).decode())
+            elif not _is_nested(raw):
+                reference.add(name, str(msgspec.json.decode(raw)))
+        yield from self._unread.among(reference)
+        if not has_text:
+            yield Skipped(f"{self._unit} {reference.line}", "it has neither a title nor an abstract")
+            return
+        title, abstract = reference.whole(Role.TITLE), reference.whole(Role.ABSTRACT)
+        if abstract or not reference.whole(Role.TEXT):  # JSON can hold any white space, so that stays as written
+            citation = reference.with_text(markup.without_markup(title), markup.without_markup(abstract))
+        else:
+            citation = reference.with_text(*reference.title_and_abstract())
+        if "entrydate" in fields:
+            citation = replace(citation, entry_date=msgspec.json.decode(fields["entrydate"], type=date | None))
+        annotated = any(
+            _is_nested(fields[key]) and len(fields[key]) > 2 for key in fields.keys() & {"mentions", "genes"}
         )
+        yield Document(citation, has_unread_labels=annotated)
+
+
+def _is_nested(value: msgspec.Raw) -> bool:
+    return memoryview(value)[0] in b"[{"
 
 
 def write(article: Article) -> str:

@@ -13,6 +13,7 @@ from genewire.formats.tables import one_line
 from genewire.medline.records import identifier
 
 SIGNATURE = re.compile(r"^([^|\t\n]+)\|([ta])\|", re.IGNORECASE | re.MULTILINE)
+_RELATION_LINE = re.compile(r"[^|\s]+\|r\|", re.IGNORECASE)
 _OFFSET = re.compile(r"-?[0-9]{1,9}")
 
 
@@ -40,22 +41,30 @@ def read(source: Source, *, labelled: bool) -> Iterator[Document]:
             passages[kind] = line[heading.end() :]
         elif not passages or line.startswith("#") or not line.strip("\t ,;"):
             continue  # a title row, a comment, or a spreadsheet's empty row
+        elif _is_relation(line):
+            unread = True
         elif not line.startswith(name) or line[len(name) : len(name) + 1].isalnum():
             raise source.error(f"line {number} is not a title, an abstract or a row of document {name}: {line[:40]!r}")
         elif not labelled:
             unread = True
-        elif label := _label(source, number, line):
-            labels.append(label)
+        else:
+            labels.append(_label(source, number, line))
             if len(labels) > limits.RECORD_ROWS:
                 raise source.error(f"document {name} is over the limit of {limits.RECORD_ROWS:,} rows")
     if passages:
         yield document()
 
 
-def _label(source: Source, number: int, line: str) -> Label | None:
+def _is_relation(line: str) -> bool:
+    """Tools differ in what such a row starts with, and in how many cells it has. None has a mention's offsets."""
     row = line.split("\t")
-    if len(row) >= 3 and not _OFFSET.fullmatch(row[1].strip()) and not _OFFSET.fullmatch(row[1].partition(".")[0]):
-        return None  # a relation
+    if len(row) == 1:
+        return bool(_RELATION_LINE.match(line))
+    return len(row) >= 3 and not _OFFSET.fullmatch(row[1].strip().partition(".")[0])
+
+
+def _label(source: Source, number: int, line: str) -> Label:
+    row = line.split("\t")
     if len(row) < 5 or not all(_OFFSET.fullmatch(offset.strip()) for offset in row[1:3]):
         raise source.error(f"line {number} is not ID, start, end, text and type, separated by tabs: {line[:40]!r}")
     kind = row[4].strip()

@@ -14,6 +14,7 @@ from isal import igzip, isal_zlib
 
 from genewire import limits
 from genewire.errors import InputError
+from genewire.formats.encoding import Utf8Stream
 
 StrPath = str | PathLike[str]
 STDIN = "-"
@@ -24,7 +25,7 @@ _BLOCK = 1 << 16
 class _Stream(io.BufferedIOBase):
     """A stream whose first bytes can be looked at before it is read, even if it is a pipe."""
 
-    def __init__(self, inner: IO[bytes] | io.BufferedIOBase) -> None:
+    def __init__(self, inner: IO[bytes] | Utf8Stream) -> None:
         self._inner = inner
         self.head = inner.read(HEAD_BYTES)
         self.position = 0
@@ -49,13 +50,20 @@ class _Stream(io.BufferedIOBase):
 
 
 class Source(_Stream):
-    """The decompressed content of one input."""
+    """The decompressed content of one input, in UTF-8 unless it is XML."""
 
     def __init__(self, name: str, file: IO[bytes]) -> None:
         self.name = name
         self._stored = _Stream(file)
         gzipped = self._stored.head.startswith(b"\x1f\x8b")
-        super().__init__(igzip.IGzipFile(fileobj=self._stored, mode="rb") if gzipped else self._stored)  # type: ignore[no-untyped-call]
+        content = igzip.IGzipFile(fileobj=self._stored, mode="rb") if gzipped else self._stored  # type: ignore[no-untyped-call]
+        self._text = Utf8Stream(content)
+        super().__init__(self._text)
+
+    @property
+    def recoded(self) -> bool:
+        """Whether the file was not in UTF-8, whatever it says of itself."""
+        return self._text.recoded
 
     @property
     def stored_position(self) -> int:
@@ -80,15 +88,46 @@ class Source(_Stream):
         text = io.TextIOWrapper(self, encoding="utf-8-sig")
         count, unfinished = 0, ""
         while block := text.read(_BLOCK) or (unfinished and "\n"):
-            lines = (unfinished + block).split("\n")
+            lines = (
+                (unfinished + block).replace("\n\ufeff", "\n").split("\n")
+            )  # files that were joined keep their marks
             if len(lines[0]) > limits.LINE_CHARACTERS:
                 raise self.error(f"line {count + 1} is over the limit of {limits.LINE_CHARACTERS:,} characters")
+            lines[0] = lines[0].removeprefix("\ufeff")
             unfinished = lines.pop()
             yield from compress(enumerate(lines, count + 1), map(str.strip, lines))
             count += len(lines)
 
+    def whole(self, limit: int, kind: str) -> bytearray:
+        """For a format that cannot be read in pieces."""
+        content = bytearray()
+        while block := self.read(limits.MB):
+            content += block if content else block.removeprefix(BOM_UTF8)
+            if len(content) > limit:
+                raise self.error(f"is over the limit of {limit // limits.MB} MB for {kind}")
+        return content
+
     def error(self, cause: str) -> InputError:
         return InputError(self.name, cause)
+
+
+class RecordSize:
+    """Refuses the file once a record of lines is past the limits."""
+
+    def __init__(self, source: Source, first_line: int) -> None:
+        self._source, self._first_line = source, first_line
+        self._characters = self._lines = 0
+
+    def add(self, line: str) -> None:
+        self._characters += len(line)
+        self._lines += 1
+        if self._characters > limits.RECORD_BYTES:
+            raise self._over(f"{limits.RECORD_BYTES // limits.MB} MB")
+        if self._lines > limits.RECORD_ROWS:
+            raise self._over(f"{limits.RECORD_ROWS:,} lines")
+
+    def _over(self, limit: str) -> InputError:
+        return self._source.error(f"the record at line {self._first_line} is over the limit of {limit}")
 
 
 @contextmanager
@@ -100,13 +139,13 @@ def open_source(path: StrPath) -> Iterator[Source]:
         with nullcontext(sys.stdin.buffer) if piped else Path(path).open("rb") as file:
             source = Source(name, file)
             if b"\0" in source.head:
-                raise source.error("is not UTF-8 text: it is binary or UTF-16")
+                raise source.error("is not text: it is binary, such as a workbook, or UTF-16 without a byte order mark")
             yield source
     except EOFError as error:
         raise InputError(name, "is truncated: its gzip data ends early") from error
     except (igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise InputError(name, f"is corrupt gzip data ({error})") from error
     except UnicodeDecodeError as error:
-        raise InputError(name, "is not UTF-8 text; save it as UTF-8") from error
+        raise InputError(name, "is not all in one of UTF-8, UTF-16 and Windows-1252; save it as UTF-8") from error
     except OSError as error:
         raise InputError(name, error.strerror or str(error)) from error

@@ -21,6 +21,8 @@ _PROLOG = re.compile(
     (?P<start_tag> <(?P<root>[\w:.-]++) (?: [^>"']++ | "[^"]*+" | '[^']*+' )*+ > )""",
     re.DOTALL | re.VERBOSE,
 )
+_BETWEEN_DOCUMENTS = re.compile(rb"\s*(?:\xef\xbb\xbf)?")
+_BEGINNING_BYTES = 1 << 16
 _NOT_MARKUP = re.compile(rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)", re.DOTALL)
 
 
@@ -46,7 +48,8 @@ def read_prolog(source: Source) -> Prolog:
         raise source.error("is malformed or truncated XML: it has no root element")
     if b"<!ENTITY" in found[0]:
         raise source.error("declares XML entities, which are never resolved")
-    return Prolog(found["root"].decode(), (found["declaration"] or b"") + found["start_tag"], found.end())
+    declaration = b"" if source.recoded else found["declaration"] or b""
+    return Prolog(found["root"].decode(), declaration + found["start_tag"], found.end())
 
 
 def split(source: Source, prolog: Prolog, record_tags: tuple[str, ...], size: int) -> Iterator[XmlChunk]:
@@ -95,11 +98,45 @@ def _openings(data: bytes, mark: bytes) -> Iterator[int]:
         at = found + 2 if found >= 0 else at + 256
 
 
+def parse_beginning(chunk: XmlChunk) -> etree._Element | None:
+    """As much of the root as its first bytes hold, unchecked."""
+    try:
+        return etree.fromstring(chunk.document[:_BEGINNING_BYTES], _parser(recover=True))
+    except etree.XMLSyntaxError:
+        return None
+
+
+def _parser(*, recover: bool = False) -> etree.XMLParser:
+    return etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, recover=recover
+    )
+
+
+def _as_one_document(data: bytes) -> bytes:
+    """Several answers that were saved to one file, with only line breaks left of what stood between their records."""
+    first = _PROLOG.match(data)
+    if not first:
+        return data
+    closing = b"</" + first["root"] + b">"
+    pieces, start = [], 0
+    while (end := data.find(closing, start)) >= 0:
+        gap = _BETWEEN_DOCUMENTS.match(data, end + len(closing))
+        following = gap and _PROLOG.match(data, gap.end())
+        if not following or following["root"] != first["root"]:
+            break
+        pieces += [data[start:end], b"\n" * data.count(b"\n", end, following.end())]
+        start = following.end()
+    return b"".join([*pieces, data[start:]])
+
+
 def parse(chunk: XmlChunk) -> etree._Element:
     """The chunk's root. libxml2's own limits apply: 256 levels of nesting and 10 MB in one run of text."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
-        return etree.fromstring(chunk.document, parser)
+        return etree.fromstring(chunk.document, _parser())
+    except etree.XMLSyntaxError:
+        joined = _as_one_document(chunk.document)
+    try:
+        return etree.fromstring(joined, _parser())
     except etree.XMLSyntaxError as error:
         # libxml2's own line numbers count from the chunk's start, and its advice is for programmers.
         cause = re.sub(r",? line \d+(, column \d+)?|,? (use|try) XML_PARSE_HUGE( option)?|\n", "", error.msg)

@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from genewire import limits
 from genewire.citation import Citation
-from genewire.formats.source import Source
-from genewire.medline.records import Skipped, calendar_date, first_year, single_spaced, whole_number
+from genewire.formats.source import RecordSize, Source
+from genewire.medline.records import Skipped, best_title, calendar_date, first_year, single_spaced, whole_number
 
 SIGNATURE = re.compile(r"^PMID\s*-\s", re.IGNORECASE | re.MULTILINE)
 _FIELD = re.compile(r"([A-Z]{2,4})\s*-(?:\s(.*)|$)", re.IGNORECASE)
@@ -19,14 +18,15 @@ Fields = dict[str, list[list[str]]]
 def read(source: Source) -> Iterator[Citation | Skipped]:
     fields: Fields = defaultdict(list)
     value: list[str] = []
-    start = size = rows = 0
+    start = 0
+    size = RecordSize(source, start)
     for number, line in source.lines():
         field = _FIELD.match(line if start else line.lstrip())
         tag = field[1].upper() if field else ""
         if tag == "PMID" or (tag in ("OWN", "TI") and tag in fields):  # or a record that has lost its PMID
             if start:
                 yield _citation(fields, start)
-            fields, start, size, rows = defaultdict(list), number, 0, 0
+            fields, start, size = defaultdict(list), number, RecordSize(source, number)
         if field:
             value = [field[2] or ""]
             fields[tag].append(value)
@@ -34,10 +34,7 @@ def read(source: Source) -> Iterator[Citation | Skipped]:
             value.append(line)
         elif start:
             raise source.error(f"line {number} is neither a MEDLINE field nor indented: {line[:40]!r}")
-        if (size := size + len(line)) > limits.RECORD_BYTES:
-            raise source.error(f"the record at line {start} is over the limit of {limits.RECORD_BYTES // limits.MB} MB")
-        if (rows := rows + 1) > limits.RECORD_ROWS:
-            raise source.error(f"the record at line {start} is over the limit of {limits.RECORD_ROWS:,} lines")
+        size.add(line)
     if start:
         yield _citation(fields, start)
 
@@ -54,7 +51,7 @@ def _citation(fields: Fields, line: int) -> Citation | Skipped:
     entered = re.match(r"(\d{4})/?(\d\d)/?(\d\d)", first("CRDT", "EDAT", "DA"))
     return Citation(
         pmid=pmid,
-        title=first("TI", "TT", "BTI"),
+        title=best_title(first("TI"), first("TT")) or first("BTI"),
         abstract=first("AB", "OAB"),
         year=first_year(first("DP")),
         entry_date=calendar_date(*entered.groups()) if entered else None,

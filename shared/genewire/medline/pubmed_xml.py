@@ -11,12 +11,13 @@ from lxml.etree import tostring
 
 from genewire.citation import Citation
 from genewire.errors import InputError
-from genewire.formats import xml_chunks
+from genewire.formats import markup, xml_chunks
 from genewire.medline.records import (
     MAX_VERSION,
     Deletion,
     Record,
     Skipped,
+    best_title,
     calendar_date,
     first_year,
     single_spaced,
@@ -76,6 +77,12 @@ def parse_pruned(chunk: xml_chunks.XmlChunk) -> list[Record] | None:
     return None if any(type(record) is Skipped for record in found) else found
 
 
+def starts_usably(chunk: xml_chunks.XmlChunk) -> bool:
+    """Whether a citation or a deletion is among the first records, which spares parsing the rest to find one."""
+    root = xml_chunks.parse_beginning(chunk)
+    return root is not None and any(not isinstance(record, Skipped) for record in records(root))
+
+
 def records(root: Element, lines_before: int = 0) -> Iterator[Record]:
     for element in root if RECORD_TAGS[str(root.tag)] else [root]:
         if element.tag in ("DeleteCitation", "DeleteDocument"):
@@ -128,7 +135,8 @@ def _citation(record: Element) -> Citation | str:
     return Citation(
         pmid=identity[0],
         version=identity[1],
-        title=_text(article["ArticleTitle"]) or _text(article["VernacularTitle"]) or _text(venue["BookTitle"]),
+        title=best_title(_text(article["ArticleTitle"]), _text(article["VernacularTitle"]))
+        or _text(venue["BookTitle"]),
         abstract=_abstract(article["Abstract"]) or ("OtherAbstract" in fields and _other_abstract(body)) or "",
         year=first_year(published[0].text or "") if len(published) else None,
         entry_date=_entry_date(data["History"], fields["DateCreated"]),
@@ -145,7 +153,7 @@ def _citation(record: Element) -> Citation | str:
 def _text(element: Element) -> str:
     """All of an element's text, that inside inline markup included."""
     if len(element):
-        return single_spaced(tostring(element, method="text", encoding=str, with_tail=False))
+        return single_spaced(markup.xml_text(tostring(element, encoding=str, with_tail=False)))
     text = element.text
     return single_spaced(text) if text else ""
 

@@ -44,6 +44,11 @@ def identifier(text: str) -> int | str:
     return text if text.startswith("0") else whole_number(text) or text
 
 
+def best_title(english: str, vernacular: str) -> str:
+    """NLM writes "[Not Available]." for a title that was not translated."""
+    return vernacular if vernacular and english.lower().strip("[]. ") in ("", "not available") else english
+
+
 def first_year(text: str) -> int | None:
     found = _YEAR.search(text)
     return int(found[0]) if found else None

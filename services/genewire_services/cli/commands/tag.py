@@ -19,7 +19,8 @@ def command(
 ) -> None:
     """Tag files, folders or standard input. Touches no index.
 
-    An input is PubMed XML, MEDLINE text, PubTator, BioC, JSON Lines, a table or plain text, and may be gzipped.
+    An input is PubMed's XML or text, RIS, BibTeX, an export of EndNote, Zotero, Scopus, Web of Science or Europe PMC,
+    PubTator, BioC, JSON, a table or plain text, and may be gzipped.
     """
     from genewire.formats.inputs import expand
     from genewire.tagged_files import tag_files
