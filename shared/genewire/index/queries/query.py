@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Literal, get_args
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, FromClause, exists
+from sqlalchemy import ColumnElement, Connection, FromClause, exists, select
 
 from genewire.article import Article, Assignment
 from genewire.errors import GenewireError
@@ -22,6 +22,10 @@ from genewire.index.terms import gene_term, heading_term
 
 Order = Literal["relevance", "newest", "indexed"]
 Condition = ColumnElement[bool]
+
+# They are few and have their own index, while the indexes by gene lack the flag.
+_flagged = assignments.alias("flagged")
+_RETRACTED = select(_flagged.c.pmid).where(_flagged.c.retracted)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +147,7 @@ class Selection:
         if query.reviews is not None:
             conditions.append(row.review == query.reviews)
         if query.retracted is not None:
-            conditions.append(row.retracted == query.retracted)
+            conditions.append(row.pmid.in_(_RETRACTED) if query.retracted else row.pmid.not_in(_RETRACTED))
         if self.since is not None:
             conditions.append(row.first_indexed >= self.since)
         return conditions
