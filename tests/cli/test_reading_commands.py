@@ -94,7 +94,7 @@ def test_search_says_what_it_did(home):
     assert "is taken as" not in result.stderr
     assert "RNF53 is taken as BRCA1 (human, 672)" in run("search", "RNF53", "--format", "tsv").stderr
     assert "not all of Medline" in result.stderr
-    assert "Similar: CHEK1" in run("search", "CHEK", status=1).stderr
+    assert "CHEK1 (human, 1111)" in run("search", "CHEK", status=1).stderr
 
 
 def test_search_takes_names_as_people_write_them(home):
