@@ -130,7 +130,10 @@ class Index:
                 if not self._earlier or self._earlier.version != article.model:
                     self._earlier = self._store.open(article.model)
                 model = self._earlier
-        return explain_article(model, article)
+        reasons = explain_article(model, article)
+        if model is not self.model and any(gene.gene_id not in reasons for gene in article.genes):
+            return explain_article(self.model, article) | reasons  # a gene's ID has been retired since
+        return reasons
 
     def overview(self, query: Asked, *, limit: int = 15, sample: int | None = None) -> Overview:
         """Articles per year, and the other genes most often named in them, or in the `sample` newest of them."""
