@@ -92,7 +92,10 @@ def assemble(
     articles = [
         Article(
             *(c.pmid, c.version, c.year, c.entry_date, c.journal, c.first_author, c.doi, c.pmcid),
-            *(c.publication_types, c.mesh, c.retracted, c.title, c.abstract, model, [], [], c.retraction_notice),
+            *(c.publication_types, c.mesh, c.retracted, c.title, c.abstract, model),
+            mentions=[],
+            genes=[],
+            retraction_notice=c.retraction_notice,
         )
         for c, model in zip(citations, models, strict=True)
     ]

@@ -53,6 +53,7 @@ def test_the_genes_of_each_case(expected):
         ("in<i>MLH1</i>and a<b><i>p53</i></b>mutant", "in MLH1 and a p53 mutant"),
         ("NSCLC<i>EGFR</i>mRNA, the<i>Rb</i>gene", "NSCLC EGFR mRNA, the Rb gene"),
         ("Kras<sup>G12D</sup>mice, <i>Rb</i><sup>fl/fl</sup>", "Kras G12D mice, Rb fl/fl"),
+        ("p47<sup>phox</sup>, p16<sup>INK4a</sup>", "p47phox, p16INK4a"),
         ("BRCA1<sup>12</sup>", "BRCA1 12"),
         ("IL-1<i>β</i>, NF-<i>κ</i>B, <i>At</i>EDS1, <i>OBP</i>s", "IL-1β, NF-κB, AtEDS1, OBPs"),
         ("<b>T</b>est, <i>trans</i>membrane, <b>BRCA</b>1, <i>Pt</i><i>en</i>", "Test, transmembrane, BRCA1, Pten"),

@@ -31,13 +31,13 @@ logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # its faults are r
 
 
 def read(source: Source) -> Iterator[Citation | Skipped]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry, ParsingFailedBlock
 
     content = source.whole(limits.BIBTEX_BYTES, "BibTeX; export it in parts")
     if sum(map(content.count, b"@={")) > limits.BIBTEX_VALUES:
         raise source.error(f"is over the limit of {limits.BIBTEX_VALUES:,} entries, fields and braces for BibTeX")
-    library = bibtexparser.parse_string(content.decode().replace("\r\n", "\n").replace("\r", "\n"))
+    library = parse_string(content.decode().replace("\r\n", "\n").replace("\r", "\n"))
     for block in library.blocks:
         line = (block.start_line or 0) + 1
         entry = block

@@ -23,6 +23,7 @@ _XML_TAGS_INSIDE_WORD = re.compile(r"<(?<=\w<)/?(?:[ibu]|sup)>(?:</?(?:[ibu]|sup
 _CONTEXT = 20  # characters on each side of a tag
 _ENDS_IN_SYMBOL = re.compile(r"[A-Za-z][\w-]+\w\Z")
 _ENDS_IN_SHORT_SYMBOL = re.compile(r"[A-Za-z]\w\Z")
+_PART_OF_NAME = re.compile("phox|ink4|[ck]ip[12]|waf1|shc", re.IGNORECASE)
 _ALLELE = re.compile(r"\w+/[\w+-]|[Cc]re|flox|tm\d")
 _ENDS_IN_LETTERED_SUPERSCRIPT = re.compile(r"(?<!\w)[^\W\d]\w+\Z")
 _ENDS_IN_WORD = re.compile(r"(?:[a-z]{2}|\b[Aa])\Z")
@@ -79,7 +80,9 @@ def _parts_words(tags: re.Match[str]) -> bool:
 
 
 def _superscript_qualifies_symbol(before: str, after: str) -> bool:
-    """`Lepr<sup>db/db` and `Rb<sup>fl/fl`, but not `Ca<sup>2+`, `m<sup>6` or `25<sup>th`."""
+    """`Lepr<sup>db/db` and `Rb<sup>fl/fl`, but not `Ca<sup>2+`, `m<sup>6` or `p47<sup>phox`."""
+    if _PART_OF_NAME.match(after):
+        return False
     return bool(_ENDS_IN_SYMBOL.search(before) or (_ENDS_IN_SHORT_SYMBOL.search(before) and _ALLELE.match(after)))
 
 

@@ -39,7 +39,7 @@ def origins(title: str, abstract: str) -> NDArray[np.int64]:
 
 
 def _origins(text: str) -> NDArray[np.int64]:
-    spans = np.arange(len(text))[:, None] + np.array([0, 1])
+    spans: NDArray[np.int64] = np.arange(len(text))[:, None] + np.array([0, 1])
     kept = np.ones(len(text), bool)
     for start, end, replacement in markup.replacements(text):
         kept[start + len(replacement) : end] = False
