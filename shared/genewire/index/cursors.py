@@ -45,7 +45,7 @@ def cursor_at(change: int, latest: Run) -> int:
 def change_at(connection: Connection, cursor: int) -> int:
     """The number of the last change that the cursor's holder has seen."""
     total = connection.execute(select(totals)).one()
-    if 0 <= cursor <= total.last_plain_cursor or cursor == 2**62:  # the server's warm-up
+    if 0 <= cursor <= total.last_plain_cursor:
         return cursor
     place, mark = divmod(cursor - _FIRST_CURSOR, MARKS)
     change, behind = divmod(place, 2)

@@ -5,7 +5,7 @@ records above it. The citations are a function of the set of layers, so neither 
 layer that has been taken out again leaves a trace. Where there is nothing to merge, the citations are their own layers.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import reduce
 from operator import attrgetter
@@ -34,8 +34,10 @@ def layered(connection: Connection, pmids: Collection[int]) -> set[int]:
     return set(connection.scalars(select(pmid).where(among(connection, pmid, pmids)))) if pmids else set()
 
 
-def needs_layers(rows: Collection[Row]) -> bool:
-    return len(rows) > 1 and any(row.own for row in rows)
+def in_need_of_layers(rows: Collection[Row]) -> set[int]:
+    """The PMIDs that have several of these rows, one of them from an own file."""
+    counts = Counter(map(attrgetter("pmid"), rows))
+    return {row.pmid for row in rows if counts[row.pmid] > 1 and row.own}
 
 
 def restack(
@@ -61,7 +63,7 @@ def restack(
     wanted: list[Row] = []
     for stack in stacks.values():
         kept = _with_a_say([row for row in stack if row.file_id not in without_files], paths)
-        if needs_layers(kept):
+        if in_need_of_layers(kept):
             layers += kept
         wanted += [_unless_outdated(row, baseline_year) for row in _citations(kept)]
     connection.execute(delete(schema.layers).where(among(connection, schema.layers.c.pmid, pmids)))

@@ -1,6 +1,6 @@
 """Writing citations. The outcome depends on the rows written, not on their order or on how often each came."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
@@ -12,7 +12,7 @@ from genewire.index.assignments import sync_assignments
 from genewire.index.bulk import among, delete_pairs, insert_rows, use_indexes
 from genewire.index.database import Found
 from genewire.index.files import NO_FILE, files_by_id, outdated
-from genewire.index.layers import Key, layered, needs_layers, restack
+from genewire.index.layers import Key, in_need_of_layers, layered, restack
 from genewire.index.news import find_news
 from genewire.index.rows import Row, gene_ids
 from genewire.index.schema import citations, model_counts, totals
@@ -55,11 +55,7 @@ def _write_records(connection: Connection, rows: Sequence[Row], annotator: Annot
     if not rows:
         return 0
     heads = _heads(connection, {row.pmid for row in rows})
-    contenders = defaultdict(list)
-    for row in (*heads.values(), *rows):
-        contenders[row.pmid].append(row)
-    stacked = layered(connection, {pmid for pmid, _ in heads})
-    stacked.update(pmid for pmid, group in contenders.items() if needs_layers(group))
+    stacked = layered(connection, {pmid for pmid, _ in heads}) | in_need_of_layers([*heads.values(), *rows])
 
     adding = [row for row in rows if row.pmid in stacked]
     winners = restack(connection, stacked, annotator, before.baseline_year, adding=adding)
