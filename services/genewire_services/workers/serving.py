@@ -29,12 +29,12 @@ log = structlog.get_logger(__name__)
 class Family:
     """What the processes of one worker have in common. A forked one inherits it, and a spawned one builds it anew."""
 
-    def __init__(self, settings: Settings, stage: str, name: str, stop_flag: Any, metrics_address: str | None) -> None:
+    def __init__(self, settings: Settings, stage: str, name: str, stop_flag: Any, metrics: WorkerMetrics) -> None:
         self.settings = settings
         self.name = name
         self.stop_flag = stop_flag
         self.service: Service = import_module(f"genewire_services.{stage}").service
-        self._metrics = WorkerMetrics(stage, metrics_address)
+        self._metrics = metrics
         self._store = ModelStore(settings.models)
         self.service.warm_up(self._store)
         keep_freed_memory()
@@ -55,12 +55,13 @@ def serve(settings: Settings, stage: str, processes: int, metrics_address: str |
     """Work until told to stop, and return the exit status."""
     app = make_app(settings)
     configure_logging(settings, stage)
+    metrics = WorkerMetrics(stage, metrics_address)
     engine = patiently(lambda: open_index(settings, create=True), pause=1)
     patiently(lambda: require_shared_home(settings, engine, adopt=adopt_home), pause=1)
     engine.dispose()
     settings.spool.mkdir(parents=True, exist_ok=True)
     name = f"{stage}@{socket.gethostname()}:{uuid4().hex[:8]}"
-    family = Family(settings, stage, name, RawValue("b", 0), metrics_address)
+    family = Family(settings, stage, name, RawValue("b", 0), metrics)
     app.conf.update(family=family, task_time_limit=family.service.time_limit)
     signals.worker_ready.connect(lambda **_: log.info("ready", worker=name, processes=processes), weak=False)
     signals.worker_shutting_down.connect(lambda **_: setattr(family.stop_flag, "value", 1), weak=False)
@@ -81,7 +82,7 @@ def serve(settings: Settings, stage: str, processes: int, metrics_address: str |
 
 def _spawned_family(settings: Settings, stage: str, name: str, stop_flag: Any) -> Family:
     configure_logging(settings, stage)
-    return Family(settings, stage, name, stop_flag, metrics_address=None)  # the parent serves the metrics of all
+    return Family(settings, stage, name, stop_flag, WorkerMetrics(stage, address=None))  # the parent serves them
 
 
 def _this_process() -> Process:
