@@ -1,5 +1,6 @@
 """The order in which a name is tried: as an ID or symbol, as one name, with a species in it, and as several names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 Answers = dict[str, Grounding]
 
+_SEPARATOR = re.compile("[ /,;|]")
+_PLAIN_WORD = re.compile(r"\b[a-z]{3,}\b")
 _SHORTEST_SURE_SYMBOL = 3
 """A shorter word or number may end a name, as in "Fas L" and "connexin 26"."""
 
@@ -91,8 +94,10 @@ def _plain(name: str, officials: Officials, tax_ids: tuple[int, ...]) -> Groundi
 
 
 def _all_official(name: str, officials: Officials) -> Grounding | None:
+    if not _SEPARATOR.search(name) or _PLAIN_WORD.search(name):
+        return None
     parts = []
-    for piece in () if name.isalnum() else spelling.pieces(name):
+    for piece in spelling.pieces(name):
         part = officials.answer(piece) if _SHORTEST_SURE_SYMBOL <= len(piece) <= spelling.LONGEST_NAME else None
         if not part or part.status != "exact":
             return None

@@ -40,6 +40,8 @@ def as_text(value: object) -> str:
 
 def tidied(name: str) -> str:
     """Without the invisible characters, typographic dashes, quotation marks and spaces that pasting brings."""
+    if name.isascii() and name.isalnum():
+        return name
     if not name.isascii():
         visible = (character for character in name if unicodedata.category(character) not in ("Cf", "Cs"))
         name = _DASHES.sub("-", unicodedata.normalize("NFKC", "".join(visible)))

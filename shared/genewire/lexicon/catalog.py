@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from genewire.arrays import Strings, load_arrays, save_arrays
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import species_rank
+
+_CACHED_TERMS = 50_000
 
 # A gene's record is a line of tab-separated fields, with _ITEM between the items of a list.
 _ITEM = "\x1f"
@@ -35,6 +38,8 @@ class Catalog:
         self._offsets = self._records.offsets.data
         self._terms = arrays["terms"]
         """Where each searchable term starts in the records, in the order of the case-folded terms."""
+        # Every binary search starts with the same few thousand terms.
+        self._folded_term = lru_cache(_CACHED_TERMS)(partial(_folded_term, self._text))
         self._accessions = arrays.get("accessions", np.zeros(0, "S1"))  # models before 0.3.0 have none
         self._accession_genes = arrays.get("accession_genes", np.zeros(0, np.int32))
 
@@ -180,9 +185,6 @@ class Catalog:
         record = str(self._text[self._offsets[position] : self._offsets[position + 1]], "utf-8")
         return _gene(self.gene_ids.item(position), self.tax_ids.item(position), record)
 
-    def _folded_term(self, start: int) -> str:
-        return self._term(start).casefold()
-
     def _term(self, start: int) -> str:
         term = _TERM.match(self._text, start)
         return term[0].decode() if term else ""
@@ -198,6 +200,11 @@ class Catalog:
 
     def _owners(self, starts: NDArray[np.int64]) -> NDArray[np.intp]:
         return np.searchsorted(self._records.offsets, starts, side="right") - 1
+
+
+def _folded_term(text: memoryview, start: int) -> str:
+    term = _TERM.match(text, start)
+    return term[0].decode().casefold() if term else ""
 
 
 def _position(ids: NDArray[np.int32], gene_id: int) -> int | None:
@@ -216,9 +223,12 @@ def _record(gene: Gene) -> str:
 
 
 def _gene(gene_id: int, tax_id: int, record: str) -> Gene:
-    symbol, name, *lists, kind = record[:-1].split("\t")
-    synonyms, xrefs, designations = (tuple(field.split(_ITEM)) if field else () for field in lists)
-    return Gene(gene_id, tax_id, symbol, name, kind, synonyms, designations, xrefs)
+    symbol, name, synonyms, xrefs, designations, kind = record[:-1].split("\t")
+    return Gene(gene_id, tax_id, symbol, name, kind, _items(synonyms), _items(designations), _items(xrefs))
+
+
+def _items(field: str) -> tuple[str, ...]:
+    return tuple(field.split(_ITEM)) if field else ()
 
 
 def _terms(records: Strings, ranks: list[int]) -> Iterator[tuple[str, int, int]]:
