@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from genewire.article import Article, Assignment, Mention
     from genewire.errors import GenewireError
-    from genewire.grounding.current import ground
     from genewire.grounding.outcomes import Grounding
+    from genewire.grounding.python_api import ground
     from genewire.index.queries import Index, Query
     from genewire.tagger import tag, tag_file
 
@@ -36,7 +36,7 @@ _MODULES = {
     **dict.fromkeys(("tag", "tag_file"), "tagger"),
     "GenewireError": "errors",
     "Grounding": "grounding.outcomes",
-    "ground": "grounding.current",
+    "ground": "grounding.python_api",
 }
 
 if not TYPE_CHECKING:

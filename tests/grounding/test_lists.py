@@ -87,12 +87,12 @@ def test_a_list_as_people_save_it(grounder, text):
 
 def test_a_table_has_an_answer_for_each_row_and_says_what_was_read(grounder):
     found = grounder.resolve(
-        "Table 1\nn\tBait\tPrey\n1\tTP53\tMDM2\n2\t\tATM\n3\tTP53\tATR\n4\tNOSUCH1\t\n5\tp53\tEP300\n6\tMYC\t"
+        "Table 1\nn\tBait gene\tPrey\n1\tTP53\tMDM2\n2\t\tATM\n3\tTP53\tATR\n4\tNOSUCH1\t\n5\tp53\tEP300\n6\tMYC\t"
     )
     assert [row.status for row in found.rows] == ["exact", "blank", "exact", "unresolved", "inferred", "exact"]
-    assert found.column == "Bait"
+    assert found.column == "Bait gene"
     assert found.notes()[:4] == [
-        "Read 6 rows from column 'Bait'.",
+        "Read 6 rows from column 'Bait gene'.",
         "Passed over the title 'Table 1'.",
         "Column 'Prey' holds other genes, and was not read.",
         "There is no name in 1 row.",
@@ -116,6 +116,8 @@ def test_a_line_with_two_genes_stays_one_row_in_a_column_of_names(grounder):
         ("NOSUCH1\t0.5\nBRCA1\t1\nTP53\t2", [None, "BRCA1", "TP53"]),
         ("KRAS\nBRCA1\t1\nTP53\t2", ["KRAS", "BRCA1", "TP53"]),
         ("KRAS,n.d.\nBRCA1,1\nTP53,2", ["KRAS", "BRCA1", "TP53"]),
+        ("sample,hit\nS1,TP53\nS2,TP53\nC3,KRAS", ["TP53", "TP53", "KRAS"]),
+        ('"KRAS proto-oncogene, GTPase",TP53', ["KRAS", "TP53"]),
         ("gene\tpadj\nBRCA1\t0.1", ["BRCA1"]),
         ("1\n2\n9", ["A1BG", "A2M", "NAT1"]),
     ],

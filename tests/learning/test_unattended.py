@@ -44,7 +44,7 @@ def test_the_workers_train_check_and_take_up_a_model_and_refuse_a_bad_one(data, 
         cluster.command("submit", first, "--wait")
         good = round_of_learning(0)
         assert (good.state, good.error, store.current().version) == ("done", None, good.model)
-        assert store.current().catalog.resolve("ZORP1")
+        assert store.current().catalog.named("ZORP1")
         assert "F1 on held-out gene2pubmed links" in store.current().manifest.quality["learning"]["below_best"]
 
         # A table gone wrong at the source: every second human gene is retired.

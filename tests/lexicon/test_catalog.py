@@ -18,7 +18,8 @@ GENES = [
 @pytest.fixture(scope="module")
 def catalog(tmp_path_factory):
     folder = tmp_path_factory.mktemp("catalog")
-    Catalog.write(folder, reversed(GENES), [(7, 5), (5, 7), (2, 70), (7, 1234)], {70: 7, 71: 0})
+    accessions = [("P00001", 8), ("P00001", 7), ("NM_000007", 70), ("NM_001234", 1234)]
+    Catalog.write(folder, reversed(GENES), [(7, 5), (5, 7), (2, 70), (7, 1234)], {70: 7, 71: 0}, accessions)
     return Catalog(folder)
 
 
@@ -27,30 +28,29 @@ def ids(genes):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"),
+    ("term", "expected"),
     [
-        ("ZORP1", [7, 5, 2]),
-        (" zorp1 ", [7, 5, 2]),
-        ("Zorp1", [5, 7, 2]),
-        ("QUX", [9, 5]),
-        ("zΒ", [7]),
-        ("Zorpin  1", [7]),
-        *((name, [7]) for name in ("7", "70", "GeneID:7", "hgnc:9", "HGNC:HGNC:9", "ENSG00000000007.12")),
-        ("MGI:55", [5]),
-        ("ZFIN:ZDB-GENE-1-2", [2]),
-        ("FBgn0000009", [9]),
-        *((name, []) for name in ("", "ZORP", "55", "71", "9" * 30, "\ud800")),
+        ("Zorp1", [7, 5, 2]),
+        ("qux", [5, 9]),
+        *((term, [7]) for term in ("zΒ", "Zorpin 1", "hgnc:9", "ENSG00000000007")),
+        ("ZDB-GENE-1-2", [2]),
+        *((term, []) for term in ("", "ZORP", "55", "\ud800")),
     ],
 )
-def test_resolve(catalog, name, expected):
-    assert ids(catalog.resolve(name)) == expected
+def test_named(catalog, term, expected):
+    assert ids(catalog.named(term)) == expected
 
 
-def test_completion_puts_symbols_before_synonyms_and_human_first(catalog):
-    assert ids(catalog.complete("zor", 10)) == [7, 5, 2, 8]
-    assert ids(catalog.complete("zor", 1)) == [7]
-    assert ids(catalog.complete("ensg0", 5)) == [7]
-    assert catalog.complete(" ", 5) == []
+def test_terms_by_their_start(catalog):
+    positions, is_symbol = catalog.starting_with("zor")
+    found = set(zip(catalog.gene_ids[positions].tolist(), is_symbol.tolist(), strict=True))
+    assert found == {(2, True), (5, True), (7, True), (7, False), (8, False)}
+
+
+def test_accessions_follow_their_gene_to_its_successor(catalog):
+    assert list(catalog.accessions) == [("NM_000007", 7), ("P00001", 7), ("P00001", 8)]
+    found = [ids(catalog.with_accession(accession)) for accession in ("P00001", "NM_00000", "NM_0000077")]
+    assert found == [[7, 8], [], []]
 
 
 def test_lookup_by_id(catalog):
@@ -58,7 +58,7 @@ def test_lookup_by_id(catalog):
     assert (catalog.get(7), catalog.get(6), catalog.get(1 << 70)) == (GENES[2], None, None)
     assert catalog.symbols([8, 70, 6, 8]) == ["ABC", "ZORP1", "", "ABC"]
     assert (catalog.successor(70), catalog.successor(71), catalog.retired) == (7, None, {70: 7})
-    assert (ids(catalog.orthologs(7)), ids(catalog.orthologs(2)), catalog.orthologs(8)) == ([5, 2], [7], [])
+    assert catalog.ortholog_pairs.tolist() == [[2, 7], [5, 7]]
 
 
 @settings(max_examples=40)
@@ -69,8 +69,8 @@ def test_every_symbol_leads_to_its_gene(tmp_path_factory, symbols):
     Catalog.write(folder, genes)
     catalog = Catalog(folder)
     assert list(catalog) == genes
-    assert all(gene in catalog.resolve(gene.symbol) for gene in genes)
-    assert catalog.resolve("no such gene") == []
+    assert all(gene in catalog.named(gene.symbol) for gene in genes)
+    assert catalog.named("no such gene") == []
 
 
 def test_strings_come_back_from_disk(tmp_path):

@@ -6,7 +6,8 @@ import pytest
 
 from genewire.errors import InputError
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.links import read_gene2accession, read_gene2pubmed, read_history, read_orthologs
+from genewire.lexicon.links import read_accessions, read_gene2accession, read_gene2pubmed, read_history, read_orthologs
+from genewire.lexicon.species import tax_id
 from genewire.lexicon.tables import read_genes
 from tests.lexicon.gene_tables import gene_info
 
@@ -86,7 +87,7 @@ def test_a_resaved_table_gives_the_same_genes(read, variant):
         (gene_info(), "no rows"),
         (GENE_INFO[:-45] + "\n9606\t9\tCUT", "cut off"),
         (gzip.compress(GENE_INFO.encode(), mtime=0)[:-20], "truncated"),
-        (GENE_INFO.encode("utf-16"), "UTF-8"),
+        (GENE_INFO.encode("utf-16-le"), "UTF-16"),
         (gene_info((9606, "x1", "A")), "line 2: expected a numeric ID"),
         (gene_info((9606, 9, "2-Sep")), "spreadsheet"),
         ("gene\tname\n1-Mar\tx\n", "spreadsheet"),
@@ -147,11 +148,23 @@ def test_the_published_layouts(data):
     assert custom[503538].xrefs == ("HGNC:37133", "Ensembl:ENSG00000268895")
 
 
+def test_a_species_under_two_taxa_has_each_gene_once(tmp_path):
+    yeast = (4932, 1, "atp6"), (4932, 2, "NEWENTRY"), (559292, 3, "ATP6"), (559292, 4, "CDC28")
+    others = (4530, 5, "NEWENTRY"), (39947, 6, "LOC6"), (284812, 7, "NEWENTRY"), (4896, 8, "cdc2")
+    (tmp_path / "genes").write_text(gene_info(*yeast, *others))
+    found = {gene.symbol: gene.tax_id for gene in read_genes([tmp_path / "genes"])}
+    assert found == {"ATP6": 559292, "CDC28": 559292, "LOC6": tax_id("rice"), "cdc2": tax_id("fission yeast")}
+    assert [tax_id(number) for number in ("4932", "39947", "4896")] == [559292, 4530, 284812]
+
+
 def test_published_link_tables(data):
     history = read_history(data / "gene-formats/gene_history.rat.sample")
     assert (len(history), history[369142], history[369155]) == (40, 369187, 0)
     accessions = read_gene2accession(data / "gene-formats/selected_gene2accession.gz", {"NM_001090", "XX_1"})
     assert accessions == {"NM_001090": {23}}
+    assert {("NM_001090", 23), ("NP_001081", 23), ("Q8NE71", 23)} <= set(
+        read_accessions(data / "gene-formats/selected_gene2accession.gz")
+    )
     assert read_orthologs(data / "genes/gene_orthologs.derived.gz")[:2].tolist() == [[1, 117586], [1, 140656]]
 
 

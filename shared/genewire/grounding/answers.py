@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from genewire.formats.cells import is_missing
+from genewire.formats.cells import is_missing, is_number
 from genewire.grounding import spelling
 from genewire.grounding.official import Officials
 from genewire.grounding.outcomes import UNKNOWN, Grounding
@@ -71,7 +71,9 @@ class Answerer:
 
     def _may_be_one_name(self, name: str) -> bool:
         """14-3-3 is a name, but 1.1 is not, though it has the key of I-1."""
-        return len(name) <= spelling.LONGEST_NAME and (any(map(str.isalpha, name)) or bool(self._catalog.named(name)))
+        if len(name) > spelling.LONGEST_NAME or is_number(name):
+            return False
+        return any(map(str.isalpha, name)) or bool(self._catalog.named(name))
 
     def _in_species(self, proper_names: dict[str, str], taxon: int, tax_ids: tuple[int, ...]) -> Answers:
         known = tuple(number for number in self._species if number in filed_under(taxon))

@@ -1,9 +1,11 @@
 """Reads a list or a table of genes. A table's column is chosen by how well its cells ground."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median_high
 
 from genewire.formats import list_layouts
 from genewire.formats.cells import is_missing, is_number, without_point
@@ -13,11 +15,14 @@ from genewire.lexicon.species import species_name
 from genewire.wording import counted
 
 _SAMPLED_ROWS = 200
+_MOST_COLUMNS = 200
+"""Of those that could hold genes; columns of measurements do not count."""
 _SHOWN_CHARACTERS = 60
 
 # How much a cell that grounds says for its column. Most small numbers are some gene's ID, and UP and NS are synonyms.
 _EXACT, _INFERRED, _NUMBER, _SHORT_WORD = 1.0, 0.8, 0.6, 0.2
 _LONGEST_SHORT_WORD = 4
+_LABEL = re.compile(r"[A-Z][0-9]{0,2}")  # an allele, a sample or a well
 _GENE_HEADING, _OTHER_USUAL_HEADING = 1.3, 1.1
 _GOOD = 0.45
 """A column with this score holds genes."""
@@ -114,9 +119,11 @@ def _cell(row: Row, at: int) -> str:
 
 def _columns(header: Row, sample: list[Row], ground: Ground) -> list[_Column]:
     """Those that could hold genes; if none could, the first."""
-    columns = []
+    columns: list[_Column] = []
     leading = True
-    for at in range(max(map(len, sample))):
+    for at in range(median_high(map(len, sample))):
+        if len(columns) == _MOST_COLUMNS:
+            break
         heading, cells = _cell(header, at), [_cell(row, at) for row in sample]
         filled = [without_point(cell) for cell in cells if not is_missing(cell)]
         if not filled:
@@ -153,8 +160,10 @@ def _weight(answer: Grounding) -> float:
         return 0
     if is_number(answer.name):
         return _NUMBER
+    if _LABEL.fullmatch(answer.name):
+        return _SHORT_WORD
     if answer.status == "exact":
-        return _EXACT if len(answer.name) > 1 else _SHORT_WORD
+        return _EXACT
     is_symbol = answer.name.casefold() == answer.gene.symbol.casefold()
     short = answer.name.isalpha() and len(answer.name) <= _LONGEST_SHORT_WORD and not is_symbol
     return _SHORT_WORD if short else _INFERRED
@@ -173,7 +182,7 @@ def _is_grid(sample: list[Row], best: _Column, ground: Ground) -> bool:
     beside = [
         (cell, taken.gene)
         for row, taken in zip(sample, best.sample, strict=True)
-        for at, cell in enumerate(row)
+        for at, cell in enumerate(row[:_MOST_COLUMNS])
         if cell and at != best.at
     ]
     if not beside or any(is_number(cell) and not cell.isdecimal() for cell, _ in beside):
@@ -194,7 +203,8 @@ def _is_grid(sample: list[Row], best: _Column, ground: Ground) -> bool:
 
 def _is_short_name(answer: Grounding) -> bool:
     """A description beside a symbol may well ground, to whatever gene."""
-    return _weight(answer) >= _INFERRED and not (" " in answer.name and answer.name.islower())
+    is_phrase = " " in answer.name and answer.name.islower()
+    return not is_phrase and (answer.status == "exact" or _weight(answer) >= _INFERRED)
 
 
 def _are_phrases(lines: Sequence[str], separator: str, best: _Column, ground: Ground) -> bool:

@@ -15,7 +15,7 @@ from genewire.lexicon.gene import Gene
 from genewire.lexicon.lookup import Kind, Lexicon
 from genewire.lexicon.species import HUMAN, MOUSE, RAT, ZEBRAFISH, species_rank
 from genewire.lexicon.usage import Usage
-from genewire.lexicon.variants import Variant
+from genewire.lexicon.variants import Variant, enumerated
 from genewire.ragged import Array, Groups, positions, take
 from genewire.tagging.senses import Senses, fit_of, look_up
 
@@ -79,7 +79,7 @@ class Meanings:
         found = {name: (Grounding(name, "unresolved", UNKNOWN), Closeness.NONE) for name in names}
         if not names:
             return found
-        senses = look_up(names, self._lexicon, self._usage)
+        senses = look_up(list(map(_unphosphorylated, names)), self._lexicon, self._usage)
         if len(senses.gene):
             for at, meanings in groupby(self._ranked(senses, tax_ids), attrgetter("name")):
                 found[names[at]] = self._chosen(names[at], list(meanings), tax_ids)
@@ -94,6 +94,9 @@ class Meanings:
         fit, first_fit = groups.max(senses.fit), groups.max(senses.fit * first_species)
         uses = groups.max(senses.usage.sum(axis=1))
         closeness = _closeness(fit, uses, senses.seen.sum(axis=1)[name])
+        annotated = groups.max(senses.usage[:, 0])
+        as_good_as_listed = (annotated > _FEWEST_USES) & (2 * annotated > senses.seen[name, 0])
+        fit, first_fit = (np.maximum(values, as_good_as_listed * Variant.EXACT) for values in (fit, first_fit))
         promise = fit + _PER_LOG_USE * np.log1p(uses) + _PER_LOG_CITATION * np.log2(1 + lexicon.citations[lead])
         promise += _FOR_FIRST_SPECIES * (first_fit >= Variant.REPHRASED)
         promise += _FOR_OFFICIAL_NAME * (first_fit >= _FULL_NAME)
@@ -132,6 +135,11 @@ class Meanings:
             return Grounding(name, "exact", "the official symbol", gene, tuple(rivals)), closeness
         contested = any(_contests(other, best) for other in others)
         return Grounding(name, "ambiguous" if contested else "inferred", _why(best), gene, tuple(rivals)), closeness
+
+
+def _unphosphorylated(name: str) -> str:
+    """p-ERK has the key of PERK."""
+    return members[0] if name[:2] in ("p-", "P-") and len(members := enumerated(name)) == 1 else name
 
 
 def _closeness(fit: Array, uses: Array, seen: Array) -> Array:
@@ -175,7 +183,7 @@ def _is_rival(other: _Meaning, best: _Meaning) -> bool:
 
 def _shares_stem(other: _Meaning, best: _Meaning) -> bool:
     """Whether only usage gives the name to the best, while it is the stem of the other's: BRCA, to BRCA2 and BRCA1."""
-    return best.closeness < Closeness.LISTED and best.fit < Variant.SINGULAR and other.fit == _SYMBOLS_STEM
+    return best.fit < Variant.SINGULAR and other.fit == _SYMBOLS_STEM
 
 
 def _contests(other: _Meaning, best: _Meaning) -> bool:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import date, timedelta
 
-from genewire.formats.cells import is_date, without_point
+from genewire.formats.cells import is_date, split_row, without_point
 from genewire.lexicon.species import BY_NAME, FLY, HUMAN, MOUSE, RAT, ZEBRAFISH
 from genewire.lexicon.variants import enumerated
 
@@ -84,7 +84,9 @@ def pieces(name: str) -> list[str]:
     """The names that this would hold if it were several; nothing if it cannot be."""
     if len(name) <= LONGEST_NAME and not _HOLDS_ID.search(name) and len(members := enumerated(name)) > 1:
         return [member for member in members if member != name]
-    if is_separated(name):
+    if '"' in name and "," in name:
+        found = split_row(name, ",")
+    elif is_separated(name):
         found = _SEPARATOR.split(name)
     else:
         found = [word for word in re.split("[ /]", name) if word not in ("and", "or", "AND", "OR", "&")]

@@ -65,9 +65,11 @@ def _is_header(row: Row, below: Sequence[Row], ground: Ground) -> bool:
         return False
     if row == ["", "0"] or any(is_heading(cell) and _is_word(cell) for cell in row):
         return len(row) > 1 or all(other[0].isdecimal() and not is_number(other[-1]) for other in below)
-    for at, cell in enumerate(_aligned(row, below) if len(row) > 1 else ()):
+    if len(row) == 1 or any(map(is_number, row)):
+        return False
+    for at, cell in enumerate(_aligned(row, below)):
         column = [other[at] for other in below if at < len(other) and not is_missing(other[at])]
-        if _is_word(cell) and column and all(map(is_number, column)) and not any(map(is_number, row)):
+        if _is_word(cell) and column and all(map(is_number, column)):
             return not _holds_gene(_aligned(row, below)[:1], ground)
     return False
 

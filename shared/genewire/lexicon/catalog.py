@@ -1,4 +1,4 @@
-"""A model's genes, looked up by ID or name. Memory-mapped, so opening it reads nothing."""
+"""A model's genes, looked up by ID or by a name just as it is listed. Memory-mapped, so opening it reads nothing."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -19,10 +19,6 @@ _CACHED_TERMS = 50_000
 _ITEM = "\x1f"
 _TERM = re.compile(rb"[^\t\n\x1f]+")
 _SEPARATORS = str.maketrans("\t\n\x1f", "   ")
-_NCBI_ID = re.compile(r"(?:(?:ncbi ?gene|ncbi|gene ?id|entrez|gene) ?: ?)?0*([0-9]{1,10})")
-_XREF_DECORATION = re.compile(
-    r"^(?:ensembl|zfin|flybase|fb|wormbase|wb|sgd|tair|araport):|^(hgnc|mgi):(?=\1)|^o(?=mim:)"
-)
 
 
 class Catalog:
@@ -109,9 +105,7 @@ class Catalog:
         """A retired gene has its successor's symbol, and an unknown one an empty symbol."""
         wanted = np.asarray(gene_ids, np.int64).tolist()
         found = {gene_id: _position(self.gene_ids, self.successor(gene_id) or gene_id) for gene_id in set(wanted)}
-        symbols = {
-            gene_id: "" if at is None else self._term(self._records.offsets[at]) for gene_id, at in found.items()
-        }
+        symbols = {gene_id: "" if at is None else _term(self._text, self._offsets[at]) for gene_id, at in found.items()}
         return [symbols[gene_id] for gene_id in wanted]
 
     def named(self, term: str) -> list[Gene]:
@@ -134,77 +128,26 @@ class Catalog:
 
     def starting_with(self, prefix: str) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         """For each term that starts so, in any letter case: its gene's position, and whether it is the symbol."""
-        key = prefix.casefold()
-        starts = self._matching(key, len(key))
-        owners = self._owners(starts)
+        key, terms = prefix.casefold(), self._terms.data
+        first = bisect_left(terms, key, key=self._folded_term)
+        last = bisect_right(terms, key, key=lambda start: self._folded_term(start)[: len(key)])
+        starts = self._terms[first:last].astype(np.int64)
+        owners = np.searchsorted(self._records.offsets, starts, side="right") - 1
         return owners, self._records.offsets[owners] == starts
-
-    def orthologs(self, gene_id: int) -> list[Gene]:
-        low, high = self.ortholog_pairs.T
-        others = np.concatenate([high[low == gene_id], low[high == gene_id]])
-        return sorted(map(self.at, np.searchsorted(self.gene_ids, others).tolist()), key=prominence)
-
-    def resolve(self, name_or_id: str) -> list[Gene]:
-        """The genes with this ID, symbol, synonym or full name, in any letter case.
-
-        Official symbols come first; then matching case, unless the name is all lower case; then human, mouse and so on.
-        """
-        name = " ".join(name_or_id.split())
-        key = name.casefold()
-        if number := _NCBI_ID.fullmatch(key):
-            gene = self.get(self.successor(int(number[1])) or int(number[1]))
-            return [gene] if gene else []
-        bare = re.sub(r"^(ens[a-z]*g\d+)\.\d+$", r"\1", _XREF_DECORATION.sub("", key))
-        starts = self._matching(key, len(key) + 1)
-        if not len(starts):
-            starts = self._matching(bare, len(bare) + 1)
-
-        def rank(gene: Gene) -> tuple[object, ...]:
-            official = gene.symbol.casefold() == key
-            same_case = name.islower() or (name == gene.symbol if official else name in gene.synonyms)
-            return not official, not same_case, *prominence(gene)
-
-        return sorted(map(self.at, np.unique(self._owners(starts)).tolist()), key=rank)
-
-    def complete(self, prefix: str, limit: int = 10) -> list[Gene]:
-        """Exact matches, then genes whose symbol starts so, then those with another name or ID that does."""
-        key = " ".join(prefix.split()).casefold()
-        if not key:
-            return []
-        genes = {gene.gene_id: gene for gene in self.resolve(prefix)[:limit]}
-        starts = self._matching(key, len(key))
-        owners = self._owners(starts)
-        for position in owners[np.argsort(self._records.offsets[owners] != starts, kind="stable")]:
-            if len(genes) >= limit:
-                break
-            genes.setdefault(int(self.gene_ids[position]), self.at(position))
-        return list(genes.values())
 
     def at(self, position: int) -> Gene:
         """The gene at a position in `gene_ids`, by which the lexicon knows it too."""
         record = str(self._text[self._offsets[position] : self._offsets[position + 1]], "utf-8")
         return _gene(self.gene_ids.item(position), self.tax_ids.item(position), record)
 
-    def _term(self, start: int) -> str:
-        term = _TERM.match(self._text, start)
-        return term[0].decode() if term else ""
 
-    def _matching(self, key: str, length: int) -> NDArray[np.int64]:
-        """The starts of the terms whose first `length` characters, case-folded, are `key`."""
-
-        def head(start: int) -> str:
-            return self._term(start).casefold()[:length]
-
-        terms = self._terms.data
-        return np.asarray(terms[bisect_left(terms, key, key=head) : bisect_right(terms, key, key=head)], np.int64)
-
-    def _owners(self, starts: NDArray[np.int64]) -> NDArray[np.intp]:
-        return np.searchsorted(self._records.offsets, starts, side="right") - 1
+def _term(text: memoryview, start: int) -> str:
+    term = _TERM.match(text, start)
+    return term[0].decode() if term else ""
 
 
 def _folded_term(text: memoryview, start: int) -> str:
-    term = _TERM.match(text, start)
-    return term[0].decode().casefold() if term else ""
+    return _term(text, start).casefold()
 
 
 def _position(ids: NDArray[np.int32], gene_id: int) -> int | None:

@@ -22,10 +22,9 @@ def command(
         raise click.UsageError("give either names or --list FILE")
 
     from genewire.grounding.outcomes import tsv
-    from genewire.models.store import ModelStore
-    from genewire.settings import Settings
+    from genewire.models.current import current_model
 
-    grounder = ModelStore(Settings.from_env().models).current().grounder
+    grounder = current_model().grounder
     found = grounder.read(gene_list, species) if gene_list else grounder.resolve(names, species)
     for remark in found.remarks:
         click.echo(remark, err=True)

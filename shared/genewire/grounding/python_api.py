@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from genewire.grounding.outcomes import Grounding
 from genewire.lexicon.species import Wanted
-from genewire.tagger import current_model
+from genewire.models.current import current_model
 
 
 def ground(names: str | Iterable[object], *, species: Wanted = ()) -> list[Grounding]:
