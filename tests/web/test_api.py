@@ -213,7 +213,7 @@ def test_an_accession_leads_back_to_its_own_gene(site):
         ("/relations?e1=@GENE_BRAF", 400, "Relations"),
         ("/api/articles?genes=NOSUCH9", 400, "No gene is called 'NOSUCH9'"),
         ("/api/articles?genes=BRCA1&species=dragon", 400, "unknown species"),
-        ("/api/articles?genes=BRCA1&topic=the", 400, "no word"),
+        ("/api/articles?genes=BRCA1&topic=(cancer", 400, "topic"),
         ("/api/articles?genes=BRCA1&min_confidence=nan", 422, "min_confidence"),
         ("/api/articles?genes=BRCA1&limit=1000000", 422, "limit"),
         (f"/api/articles/{10**30}", 404, "not in this index"),
