@@ -21,9 +21,13 @@ def site(tmp_path_factory):
         "in patients ]]&gt; with cancer.</AbstractText></Abstract></Article></MedlineCitation>"
     )
     (home / "notice.xml").write_text(
-        f"<MedlineCitation><PMID>{NOTICE}</PMID><Article><ArticleTitle>Retraction: the Th gene, for tyrosine "
-        "hydroxylase, in the rat brain.</ArticleTitle><PublicationTypeList><PublicationType>Retraction of Publication"
-        "</PublicationType></PublicationTypeList></Article></MedlineCitation>"
+        f"<PubmedArticle><MedlineCitation><PMID>{NOTICE}</PMID><Article><Journal><JournalIssue><PubDate>"
+        "<Year>2022</Year></PubDate></JournalIssue><Title>Invented Letters</Title></Journal>"
+        "<ArticleTitle>Retraction: the Th gene, for tyrosine hydroxylase, in the rat brain.</ArticleTitle>"
+        "<AuthorList><Author><CollectiveName>The Editors</CollectiveName></Author></AuthorList>"
+        "<PublicationTypeList><PublicationType>Retraction of Publication</PublicationType></PublicationTypeList>"
+        "</Article></MedlineCitation><PubmedData><ArticleIdList><ArticleId IdType='pmc'>PMC99900101</ArticleId>"
+        "</ArticleIdList></PubmedData></PubmedArticle>"
     )
     with serving(home, CHECKOUT / "examples/sample.xml", home / "awkward.xml", home / "notice.xml") as client:
         yield client

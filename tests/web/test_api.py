@@ -2,7 +2,9 @@ import html
 import io
 import re
 import shlex
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import feedparser
 import pytest
@@ -13,6 +15,10 @@ from genewire import limits
 from tests.support.programs import CHECKOUT, GENEWIRE
 from tests.support.serving import serving
 from tests.web.conftest import AWKWARD_TITLE, NOTICE, RETRACTED
+
+
+def on_brca1(pmids):
+    return "".join(f"{pmid}|t|The BRCA1 gene in patients.\n{pmid}|a|\n\n" for pmid in pmids)
 
 
 def test_paging_gives_each_article_once_best_first(site):
@@ -110,8 +116,7 @@ def test_every_route_has_a_call_that_works_and_refuses_an_unknown_parameter(site
 
 
 def test_paging_never_leads_past_its_bound(tmp_path):
-    rows = [f"{pmid}|t|The BRCA1 gene in patients.\n{pmid}|a|\n\n" for pmid in range(1, 10_301)]
-    (tmp_path / "many.pubtator").write_text("".join(rows))
+    (tmp_path / "many.pubtator").write_text(on_brca1(range(1, 10_301)))
     with serving(tmp_path, tmp_path / "many.pubtator") as client:
         page = {"next_offset": 9800}
         while page["next_offset"] is not None:
@@ -157,22 +162,18 @@ def test_a_pubtator3_script(site, base):
 
 
 def test_pubtator3s_clients_find_their_fields(site):
-    export = "/publications/export/biocjson?pmids=99900001"
+    export = f"/publications/export/biocjson?pmids={NOTICE}"
     (document,) = site.get(f"{export}&full=true&api_key=k").json()["PubTator3"]
     assert [document] == site.get(export).json()["PubTator3"]
-    article = site.get("/api/articles/99900001").json()
-    source = {
-        "pmcid": article["pmcid"] or None,
-        "journal": article["journal"],
-        "authors": [article["first_author"]],
-        "date": f"{article['year']}-01-01T00:00:00Z",
-    }
-    assert document.items() >= (source | {"_id": "99900001|None", "id": "99900001"}).items()
+    (result,) = site.get("/search/?text=@GENE_25085").json()["results"]
+    for answer in (document, result):
+        source = [answer[field] for field in ("pmid", "pmcid", "journal", "authors", "date")]
+        assert source == [NOTICE, "PMC99900101", "Invented Letters", ["The Editors"], "2022-01-01T00:00:00Z"]
+    assert (document["_id"], result["_id"]) == (f"{NOTICE}|None", str(NOTICE))
     infons = document["passages"][0]["annotations"][0]["infons"]
-    assert infons.items() >= {"normalized_id": 672, "normalized": [672], "biotype": "gene", "valid": True}.items()
+    assert infons.items() >= {"normalized_id": 25085, "normalized": [25085], "biotype": "gene", "valid": True}.items()
 
     whole = site.get("/search/?text=@GENE_BRCA1&size=100").json()["results"]
-    assert next(result for result in whole if result["_id"] == "99900001").items() >= source.items()
     second = site.get("/search/?text=@GENE_BRCA1&size=2&page=2").json()
     assert (second["results"], second["page_size"], second["total_pages"]) == (whole[2:4], 2, -(-len(whole) // 2))
 
@@ -266,6 +267,16 @@ def test_a_default_feed_holds_a_whole_day(daily):
     listed = int(re.search(r"Articles 1–20 of ([\d,]+)", daily.get("/new?species=mouse").text)[1].replace(",", ""))
     assert daily.get("/feed.atom?species=mouse").text.count("<entry>") == listed > 500
     assert daily.get("/feed.atom?species=mouse&limit=7").text.count("<entry>") == 7
+
+
+def test_a_default_feed_is_filled_up_to_100_with_earlier_days(tmp_path):
+    for name, pmids in (("earlier", range(1, 151)), ("later", range(151, 161))):
+        (tmp_path / f"{name}.pubtator").write_text(on_brca1(pmids))
+    with serving(tmp_path, tmp_path / "earlier.pubtator", tmp_path / "later.pubtator") as client:
+        assert client.get("/feed.atom?genes=BRCA1").text.count("<entry>") == 160
+        with closing(sqlite3.connect(tmp_path / "index.sqlite")) as database, database:
+            database.execute("UPDATE assignments SET first_indexed = first_indexed - 3 * 86400 WHERE pmid <= 150")
+        assert client.get("/feed.atom?genes=BRCA1").text.count("<entry>") == 100
 
 
 def test_a_feed_has_the_scheme_of_its_proxy(site):

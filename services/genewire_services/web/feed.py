@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
+from itertools import chain
 from typing import Annotated, Literal
 from uuid import NAMESPACE_URL, uuid5
 
@@ -11,7 +12,6 @@ from pydantic import Field
 from genewire.formats.bioc import xml_safe
 from genewire.index import queries
 from genewire.index.queries import Index
-from genewire.index.queries.results import Hit
 from genewire.lexicon.species import species_name
 from genewire_services.web.examples import example
 from genewire_services.web.links import FEED, feed_link
@@ -45,11 +45,9 @@ def feed(request: Request, index: TheIndex, filters: Annotated[FeedFilters, Quer
     if not feed_link(filters, found):
         raise HTTPException(400, " ".join(found.problems()) or "A feed needs ?genes=A,B or ?species=NAME.")
     query = replace(asked.query, since=filters.since or _EVER)
-    warnings: list[str] = []
-    if filters.limit:
-        hits = index.search(query, limit=filters.limit, offset=filters.offset).hits
-    else:
-        hits, warnings = _recent(index, query, filters.offset)
+    newest = next((hit.first_indexed for hit in index.search(query, limit=1).hits), None)
+    wanted = filters.limit or max(_in_window(index, query, newest), FEWEST_ENTRIES)
+    cut = f"More than {MOST_ENTRIES:,} articles came within {WINDOW.days} days, and these are the last of them."
     symbols = [match.gene.symbol for match in found.matches]
     coverage = index.coverage()
     text = templates.get_template("feed.xml").render(
@@ -58,25 +56,19 @@ def feed(request: Request, index: TheIndex, filters: Annotated[FeedFilters, Quer
         url=str(request.url),
         base=str(request.base_url),
         kept=filters.kept,
-        updated=hits[0].first_indexed if hits else coverage.last_loaded or datetime.now(UTC),
-        notes=[*warnings, *found.problems(), *asked.notes, coverage.describe()],
-        hits=hits,
+        updated=newest or coverage.last_loaded or datetime.now(UTC),
+        notes=[*([cut] if wanted > MOST_ENTRIES else []), *found.problems(), *asked.notes, coverage.describe()],
+        hits=chain.from_iterable(index.hits(query, limit=min(wanted, MOST_ENTRIES), offset=filters.offset)),
     )
     return Response(xml_safe(text), headers=HEADERS, media_type="application/atom+xml; charset=utf-8")
 
 
-def _recent(index: Index, query: queries.Query, offset: int) -> tuple[list[Hit], list[str]]:
-    """All that came within the window that ends with the newest, or else the fewest; and a warning if it was cut."""
-    first = index.search(query, limit=FEWEST_ENTRIES, offset=offset)
-    arrivals = [hit.first_indexed for hit in first.hits if hit.first_indexed]
-    if not (first.more and arrivals) or arrivals[0] - arrivals[-1] > WINDOW:
-        return first.hits, []
-    start = arrivals[0] - WINDOW
-    if query.since is None or query.since <= start.date():
-        query = replace(query, since=start)
-    window = index.search(query, limit=MOST_ENTRIES, offset=offset)
-    cut = f"More than {MOST_ENTRIES:,} articles came within {WINDOW.days} days, and these are the last of them."
-    return window.hits, [cut] if window.more else []
+def _in_window(index: Index, query: queries.Query, newest: datetime | None) -> int:
+    """How many articles came within the window that ends with the newest."""
+    if newest is None:
+        return 0
+    start = newest - WINDOW
+    return index.count(query if query.since and query.since > start.date() else replace(query, since=start))
 
 
 def _subject(names: list[str]) -> str:
