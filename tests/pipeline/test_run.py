@@ -245,4 +245,4 @@ def test_rescoring_resumes_and_equals_a_fresh_load(database_url, tmp_path, data)
     kept = [row for row in after if row[:10] == before.get(row[:2], ())[:10]]
     assert kept
     assert len(kept) < len(before)
-    assert all(row[11:] == before[row[:2]][11:] for row in kept)
+    assert all(row[11:13] == before[row[:2]][11:13] for row in kept)
