@@ -42,7 +42,8 @@ def tag_files(
 
 def _worker(output: str, options: TagOptions, min_confidence: float | None, *, shared: bool) -> Callable[[Work], Done]:
     from genewire import stages
-    from genewire.tagger import current_model, tag_records
+    from genewire.models.current import current_model
+    from genewire.tagger import tag_records
 
     model = current_model()
     if shared:

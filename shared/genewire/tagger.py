@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from math import isnan
 from pathlib import Path
 from typing import get_args
@@ -15,11 +14,10 @@ from genewire.formats import markup, pasted
 from genewire.formats.source import StrPath
 from genewire.lexicon.species import taxa
 from genewire.medline.records import Record, Skipped
+from genewire.models.current import current_model
 from genewire.models.model import Model
-from genewire.models.store import ModelStore
 from genewire.options import Method, TagOptions
 from genewire.scoring.explanation import Explanation, explain
-from genewire.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -139,15 +137,6 @@ def explain_article(model: Model, article: Article, options: TagOptions | None =
         citation = _as_in_a_file(citation)
     reasons = explain(model, citation, options)
     return {gene.gene_id: reasons[gene.gene_id] for gene in article.genes if gene.gene_id in reasons}
-
-
-def current_model() -> Model:
-    return _store(Settings.from_env().models).current()
-
-
-@cache
-def _store(folder: Path) -> ModelStore:
-    return ModelStore(folder)
 
 
 def _options(

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from html import escape
 
 import pytest
 
@@ -59,6 +60,16 @@ EXPORTS = {
     "europe pmc": json.dumps({"hitCount": 2, "resultList": {"result": EUROPE_PMC}}),
     "europe pmc pages": "\n".join(json.dumps({"resultList": {"result": [one]}}, indent=1) for one in EUROPE_PMC),
     "europe pmc lines": "\n".join(map(json.dumps, EUROPE_PMC)),
+    "europe pmc xml": '<?xml version="1.0" encoding="UTF-8"?><responseWrapper><resultList><result><id>11</id>'
+    f"<source>MED</source><title>{TITLE}</title><abstractText>{escape(ABSTRACT)}</abstractText><pubYear>2021</pubYear>"
+    "</result><result><pmid>12</pmid><title>Second.</title><pubYear>2022</pubYear></result>"
+    "</resultList></responseWrapper>",
+    "endnote xml": f"<xml><records><record><titles><title><style>{TITLE}</style></title></titles>"
+    "<dates><year>2021</year></dates>"
+    f"<accession-num>11</accession-num><abstract>{escape(ABSTRACT)}</abstract></record><record><titles><title>"
+    "Second.</title></titles><dates><year>2022</year></dates><notes>PMID: 12</notes></record></records></xml>",
+    "ris from a word processor": f"TY  – JOUR\n  TI  - {TITLE}\nab  - {ABSTRACT}\nPY – 2021\nPMID- 11\nER  –\n"
+    "TY - JOUR\nTI - Second.\nPY - 2022\nAN - 12\nER -",
     "csl json": json.dumps(
         [
             {"id": "a", "title": TITLE, "abstract": ABSTRACT, "note": "PMID: 11", "issued": {"date-parts": [[2021]]}},
@@ -129,6 +140,7 @@ def test_a_column_of_text_that_is_not_read_is_reported_once(file):
         ("@article{a, title = {Whole}}\n@article{b, title = {Cut", "entry at line 2 is malformed"),
         (EXPORTS["abstract text"].removesuffix("PMID: 12\n"), "does not end in a PMID"),
         ("1: Author A. A title. J Test. 2021;1:1. PMID:\n11.\n", "Summary text"),
+        ("Scopus\nEXPORT DATE: 1 May 2024\n\nAuthor A.\nA title\n", "export CSV"),
         ("pmid,title\n", "no usable record"),
         ("pmid,title\nx,A title\n", "no usable record; line 2: 'x' is not a PMID"),
         ("TY  - JOUR\nAU  - A\nER  - \n", "no usable record; line 1: it has neither"),

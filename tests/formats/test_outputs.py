@@ -16,7 +16,7 @@ from genewire.formats.corpus import read_corpus
 from genewire.formats.inputs import read
 from genewire.formats.names import ARTICLE_FORMATS
 from genewire.formats.outputs import OUTPUTS
-from genewire.tagger import current_model
+from genewire.models.current import current_model
 
 AWKWARD = st.text(st.characters(codec="utf-8") | st.sampled_from("\t\r\n\x00\x85\u2028<>&\"'|=𝛼"), max_size=30)
 

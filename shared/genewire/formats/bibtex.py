@@ -50,7 +50,8 @@ def read(source: Source) -> Iterator[Citation | Skipped]:
             reference.add(_KEY, entry.key)
             for field in entry.fields:
                 value = str(field.value) if entry is block else str(field.value).strip('"')
-                reference.add(column_name(field.key), _as_html(value))
+                name = field.key.rpartition("\n")[2]  # without a comment above it
+                reference.add(column_name(name), _as_html(value))
             yield reference.citation()
 
 

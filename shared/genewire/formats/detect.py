@@ -6,7 +6,7 @@ from enum import Enum
 from pathlib import Path
 
 from genewire.errors import InputError
-from genewire.formats import article_table, bibtex, bioc, jsonl, pubtator, tagged_text, xml_chunks
+from genewire.formats import article_table, bibtex, bioc, jsonl, pubtator, reference_xml, tagged_text, xml_chunks
 from genewire.formats.references import Role
 from genewire.formats.source import STDIN, Source, StrPath, open_source
 from genewire.medline import abstract_text, nbib, pubmed_xml
@@ -23,6 +23,7 @@ class Format(Enum):
     REFWORKS = "RefWorks's tagged text"
     WEB_OF_SCIENCE = "Web of Science's plain text"
     BIBTEX = "BibTeX"
+    REFERENCE_XML = "the XML of Europe PMC or EndNote"
     JSON = "JSON"
     JSONL = "JSON Lines"
     TABLE = "a table"
@@ -55,7 +56,10 @@ SUFFIXES = {
 """What a name promises. Such a file is never taken for plain text."""
 _FOLDER_SUFFIXES = sorted({*SUFFIXES, ".txt"})
 
-_XML = re.compile(rf"<(\?xml|!DOCTYPE|!--|html|{'|'.join(pubmed_xml.RECORD_TAGS)}|{bioc.XML_ROOT})", re.IGNORECASE)
+_XML = re.compile(
+    rf"<(\?xml|!DOCTYPE|!--|html|xml>|responseWrapper|{'|'.join(pubmed_xml.RECORD_TAGS)}|{bioc.XML_ROOT})",
+    re.IGNORECASE,
+)
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[{\]]')
 _LINE_FORMATS: dict[Format, Callable[[str], object]] = {
     Format.MEDLINE: nbib.SIGNATURE.match,
@@ -64,7 +68,12 @@ _LINE_FORMATS: dict[Format, Callable[[str], object]] = {
     Format.BIBTEX: bibtex.SIGNATURE.match,
     Format.TABLE: article_table.header_roles,
 }
-_PUBMED_SUMMARY = re.compile(r"1: .{,5000}?\sPMID:\s+[0-9]", re.DOTALL)
+_PRINTED_LISTS = {
+    re.compile(r"1: .{,5000}?\sPMID:\s+[0-9]", re.DOTALL): "PubMed's Summary text; save the format PubMed or Abstract",
+    re.compile(r"Scopus\s+EXPORT DATE:"): "Scopus's plain text; export CSV, RIS or BibTeX",
+    re.compile(r"Reference Type: .*\s+Record Number: "): "EndNote's list of all fields; export RIS or XML",
+}
+"""Lists of articles that are laid out for the eye. As plain text, each would be one article."""
 _TITLE_ROWS = 20
 
 
@@ -112,6 +121,8 @@ def detect(source: Source) -> Format:
         raise source.error("is empty")
     if _XML.match(opening) or (opening.startswith("<") and suffix(source.name) == ".xml"):
         root = xml_chunks.read_prolog(source).root
+        if root in reference_xml.LAYOUTS:
+            return Format.REFERENCE_XML
         if root != bioc.XML_ROOT and root not in pubmed_xml.RECORD_TAGS:
             raise source.error(f"is neither PubMed XML nor BioC: its root element is <{root}>")
         return Format.BIOC_XML if root == bioc.XML_ROOT else Format.PUBMED_XML
@@ -126,8 +137,9 @@ def detect(source: Source) -> Format:
                 return found
     if abstract_text.is_abstract_text(opening):
         return Format.ABSTRACT_TEXT
-    if _PUBMED_SUMMARY.match(opening):
-        raise source.error("is PubMed's Summary text, which has no abstracts; save it in the format PubMed or Abstract")
+    for beginning, advice in _PRINTED_LISTS.items():
+        if beginning.match(opening):
+            raise source.error(f"is {advice} instead")
     if SUFFIXES.get(suffix(source.name)) == Format.BIBTEX.value and bibtex.SIGNATURE.search(opening):
         return Format.BIBTEX  # under a long comment
     if 2 * sum(bool(article_table.BARE_ROW.match(line)) for line in lines) > len(lines):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from genewire import limits
 from genewire.citation import Citation
-from genewire.formats import article_table, bibtex, corpus, plain, tagged_text, xml_chunks
+from genewire.formats import article_table, bibtex, corpus, plain, reference_xml, tagged_text, xml_chunks
 from genewire.formats.detect import DIALECTS, Format, detect, expand
 from genewire.formats.document import Document
 from genewire.formats.source import Source, StrPath, open_source
@@ -100,6 +100,8 @@ def _records(source: Source, found: Format) -> Iterator[Record | Document]:
             return abstract_text.read(source)
         case Format.BIBTEX:
             return bibtex.read(source)
+        case Format.REFERENCE_XML:
+            return reference_xml.read(source)
         case Format.TABLE:
             return article_table.read(source)
         case Format.TEXT:

@@ -37,7 +37,7 @@ def is_jsonl(source: Source) -> bool:
 
 def read(source: Source, *, labelled: bool) -> Iterator[Document | Skipped]:
     """If `labelled`, only BioC will do."""
-    reader = _Reader(source, "line", labelled)
+    reader = _Reader(source, labelled)
     for number, text in source.lines():
         try:
             yield from reader.documents(msgspec.Raw(text.encode()), number)
@@ -50,7 +50,7 @@ def read_whole(source: Source, *, labelled: bool) -> Iterator[Document | Skipped
     content = source.whole(limits.JSON_BYTES, "JSON; use JSON Lines or BioC XML")
     if content.count(b",") > limits.JSON_VALUES:
         raise source.error(f"is over the limit of {limits.JSON_VALUES:,} values for JSON; use JSON Lines or BioC XML")
-    reader = _Reader(source, "item", labelled)
+    reader = _Reader(source, labelled)
     try:
         for value in msgspec.json.Decoder(msgspec.Raw).decode_lines(content):
             is_list = memoryview(value)[0] == ord("[")
@@ -61,8 +61,8 @@ def read_whole(source: Source, *, labelled: bool) -> Iterator[Document | Skipped
 
 
 class _Reader:
-    def __init__(self, source: Source, unit: str, labelled: bool) -> None:
-        self._source, self._unit, self._labelled = source, unit, labelled
+    def __init__(self, source: Source, labelled: bool) -> None:
+        self._source, self._labelled = source, labelled
         self._unread = UnreadColumns()
         self._count = 0
 
@@ -81,7 +81,7 @@ class _Reader:
 
     def _article(self, written: Fields, line: int | None) -> Iterator[Document | Skipped]:
         self._count += 1
-        reference = Reference(self._source.name, line or self._count, COLUMNS)
+        reference = Reference(self._source.name, line or self._count, COLUMNS, "line" if line else "record")
         fields = {column_name(key): value for key, value in written.items()}
         has_text = False
         for name, raw in fields.items():
@@ -95,7 +95,7 @@ class _Reader:
                 reference.add(name, str(msgspec.json.decode(raw)))
         yield from self._unread.among(reference)
         if not has_text:
-            yield Skipped(f"{self._unit} {reference.line}", "it has neither a title nor an abstract")
+            yield reference.skipped("it has neither a title nor an abstract")
             return
         title, abstract = reference.whole(Role.TITLE), reference.whole(Role.ABSTRACT)
         if abstract or not reference.whole(Role.TEXT):  # JSON can hold any white space, so that stays as written

@@ -82,9 +82,10 @@ def role_of(column: str) -> Role | None:
 @dataclass
 class Reference:
     file: str
-    line: int
-    """Where it starts or, in a JSON list, its place there."""
+    number: int
+    """Of the line where it starts, or of the record in a file that has no lines to speak of."""
     names: Names
+    unit: str = "line"
     fields: dict[str, list[str]] = field(default_factory=dict)
     """By name, the lines of each field."""
 
@@ -95,11 +96,14 @@ class Reference:
     def citation(self) -> Citation | Skipped:
         written = self._first(Role.PMID)
         if written and not _pmid(written):
-            return Skipped(f"line {self.line}", f"{written[:40]!r} is not a PMID")
+            return self.skipped(f"{written[:40]!r} is not a PMID")
         title, abstract = self.title_and_abstract()
         if not (title or abstract):
-            return Skipped(f"line {self.line}", "it has neither a title nor an abstract")
+            return self.skipped("it has neither a title nor an abstract")
         return self.with_text(title, abstract)
+
+    def skipped(self, reason: str) -> Skipped:
+        return Skipped(f"{self.unit} {self.number}", reason)
 
     def title_and_abstract(self) -> tuple[str, str]:
         title, abstract, text = (self.whole(role) for role in (Role.TITLE, Role.ABSTRACT, Role.TEXT))
@@ -152,7 +156,7 @@ class Reference:
     def _other_identifier(self, doi: str) -> str:
         """A string, even if it is all digits, so that the index does not take it for a PMID."""
         own = self._first(Role.PMID) or self._first(Role.ID) or doi or self._first(Role.ACCESSION)
-        return own or self._first(Role.KEY) or f"{Path(self.file).name}:{self.line}"
+        return own or self._first(Role.KEY) or f"{Path(self.file).name}:{self.number}"
 
 
 def _pmid(written: str) -> int | None:

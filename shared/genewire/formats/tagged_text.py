@@ -25,8 +25,9 @@ class Dialect:
 
 
 RIS = Dialect(
-    re.compile(r"TY\s{1,3}-(?:\s+\w|\s*$)", re.IGNORECASE),
-    re.compile(r"([A-Z][A-Z0-9](?=\s)|PMID|(?i:[a-z][a-z0-9](?=  -)))\s{0,3}-(?:\s(.*)|$)"),
+    re.compile(r"TY\s{1,3}[-–—](?:\s+\w|\s*$)", re.IGNORECASE),
+    # A wrapped line may look like a field, so lower case or an indent needs the standard's two spaces.
+    re.compile(r"(?:\s*+(?=\w\w  -)|(?=[A-Z][A-Z0-9]\s|PMID))(PMID|[A-Za-z]\w)\s{0,3}[-–—](?:\s(.*)|$)"),
     {
         Role.PMID: "PMID PM",
         Role.TITLE: "TI T1 CT TT BT",
@@ -104,6 +105,6 @@ def read(source: Source, dialect: Dialect) -> Iterator[Citation | Skipped]:
             size.add(line)
             reference.add(tag, (field[2] or "") if field else line)
     if reference and dialect.last_tag:
-        raise source.error(f"is truncated: the record at line {reference.line} does not end in {dialect.last_tag}")
+        raise source.error(f"is truncated: the record at line {reference.number} does not end in {dialect.last_tag}")
     if reference:
         yield reference.citation()
