@@ -122,6 +122,7 @@ def test_search_says_which_column_it_read(home):
 def test_search_takes_a_mesh_entry_term(home):
     assert pmids("--mesh", "ovarian cancer") == pmids("--mesh", "Ovarian Neoplasms") == [1]
     assert "taken as the MeSH heading Ovarian Neoplasms" in run("search", "--mesh", "Cancer of Ovary").stderr
+    assert pmids("--mesh", "neoplasm, ovarian") == [1]
     assert pmids("--mesh", "Calcimycin") == []
     assert "No MeSH heading or entry term" in run("search", "--mesh", "ovarian cancre", status=1).stderr
 

@@ -1,11 +1,15 @@
 """MeSH's headings, looked up by their entry terms: "breast cancer" stands for "Breast Neoplasms"."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from genewire.arrays import Arrays, Strings
+
+# The table holds only the terms of each heading's preferred concept, and MeSH files "Lung Cancer" under another.
+_CANCER = re.compile(r"\b(?:cancer|tumou?r)s?\b(?: of(?: the)?\b)?", re.IGNORECASE)
 
 
 def heading_key(name: str) -> str:
@@ -42,6 +46,8 @@ class Headings:
 
     def find(self, name: str) -> list[str]:
         """The headings that have this name or entry term: nearly always one, or none."""
-        key = heading_key(name)
+        return self._with_key(heading_key(name)) or self._with_key(heading_key(_CANCER.sub("neoplasms", name)))
+
+    def _with_key(self, key: str) -> list[str]:
         numbers = self._heading_of_key[bisect_left(self._keys, key) : bisect_right(self._keys, key)]
         return [self._headings[number] for number in numbers.tolist()]

@@ -54,7 +54,7 @@ def _headings(connection: Connection, model: Model, name: str) -> tuple[list[str
     if known or connection.execute(with_name.limit(1)).first():
         return [name], []
     if len(_table(model)):
-        raise GenewireError(f"No MeSH heading or entry term is called {name!r}. To look for words, give a topic.")
+        raise GenewireError(f"No MeSH heading or entry term that the model knows is {name!r}. Try it as a topic.")
     return [name], [
         f"No article has the MeSH heading {name!r}. If that is an entry term, give its heading: "
         f"model {model.version} has no entry terms. The starter has them, and `genewire train --mesh` adds them."
