@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from genewire.ragged import Array, Groups, positions, take
 from genewire.tagging.senses import Senses, fit_of, look_up
 
 _MOST_RIVALS = 8
+_CACHED_GENES = 20_000
 _NUMBER = re.compile("[0-9]+")
 _SYMBOL = float(fit_of(Variant.EXACT, Kind.SYMBOL))
 _FULL_NAME = float(fit_of(Variant.EXACT, Kind.FULL_NAME))
@@ -71,7 +73,8 @@ class _Meaning(NamedTuple):
 
 class Meanings:
     def __init__(self, catalog: Catalog, lexicon: Lexicon, usage: Usage) -> None:
-        self._catalog, self._lexicon, self._usage = catalog, lexicon, usage
+        self._lexicon, self._usage = lexicon, usage
+        self._gene_at = lru_cache(_CACHED_GENES)(catalog.at)
         self._species_ranks = np.array([species_rank(number) for number in lexicon.species.tolist()])
 
     def of(self, names: Sequence[str], tax_ids: Collection[int]) -> dict[str, tuple[Grounding, Closeness]]:
@@ -118,18 +121,18 @@ class Meanings:
     def _chosen(self, name: str, meanings: list[_Meaning], tax_ids: Collection[int]) -> tuple[Grounding, Closeness]:
         sound = [meaning for meaning in meanings if meaning.closeness]
         if sound and sound[0].closeness == Closeness.LOOSE:
-            numbered = {meaning.lead for meaning in sound if _has_numbers(self._catalog.at(meaning.gene), name)}
+            numbered = {meaning.lead for meaning in sound if _has_numbers(self._gene_at(meaning.gene), name)}
             sound = [meaning for meaning in sound if meaning.lead in numbered]
         if not sound:
-            similar = tuple(self._catalog.at(meaning.gene) for meaning in meanings[:_MOST_RIVALS])
+            similar = tuple(self._gene_at(meaning.gene) for meaning in meanings[:_MOST_RIVALS])
             return Grounding(name, "unresolved", UNKNOWN, rivals=similar), Closeness.NONE
         best = _member([meaning for meaning in sound if meaning.lead == sound[0].lead], tax_ids)
         symbols = (meaning for meaning in sound if meaning.fit == _SYMBOL and meaning.same_case)
-        official = next((meaning for meaning in symbols if self._catalog.at(meaning.gene).symbol == name), None)
+        official = next((meaning for meaning in symbols if self._gene_at(meaning.gene).symbol == name), None)
         if official and not _is_used_for_human(name, sound[0], official):
             best = official
         others = [meaning for meaning in meanings if meaning is not best and _is_rival(meaning, best)]
-        gene, *rivals = (self._catalog.at(meaning.gene) for meaning in (best, *others[:_MOST_RIVALS]))
+        gene, *rivals = (self._gene_at(meaning.gene) for meaning in (best, *others[:_MOST_RIVALS]))
         closeness = Closeness(best.closeness)
         if best is official:
             return Grounding(name, "exact", "the official symbol", gene, tuple(rivals)), closeness

@@ -37,6 +37,8 @@ class Officials:
     def answer(self, name: str) -> Grounding | None:
         if number := _NCBI_ID.fullmatch(name):
             return self._by_ncbi_id(name, number[1])
+        if " " in name:
+            return self._by_form(name, ())
         listing = self._catalog.named(name)
         return self._by_symbol(name, listing) or self._by_other_id(name, listing) or self._by_form(name, listing)
 
@@ -92,7 +94,7 @@ class Officials:
         if locus := _LOCUS.fullmatch(name):
             genes = self._by_ncbi_id(name, locus[1])
             return Grounding(name, "inferred", "the symbol before it was named", genes.gene) if genes.gene else genes
-        if joined := _ENSEMBL_AND_NAME.fullmatch(name):
+        if _ENSEMBL.search(name) and (joined := _ENSEMBL_AND_NAME.fullmatch(name)):
             return self._by_joined_id(name, joined[2], joined["before"] or joined["after"] or "")
         # R writes HLA-DRA as HLA.DRA, a second TBCE as TBCE.1, and an X before a digit.
         for symbol in dict.fromkeys((name.replace(".", "-"), _R_DECORATION.sub("", name).replace(".", "-"))):
