@@ -245,4 +245,5 @@ def test_a_folder_gives_its_exports_but_not_its_results(file, tmp_path):
         file(EXPORTS[export], name) for export, name in (("bibtex", "a.bib"), ("ris", "b.ris"), ("scopus", "c.csv"))
     ]
     file("pmid\tgene_id\ttitle\n1\t672\tA title\n", "genes.tsv")
-    assert expand([tmp_path]) == paths
+    unreadable = file(b"\0", "d.csv")
+    assert expand([tmp_path]) == [*paths, unreadable]

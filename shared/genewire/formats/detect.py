@@ -106,8 +106,11 @@ def _is_input(file: Path, folder: Path) -> bool:
 
 def _has_abstracts(table: Path) -> bool:
     """Other tables that lie in a folder are results and lists, even if they have PMIDs and titles."""
-    with open_source(table) as source:
-        lines = _top_lines(source.opening.decode(errors="replace"))
+    try:
+        with open_source(table) as source:
+            lines = _top_lines(source.opening.decode(errors="replace"))
+    except InputError:
+        return True  # so that reading it reports the fault
     return any(article_table.header_roles(line) & {Role.ABSTRACT, Role.TEXT} for line in lines)
 
 
