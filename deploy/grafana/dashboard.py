@@ -125,6 +125,11 @@ def rows():
             name("Current model", "max by (model) (genewire_model_info)", "model", span=6),
             bars("Workers by model", "max by (stage, model) (genewire_model_workers)", "{{stage}} {{model}}", span=9),
             bars("Training runs", "max by (outcome) (genewire_training_runs)", "{{outcome}}", span=9),
+            bars("Citations by model", "max by (model) (genewire_model_citations)", "{{model}}", span=12),
+            figure("Stale citations", "max(genewire_stale_citations)", warn_from=1, span=6).description(
+                "Those that the current model has yet to tag. The workers do so when no file waits."
+            ),
+            figure("Held by a pin or a rollback", "max(genewire_model_held)", unit="bool_yes_no", warn_from=1, span=6),
             figure(
                 "The current model's scores", "max by (measure) (genewire_model_quality)", legend="{{measure}}", span=12
             ),

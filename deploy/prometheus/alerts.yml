@@ -63,6 +63,32 @@ groups:
         annotations:
           summary: A tag worker is stuck on another model than the current one.
 
+      - alert: ModelChanged
+        expr: count(count by (model) (last_over_time(genewire_model_info[1h]))) > 1
+        labels: { severity: info }
+        annotations:
+          summary: The current model has changed in the last hour.
+
+      - alert: LearningUnsuccessful
+        # A run that is killed leaves no record of its round, but the train service counts it.
+        expr: |
+          (
+            max by (outcome) (genewire_last_learning{outcome!="done"}) > 0
+            unless on () max(genewire_model_held) > 0
+          )
+          or max by (outcome) (genewire_training_runs{outcome=~"failed|refused"})
+          > min by (outcome) (min_over_time(genewire_training_runs[1d]))
+        labels: { severity: warning }
+        annotations:
+          summary: "A round of learning or a training run ended as {{ $labels.outcome }}."
+
+      - alert: IndexStale
+        expr: max(genewire_stale_citations) > 0 unless max(delta(genewire_stale_citations[1h])) < 0
+        for: 12h
+        labels: { severity: warning }
+        annotations:
+          summary: The index has rows of another model than the current one, and they are not being rescored.
+
       - alert: MonitorDown
         expr: absent(genewire_index_up == 1)
         for: 5m

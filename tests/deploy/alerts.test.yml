@@ -124,6 +124,48 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations: { summary: A tag worker is stuck on another model than the current one. }
 
+  - name: the model changes, and the index does not follow
+    interval: 5m
+    input_series:
+      - { series: 'genewire_model_info{model="old"}', values: 1x5 stale }
+      - { series: 'genewire_model_info{model="new"}', values: _x6 1x200 }
+      - { series: genewire_stale_citations, values: 0x5 900-10x20 700x180 }
+    alert_rule_test:
+      - { alertname: ModelChanged, eval_time: 20m }
+      - alertname: ModelChanged
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: { severity: info }
+            exp_annotations: { summary: The current model has changed in the last hour. }
+      - { alertname: ModelChanged, eval_time: 2h }
+      - { alertname: IndexStale, eval_time: 14h }
+      - alertname: IndexStale
+        eval_time: 16h
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "The index has rows of another model than the current one, and they are not being rescored." }
+
+  - name: a round is refused, the model is pinned, and a run is killed
+    interval: 1m
+    input_series:
+      - { series: 'genewire_last_learning{outcome="done"}', values: 1x9 0x50 }
+      - { series: 'genewire_last_learning{outcome="refused"}', values: 0x9 1x50 }
+      - { series: genewire_model_held, values: 0x19 1x40 }
+      - { series: 'genewire_training_runs{outcome="failed"}', values: 2x39 3x20 }
+    alert_rule_test:
+      - { alertname: LearningUnsuccessful, eval_time: 5m }
+      - alertname: LearningUnsuccessful
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { severity: warning, outcome: refused }
+            exp_annotations: { summary: A round of learning or a training run ended as refused. }
+      - { alertname: LearningUnsuccessful, eval_time: 30m }
+      - alertname: LearningUnsuccessful
+        eval_time: 45m
+        exp_alerts:
+          - exp_labels: { severity: warning, outcome: failed }
+            exp_annotations: { summary: A round of learning or a training run ended as failed. }
+
   - name: the database goes down
     interval: 1m
     input_series:

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
@@ -15,12 +14,14 @@ from genewire.errors import GenewireError
 from genewire.index.database import now
 from genewire.index.jobs import STAGES
 from genewire.index.schema import files, jobs, set_aside, workers
-from genewire.index.status import status
-from genewire.models.manifest import Manifest, ModelError
+from genewire.index.status import stale_citations, status
+from genewire.learning.outcome import LastRound
+from genewire.models.model import Model
 from genewire.models.store import ModelStore
 from genewire.settings import Settings
 
 MAX_MEASURES = 40
+OUTCOMES = ("done", "refused", "failed")
 
 log = structlog.get_logger(__name__)
 
@@ -39,21 +40,27 @@ class Overview:
         yield _gauges("model_info", "The current model.", "model", {model.version: 1})
         measures = dict(islice(_measures(model.manifest.quality | {"learning": None}), MAX_MEASURES))
         yield _gauges("model_quality", "The scores and sizes that its training run measured.", "measure", measures)
+        yield from self._learning()
         try:
             with self._engine.connect() as connection:
-                from_index = [*self._work(connection, model.cutoff), *_files(connection), self._last_check(connection)]
+                from_index = [*self._work(connection, model), *_files(connection)]
         except GenewireError as error:
             log.error(str(error))
             from_index = []
         yield _gauge("index_up", "Whether the database answers.", bool(from_index))
         yield from from_index
 
-    def _work(self, connection: Connection, cutoff: float) -> Iterator[Metric]:
-        summary = status(connection, cutoff, self._settings.lease_seconds, limit=0)
+    def _work(self, connection: Connection, model: Model) -> Iterator[Metric]:
+        summary = status(connection, model.cutoff, self._settings.lease_seconds, limit=0)
         yield _gauge("index_articles", "Live articles.", summary.holdings.articles)
         yield _gauge(
             "index_assignments", "Their assignments, down to the confidence floor.", summary.holdings.stored_assignments
         )
+        for kind in ("citations", "assignments"):
+            counts = {version: getattr(rows, kind) for version, rows in summary.models.items()}
+            yield _gauges(f"model_{kind}", f"Stored {kind}, by the model that made them.", "model", counts)
+        stale = stale_citations(connection, model.version)
+        yield _gauge("stale_citations", "Citations that the current model has yet to tag.", stale)
         states = dict.fromkeys(("waiting", "parsed", "done", "failed"), 0) | summary.files
         yield _gauges("files", "Files by state.", "state", states)
         for name, meaning, attribute in (
@@ -75,20 +82,20 @@ class Overview:
         aside = connection.execute(select(set_aside.c.stage, func.count()).group_by("stage"))
         yield _gauges("set_aside_records", "Records set aside.", "stage", _counts(STAGES[:-1], aside))
         runs = connection.execute(select(jobs.c.state, func.count()).where(jobs.c.stage == "train").group_by("state"))
-        outcomes = _counts(("done", "refused", "failed"), runs)
+        outcomes = _counts(OUTCOMES, runs)
         yield _gauges("training_runs", "The train service's runs.", "outcome", outcomes)
 
-    def _last_check(self, connection: Connection) -> Metric:
-        """From the candidate's manifest, which is stored whether it was taken or refused."""
+    def _learning(self) -> Iterator[Metric]:
+        """From the store, which records a round whether the train service or `genewire learn` ran it."""
+        yield _gauge("model_held", "Whether a pin or a rollback holds the model.", bool(self._store.decisions().hold))
+        last = LastRound.read(self._settings.models).outcome
+        ended = {state: bool(last and last.state == state) for state in OUTCOMES}
+        yield _gauges("last_learning", "1 for the way that the last round of learning ended.", "outcome", ended)
         meaning = "How the last round of learning judged the model that served and its candidate."
         scores = GaugeMetricFamily("genewire_training_score", meaning, labels=["measure", "of"])
-        made = select(jobs.c.model).where(jobs.c.stage == "train", jobs.c.model.is_not(None))
-        if version := connection.scalar(made.order_by(jobs.c.id.desc()).limit(1)):
-            with suppress(ModelError):  # it has been pruned
-                check = Manifest.read(self._settings.models / version).quality.get("learning", {})
-                for measure, side in product(check.get("measures", ()), ("current", "candidate")):
-                    scores.add_metric([measure["name"], side], measure[side])
-        return scores
+        for measure, side in product(last.measures if last else (), ("current", "candidate")):
+            scores.add_metric([measure.name, side], getattr(measure, side))
+        yield scores
 
 
 def _files(connection: Connection) -> Iterator[Metric]:

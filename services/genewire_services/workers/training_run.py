@@ -1,15 +1,15 @@
-"""The process of one training run. It takes a Request as its argument, and writes a Result to standard output."""
+"""The process of one training run. It takes a Request as its argument, and writes an Outcome to standard output."""
 
 import os
 import signal
 import sys
 import threading
-from typing import Literal
 
 import msgspec
 import structlog
 
 from genewire.errors import GenewireError
+from genewire.learning.outcome import Outcome
 from genewire.settings import Settings
 from genewire_services.logs import configure_logging
 
@@ -20,32 +20,25 @@ class Request(msgspec.Struct):
     recipe: str | None = None
     """As JSON; None for a round of learning."""
     activate: bool = True
+    force: bool = False
 
 
-class Result(msgspec.Struct):
-    state: Literal["done", "refused", "failed"]
-    model: str | None = None
-    error: str | None = None
-
-
-def _run(settings: Settings, request: Request) -> Result:
+def _run(settings: Settings, request: Request) -> Outcome:
     if request.recipe is None:
         from genewire.learning.schedule import learn
 
-        learnt = learn(settings)
-        return Result("done", learnt.version) if learnt.accepted else Result("refused", learnt.version, learnt.reason)
+        return learn(settings)
 
     from genewire.training.home import train
     from genewire.training.recipe import Recipe
 
-    return Result(
-        "done", train(settings, Recipe.from_json(request.recipe), activate=request.activate, progress=log.info)
-    )
+    recipe = Recipe.from_json(request.recipe)
+    return train(settings, recipe, activate=request.activate, force=request.force, progress=log.info)
 
 
 def _end_with_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGKILL)
+    os.killpg(0, signal.SIGKILL)
 
 
 def main() -> None:
@@ -58,8 +51,8 @@ def main() -> None:
     try:
         result = _run(settings, msgspec.json.decode(sys.argv[1], type=Request))
     except (GenewireError, OSError) as error:
-        result = Result("failed", error=str(error)[:2000])
-    log.info("training ended", **msgspec.structs.asdict(result))
+        result = Outcome("failed", reason=str(error)[:2000])
+    log.info("training ended", state=result.state, model=result.version, error=result.reason)
     with answer:
         answer.write(msgspec.json.encode(result))
 

@@ -1,19 +1,10 @@
 """Which of the index's rows another model than the current one made."""
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from genewire.index.jobs import versions_in_flight
-from genewire.index.schema import citations
+from genewire.index.status import rows_by_model, stale_citations
 from genewire.wording import counted
-
-
-def citations_by_model(connection: Connection) -> dict[str, int]:
-    counts = select(citations.c.model, func.count()).where(~citations.c.deleted).group_by(citations.c.model)
-    return dict(connection.execute(counts).tuples().all())
-
-
-def stale_citations(connection: Connection, version: str) -> int:
-    return sum(count for model, count in citations_by_model(connection).items() if model != version)
 
 
 def stale_notice(connection: Connection, version: str) -> str:
@@ -28,4 +19,4 @@ def stale_notice(connection: Connection, version: str) -> str:
 
 def versions_in_use(connection: Connection) -> set[str]:
     """The model versions that rows name, or that tagged a batch which has yet to be scored."""
-    return {*citations_by_model(connection), *versions_in_flight(connection)}
+    return {*rows_by_model(connection), *versions_in_flight(connection)}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from sqlalchemy import Engine, select
+from sqlalchemy import ColumnElement, Engine, select
 
 from genewire.annotations import ASSIGNMENT, Table
 from genewire.citation import Citation
@@ -14,12 +14,12 @@ _PAGE = 2000
 _USABLE = citations.c.live & ~citations.c.retracted
 
 
-def live_articles(engine: Engine) -> Iterator[tuple[Citation, Table]]:
+def live_articles(engine: Engine, *conditions: ColumnElement[bool]) -> Iterator[tuple[Citation, Table]]:
     """The latest text and the assignments of every article that is neither deleted nor retracted, by PMID.
 
     Each page is its own transaction, so that a long reading holds back no writer's checkpoint or vacuum.
     """
-    query = select(citations.c.pmid, citations.c.record, citations.c.assignments).where(_USABLE)
+    query = select(citations.c.pmid, citations.c.record, citations.c.assignments).where(_USABLE, *conditions)
     last = -1
     while True:
         with engine.connect() as connection:

@@ -2,72 +2,77 @@
 
 import fcntl
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import structlog
-from sqlalchemy import Engine, func, select
+from msgspec.structs import replace
+from sqlalchemy import Connection, Engine, func, select
 
 from genewire.errors import GenewireError
 from genewire.index.database import now, open_index
-from genewire.index.jobs import versions_in_flight
+from genewire.index.files import printable
 from genewire.index.schema import files
+from genewire.index.staleness import versions_in_use
+from genewire.learning.outcome import LastRound, Outcome
 from genewire.learning.plan import Plan
+from genewire.models.decisions import Decisions
 from genewire.settings import Settings
-
-if TYPE_CHECKING:
-    from genewire.learning.rounds import Outcome
 
 _DAY = 86_400
 log = structlog.get_logger()
 
 
-def _last_attempt(settings: Settings) -> Path:
-    """Holds the time at which the last round began, by the database's clock."""
-    return settings.models / "learning"
-
-
 def is_due(settings: Settings, engine: Engine) -> bool:
-    """Never while files are loading, so that a baseline is counted once rather than after every few files."""
-    plan, last = Plan.from_env(), None
-    with suppress(FileNotFoundError, ValueError):
-        last = float(_last_attempt(settings).read_text())
+    """Never while files are loading, so that a baseline is counted once rather than after every few files.
+
+    Files are counted, not dated, and a time in the future is as far off as one in the past, since clocks go wrong.
+    """
+    plan, last = Plan.from_env(), LastRound.read(settings.models)
     with engine.connect() as connection:
         loading = connection.scalar(select(func.count()).where(files.c.state.in_(("waiting", "parsed"))))
-        done = select(func.count(), func.min(files.c.finished_at)).where(files.c.state == "done")
-        first = connection.execute(done).one()[1]
-        if loading or first is None:
+        first = connection.scalar(select(func.min(files.c.finished_at)).where(files.c.state == "done"))
+        if loading or first is None or Decisions.read(settings.models).hold:
             return False
-        new_files = connection.execute(done.where(files.c.finished_at > (last or 0))).one()[0]
-        waited = now(connection) - (last or first)
+        new_files = abs(_files_loaded(connection) - last.files)  # there are fewer after a restore
+        waited = abs(now(connection) - (last.began or first))
     news = new_files or (settings.home / "sources").is_dir()
     return bool(0 < plan.files <= new_files or (news and 0 < plan.days * _DAY <= waited))
 
 
-def learn(settings: Settings, plan: Plan | None = None, report: Callable[[str], None] = log.info) -> "Outcome":
-    """The attempt is recorded before anything can fail, so that a failing round is not repeated at once."""
+def _files_loaded(connection: Connection) -> int:
+    return connection.execute(select(func.count()).where(files.c.state == "done")).scalar_one()
+
+
+def learn(settings: Settings, plan: Plan | None = None, report: Callable[[str], None] = log.info) -> Outcome:
     engine = open_index(settings)
     try:
         settings.models.mkdir(parents=True, exist_ok=True)
-        with _last_attempt(settings).open("a") as record:
+        with (settings.models / "learning").open("a") as lock:
             try:
-                fcntl.flock(record, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise GenewireError("another round of learning is running") from None
-            with engine.connect() as connection:
-                record.truncate(0)
-                record.write(f"{now(connection)}\n")
-                record.flush()
-
-            from genewire.learning.rounds import run_round
-            from genewire.lexicon.sources import Sources
-            from genewire.models.store import ModelStore
-
-            store, sources = ModelStore(settings.models), Sources(settings.home / "sources")
-            outcome = run_round(engine, store, sources, plan or Plan.from_env(), report)
-        with engine.connect() as connection:
-            store.prune(in_use=versions_in_flight(connection))
-        return outcome
+            return _recorded_round(settings, engine, plan, report)
     finally:
         engine.dispose()
+
+
+def _recorded_round(settings: Settings, engine: Engine, plan: Plan | None, report: Callable[[str], None]) -> Outcome:
+    """The attempt is recorded before anything can fail, so that a failing round is not repeated at once."""
+    with engine.connect() as connection:
+        record = replace(LastRound.read(settings.models), began=now(connection), files=_files_loaded(connection))
+    record.write(settings.models)
+
+    from genewire.learning.rounds import run_round
+    from genewire.lexicon.sources import Sources
+    from genewire.models.store import ModelStore
+
+    store, sources = ModelStore(settings.models), Sources(settings.home / "sources")
+    try:
+        outcome = run_round(engine, store, sources, plan or Plan.from_env(), report)
+    except Exception as error:
+        replace(record, outcome=Outcome("failed", reason=printable(str(error)))).write(settings.models)
+        raise
+    replace(record, outcome=outcome).write(settings.models)
+    with engine.connect() as connection:
+        store.prune(in_use=versions_in_use(connection))
+    return outcome

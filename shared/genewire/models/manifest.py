@@ -43,6 +43,16 @@ class Checksum(msgspec.Struct, frozen=True):
 Inputs = Iterable[Path] | Mapping[str, Checksum]
 
 
+class Origin(msgspec.Struct, frozen=True):
+    """The starter that a model was built on. It is empty for a model that was built on none."""
+
+    starter: str = ""
+    parts: dict[str, str] = {}
+    """A digest of each of its parts."""
+    genes: dict[int, int] = {}
+    """Its number of genes in each species."""
+
+
 class _Header(msgspec.Struct):
     format: int
 
@@ -56,14 +66,24 @@ class Manifest(msgspec.Struct, frozen=True):
     files: dict[str, Checksum]
     quality: dict[str, Any]
     settings: dict[str, Any]
+    origin: Origin | None = None
+    """None if 0.2.0 or an earlier release wrote it."""
 
     @classmethod
-    def write(cls, folder: Path, inputs: Inputs, quality: Mapping[str, Any], settings: Mapping[str, Any]) -> "Manifest":
+    def write(
+        cls,
+        folder: Path,
+        inputs: Inputs,
+        quality: Mapping[str, Any],
+        settings: Mapping[str, Any],
+        origin: Origin | None = None,
+    ) -> "Manifest":
         paths = sorted(path for path in folder.rglob("*") if path.is_file() and path != folder / MANIFEST)
         files = {path.relative_to(folder).as_posix(): Checksum.of(path) for path in paths}
         inputs = dict(inputs) if isinstance(inputs, Mapping) else checksums(inputs)
         now = datetime.now(UTC)
-        manifest = cls(FORMAT, _version(files, settings), now, inputs, files, dict(quality), dict(settings))
+        version = _version(files, settings)
+        manifest = cls(FORMAT, version, now, inputs, files, dict(quality), dict(settings), origin or Origin())
         (folder / MANIFEST).unlink(missing_ok=True)  # it may be a hard link into another version
         (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
         return manifest

@@ -16,9 +16,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from genewire.errors import GenewireError
 from genewire.models import starter
-from genewire.models.manifest import MANIFEST, CorruptModelError, Inputs, Manifest, ModelError
+from genewire.models.decisions import Decisions
+from genewire.models.manifest import MANIFEST, CorruptModelError, Inputs, Manifest, ModelError, Origin
 from genewire.models.model import Model
+from genewire.models.origin import is_outdated, origin_of
 
 STARTER = "starter"
 KEEP = 3
@@ -33,9 +36,21 @@ class ModelStore:
         self.folder = folder
         self._pointer = folder / "current"
         self._serving: tuple[tuple[int, int] | None, Model] | None = None
+        self._found_up_to_date: Model | None = None
 
     def current(self) -> Model:
         """The version to serve. Cheap while the pointer is unchanged, so a worker calls it before every batch.
+
+        The first call under a release with a new starter upgrades a model that was built on the old one.
+        """
+        if self.as_stored() is not self._found_up_to_date:
+            if self._upgrade_is_due():
+                self._upgrade()
+            self._found_up_to_date = self.as_stored()
+        return self._found_up_to_date or self.as_stored()
+
+    def as_stored(self) -> Model:
+        """The current version, with no upgrade.
 
         A version that cannot be used is refused with a warning, and the one that served before it goes on.
         """
@@ -78,10 +93,20 @@ class ModelStore:
         except FileNotFoundError:
             return []
 
+    def decisions(self) -> Decisions:
+        return Decisions.read(self.folder)
+
+    def baseline(self) -> Model:
+        """The version from which drift is measured: the current one, if no other is on record."""
+        with suppress(ModelError):
+            return self.open(self.decisions().baseline)
+        return self.as_stored()
+
     @contextmanager
     def workspace(self) -> Iterator[Path]:
-        """An empty folder inside the store to build a version in. `prune` clears it if its maker is killed."""
+        """An empty folder inside the store to build a version in. If its maker is killed, the next clears it."""
         with self._locked():
+            self._remove_abandoned()
             folder = Path(tempfile.mkdtemp(prefix=".building-", dir=self.folder))
             lock = (folder / "lock").open("w")
             fcntl.flock(lock, fcntl.LOCK_EX)
@@ -99,13 +124,14 @@ class ModelStore:
         inputs: Inputs,
         quality: Mapping[str, Any],
         settings: Mapping[str, Any],
+        origin: Origin | None = None,
         activate: bool = True,
     ) -> str:
         """Move a built folder into the store, whole or not at all, and return its version."""
         with self.workspace() as staging:
             for part in built_folder.iterdir():
                 shutil.move(part, staging / part.name)
-            version = Manifest.write(staging, inputs, quality, settings).version
+            version = Manifest.write(staging, inputs, quality, settings, origin).version
             for path in (*staging.rglob("*"), staging):
                 _sync(path)
             with self._locked():
@@ -124,23 +150,68 @@ class ModelStore:
                     self._append(version)
         return version
 
-    def switch(self, version: str, *, expected: str | None = None) -> str:
-        """Make a version current, if it is whole and the current one is still `expected`."""
-        with self._locked():
-            if expected and self.current().version != expected:
-                raise ModelError(f"the current model changed from {expected} to {self.current().version} meanwhile")
+    def switch(self, version: str, *, expected: str | None = None, baseline: str | None = None) -> str:
+        """Make a version current, if it is whole and the current one is still `expected`. See `learning.promotion`.
+
+        Unless a `baseline` is given, the version becomes that too.
+        """
+        with self._deciding() as decisions:
+            current = self.as_stored().version
+            if expected and current != expected:
+                raise ModelError(f"the current model changed from {expected} to {current} meanwhile")
             model = self.open(version, thorough=True)
-            self._append(model.version if model.folder.parent == self.folder else STARTER)
+            if obstacle := decisions.pin_against(model.version):
+                raise ModelError(obstacle)
+            name = model.version if model.folder.parent == self.folder else STARTER
+            left_behind = [current] if name in (STARTER, *self.history()) else []
+            decisions.rejected = sorted({*decisions.rejected, *left_behind} - {model.version})
+            decisions.refusals.pop(model.version, None)
+            decisions.starters = sorted({*decisions.starters, starter.version()})
+            decisions.baseline, decisions.rolled_back = baseline or model.version, False
+            self._append(name)
         return model.version
 
+    def note_refusal(self, version: str, reason: str) -> None:
+        with self._deciding() as decisions:
+            stored = self.versions()
+            decisions.refusals = {old: why for old, why in decisions.refusals.items() if old in stored}
+            decisions.refusals[version] = reason
+
+    def pin(self) -> str:
+        """Keep the current version until `unpin`. The starter is copied, since the next release would replace it."""
+        model = self.as_stored()
+        if model.folder.parent != self.folder:
+            manifest = model.manifest
+            with self.workspace() as folder:
+                shutil.copytree(model.folder, folder, dirs_exist_ok=True)
+                self.publish(
+                    folder,
+                    inputs=manifest.inputs,
+                    quality=manifest.quality,
+                    settings=manifest.settings,
+                    origin=origin_of(model),
+                    activate=False,
+                )
+        with self._deciding() as decisions:
+            decisions.pinned = model.version
+            self._append(model.version)
+        return model.version
+
+    def unpin(self) -> None:
+        """End a pin, and a rollback's hold."""
+        with self._deciding() as decisions:
+            decisions.pinned, decisions.rolled_back = "", False
+
     def roll_back(self) -> str:
-        """Go back to the last usable version that served before the current one."""
-        with self._locked():
+        """Go back to the last usable version that served before the current one, and hold it against learning."""
+        with self._deciding() as decisions:
+            if decisions.pinned:
+                raise ModelError(decisions.hold)
             history = self.history()
             if not history:
                 raise ModelError("the starter model is current, and nothing served before it")
             while True:
-                history.pop()
+                decisions.rejected = sorted({*decisions.rejected, history.pop()})
                 try:
                     version = self.open(history[-1] if history else STARTER, thorough=True).version
                 except ModelError as error:
@@ -148,26 +219,63 @@ class ModelStore:
                         raise
                     log.warning("%s; going further back", error)
                 else:
+                    decisions.baseline, decisions.rolled_back = version, True
                     self._point(history)
                     return version
 
     def prune(self, keep: int = KEEP, in_use: Collection[str] = ()) -> list[str]:
-        """Remove all versions but the `keep` that served last, the `keep` newest, the open ones and `in_use`."""
+        """Remove all versions but the `keep` that served last, the `keep` newest, the open ones and `in_use`.
+
+        The baseline stays too.
+        """
         if not self.folder.is_dir():
             return []
         with self._locked():
             versions = self.versions()
             served = [version for version in dict.fromkeys(reversed(self.history())) if version in versions]
-            kept = {*served[:keep], *versions[::-1][:keep], *in_use}
+            kept = {*served[:keep], *versions[::-1][:keep], *in_use, self.decisions().baseline}
             if served:
-                kept |= {served[0], self.current().version}
+                kept |= {served[0], self.as_stored().version}
             removed = [version for version in versions if version not in kept and self._remove(version, MANIFEST)]
-            for abandoned in self.folder.glob(".building-*"):
-                with suppress(FileNotFoundError):  # its maker is removing it too
-                    self._remove(abandoned.name, "lock")
+            self._remove_abandoned()
             if removed:
                 self._point([version for version in self.history() if version not in removed])
         return removed
+
+    def clear_workspaces(self) -> None:
+        """Remove those whose makers were killed."""
+        with self._locked():
+            self._remove_abandoned()
+
+    def _remove_abandoned(self) -> None:
+        for abandoned in self.folder.glob(".building-*"):
+            with suppress(FileNotFoundError):  # its maker is removing it too
+                self._remove(abandoned.name, "lock")
+
+    def _upgrade_is_due(self) -> bool:
+        model = self.as_stored()
+        if model.folder.parent != self.folder or not is_outdated(model):
+            return False
+        decisions = self.decisions()
+        return not decisions.pinned and starter.version() not in decisions.starters
+
+    def _upgrade(self) -> None:
+        """Once for each starter, while other processes wait. A store that cannot be written serves on as it is."""
+        old = self.as_stored().version
+        try:
+            with self._locked("upgrade.lock"):
+                if not self._upgrade_is_due():
+                    return
+                log.warning("upgrading model %s to this release's starter, which happens once", old)
+                from genewire.models.upgrade import upgrade
+
+                outcome = upgrade(self)
+                if outcome.state == "refused":
+                    log.warning("its upgrade, %s, is refused: %s", outcome.version, outcome.reason)
+                    with self._deciding() as decisions:
+                        decisions.starters.append(starter.version())
+        except (GenewireError, OSError) as error:
+            log.warning("model %s serves on, as it could not be upgraded: %s", old, error)
 
     def _newest_usable(self) -> Model:
         for version in reversed(self.history()):
@@ -208,9 +316,16 @@ class ModelStore:
         _sync(self.folder)
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def _deciding(self) -> Iterator[Decisions]:
+        with self._locked():
+            decisions = self.decisions()
+            yield decisions
+            decisions.write(self.folder)
+
+    @contextmanager
+    def _locked(self, name: str = "lock") -> Iterator[None]:
         self.folder.mkdir(parents=True, exist_ok=True)
-        with (self.folder / "lock").open("w") as lock:
+        with (self.folder / name).open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
 

@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 def rescoring_lock(settings: Settings) -> FileLock:
     """Held by the one process that is sending stale citations to be tagged."""
+    settings.home.mkdir(parents=True, exist_ok=True)
     return FileLock(settings.home / "rescore.lock", timeout=0)
 
 

@@ -17,7 +17,7 @@ from genewire.index.database import writing
 from genewire.index.files import decode_options
 from genewire.index.rows import Row
 from genewire.index.schema import citations, files
-from genewire.index.staleness import stale_citations
+from genewire.index.status import stale_citations
 from genewire.models.model import Model
 from genewire.parallel import Workers
 from genewire.pipeline.batches import BATCH_RECORDS, Batch
@@ -44,7 +44,7 @@ def tag_here(engine: Engine, model: Model, batches: Iterable[Batch], processes: 
     with Workers(partial(batch_worker, model), processes) as workers:
         for batch in workers.map(chain([first], batches)):
             with writing(engine) as connection:
-                commit_batch(connection, batch)
+                commit_batch(connection, batch, model=model)
             yield len(batch.rows)
 
 
@@ -65,7 +65,7 @@ def retry_here(engine: Engine, model: Model) -> int:
             for (_, ids, _), batch in zip(found, workers.map(batch for _, _, batch in found), strict=True):
                 with writing(engine) as connection:
                     forget_set_aside(connection, ids)
-                    commit_batch(connection, batch)
+                    commit_batch(connection, batch, model=model)
     return sum(len(ids) for _, ids, _ in found)
 
 
@@ -87,7 +87,5 @@ def stale_batches(engine: Engine, version: str) -> Iterator[Batch]:
         after = stored[-1].pmid, stored[-1].version
         groups = defaultdict(list)
         for encoded, *columns in stored:
-            row = Row(*columns)
-            row.model, row.mentions, row.links, row.assignments = "", b"", b"", b""
-            groups[encoded].append(row)
+            groups[encoded].append(Row(*columns).for_rescoring())
         yield from (Batch(decode_options(encoded), rows) for encoded, rows in groups.items())

@@ -2,6 +2,9 @@
 
 With p(word) and p(gene) taken over the same articles, p(gene | word) = p(word | gene) p(gene) / p(word) reduces to
 (the gene's articles with the word) / (all articles with the word).
+
+That ratio falls whenever the background gains articles that are not the gene's. So profiles that have grown hold each
+p(gene) where it first stood, by weighting the articles that are not the gene's: see `training.ep_scale`.
 """
 
 from collections.abc import Iterator, Mapping
@@ -30,11 +33,12 @@ class Relevance(NamedTuple):
 @kernel
 def _sums(
     article: Array, profile: Array, own: Array, size: Array, word_offsets: Array, word: Array, background: Array,
-    total: Array, offsets: Array, steps: Array, counts: Array, vocabulary: int,
+    weight: Array, total: Array, offsets: Array, steps: Array, counts: Array, vocabulary: int,
 ) -> Array:  # fmt: skip
     """(2, pairs): the sum of log(1 - p(gene | word)), and the lift. Pairs are in order of profile.
 
-    `word` and `background` run over each article's words; `own` is 1 where the profile counted the article.
+    `word` and `background` run over each article's words; `own` is 1 where the profile counted the article; `weight`
+    is, for each profile, what an article outside it counts for.
     """
     sums = np.zeros((2, len(article)))
     with_gene = np.zeros(vocabulary + 1, np.int32)  # the last is for unknown words
@@ -49,7 +53,7 @@ def _sums(
             for i in range(first, last):
                 both = with_gene[word[i]] - own[done]
                 if both > 0:
-                    sums[0, done] += np.log1p(-both / background[i])
+                    sums[0, done] += np.log1p(-both / (both + (background[i] - both) * weight[current]))
                     sums[1, done] += np.log1p(both * total[article[done]] / (background[i] * _PRIOR_ARTICLES))
             sums[1, done] = sums[1, done] / max(last - first, 1) - np.log1p(size[done] / _PRIOR_ARTICLES)
             done += 1
@@ -58,6 +62,17 @@ def _sums(
             at += steps[i]
             with_gene[at] = 0
     return sums
+
+
+def gene_given_word(both: Array, background: Array, weight: Array) -> Array:
+    """p(gene | word), from the gene's articles with the word and all articles with it."""
+    given: Array = both / (both + (background - both) * weight).clip(1)
+    return given
+
+
+def _odds(probability: Array) -> Array:
+    odds: Array = probability / (1 - probability)
+    return odds
 
 
 class Profiles:
@@ -75,6 +90,15 @@ class Profiles:
         self.gene_ids = arrays["gene_ids"]
         self.articles = arrays["articles"]
         """The training articles of each of `gene_ids`."""
+        self.scale = {name: arrays[name] for name in ("priors", "factor") if name in arrays}
+        """Empty unless the profiles grew from others."""
+        shares = self.articles / max(len(self.counted), 1)
+        self.priors = arrays.get("priors", shares)
+        """The p(gene) of each."""
+        self.weights = np.ones(len(shares)) * arrays.get("factor", 1)
+        """For each, what an article that is not the gene's counts for."""
+        held = (self.priors != shares) & (self.priors < 1) & (shares < 1)
+        self.weights[held] *= _odds(shares[held]) / _odds(self.priors[held])
         self.years = dict(arrays["years"].tolist())
         """Training articles by year of publication, where known."""
         self._rows = frozen(arrays["offsets"]), frozen(arrays["steps"]), frozen(arrays["counts"])
@@ -105,7 +129,7 @@ class Profiles:
         sums = np.full((2, len(pairs)), np.nan)
         sums[:, known] = _sums(
             article[known], profile[known], own[known], size[known], words.offsets, word, background,
-            len(self.counted) - counted, *self._rows, len(self.background),
+            self.weights, len(self.counted) - counted, *self._rows, len(self.background),
         )  # fmt: skip
         return Relevance(0.0 - np.expm1(sums[0, pairs.of_row]), sums[1, pairs.of_row], size[pairs.of_row])
 
@@ -120,4 +144,5 @@ class Profiles:
             numbers, counts = self.profile(position) if position >= 0 else (word[:0], word[:0])
             at = positions(ordered, numbers)
             shared = order[at[at >= 0]]
-            yield shared, (counts[at >= 0] - own).clip(0) / background[shared].clip(1)
+            both = (counts[at >= 0] - own).clip(0)
+            yield shared, gene_given_word(both, background[shared], take(self.weights, np.array([position])))

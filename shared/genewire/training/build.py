@@ -20,8 +20,10 @@ from genewire.hashing import HashTable
 from genewire.lexicon.lookup import Lexicon
 from genewire.lexicon.usage import Tally, Usage
 from genewire.lexicon.vocabulary import Vocabulary
-from genewire.models.manifest import Checksum, checksums
+from genewire.models.manifest import Checksum, Origin, checksums
 from genewire.models.model import Model
+from genewire.models.origin import origin_of
+from genewire.models.store import ModelStore
 from genewire.scoring.ep import Profiles
 from genewire.tagging.genetics import is_genetics
 from genewire.tagging.tagger import Tagger
@@ -29,6 +31,7 @@ from genewire.training.clusters import build_clusters
 from genewire.training.confidence import linked_usage, train_confidence
 from genewire.training.corpus import Example, examples, excerpts, gene_free, marked, read_examples
 from genewire.training.crf import CrfTrainer
+from genewire.training.ep_scale import ArticleSample, hold_scale
 from genewire.training.mentions import DEFAULT_THRESHOLD, Found, train_crfs, train_second_pass
 from genewire.training.profiles import MOST_GENES, Linked, build_profiles
 from genewire.training.recipe import Recipe
@@ -70,6 +73,7 @@ class Builder:
         self.settings: dict[str, Any] = {}
         self.quality: dict[str, Any] = {}
         self.inputs: dict[str, Checksum] = {}
+        self.origin = Origin()
         self._open_base = base
         self._corpora: dict[Path, list[Example]] = {}
         self._excluded = {pmid for path in recipe.exclude for pmid in read_pmids(path)}
@@ -78,7 +82,9 @@ class Builder:
     def _base(self) -> Model:
         base = self._open_base()
         self.settings = base.manifest.settings | self.settings
-        self.quality = {key: value for key, value in base.manifest.quality.items() if key != "learning"} | self.quality
+        figures = {key: value for key, value in base.manifest.quality.items() if key not in ("learning", "upgraded")}
+        self.quality = figures | self.quality
+        self.origin = origin_of(base)
         self.inputs = base.manifest.inputs | self.inputs
         return base
 
@@ -129,6 +135,17 @@ class Builder:
         self.build_profiles(self._linked(indexed()) if recipe.index else None)
         self.build_learnt_parts()
 
+    def publish(self, store: ModelStore) -> str:
+        """Store what was built, without making it current."""
+        return store.publish(
+            self.folder,
+            inputs=self.inputs,
+            quality=self.quality,
+            settings=self.settings,
+            origin=self.origin,
+            activate=False,
+        )
+
     def build_tables(self) -> None:
         recipe = self.recipe
         if recipe.genes or recipe.orthologs or recipe.history or recipe.gene2pubmed:
@@ -153,9 +170,9 @@ class Builder:
             _copy(kept, from_files)
         else:
             articles = self._unannotated_articles()
-            build_profiles(from_files, articles, Profiles(load_arrays(kept)) if kept else None)
+            self._count(from_files, articles, Profiles(load_arrays(kept)) if kept else None)
         if indexed is not None:
-            build_profiles(self.folder / "profiles", indexed, Profiles(load_arrays(from_files)))
+            self._count(self.folder / "profiles", indexed, Profiles(load_arrays(from_files)))
         profiles = Profiles(self._part("profiles"))
         self.quality["profiles"] = {
             "background": len(profiles.counted),
@@ -163,6 +180,14 @@ class Builder:
             "genes": len(profiles.gene_ids),
         }
         return None
+
+    def _count(self, folder: Path, articles: Iterable[Linked], base: Profiles | None) -> None:
+        if base is None:
+            return build_profiles(folder, articles)
+        sample = ArticleSample()
+        build_profiles(folder, sample.watch(articles), base)
+        serving = None if "profiles" in self.recipe.fresh else self._base.profiles
+        return hold_scale(folder, base, serving, sample.assigned(self._base))
 
     def build_learnt_parts(self) -> None:
         recipe = self.recipe
@@ -208,7 +233,8 @@ class Builder:
             negatives = _spread(gene_free(unlinked, self._lexicon, vocabulary), _GENE_FREE_FOR_FORESTS)
         else:
             self._keep("clusters")
-        trainer = CrfTrainer(self._lexicon, vocabulary, HashTable(self._part("clusters"), "words"), recipe.features)
+        clusters = HashTable(self._part("clusters"), "words")
+        trainer = CrfTrainer(self._lexicon, vocabulary, clusters, recipe.features, scratch=self.folder)
         taught = [*own, *others, *_spread(negatives, _GENE_FREE_FOR_CRF)]
         folds = recipe.folds if len({e.fold(max(recipe.folds, 1)) for e in own if e.labels}) == recipe.folds else 0
         self.progress(

@@ -68,6 +68,8 @@ class CrfTrainer:
     iterations: int = 75
     l1: float = 0.25
     l2: float = 2.0
+    scratch: Path | None = None
+    """A folder for temporary files, in place of the system's."""
 
     def read(self, some: Sequence[Example]) -> Reading:
         return read_examples(some, self.lexicon, self.vocabulary)
@@ -147,5 +149,5 @@ class CrfTrainer:
         }
 
     def train(self, some: Sequence[Example]) -> dict[str, Array]:
-        with TemporaryDirectory() as folder:
+        with TemporaryDirectory(dir=self.scratch) as folder:
             return self.arrays(self.fit(some, Path(folder) / "model.crfsuite"))

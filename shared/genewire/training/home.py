@@ -7,6 +7,9 @@ from msgspec.structs import replace
 from genewire.citation import Citation
 from genewire.errors import GenewireError
 from genewire.index.database import NoIndexError, open_index
+from genewire.learning.outcome import Outcome
+from genewire.learning.plan import Plan
+from genewire.learning.promotion import promote
 from genewire.lexicon.sources import Sources
 from genewire.models.store import ModelStore
 from genewire.settings import Settings
@@ -30,12 +33,17 @@ def with_sources(settings: Settings, recipe: Recipe) -> Recipe:
     return replace(recipe, genes=(*sources.gene_tables, *recipe.genes), **added)
 
 
-def train(settings: Settings, recipe: Recipe, *, activate: bool = True, progress: Callable[[str], None]) -> str:
-    """Build and publish a version, and return it."""
+def train(
+    settings: Settings, recipe: Recipe, *, activate: bool = True, force: bool = False, progress: Callable[[str], None]
+) -> Outcome:
+    """Build and store a version. With `activate` it becomes current, if it passes the check or with `force`."""
     from genewire.learning.articles import live_articles
+    from genewire.learning.evidence import gather
     from genewire.training.build import Builder
 
     engine, store = open_index(settings) if recipe.index else None, ModelStore(settings.models)
+
+    plan = Plan.from_env()
 
     def indexed() -> Iterator[Citation]:
         return (citation for citation, _ in (live_articles(engine) if engine else ()))
@@ -43,6 +51,9 @@ def train(settings: Settings, recipe: Recipe, *, activate: bool = True, progress
     with store.workspace() as folder:
         built = Builder(folder, recipe, store.current, progress)
         built.build(indexed)
-        return store.publish(
-            folder, inputs=built.inputs, quality=built.quality, settings=built.settings, activate=activate
-        )
+        version = built.publish(store)
+    if not activate:
+        return Outcome("done", version)
+    if not force:
+        progress("checking the model")
+    return promote(store, version, lambda: gather(settings, plan), force=force)

@@ -54,7 +54,12 @@ def train_crfs(trainer: CrfTrainer, some: Sequence[Example], folds: int, process
     if processes == 1:
         return list(map(trainer.train, subsets))
     with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
-        return list(pool.map(trainer.train, subsets))
+        try:
+            return list(pool.map(trainer.train, subsets))
+        except BaseException:
+            for child in multiprocessing.active_children():  # or the pool would wait for each to finish its CRF
+                child.kill()
+            raise
 
 
 def _fold(trainer: CrfTrainer, crf: Crf, some: Sequence[Example]) -> _Fold:

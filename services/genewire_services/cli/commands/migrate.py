@@ -3,10 +3,17 @@ import click
 
 @click.command()
 def command() -> None:
-    """Create the index, or bring its schema up to date. Other commands also do this when they need to."""
+    """Create the index, or bring its schema up to date. So too a model of an earlier release.
+
+    Other commands also do this when they need to.
+    """
     from genewire.index.database import open_index
     from genewire.index.schema import REVISION
+    from genewire.models.store import ModelStore
     from genewire.settings import Settings
 
-    open_index(Settings.from_env(), create=True).dispose()
+    settings = Settings.from_env()
+    open_index(settings, create=True).dispose()
+    if (store := ModelStore(settings.models)).history():
+        store.current()
     click.echo(f"The index is at schema {REVISION}.")

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from genewire_services.cli.endings import exit_on_sigterm
+from genewire_services.cli.verdicts import announce, force_option
+
 if TYPE_CHECKING:
     from genewire.models.store import ModelStore
 
@@ -19,7 +22,7 @@ def _store() -> "ModelStore":
 @click.group(invoke_without_command=True)
 @click.pass_context
 def command(context: click.Context) -> None:
-    """List, show, switch, roll back and prune model versions."""
+    """List, show, switch, roll back, pin, upgrade and prune model versions."""
     if context.invoked_subcommand is None:
         context.invoke(list_versions)
 
@@ -31,7 +34,7 @@ def list_versions() -> None:
     from genewire.models.store import STARTER
 
     store = _store()
-    current = store.current().version
+    current, decisions = store.current().version, store.decisions()
     click.echo(f"  {'version':<12}  {'created (UTC)':<16}  {'MB':>6}  note")
     for name in (STARTER, *store.versions()):
         try:
@@ -40,9 +43,15 @@ def list_versions() -> None:
             click.echo(f"  {name:<12}  refused: {error}")
             continue
         size = sum(file.size for file in manifest.files.values()) / 1e6
-        note = name if name == STARTER else ""
-        if learning := manifest.quality.get("learning"):
-            note = "; ".join([f"learnt from {learning['from']}", *learning["faults"]])
+        made = {"learnt": manifest.quality.get("learning"), "upgraded": manifest.quality.get("upgraded")}
+        notes = [
+            name if name == STARTER else "",
+            *(f"{how} from {record['from']}" for how, record in made.items() if record),
+            "pinned" if manifest.version == decisions.pinned else "",
+            "rejected" if manifest.version in decisions.rejected else "",
+            decisions.refusals.get(manifest.version),
+        ]
+        note = "; ".join(filter(None, notes))
         mark = "*" if manifest.version == current else " "
         click.echo(f"{mark} {manifest.version}  {manifest.created:%Y-%m-%d %H:%M}  {size:6.1f}  {note}".rstrip())
 
@@ -88,15 +97,58 @@ def show(version: str | None, as_json: bool) -> None:
 
 @command.command()
 @click.argument("version")
-def switch(version: str) -> None:
-    """Make VERSION, or "starter", current. Running workers follow between batches."""
-    _announce(_store().switch(version))
+@force_option
+def switch(version: str, force: bool) -> None:
+    """Make VERSION, or "starter", current, if it is no worse. Running workers follow between batches.
+
+    Exits with status 3 if it is refused.
+    """
+    _switch(version, force)
 
 
 @command.command()
 def rollback() -> None:
-    """Go back to the version that served before the current one."""
-    _announce(_store().roll_back())
+    """Go back to the version that served before the current one. Learning leaves it there until `unpin`."""
+    from genewire.learning.outcome import Outcome
+    from genewire.settings import Settings
+
+    announce(Settings.from_env(), Outcome("done", _store().roll_back()))
+    click.echo("Learning is paused until `genewire models unpin`, or until you train or switch.")
+
+
+@command.command()
+@click.argument("version", required=False)
+@force_option
+def pin(version: str | None, force: bool) -> None:
+    """Keep the current version, or switch to VERSION and keep that: nothing replaces it until `unpin`."""
+    if version:
+        _switch(version, force)
+    click.echo(f"Model {_store().pin()} is pinned.")
+
+
+@command.command()
+def unpin() -> None:
+    """End a pin, or a rollback's hold on learning."""
+    _store().unpin()
+    click.echo("No model is pinned, and learning may go on.")
+
+
+@command.command()
+@force_option
+def upgrade(force: bool) -> None:
+    """Give the current model this release's starter, and keep what you added. It happens once by itself."""
+    from genewire.models.origin import is_outdated
+    from genewire.settings import Settings
+
+    store = _store()
+    if not is_outdated(store.as_stored()):
+        click.echo(f"Model {store.as_stored().version} has no part of an earlier starter.")
+        return
+
+    from genewire.models.upgrade import upgrade
+
+    exit_on_sigterm()
+    announce(Settings.from_env(), upgrade(store, force=force))
 
 
 @command.command()
@@ -104,21 +156,27 @@ def rollback() -> None:
 def prune(keep: int) -> None:
     """Remove old versions.
 
-    Keeps the current one, the N that served last, the N newest, and any that a process or a waiting batch uses.
+    Keeps the current one, the N that served last, the N newest, and any that the index or a process uses.
     """
     from genewire.index.database import NoIndexError, open_index
-    from genewire.index.jobs import versions_in_flight
+    from genewire.index.staleness import versions_in_use
     from genewire.settings import Settings
 
     in_use: set[str] = set()
     with suppress(NoIndexError):
         engine = open_index(Settings.from_env())
         with engine.connect() as connection:
-            in_use = versions_in_flight(connection)
+            in_use = versions_in_use(connection)
         engine.dispose()
     removed = _store().prune(keep, in_use)
     click.echo(f"Removed {', '.join(removed)}." if removed else "Nothing to remove.")
 
 
-def _announce(version: str) -> None:
-    click.echo(f"Model {version} is current. `genewire rescore` brings the index up to it.")
+def _switch(version: str, force: bool) -> None:
+    from genewire.learning.evidence import gather
+    from genewire.learning.plan import Plan
+    from genewire.learning.promotion import promote
+    from genewire.settings import Settings
+
+    settings = Settings.from_env()
+    announce(settings, promote(_store(), version, lambda: gather(settings, Plan.from_env()), force=force))

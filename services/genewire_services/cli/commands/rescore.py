@@ -1,7 +1,19 @@
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 import click
 
 from genewire.wording import counted
 from genewire_services.cli import loading
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+    from genewire.models.model import Model
+    from genewire.settings import Settings
+
+_POLL_SECONDS = 0.5
 
 
 @click.command()
@@ -23,15 +35,9 @@ def command(processes: int | None) -> None:
     if not stale:
         click.echo(f"The whole index is at model {model.version} already.")
         return
-    if settings.broker:
-        from genewire_services.workers.submitting import rescore_on_workers
-
-        sizes = rescore_on_workers(settings, engine, model.version)
-    else:
-        sizes = rescore.rescore_here(engine, model, processes)
     done = 0
     with loading.Bar("waiting for the workers" if settings.broker else "loading the model", stale) as bar:
-        for size in sizes:
+        for size in _rescore(settings, engine, model, processes):
             done += size
             bar.show(f"{done:,} of {counted(stale, 'citation')}", done)
     if left := rescore.count_stale(engine, model.version):
@@ -40,3 +46,28 @@ def command(processes: int | None) -> None:
             "they were set aside (see `genewire status`), or the model changed meanwhile"
         )
     click.echo(f"Rescored {counted(stale, 'citation')} with model {model.version}.")
+
+
+def _rescore(settings: "Settings", engine: "Engine", model: "Model", processes: int | None) -> Iterator[int]:
+    """Yields how many citations each step has done. If another process is at it already, this takes what it leaves."""
+    from filelock import Timeout
+
+    from genewire.pipeline import rescore
+    from genewire.pipeline.convergence import rescoring_lock
+
+    left = rescore.count_stale(engine, model.version)
+    while True:
+        try:
+            turn = rescoring_lock(settings).acquire()
+            break
+        except Timeout:
+            time.sleep(_POLL_SECONDS)
+            before, left = left, rescore.count_stale(engine, model.version)
+            yield before - left
+    with turn:
+        if settings.broker:
+            from genewire_services.workers.submitting import rescore_on_workers
+
+            yield from rescore_on_workers(settings, engine, model.version)
+        else:
+            yield from rescore.rescore_here(engine, model, processes)

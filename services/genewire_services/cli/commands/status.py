@@ -8,8 +8,10 @@ from genewire_services.cli.loading import file_line
 
 if TYPE_CHECKING:
     from genewire.index.status import Status
+    from genewire.learning.outcome import Outcome
 
 LISTED = 10
+OUTDATED = "The model has parts of an earlier release's starter. `genewire models upgrade` gives it this one's."
 
 
 @click.command()
@@ -20,21 +22,38 @@ def command(everything: bool, as_json: bool) -> None:
     import json
     from dataclasses import asdict
 
+    import msgspec
+
     from genewire.index.database import open_index
-    from genewire.index.status import status
+    from genewire.index.staleness import stale_notice
+    from genewire.index.status import stale_citations, status
+    from genewire.learning.outcome import LastRound
+    from genewire.models.origin import is_outdated
     from genewire.models.store import ModelStore
     from genewire.settings import Settings
 
     settings = Settings.from_env()
     engine = open_index(settings)
-    model = ModelStore(settings.models).current()
+    store = ModelStore(settings.models)
+    model, hold, learnt = store.current(), store.decisions().hold, LastRound.read(settings.models).outcome
     with engine.connect() as connection:
         found = status(connection, model.cutoff, settings.lease_seconds, None if everything else LISTED)
+        stale, notice = stale_citations(connection, model.version), stale_notice(connection, model.version)
     if as_json:
         fields = asdict(found)
+        fields.update(stale=stale, hold=hold or None, last_learning=msgspec.to_builtins(learnt))
         click.echo(json.dumps({"model": model.version, "cutoff": model.cutoff, **fields.pop("holdings"), **fields}))
-    else:
-        click.echo("\n".join([*_summary(found, model.version, model.cutoff), *_stages(found), *_lists(found)]))
+        return
+    notices = [notice, OUTDATED if is_outdated(model) else ""]
+    summary = [*_summary(found, model.version, model.cutoff), *_learning(hold, learnt), *filter(None, notices)]
+    click.echo("\n".join([*summary, *_stages(found), *_lists(found)]))
+
+
+def _learning(hold: str, learnt: "Outcome | None") -> Iterator[str]:
+    if hold:
+        yield f"Learning     paused: {hold}"
+    elif learnt:
+        yield f"Learning     {', '.join(filter(None, (learnt.state, learnt.version, learnt.reason)))}"
 
 
 def _summary(found: "Status", version: str, cutoff: float) -> Iterator[str]:
@@ -48,6 +67,9 @@ def _summary(found: "Status", version: str, cutoff: float) -> Iterator[str]:
     yield f"Files        {states}" + (f"; the newest of NLM's is {found.newest_file}" if found.newest_file else "")
     yield f"Set aside    {counted(found.set_aside, 'record')}"
     yield f"Model        {version}"
+    for model, rows in found.models.items() if found.models.keys() - {version} else ():
+        counts = f"{counted(rows.citations, 'citation')}, {counted(rows.assignments, 'stored assignment')}"
+        yield f"             {model or 'not tagged'} {'is current' if model == version else 'is stale'}: {counts}"
     if training := found.last_training:
         yield f"Training     {', '.join(filter(None, (training['state'], training['model'], training['error'])))}"
 

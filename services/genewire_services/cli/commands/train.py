@@ -1,9 +1,12 @@
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from genewire_services.cli.endings import exit_on_sigterm
 from genewire_services.cli.options import Callback
+from genewire_services.cli.verdicts import announce, force_option
 
 _PATH = click.Path(exists=True, resolve_path=True, path_type=Path)
 
@@ -39,15 +42,18 @@ def _files(flag: str, name: str, purpose: str) -> Callback:
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
 @click.option("--processes", type=click.IntRange(1), default=1, show_default=True, help="CRFs to train at once.")
 @click.option("--activate/--no-activate", default=True, help="Make the new version the current one.  [default: yes]")
-def command(sources: bool, activate: bool, **given: Any) -> None:
+@force_option
+def command(sources: bool, activate: bool, force: bool, **given: Any) -> None:
     """Build a model version from your files.
 
-    Only the parts that you give inputs for are rebuilt. Each file option can be repeated. Prints the new version.
+    Only the parts that you give inputs for are rebuilt. Each file option can be repeated. Prints the new version,
+    which serves only if it is no worse than the current one. Exits with status 3 if it is refused.
     """
     from genewire.settings import Settings
     from genewire.training.home import train, with_sources
     from genewire.training.recipe import Recipe
 
+    exit_on_sigterm()
     settings, recipe = Settings.from_env(), Recipe(**given)
     if sources:
         recipe = with_sources(settings, recipe)
@@ -56,6 +62,9 @@ def command(sources: bool, activate: bool, **given: Any) -> None:
         from genewire_services.train import train_on_worker
 
         click.echo("waiting for the train worker", err=True)
-        click.echo(train_on_worker(settings, recipe, activate=activate))
+        outcome = train_on_worker(settings, recipe, activate=activate, force=force)
     else:
-        click.echo(train(settings, recipe, activate=activate, progress=lambda step: click.echo(step, err=True)))
+        outcome = train(settings, recipe, activate=activate, force=force, progress=partial(click.echo, err=True))
+    click.echo(outcome.version)
+    if activate:
+        announce(settings, outcome, err=True)

@@ -1,0 +1,105 @@
+"""Converts a model that was built on an earlier release's starter: today's starter, with what the user added."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from genewire.arrays import save_arrays
+from genewire.atomic import naming
+from genewire.learning.evidence import Evidence
+from genewire.learning.outcome import Outcome
+from genewire.learning.promotion import promote
+from genewire.lexicon.catalog import Catalog
+from genewire.lexicon.gene import Gene
+from genewire.lexicon.lookup import Lexicon
+from genewire.models.manifest import Origin
+from genewire.models.model import Model
+from genewire.models.origin import inherited_parts, origin_of
+from genewire.models.store import STARTER, ModelStore
+from genewire.ragged import positions, take
+from genewire.scoring.ep import Profiles
+from genewire.training.build import FILE_PROFILES
+from genewire.training.ep_scale import hold_scale
+
+_MEASURED_BY = {"crf": "mentions", "confidence": "assignments", "profiles": "profiles"}
+"""The key of each part's figures in a manifest's quality."""
+
+
+def upgrade(store: ModelStore, *, force: bool = False) -> Outcome:
+    """Store the current model's conversion, and let it serve if it passes the check. The old version stays."""
+    old, new = store.as_stored(), store.open(STARTER)
+    own = _own_parts(old)
+    with store.workspace() as folder:
+        if own & {"catalog", "lexicon"}:
+            _merge_genes(folder, old, new)
+        for part in own - {"catalog", "lexicon"} - _parts_in(folder):
+            _copy(old.folder / part, folder / part)
+        if (old.folder / FILE_PROFILES).is_dir():
+            _rebase_profiles(folder, old, new)
+        for part in _parts_in(new.folder) - _parts_in(folder):
+            _copy(new.folder / part, folder / part)
+        figures = {key: old.manifest.quality.get(key) for part, key in _MEASURED_BY.items() if part in own}
+        version = store.publish(
+            folder,
+            inputs=old.manifest.inputs | new.manifest.inputs,
+            quality=new.manifest.quality | figures | {"upgraded": {"from": old.version}},
+            settings=new.manifest.settings | (old.manifest.settings if "confidence" in own else {}),
+            origin=origin_of(new),
+            activate=False,
+        )
+    outcome = promote(store, version, Evidence, expected=old.version, force=force)
+    if outcome.state == "done":
+        store.switch(version)  # drift is measured from here on, not from a model with the old parts
+    return outcome
+
+
+def _own_parts(model: Model) -> set[str]:
+    own = _parts_in(model.folder) - inherited_parts(model, origin_of(model))
+    return own | {"clusters"} if "crf" in own else own  # a CRF's features name the clusters that it learnt with
+
+
+def _parts_in(folder: Path) -> set[str]:
+    return {path.name for path in folder.iterdir() if path.is_dir()}
+
+
+def _copy(part: Path, target: Path) -> None:
+    with naming(target):
+        shutil.copytree(part, target, copy_function=shutil.copyfile)
+
+
+def _rebase_profiles(folder: Path, old: Model, new: Model) -> None:
+    """The index's counts serve on, at the scale that they grew from, until the next round counts it afresh."""
+    if not old.profiles.scale:
+        hold_scale(folder / "profiles", Profiles(old.part(FILE_PROFILES)))
+    if not (folder / FILE_PROFILES).exists():
+        _copy(new.folder / "profiles", folder / FILE_PROFILES)
+
+
+def _merge_genes(folder: Path, old: Model, new: Model) -> None:
+    orthologs = np.vstack((old.catalog.ortholog_pairs, new.catalog.ortholog_pairs))
+    retired = new.catalog.retired | old.catalog.retired
+    Catalog.write(folder / "catalog", _merged_genes(old, new), orthologs, retired)
+    catalog = Catalog(folder / "catalog")
+    cited = (take(model.lexicon.citations, positions(model.lexicon.gene_id, catalog.gene_ids)) for model in (old, new))
+    save_arrays(folder / "lexicon", Lexicon.build(list(catalog), catalog.ortholog_pairs, np.maximum(*cited)))
+
+
+def _merged_genes(old: Model, new: Model) -> Iterator[Gene]:
+    """The user's genes with the starter's names and IDs, and the starter's others unless the user left them out."""
+    theirs = {gene.gene_id: gene for gene in new.catalog}
+    for gene in old.catalog:
+        other = theirs.pop(gene.gene_id, None)
+        yield gene.merged(other) if other else gene
+    closed = _closed_species(old, origin_of(old), set(new.catalog.tax_ids.tolist()))
+    yield from (gene for gene in theirs.values() if gene.tax_id not in closed)
+
+
+def _closed_species(model: Model, origin: Origin, offered: set[int]) -> set[int]:
+    """Those whose list of genes the user has settled, by `--fresh genes` or by NCBI's history of retired IDs."""
+    held = Counter(model.catalog.tax_ids.tolist())
+    if origin.genes.keys() - held.keys():
+        return offered
+    return {taxon for taxon, count in held.items() if model.catalog.retired or count < origin.genes.get(taxon, 0)}
