@@ -47,6 +47,7 @@ def prepare(data, home, size):
     (home / "held-out.txt").write_text("\n".join([*gold.citations, *tested]))
     genewire(
         "train",
+        "--force",
         *(f"--linked-corpus={path}" for path in corpora),
         f"--partial-corpus={data / 'gold/train/bc6pm.partial.pubtator.gz'}",
         *(f"--articles={data / 'medline' / name}" for name in STREAM[1:]),
@@ -94,7 +95,7 @@ def main():
                 store.switch(outcome.version)
                 genewire("rescore")
             name = f"round {number}" if number else "a round without self-training"
-            print_row(name, store.current(), gold, "passed" if outcome.accepted else outcome.reason)
+            print_row(name, store.current(), gold, outcome.reason or "passed")
 
 
 if __name__ == "__main__":

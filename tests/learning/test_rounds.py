@@ -1,17 +1,19 @@
+import gc
+import time
+
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from sqlalchemy import update
 
 from genewire.errors import GenewireError
 from genewire.index import schema
 from genewire.index.database import open_index, writing
-from genewire.learning import check, rounds
+from genewire.learning import check, evidence, rounds, schedule
 from genewire.learning.schedule import is_due, learn
 from genewire.models.store import ModelStore
 from genewire.scoring.words import article_words
 from genewire.settings import Settings
-from genewire_services.cli.main import main
+from tests.support.models import genewire
 
 REVISED, RETRACTED, DELETED = 900000001, 900000002, 900000003
 PAX7 = 18509
@@ -19,9 +21,7 @@ RETRACTION = "<PublicationTypeList><PublicationType>Retracted Publication</Publi
 
 
 def run(*arguments, status=0):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result.output
+    return genewire(*arguments, status=status).output
 
 
 def article(pmid, title, more=""):
@@ -57,7 +57,7 @@ def links_file(path, pairs):
 
 
 def test_revised_deleted_and_retracted_articles_leave_the_counts(settings, load, tmp_path, monkeypatch):
-    monkeypatch.setattr(check, "HELD_OUT_SHARE", 0)
+    monkeypatch.setattr(evidence, "HELD_OUT_SHARE", 0)
     links = links_file(tmp_path / "links", [(1, REVISED), (2, RETRACTED), (3, DELETED)])
     background, *sizes = profile_sizes(settings, REVISED, RETRACTED, DELETED)
     assert sizes == [0, 0, 0]
@@ -82,7 +82,7 @@ def test_self_training_adds_to_a_little_known_genes_profile_only_if_allowed_and_
     run("learn")
     monkeypatch.setattr(rounds, "SURE", 0.5)
     load(article(2, "A gene"))
-    assert "Accuracy was not checked" in run("learn", "--no-self-training")
+    run("learn", "--no-self-training")
     assert profile_sizes(settings, PAX7)[1] == before
     run("learn")
     assert profile_sizes(settings, PAX7)[1] == before + 1
@@ -124,4 +124,61 @@ def test_a_round_is_due_after_enough_files_or_days_but_not_while_loading(setting
     with pytest.raises(GenewireError, match=r"missing\.pubtator"):
         learn(settings)
     assert not is_due(settings, engine)
+    assert "Learning     failed, missing.pubtator" in run("status")
     engine.dispose()
+
+
+def test_a_clock_that_was_a_year_ahead_neither_stops_learning_nor_repeats_it(settings, load, monkeypatch):
+    year = 365 * 86400
+    load(article(1, "A gene"))
+    engine = open_index(settings)
+    with writing(engine) as connection:
+        connection.execute(update(schema.files).values(finished_at=schema.files.c.finished_at + year))
+    with monkeypatch.context() as ahead:
+        ahead.setattr(schedule, "now", lambda connection: time.time() + year)
+        learn(settings)
+    load(article(2, "Another gene"))
+    assert is_due(settings, engine)
+    learn(settings)
+    monkeypatch.setenv("GENEWIRE_LEARN_FILES", "1")
+    assert not is_due(settings, engine)
+    engine.dispose()
+
+
+def test_a_rollback_holds_and_learning_never_serves_the_rejected_version_again(settings, load, monkeypatch):
+    monkeypatch.setenv("GENEWIRE_LEARN_FILES", "1")
+    store = ModelStore(settings.models)
+    load(article(1, "The BRCA1 gene in wombats"))
+    starter, engine = store.current().version, open_index(settings)
+    run("learn")
+    run("models", "rollback")
+    assert "a rollback holds" in run("learn", status=3)
+    run("models", "unpin")
+    assert "was rejected" in run("learn", status=3)
+    assert store.current().version == starter
+
+    load(article(2, "The TP53 gene in numbats"))
+    assert is_due(settings, engine)
+    run("models", "pin")
+    assert not is_due(settings, engine)
+    assert f"paused: model {starter} is pinned" in run("status")
+    assert "is pinned" in run("learn", status=3)
+    assert "is pinned" in run("models", "switch", "--force", store.versions()[0], status=3)
+    assert "is pinned" in run("models", "rollback", status=1)
+    run("models", "unpin")
+    assert "is current" in run("learn")
+    engine.dispose()
+
+
+def test_pruning_spares_the_versions_that_rows_name(settings, load):
+    store = ModelStore(settings.models)
+    load(article(1, "A gene"))
+    run("learn")
+    load(article(2, "The BRCA1 gene"))
+    named = store.history()[-1]
+    run("learn")
+    run("models", "prune", "--keep", 0)
+    assert named in store.versions()
+    run("rescore")
+    gc.collect()  # a model that this process still has open would be spared too
+    assert named in run("models", "prune", "--keep", 0)

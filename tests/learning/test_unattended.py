@@ -1,6 +1,7 @@
 import gzip
 import re
 
+from genewire.learning.outcome import LastRound
 from genewire.models.store import ModelStore
 from tests.lexicon.gene_tables import publish_ncbi
 from tests.support.cluster import PIPELINE, Cluster
@@ -45,7 +46,8 @@ def test_the_workers_train_check_and_take_up_a_model_and_refuse_a_bad_one(data, 
         good = round_of_learning(0)
         assert (good.state, good.error, store.current().version) == ("done", None, good.model)
         assert store.current().catalog.named("ZORP1")
-        assert "F1 on held-out gene2pubmed links" in store.current().manifest.quality["learning"]["below_best"]
+        measures = LastRound.read(store.folder).outcome.measures
+        assert "F1 on held-out gene2pubmed links" in [measure.name for measure in measures]
 
         # A table gone wrong at the source: every second human gene is retired.
         retired = starter.catalog.gene_ids[starter.catalog.tax_ids == 9606][::2]
@@ -54,9 +56,10 @@ def test_the_workers_train_check_and_take_up_a_model_and_refuse_a_bad_one(data, 
         cluster.command("submit", second, "--wait")
         bad = round_of_learning(1)
         assert bad.state == "refused"
-        assert re.search("jumped.*gene2pubmed links fell", bad.error)
+        assert re.search("gene2pubmed links fell.*jumped", bad.error)
         assert store.current().version == good.model != bad.model
 
         cluster.kill(cluster.workers["train"])
         cluster.command("submit", third, "--wait")
-        assert [models_of(file_id) for file_id in (1, 2, 3)] == [{starter.version}, {good.model}, {good.model}]
+        wait_for(lambda: not models_of(1) - {good.model}, "the first file to be rescored")
+        assert [models_of(file_id) for file_id in (1, 2, 3)] == [{good.model}] * 3

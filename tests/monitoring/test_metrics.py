@@ -10,9 +10,11 @@ from prometheus_client.parser import text_string_to_metric_families
 from genewire.errors import GenewireError
 from genewire.index import jobs
 from genewire.index.database import open_index, writing
+from genewire.models import starter
 from genewire.settings import Settings
 from genewire_services.monitoring.endpoint import expose
 from genewire_services.monitoring.overview import Overview
+from tests.support.models import genewire
 from tests.support.servers import free_port
 
 
@@ -85,6 +87,22 @@ def test_queues_and_workers_are_read_from_sql(database_url, tmp_path):
     assert (value("live_workers", stage="tag"), value("live_workers", stage="score")) == (2, 0)
     assert value("model_workers", stage="tag", model="old") == 1
     assert value("training_runs", outcome="refused") == 0
+    engine.dispose()
+
+
+def test_rows_by_model_holds_and_the_last_round_are_counted(tmp_path, monkeypatch):
+    monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path))
+    (tmp_path / "articles.tsv").write_text("1\tThe BRCA1 gene in patients.\tIt is mutated.\n")
+    genewire("run", tmp_path / "articles.tsv")
+    settings = Settings.from_env()
+    engine = open_index(settings)
+    value = overview(settings, engine)
+    assert (value("stale_citations"), value("model_held"), value("last_learning", outcome="done")) == (0, 0, 0)
+    genewire("learn")
+    genewire("models", "pin")
+    assert (value("stale_citations"), value("model_held"), value("last_learning", outcome="done")) == (1, 1, 1)
+    assert value("model_citations", model=starter.version()) == 1
+    assert value("training_score", measure="pair F1 on invented abstracts", of="candidate") > 0.9
     engine.dispose()
 
 

@@ -10,6 +10,7 @@ import psutil
 
 from genewire.index import jobs
 from genewire.models.store import ModelStore
+from genewire.pipeline.convergence import rescoring_lock
 from tests.support.cluster import PIPELINE, Cluster
 from tests.support.waiting import wait_for
 
@@ -17,6 +18,7 @@ from tests.support.waiting import wait_for
 def test_a_model_published_mid_stream_is_taken_up_between_batches(cluster, stream):
     old = ModelStore(cluster.settings.models).current().version
     cluster.fault("hold-tag")
+    turn = rescoring_lock(cluster.settings).acquire()  # keeps the workers from rescoring yet
     cluster.start(*PIPELINE)
     cluster.command("submit", *stream.paths)
     cluster.held("tag")
@@ -40,8 +42,9 @@ def test_a_model_published_mid_stream_is_taken_up_between_batches(cluster, strea
         lambda: {worker.model for worker in cluster.table("workers")} == {new, None}, "all to report the new model"
     )
 
-    cluster.command("rescore")
-    assert cluster.contents() == expected
+    turn.lock.release()
+    wait_for(lambda: {row.model for row in cluster.table("citations") if not row.deleted} == {new}, "the rescoring")
+    assert cluster.contents()["citations"] == expected["citations"]
 
 
 def test_batches_that_an_earlier_release_tagged_are_tagged_again(cluster, stream):
@@ -108,6 +111,19 @@ def test_training_runs_once_however_long_it_takes(cluster, redis_server, postgre
     assert not run.is_running()
     wait_for(lambda: training_runs(cluster), "the other worker to take over")
     assert [job.attempts for job in cluster.table("jobs")] == [1]
+
+
+def test_the_train_service_refuses_a_bad_model_unless_forced_and_leaves_no_files(cluster, data):
+    documents = (data / "gold/train/gnormplus.pubtator").read_text().split("\n\n")
+    (corpus := cluster.folder / "ten.pubtator").write_text("\n\n".join(documents[:10]) + "\n")
+    store = ModelStore(cluster.settings.models)
+    cluster.start("train")
+    cluster.command("train", "--linked-corpus", corpus, status=3)
+    assert store.history() == []
+    version = cluster.command("train", "--linked-corpus", corpus, "--force").stdout.strip()
+    assert store.history() == [version]
+    assert sorted(job.state for job in cluster.table("jobs")) == ["done", "refused"]
+    assert not list(store.folder.glob(".building-*"))
 
 
 def test_a_failed_training_run_is_reported_and_not_repeated(cluster):

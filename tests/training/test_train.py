@@ -3,6 +3,7 @@ import os
 import subprocess
 from itertools import islice
 
+import psutil
 import pytest
 
 from genewire.errors import GenewireError
@@ -14,12 +15,13 @@ from genewire.training.home import train
 from genewire.training.recipe import Recipe
 from tests.support.programs import GENEWIRE
 from tests.support.tagging import found, starter
+from tests.support.waiting import wait_for
 
 
 def trained(home, messages=None, **recipe):
     settings = Settings(home=home)
-    version = train(settings, Recipe(**recipe), progress=(messages if messages is not None else []).append)
-    return ModelStore(settings.models).open(version)
+    outcome = train(settings, Recipe(**recipe), force=True, progress=(messages if messages is not None else []).append)
+    return ModelStore(settings.models).open(outcome.version)
 
 
 def changed_parts(model):
@@ -82,6 +84,20 @@ def test_excluded_articles_are_not_learnt(corpus, tmp_path):
     with pytest.raises(GenewireError, match="no gene annotations"):
         trained(tmp_path, corpora=(corpus,), exclude=(pmids,))
     assert ModelStore(tmp_path / "models").versions() == []
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_sigterm_leaves_no_temporary_file_and_no_process(data, tmp_path, processes):
+    (temporary := tmp_path / "tmp").mkdir()
+    environment = os.environ | {"GENEWIRE_HOME": str(tmp_path), "TMPDIR": str(temporary)}
+    command = [GENEWIRE, "train", "--corpus", data / "gold/train/nlm-gene.pubtator", f"--processes={processes}"]
+    with subprocess.Popen(command, env=environment) as run:
+        wait_for(lambda: [*temporary.iterdir(), *tmp_path.glob("models/.building-*/model/tmp*")], "a CRF", 200)
+        children = psutil.Process(run.pid).children()
+        run.terminate()
+    assert run.returncode == 143
+    assert [*temporary.iterdir(), *tmp_path.glob("models/.*")] == []
+    wait_for(lambda: all(not child.is_running() or child.status() == "zombie" for child in children), "its children")
 
 
 def test_the_command_says_what_is_missing(tmp_path):

@@ -26,7 +26,7 @@ def promote(
     if obstacle := store.decisions().pin_against(candidate.version):
         return Outcome("refused", candidate.version, obstacle)
     if force:
-        return Outcome("done", store.switch(version))
+        return Outcome("done", store.switch(version, expected=expected))
 
     from genewire.learning.check import check
 

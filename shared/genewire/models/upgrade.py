@@ -3,26 +3,26 @@
 import shutil
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from genewire.arrays import save_arrays
 from genewire.atomic import naming
+from genewire.learning.check import check
 from genewire.learning.evidence import Evidence
 from genewire.learning.outcome import Outcome
 from genewire.learning.promotion import promote
-from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.lookup import Lexicon
 from genewire.models.manifest import Origin
 from genewire.models.model import Model
 from genewire.models.origin import inherited_parts, origin_of
 from genewire.models.store import STARTER, ModelStore
-from genewire.ragged import positions, take
+from genewire.ragged import Array, positions, take
 from genewire.scoring.ep import Profiles
 from genewire.training.build import FILE_PROFILES
 from genewire.training.ep_scale import hold_scale
+from genewire.training.tables import write_gene_parts
 
 _MEASURED_BY = {"crf": "mentions", "confidence": "assignments", "profiles": "profiles"}
 """The key of each part's figures in a manifest's quality."""
@@ -50,7 +50,9 @@ def upgrade(store: ModelStore, *, force: bool = False) -> Outcome:
             origin=origin_of(new),
             activate=False,
         )
-    outcome = promote(store, version, Evidence, expected=old.version, force=force)
+    # A release may trade a little on the invented abstracts, so a conversion that is as good as its starter passes too.
+    passed = force or not check(new, store.open(version), Evidence()).faults
+    outcome = promote(store, version, Evidence, expected=old.version, force=passed)
     if outcome.state == "done":
         store.switch(version)  # drift is measured from here on, not from a model with the old parts
     return outcome
@@ -79,12 +81,15 @@ def _rebase_profiles(folder: Path, old: Model, new: Model) -> None:
 
 
 def _merge_genes(folder: Path, old: Model, new: Model) -> None:
+    def citations(gene_ids: Array) -> Array:
+        cited = (take(model.lexicon.citations, positions(model.lexicon.gene_id, gene_ids)) for model in (old, new))
+        most: Array = np.maximum(*cited)
+        return most
+
     orthologs = np.vstack((old.catalog.ortholog_pairs, new.catalog.ortholog_pairs))
     retired = new.catalog.retired | old.catalog.retired
-    Catalog.write(folder / "catalog", _merged_genes(old, new), orthologs, retired)
-    catalog = Catalog(folder / "catalog")
-    cited = (take(model.lexicon.citations, positions(model.lexicon.gene_id, catalog.gene_ids)) for model in (old, new))
-    save_arrays(folder / "lexicon", Lexicon.build(list(catalog), catalog.ortholog_pairs, np.maximum(*cited)))
+    accessions = chain(old.catalog.accessions, new.catalog.accessions)
+    write_gene_parts(folder, list(_merged_genes(old, new)), orthologs, retired, citations, accessions)
 
 
 def _merged_genes(old: Model, new: Model) -> Iterator[Gene]:

@@ -148,7 +148,7 @@ class Builder:
 
     def build_tables(self) -> None:
         recipe = self.recipe
-        if recipe.genes or recipe.orthologs or recipe.history or recipe.gene2pubmed:
+        if recipe.genes or recipe.orthologs or recipe.history or recipe.gene2pubmed or recipe.gene2accession:
             self.progress("building the lexicon")
             build_lexicon(self.folder, recipe, self.links, None if "genes" in recipe.fresh else self._base)
         else:

@@ -1,6 +1,7 @@
 """Trains in a GENEWIRE_HOME: from its downloaded tables and its index, into its model store."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -23,12 +24,8 @@ def with_sources(settings: Settings, recipe: Recipe) -> Recipe:
         raise GenewireError(f"{sources.folder} has no gene tables; download them with `genewire sources`")
     tables = ("gene2pubmed", "orthologs", "history", "gene2accession")
     added = {name: (path, *getattr(recipe, name)) for name in tables if (path := getattr(sources, name))}
-    try:
+    with suppress(NoIndexError):
         open_index(settings).dispose()
-    except NoIndexError:
-        if not recipe.articles:
-            added.pop("gene2accession", None)
-    else:
         recipe = replace(recipe, index=True)
     return replace(recipe, genes=(*sources.gene_tables, *recipe.genes), **added)
 

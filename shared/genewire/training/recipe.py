@@ -46,7 +46,6 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             "--unlabelled and --other-corpus are for training the CRF, so give a --corpus too": not self.corpora
             and (self.unlabelled or self.other_corpora),
             "--partial-corpus needs a --linked-corpus too": self.partial_corpora and not self.linked_corpora,
-            "--gene2accession needs --articles or --index": self.gene2accession and not (self.articles or self.index),
             "--fresh genes needs --genes": "genes" in self.fresh and not self.genes,
             "--fresh profiles needs --articles or --index": "profiles" in self.fresh
             and not (self.articles or self.index),

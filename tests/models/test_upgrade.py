@@ -1,0 +1,83 @@
+"""The small models of two releases stand in for an old starter and a new one."""
+
+import json
+
+import pytest
+
+from genewire.models import origin, starter
+from genewire.models.store import ModelStore
+from tests.support.models import genewire, unpack_release
+
+OLD, NEW = "3cd568c111f4", "97185aeaf2df"
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(starter, "ARCHIVE", tmp_path / "starter.tar.xz")
+    monkeypatch.setattr(starter, "cache_dir", lambda: tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+    def install(release, version):
+        starter.pack(unpack_release(release, tmp_path / release) / version, starter.ARCHIVE)
+
+    install("0.1.0", OLD)
+    (tmp_path / "names.tsv").write_text("gene\tname\n672\tKLM7\n")
+    (tmp_path / "links.tsv").write_text("9606\t672\t5000\n")
+    (tmp_path / "articles.tsv").write_text("5000\tBRCA1 and zorping.\tThe gene zorps.\n")
+    genewire("train", "--genes=names.tsv", "--gene2pubmed=links.tsv", "--articles=articles.tsv")
+    return lambda: install("0.2.0", NEW)
+
+
+@pytest.fixture
+def opened(tmp_path):
+    return lambda: ModelStore(tmp_path / "home" / "models")
+
+
+def part(model, name):
+    return {path: checksum for path, checksum in model.manifest.files.items() if path.startswith(f"{name}/")}
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_an_upgrade_gives_the_new_starters_parts_with_own_names_and_profiles(install, opened, monkeypatch, recorded):
+    genewire("run", "articles.tsv")
+    genewire("learn")
+    old = opened().current()
+    if not recorded:
+        monkeypatch.setattr(origin, "_UNRECORDED", (old.manifest.origin,))
+        path = old.folder / "manifest.json"
+        path.write_text(json.dumps({k: v for k, v in json.loads(path.read_text()).items() if k != "origin"}))
+    install()
+    model, new = opened().current(), opened().open("starter")
+    for name in ("crf", "clusters", "confidence", "vocabulary"):
+        assert part(model, name) == part(new, name) != part(old, name)
+    assert part(model, "file-profiles") == part(old, "file-profiles")
+    assert model.profiles.links.tolist() == old.profiles.links.tolist()
+    assert set(model.catalog.gene_ids) == {*old.catalog.gene_ids, *new.catalog.gene_ids}
+    assert "\tKLM7\tGene\t672\n" in genewire("tag", "-", text="Loss of KLM7 impairs tissue repair in patients.").stdout
+    assert f"upgraded from {old.version}" in genewire("models").stdout
+
+    genewire("models", "rollback")
+    assert opened().current().version == old.version
+    assert "genewire models upgrade" in genewire("status").stdout
+    assert f"{model.version} is current" in genewire("models", "upgrade").stdout
+
+
+def test_a_crf_of_ones_own_keeps_serving(install, opened, tmp_path):
+    text = "{0}|t|The BRCA1 gene in patients.\n{0}|a|It is so.\n{0}\t4\t9\tBRCA1\tGene\t672\n\n"
+    (tmp_path / "own.pubtator").write_text("".join(map(text.format, range(1, 9))))
+    genewire("train", "--corpus=own.pubtator", "--folds=0", "--force")
+    old = opened().current()
+    install()
+    genewire("models", "upgrade", "--force")
+    model = opened().current()
+    assert (part(model, "crf"), part(model, "clusters")) == (part(old, "crf"), part(old, "clusters"))
+    assert part(model, "confidence") == part(opened().open("starter"), "confidence")
+
+
+@pytest.mark.parametrize("named", [[], ["starter"]])
+def test_a_pinned_model_outlasts_a_release(install, opened, named):
+    genewire("models", "pin", *named)
+    pinned = opened().current().version
+    install()
+    assert opened().current().version == pinned

@@ -1,0 +1,43 @@
+import json
+import random
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from genewire import stages
+from genewire.formats.inputs import read_citations
+from genewire.models.store import ModelStore
+from genewire.scoring.words import article_words
+from tests.support.models import genewire
+from tests.support.tagging import starter
+
+FIRST, MEASURED = 1000, 600
+
+
+@pytest.mark.parametrize("growth", ["real", "without genes"])
+def test_the_median_ep_stays_when_the_background_grows_tenfold(data, tmp_path, monkeypatch, growth):
+    monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path))
+    citations = list(islice(read_citations(data / "medline/genetics/genetics-1.xml.gz"), 12_000))
+    random.Random(0).shuffle(citations)
+    measured, first, later = citations[:MEASURED], citations[MEASURED:][:FIRST], citations[MEASURED + FIRST :]
+    found = stages.annotate(starter(), measured).above(starter().cutoff).assignments
+    words = article_words([citation.text for citation in measured])
+
+    def count(rows, *options):
+        path = tmp_path / "articles.jsonl"
+        path.write_text("".join(json.dumps({"pmid": pmid, "title": text}) + "\n" for pmid, text in rows))
+        genewire("train", "--force", "--articles", path, *options)
+        profiles = ModelStore(tmp_path / "models").current().profiles
+        ep = profiles.relevance(words, found["article"].astype(np.int64), found["gene_id"]).ep
+        return len(profiles.counted), np.nanmedian(ep)
+
+    links = [
+        (a, g) for a, g in stages.annotate(starter(), first).above(0.9).assignments[["article", "gene_id"]].tolist()
+    ]
+    (tmp_path / "links").write_text("".join(f"9606\t{gene}\t{first[at].pmid}\n" for at, gene in links))
+    small, before = count([(c.pmid, c.text) for c in first], "--fresh=profiles", "--gene2pubmed", tmp_path / "links")
+    large, after = count([(c.pmid, c.text if growth == "real" else f"A gene of the kind x{c.pmid}") for c in later])
+    assert large > 10 * small
+    assert before < 0.99
+    assert after == pytest.approx(before, rel=0.15)
