@@ -16,24 +16,25 @@ from unittest import mock
 import numpy as np
 
 from benchmarks.streams import MEDLINE
-from genewire.formats.corpus import read_corpus
-from genewire.formats.document import Label
+from genewire.documents.labels import Label
+from genewire.documents.tag_options import TagOptions
+from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read_citations
-from genewire.hashing import HashTable
-from genewire.lexicon.lookup import Lexicon
+from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.usage import Tally, Usage
 from genewire.lexicon.variants import Variant
-from genewire.models.store import ModelStore
-from genewire.options import TagOptions
-from genewire.tagging import candidates, reading, senses
-from genewire.tagging.abbreviations import Abbreviations
-from genewire.tagging.crf import Crf
-from genewire.tagging.spans import SecondPass
-from genewire.training import confidence
-from genewire.training.clusters import no_clusters
-from genewire.training.corpus import Example, examples, gene_free, marked
-from genewire.training.crf import CrfTrainer
-from genewire.training.mentions import train_second_pass
+from genewire.linking import candidates, senses
+from genewire.mentions import reading
+from genewire.mentions.crf import Crf
+from genewire.mentions.spans import SecondPass
+from genewire.models.model_store import ModelStore
+from genewire.numeric.hashing import HashTable
+from genewire.text.abbreviations import Abbreviations
+from genewire.training import scorer_training
+from genewire.training.cluster_training import no_clusters
+from genewire.training.crf_training import CrfTrainer
+from genewire.training.examples import Example, examples, gene_free, marked
+from genewire.training.second_pass_training import train_second_pass
 
 GOLD = MEDLINE.parent / "gold"
 MODEL = ModelStore(Path("absent")).open("starter")
@@ -101,7 +102,7 @@ def mentions() -> None:
 def hiding(*words: str) -> Callable:
     """Keeps from the forests the features with any of these words in their names."""
 
-    def fit(name, columns, *arguments, original=confidence.fit_forest, **options):
+    def fit(name, columns, *arguments, original=scorer_training.fit_forest, **options):
         shown = {key: values for key, values in columns.items() if not any(word in key for word in words)}
         return original(name, shown, *arguments, **options)
 
@@ -148,7 +149,7 @@ def links() -> None:
     print("| scorer without | pair F1 | average precision |\n|---|---|---|")
     for name, change in changes.items():
         with change(), mock.patch.object(confidence, "_SLACK", 0):
-            quality = confidence.train_confidence(TAGGER, MODEL.profiles, found, [], linked, prior, 0)[2]
+            quality = scorer_training.train_confidence(TAGGER, MODEL.profiles, found, [], linked, prior, 0)[2]
         print(f"| {name} | {quality['f1']:.3f} | {quality['average_precision']:.3f} |", flush=True)
 
 

@@ -11,17 +11,17 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from genewire import stages
-from genewire.arrays import load_arrays
 from genewire.formats.inputs import expand, read_citations
 from genewire.learning.rounds import ENOUGH_ARTICLES, SURE
-from genewire.models.store import ModelStore
-from genewire.scoring.ep import Profiles
-from genewire.scoring.words import article_words
-from genewire.tagging.genetics import is_genetics
+from genewire.mentions.genetics_filter import is_genetics
+from genewire.models import stages
+from genewire.models.model_store import ModelStore
+from genewire.numeric.arrays import load_arrays
+from genewire.relevance.ep import Profiles
+from genewire.text.word_sets import article_words
 from genewire.training.ep_scale import ArticleSample, hold_scale
-from genewire.training.profiles import build_profiles
-from genewire.training.tables import GeneLinks
+from genewire.training.profile_training import build_profiles
+from genewire.training.table_parts import GeneLinks
 
 MEASURED = 2000
 STARTER = ModelStore(Path("absent")).open("starter")

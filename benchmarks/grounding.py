@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import genewire
-from genewire.models.current import current_model
+from genewire.models.current_model import current_model
 
 NAMES = 10_000
 ROUNDS = 3

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from genewire.citation import Citation
+from genewire.documents.document import Document
 from genewire.formats.inputs import read_citations
-from genewire.training.profiles import build_profiles
+from genewire.training.profile_training import build_profiles
 
 LINKED_SHARE = 0.15
 GENES = 100_000
@@ -30,7 +30,7 @@ def articles(abstracts, count):
         real = abstracts[pmid % len(abstracts)]
         genes = random.integers(1, 4) if random.random() < LINKED_SHARE else 0
         linked = set((weights.searchsorted(random.random(genes) * weights[-1]) + 1).tolist()) if genes else ()
-        yield Citation(pmid, f"Gene w{pmid}. {real.title}", real.abstract, year=2000), linked
+        yield Document(pmid, f"Gene w{pmid}. {real.title}", real.abstract, year=2000), linked
 
 
 def private_megabytes():

@@ -17,7 +17,7 @@ from genewire.index.database import writing
 from genewire.index.rows import Row
 from genewire.index.schema import citations
 from genewire.index.writes import write_rows
-from genewire.pipeline.batches import BATCH_RECORDS, add_terms, citations_of
+from genewire.ingest.batches import BATCH_RECORDS, add_terms, citations_of
 
 
 def watch(command, processes):

@@ -14,15 +14,15 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
+from genewire.documents.tag_options import TagOptions
 from genewire.evaluation.comparison import Comparison
-from genewire.evaluation.labels import Labels
+from genewire.evaluation.gold_labels import Labels
 from genewire.evaluation.predictions import Predictions, calibration_error
-from genewire.formats.corpus import read_corpus
+from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read_citations
-from genewire.learning.plan import Plan
+from genewire.learning.learning_plan import Plan
 from genewire.learning.schedule import learn
-from genewire.models.store import ModelStore
-from genewire.options import TagOptions
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 
 CORPORA = ("nlm-gene", "gnormplus", "biored", "biored-dev")

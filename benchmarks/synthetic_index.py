@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import astuple, replace
 from sqlalchemy import func, insert, select, update
 
-from genewire.annotations import ASSIGNMENT, LINK, MENTION, Annotations
+from genewire.documents.annotations import ASSIGNMENT, LINK, MENTION, Annotations
 from genewire.formats.inputs import read_citations
 from genewire.index import schema
 from genewire.index.bulk import insert_rows

@@ -13,17 +13,17 @@ from statistics import median
 import psutil
 
 from benchmarks.streams import MEDLINE, REAL, family, local, scratch
-from genewire import stages
-from genewire.formats.corpus import read_corpus
+from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read_citations
-from genewire.parallel import keep_freed_memory
-from genewire.pipeline.batches import BATCH_RECORDS
-from genewire.tagging.context import context
-from genewire.tagging.crf import Crf
-from genewire.tagging.emissions import LABELS
-from genewire.tagging.reading import read_texts
-from genewire.training.corpus import examples
-from genewire.training.crf import CrfTrainer
+from genewire.ingest.batches import BATCH_RECORDS
+from genewire.mentions.crf import Crf
+from genewire.mentions.emissions import LABELS
+from genewire.mentions.position_features import context
+from genewire.mentions.reading import read_texts
+from genewire.models import stages
+from genewire.system.processes import keep_freed_memory
+from genewire.training.crf_training import CrfTrainer
+from genewire.training.examples import examples
 from tests.support.programs import CHECKOUT, GENEWIRE
 from tests.support.tagging import starter
 

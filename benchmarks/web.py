@@ -23,7 +23,7 @@ from sqlalchemy import func, select
 from benchmarks.synthetic_index import MOST_CITED, fill
 from genewire.index import schema
 from genewire.index.database import open_index
-from genewire.models.store import ModelStore
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 from tests.support.programs import CHECKOUT, GENEWIRE
 from tests.support.servers import PostgresServer

@@ -5,7 +5,7 @@ import random
 import pytest
 import tenacity
 
-from genewire.downloads import Downloader, DownloadError
+from genewire.system.downloads import Downloader, DownloadError
 
 CONTENT = random.Random(0).randbytes(300_000)
 MD5 = hashlib.md5(CONTENT).hexdigest()

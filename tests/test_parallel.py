@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from genewire.errors import GenewireError, InputError
-from genewire.parallel import Workers
+from genewire.system.processes import Workers
 from tests.support.waiting import wait_for
 
 

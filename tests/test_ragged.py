@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genewire.ragged import Groups, members, offsets_from, positions
+from genewire.numeric.ragged import Groups, members, offsets_from, positions
 
 rows = st.lists(st.tuples(st.integers(-3, 3), st.integers(0, 5)), max_size=12)
 

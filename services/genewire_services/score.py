@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from genewire import stages
-from genewire.pipeline.convergence import Convergence
+from genewire.ingest.convergence import Convergence
+from genewire.models import stages
 from genewire_services.workers.process import Process, Service
 
 _convergence = cache(Convergence)

@@ -1,6 +1,6 @@
 """The tag service: batches into mentions and their candidate genes."""
 
-from genewire import stages
+from genewire.models import stages
 from genewire_services.workers.process import Service
 
 service = Service(

@@ -17,9 +17,9 @@ from genewire.errors import GenewireError
 from genewire.index import jobs, schema
 from genewire.index.database import Found, IndexUnavailableError, now, open_index, take_turn, writing
 from genewire.index.files import printable
-from genewire.learning.outcome import Outcome
-from genewire.models.store import ModelStore
-from genewire.pipeline.steps import Work
+from genewire.ingest.service_steps import Work
+from genewire.learning.round_outcome import Outcome
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 from genewire_services.workers.process import Process, Service, StoppingError
 from genewire_services.workers.submitting import dispatch, poll

@@ -9,12 +9,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from genewire.article import Article, Assignment, Mention
+    from genewire.documents.article import Article, Assignment, Mention
     from genewire.errors import GenewireError
-    from genewire.grounding.outcomes import Grounding
+    from genewire.grounding.groundings import Grounding
     from genewire.grounding.python_api import ground
-    from genewire.index.queries import Index, Query
-    from genewire.tagger import tag, tag_file
+    from genewire.models.article_tagging import tag, tag_file
+    from genewire.search import Index, Query
 
 __all__ = [
     "Article",

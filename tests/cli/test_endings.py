@@ -12,9 +12,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from genewire.atomic import write_whole
 from genewire.index.database import IndexUnavailableError, open_index
-from genewire.pipeline.spool import Spool
+from genewire.ingest.spool import Spool
+from genewire.system.atomic import write_whole
 from tests.support.cluster import Cluster
 from tests.support.medline import invented_record, write_medline
 from tests.support.programs import CHECKOUT, GENEWIRE

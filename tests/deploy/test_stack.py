@@ -14,8 +14,8 @@ import httpx
 import pytest
 
 from genewire.formats.inputs import read_citations
-from genewire.models.store import ModelStore
-from genewire.stages import annotate
+from genewire.models.model_store import ModelStore
+from genewire.models.stages import annotate
 from tests.deploy.image import Image
 from tests.deploy.stack import Stack, compose_services
 from tests.support.mirror import Mirror

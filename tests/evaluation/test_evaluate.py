@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from playwright.sync_api import sync_playwright
 
 from genewire.evaluation.measures import Curve, Point, calibration, expected_calibration_error
-from genewire.formats.corpus import read_corpus
+from genewire.formats.corpora import read_corpus
 from genewire_services.cli.main import main
 from tests.support.programs import program
 

@@ -1,10 +1,10 @@
 import pytest
 
-from genewire import stages
-from genewire.downloads import Downloader
 from genewire.index.database import open_index
-from genewire.medline.mirror import FolderMirror, WebMirror
+from genewire.ingest.mirror import FolderMirror, WebMirror
+from genewire.models import stages
 from genewire.settings import Settings
+from genewire.system.downloads import Downloader
 from genewire_services.feed.follower import Follower
 from tests.support.tagging import starter
 

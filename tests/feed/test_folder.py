@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from genewire.medline import mirror as sources
+from genewire.ingest import mirror as sources
 from genewire_services.cli.main import main
 from tests.feed.medline import baseline, medline, pmids, publish_updates, update
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from genewire.medline import mirror as sources
-from genewire.pipeline.local import load
+from genewire.ingest import mirror as sources
+from genewire.ingest.local_run import load
 from genewire.settings import Settings
 from tests.feed.medline import baseline, medline, pmids, publish_updates, update
 from tests.support.mirror import Mirror

@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from genewire.downloads import Downloader
-from genewire.medline.mirror import WebMirror
-from genewire.pipeline.local import load
+from genewire.ingest.local_run import load
+from genewire.ingest.mirror import WebMirror
+from genewire.system.downloads import Downloader
 from genewire_services.feed.follower import MAX_FAILURES
 from tests.feed.medline import baseline, medline, pmids, publish_updates, update
 

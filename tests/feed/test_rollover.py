@@ -4,7 +4,7 @@ import pytest
 
 from genewire.errors import GenewireError
 from genewire.index.baseline import PLAUSIBLE_COUNT
-from genewire.pipeline.local import load
+from genewire.ingest.local_run import load
 from tests.feed.medline import baseline, medline, pmids, publish_updates, update
 
 

@@ -7,11 +7,11 @@ from html import escape
 import pytest
 
 from genewire import limits
-from genewire.citation import Citation
+from genewire.documents.document import Document
+from genewire.documents.records import Skipped
 from genewire.errors import InputError
-from genewire.formats.corpus import read_corpus
+from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import expand, read, split
-from genewire.medline.records import Skipped
 
 TITLE, ABSTRACT = "IL-1β in “old” mice.", "It rose by 5% in Sjögren & others. So did Pten."
 EXPECTED = [(11, TITLE, ABSTRACT, 2021), (12, "Second.", "", 2022)]
@@ -124,7 +124,7 @@ def test_only_a_pmid_is_taken_for_one(file, fields, identifier):
     ["id,text\n1,A <b>title</b>. More.\n", '{"id": 1, "text": "A title.\\nMore."}', "ID\tText\n1\tA title. More."],
 )
 def test_own_numbers_are_not_pmids(file, content):
-    assert list(read(file(content))) == [Citation("1", "A title.", "More.")]
+    assert list(read(file(content))) == [Document("1", "A title.", "More.")]
 
 
 def test_a_column_of_text_that_is_not_read_is_reported_once(file):
@@ -183,14 +183,14 @@ def test_a_retracted_article_and_a_book_in_abstract_text(file):
         )
     )
     assert (retracted.retracted, retracted.title, retracted.journal) == (True, "A title.", "J Test")
-    assert book == Citation(12, "A Chapter.", "Its text.")
+    assert book == Document(12, "A Chapter.", "Its text.")
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
 @pytest.mark.parametrize("plain_rows", [0, 1, 3000])
 def test_an_encoding_that_shows_late(file, encoding, plain_rows):
     content = "pmid,title\n" + "1,Nothing but plain letters\n" * plain_rows + "2,5 µM ± é ® ½ – “ß”\n"
-    assert list(read(file(content.encode(encoding))))[-1] == Citation(2, "5 µM ± é ® ½ – “ß”")
+    assert list(read(file(content.encode(encoding))))[-1] == Document(2, "5 µM ± é ® ½ – “ß”")
 
 
 @pytest.mark.parametrize("padding", range(4))
@@ -210,13 +210,13 @@ def test_several_answers_in_one_file(file, size, encoding):
     answers = [answer(record.format(1)), answer(""), answer(record.format("x")), answer(record.format(2))]
     chunks = split(file(b"".join(text.encode(encoding) for text in answers)), size)
     records = [record for chunk in chunks for record in chunk.records()]
-    assert records == [Citation(1, ""), Skipped("line 9", "'x' is not a PMID"), Citation(2, "")]
+    assert records == [Document(1, ""), Skipped("line 9", "'x' is not a PMID"), Document(2, "")]
 
 
 @pytest.mark.parametrize(("infons", "identifier"), [({"article-id_pmid": "11"}, 11), ({"type": "front"}, "PMC5")])
 def test_a_number_in_pmc_is_not_a_pmid(file, infons, identifier):
     passages = [{"text": "A title", "infons": infons}, {"text": "Cited", "infons": {"section_type": "REF"}}]
-    assert list(read(file(json.dumps({"id": "5", "passages": passages})))) == [Citation(identifier, "A title")]
+    assert list(read(file(json.dumps({"id": "5", "passages": passages})))) == [Document(identifier, "A title")]
 
 
 def test_relations_are_passed_over(file):
@@ -224,7 +224,7 @@ def test_relations_are_passed_over(file):
         "1\tAssociate\tGene|1\tDisease|D1\nR1\tBind\t1\t2\nAssociation\tD1\t2\tNovel\n1|r|bind\n1\t0\t1\tA\tGene\t1\n"
     )
     path = file(f"1|t|A\n1|a|B\n{rows}")
-    assert list(read(path)) == [Citation(1, "A", "B")]
+    assert list(read(path)) == [Document(1, "A", "B")]
     assert [len(document.labels) for document in read_corpus(path)] == [1]
 
 

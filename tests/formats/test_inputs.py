@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 
 from genewire import limits
-from genewire.citation import Citation
+from genewire.documents.document import Document
+from genewire.documents.records import Skipped
 from genewire.errors import InputError
-from genewire.formats.corpus import Label, read_corpus
+from genewire.formats.corpora import Label, read_corpus
+from genewire.formats.input_source import open_source
 from genewire.formats.inputs import expand, read, split
-from genewire.formats.source import open_source
-from genewire.medline.records import Skipped
 
 CASES = Path(__file__).parents[1] / "cases"
-EXPECTED = [Citation(1, "TNF-α, in mice.", "It rose."), Citation(2, "Second.", "No more.")]
+EXPECTED = [Document(1, "TNF-α, in mice.", "It rose."), Document(2, "Second.", "No more.")]
 BIOC = [
     {"id": str(c.pmid), "passages": [{"offset": 0, "text": c.title}, {"offset": 30, "text": c.abstract}]}
     for c in EXPECTED
@@ -80,7 +80,7 @@ def test_a_title_row_is_passed_over_or_named(file, layout):
 
 def test_plain_text_is_one_article_named_after_its_file(file):
     path = file("\ufeff[A title]\r\n\r\n<5 mg of it\r\nsufficed.", "notes.txt")
-    assert list(read(path)) == [Citation("notes", "[A title]", "<5 mg of it sufficed.")]
+    assert list(read(path)) == [Document("notes", "[A title]", "<5 mg of it sufficed.")]
 
 
 @pytest.mark.parametrize(
@@ -121,13 +121,13 @@ def test_a_json_file_of_too_many_values_is_refused(file):
 def test_medline_text_skips_a_record_without_a_pmid(file):
     records = list(read(file("PMID- 1\nTI  - One.\n\nTI  - Orphan.\nAB  - Text.\n\nPMID- x\nTI  - Bad.\n")))
     skipped = [Skipped("line 4", "the record has no PMID"), Skipped("line 7", "'x' is not a PMID")]
-    assert records == [Citation(1, "One."), *skipped]
+    assert records == [Document(1, "One."), *skipped]
 
 
 def test_a_table_needs_its_pmids(file):
     records = list(read(file("pmid,title\n1.0,One.\n\n3.4E+07,Rounded.\n3,Unquoted, so cut.\n")))
     skipped = [Skipped("line 4", "'3.4E+07' is not a PMID"), Skipped("line 5", "it has too many cells")]
-    assert records == [Citation(1, "One."), *skipped]
+    assert records == [Document(1, "One."), *skipped]
 
 
 def test_quotation_marks_that_are_text_stay_in_a_tab_separated_table(file):

@@ -10,13 +10,13 @@ from bioc import biocjson, biocxml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genewire.article import Article, Assignment, Mention
-from genewire.formats import tables
-from genewire.formats.corpus import read_corpus
+from genewire.documents.article import Article, Assignment, Mention
+from genewire.formats import row_outputs
+from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read
-from genewire.formats.names import ARTICLE_FORMATS
+from genewire.formats.output_names import ARTICLE_FORMATS
 from genewire.formats.outputs import OUTPUTS
-from genewire.models.current import current_model
+from genewire.models.current_model import current_model
 
 AWKWARD = st.text(st.characters(codec="utf-8") | st.sampled_from("\t\r\n\x00\x85\u2028<>&\"'|=𝛼"), max_size=30)
 
@@ -81,7 +81,7 @@ def test_a_title_stays_one_cell_of_text(before):
     assert [(row["gene_id"], row["ep"]) for row in rows] == [("672", "1e-09"), ("675", "")]
     assert rows[0]["title"].endswith("BRCA1/2")
     assert not rows[0]["title"].lstrip().startswith(("=", "+", "-", "@"))
-    assert [line.count("\t") for line in text.splitlines()] == [len(tables.COLUMNS) - 1] * 3
+    assert [line.count("\t") for line in text.splitlines()] == [len(row_outputs.COLUMNS) - 1] * 3
 
 
 def test_ncbi_layouts():
@@ -91,13 +91,13 @@ def test_ncbi_layouts():
 
 @pytest.mark.parametrize("articles", [0, 30_000])
 def test_pyarrow_reads_parquet_of_several_row_groups(articles):
-    table = pq.read_table(io.BytesIO(b"".join(tables.parquet([[article(n + 1) for n in range(articles)]]))))
-    assert table.column_names == list(tables.COLUMNS)
+    table = pq.read_table(io.BytesIO(b"".join(row_outputs.parquet([[article(n + 1) for n in range(articles)]]))))
+    assert table.column_names == list(row_outputs.COLUMNS)
     assert table["pmid"].to_pylist() == [n // 2 + 1 for n in range(2 * articles)]
     assert table["ep"].null_count == articles
 
 
 def test_a_network_names_its_nodes_apart():
     catalog = current_model().catalog
-    rows = b"".join(tables.network([[(672, 16193, 2)], [(672, 24498, 1)]], catalog)).decode().splitlines()
+    rows = b"".join(row_outputs.network([[(672, 16193, 2)], [(672, 24498, 1)]], catalog)).decode().splitlines()
     assert rows[1:] == ["BRCA1\tIl6 (mouse)\t2\tBRCA1\tIl6\t672\t16193", "BRCA1\tIl6 (rat)\t1\tBRCA1\tIl6\t672\t24498"]

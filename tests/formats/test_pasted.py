@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import genewire
 from genewire.formats import markup, pasted
 from genewire.formats.inputs import read_citations
-from genewire.models.current import current_model
-from genewire.tagger import explain_article
+from genewire.models.article_tagging import explain_article
+from genewire.models.current_model import current_model
 from genewire_services.cli.commands.tag import command
 
 CASES = Path(__file__).parents[1] / "cases"

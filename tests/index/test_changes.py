@@ -7,9 +7,9 @@ import pytest
 from genewire.index.annotator import Annotator
 from genewire.index.cursors import CursorError
 from genewire.index.database import open_index, writing
-from genewire.index.queries import Index
 from genewire.index.rows import Row
 from genewire.index.writes import write_rows
+from genewire.search import Index
 from genewire.settings import Settings
 from tests.support.indexes import citation_row
 

@@ -10,23 +10,23 @@ import numpy as np
 import pytest
 from sqlalchemy import insert
 
-from genewire.annotations import ASSIGNMENT
-from genewire.citation import Citation
+from genewire.documents.annotations import ASSIGNMENT
+from genewire.documents.document import Document
+from genewire.documents.records import Deletion
+from genewire.documents.tag_options import TagOptions
 from genewire.index import assignments, files, schema
 from genewire.index.annotator import Annotator
 from genewire.index.cursors import CursorError
 from genewire.index.database import open_index, writing
-from genewire.index.queries import history
 from genewire.index.rows import Row, gene_ids
 from genewire.index.status import rows_by_model
 from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
 from genewire.index.unloading import unload
 from genewire.index.writes import write_rows
-from genewire.medline.records import Deletion
-from genewire.models.store import ModelStore
-from genewire.options import TagOptions
-from genewire.pipeline.batches import Tally, add_terms, citations_of, start_batch
+from genewire.ingest.batches import Tally, add_terms, citations_of, start_batch
+from genewire.models.model_store import ModelStore
+from genewire.search import index_history
 from genewire.settings import Settings
 from tests.support.indexes import empty, pmids_about, table_rows
 
@@ -56,7 +56,7 @@ class Entry(NamedTuple):
 
     order: tuple
     name: str
-    record: Citation | Deletion
+    record: Document | Deletion
 
     @property
     def own(self):
@@ -64,8 +64,8 @@ class Entry(NamedTuple):
 
 
 def filled_in(lower, upper):
-    fields = {name: getattr(upper, name) or getattr(lower, name) for name in Citation.__struct_fields__}
-    return Citation(**fields | {"publication_types": lower.publication_types or upper.publication_types})
+    fields = {name: getattr(upper, name) or getattr(lower, name) for name in Document.__struct_fields__}
+    return Document(**fields | {"publication_types": lower.publication_types or upper.publication_types})
 
 
 def expected_citation(entries):
@@ -77,7 +77,7 @@ def expected_citation(entries):
             own.setdefault(version, []).append(entry.record)
         else:
             nlm[version], own[version] = entry.record, []
-    standing = [nlm[version] for version in sorted(nlm) if isinstance(nlm[version], Citation)]
+    standing = [nlm[version] for version in sorted(nlm) if isinstance(nlm[version], Document)]
     if nlm and not standing:
         return None
     for version in sorted(own, reverse=True):
@@ -85,7 +85,7 @@ def expected_citation(entries):
         if not isinstance(nlm.get(version), Deletion) and not isinstance(records[-1], Deletion):
             merged = records[-1]
             for lower in reversed(records):
-                merged = filled_in(lower, merged) if isinstance(lower, Citation) else merged
+                merged = filled_in(lower, merged) if isinstance(lower, Document) else merged
             return merged
     return None
 
@@ -109,7 +109,7 @@ class History:
         pmid, version = pick([1, 2, 3, 4]), pick([1, 1, 1, 2])
         if self.random.random() < 0.12:
             return Deletion(pmid, version)
-        return Citation(
+        return Document(
             *(pmid, pick(["red", "green", *[""] * own]), pick(["", "long"]), version, pick([None, 1977, 2020])),
             mesh=pick([(), ("Mice",)]),
             publication_types=pick([(), (), (), (RETRACTION,)]),
@@ -184,7 +184,7 @@ class History:
         """One page, as the documentation says to."""
         with self.engine.connect() as connection:
             try:
-                page = history.changes(connection, self.catalog, self.cursor, self.random.choice([2, 100]))
+                page = index_history.changes(connection, self.catalog, self.cursor, self.random.choice([2, 100]))
             except CursorError:
                 assert self.happened["restore"]
                 self.happened["refusal"] += 1

@@ -12,8 +12,8 @@ import pytest
 
 from genewire import GenewireError, Query
 from genewire.index.expressions import parse
-from genewire.index.queries import ranking
-from genewire.index.queries.query import Selection
+from genewire.search import ranking
+from genewire.search.query import Selection
 from tests.support.world import BRCA1, BRCA2, CFTR, MOUSE_BRCA1, TP53, World, phrase, random_queries
 
 

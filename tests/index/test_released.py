@@ -16,8 +16,8 @@ import psycopg
 import pytest
 
 from genewire.index.cursors import CursorError
-from genewire.index.queries import Index, Query
 from genewire.index.status import ModelRows, rows_by_model
+from genewire.search import Index, Query
 from tests.support.cluster import Cluster
 from tests.support.programs import CHECKOUT
 

@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 from genewire.index.database import writing
-from genewire.index.queries import Index, Query
 from genewire.index.writes import write_rows
 from genewire.lexicon.catalog import Catalog
-from genewire.models.store import ModelStore
+from genewire.models.model_store import ModelStore
+from genewire.search import Index, Query
 from tests.support.cluster import Cluster
 from tests.support.indexes import citation_row, empty
 

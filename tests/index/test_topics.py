@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from genewire import GenewireError, Index, Query
-from genewire.article import Mention
+from genewire.documents.article import Mention
 from genewire.index.expressions import parse
-from genewire.index.queries import resolving
-from genewire.index.queries.articles import best_sentence
 from genewire.lexicon.headings import Headings
+from genewire.search import query_resolving
+from genewire.search.stored_articles import best_sentence
 from tests.index.test_released import RELEASES, restore
 from tests.support.world import BRCA1, World
 

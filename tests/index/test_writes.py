@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select
 
-from genewire.annotations import ASSIGNMENT, LINK, MENTION, Annotations
-from genewire.citation import Citation
+from genewire.documents.annotations import ASSIGNMENT, LINK, MENTION, Annotations
+from genewire.documents.document import Document
 from genewire.index import schema
 from genewire.index.annotator import Annotator
 from genewire.index.database import open_index, writing
@@ -138,12 +138,12 @@ def test_the_stored_format_is_fixed(engine):
         ["<i4", "<i4"],
         ["<i4", "<i4", "<i4", "<i4", "<f8", "<f4", "<f4"],
     ]
-    assert " ".join(Citation.__struct_fields__).startswith(
+    assert " ".join(Document.__struct_fields__).startswith(
         "pmid title abstract version year entry_date journal first_author doi pmcid publication_types mesh accessions"
     )
     write(engine, citation_row(1, {}, title="a\0b 𝛼"))
     with engine.connect() as connection:
-        assert unpack_citations(connection.scalars(select(schema.citations.c.record)).all()) == [Citation(1, "a\0b 𝛼")]
+        assert unpack_citations(connection.scalars(select(schema.citations.c.record)).all()) == [Document(1, "a\0b 𝛼")]
 
 
 def test_a_gene_is_new_when_a_revision_first_lifts_it_over_the_cutoff_and_not_when_a_rescoring_does(engine):

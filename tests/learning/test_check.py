@@ -3,16 +3,16 @@ from copy import copy
 
 import pytest
 
-from genewire.evaluation.labels import read_gold
+from genewire.evaluation.gold_labels import read_gold
 from genewire.index.database import open_index
-from genewire.learning import evidence as gathering
-from genewire.learning.check import check
-from genewire.learning.evidence import Evidence
+from genewire.learning import check_evidence as gathering
+from genewire.learning.check_evidence import Evidence
+from genewire.learning.model_check import check
 from genewire.learning.probe import probe
 from genewire.learning.promotion import promote
-from genewire.models.store import ModelStore
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
-from genewire.training.tables import GeneLinks
+from genewire.training.table_parts import GeneLinks
 from tests.support.models import genewire
 from tests.support.tagging import starter
 

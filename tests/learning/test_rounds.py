@@ -8,11 +8,11 @@ from sqlalchemy import update
 from genewire.errors import GenewireError
 from genewire.index import schema
 from genewire.index.database import open_index, writing
-from genewire.learning import check, evidence, rounds, schedule
+from genewire.learning import check_evidence, model_check, rounds, schedule
 from genewire.learning.schedule import is_due, learn
-from genewire.models.store import ModelStore
-from genewire.scoring.words import article_words
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
+from genewire.text.word_sets import article_words
 from tests.support.models import genewire
 
 REVISED, RETRACTED, DELETED = 900000001, 900000002, 900000003

@@ -1,8 +1,8 @@
 import gzip
 import re
 
-from genewire.learning.outcome import LastRound
-from genewire.models.store import ModelStore
+from genewire.learning.round_outcome import LastRound
+from genewire.models.model_store import ModelStore
 from tests.lexicon.gene_tables import publish_ncbi
 from tests.support.cluster import PIPELINE, Cluster
 from tests.support.waiting import wait_for

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from genewire.arrays import Strings, load_arrays, save_arrays
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene import Gene
+from genewire.numeric.arrays import Strings, load_arrays, save_arrays
 
 GENES = [
     Gene(2, 7955, "zorp1", xrefs=("ZFIN:ZDB-GENE-1-2",)),

@@ -3,9 +3,9 @@ import pytest
 
 from genewire.lexicon.families import family_members, member_shares
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.lookup import Lexicon
-from genewire.lexicon.names import name_keys
-from genewire.tagging.tokens import tokenise
+from genewire.lexicon.name_index import Lexicon
+from genewire.lexicon.name_tables import name_keys
+from genewire.text.tokens import tokenise
 
 GENES = [
     Gene(1, 9606, "ZORP1", "retinal zorping kinase", "protein-coding", ("ZK1",), ("wombat factor",)),

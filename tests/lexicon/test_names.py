@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from genewire.lexicon.fuzzy import FuzzyIndex
-from genewire.lexicon.names import NameTable, name_keys
+from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.variants import enumerated, variants
-from genewire.tagging.tokens import tokenise
+from genewire.text.tokens import tokenise
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@ import gzip
 import pytest
 from click.testing import CliRunner
 
-from genewire.downloads import Downloader, DownloadError
-from genewire.lexicon.links import read_gene2accession, read_gene2pubmed, read_history, read_orthologs
-from genewire.lexicon.sources import Sources
-from genewire.lexicon.tables import read_genes
+from genewire.lexicon.gene_sources import Sources
+from genewire.lexicon.gene_tables import read_genes
+from genewire.lexicon.link_tables import read_gene2accession, read_gene2pubmed, read_history, read_orthologs
+from genewire.system.downloads import Downloader, DownloadError
 from genewire_services.cli.main import main
 from tests.lexicon.gene_tables import HUMAN_FILE, gene_info, publish_ncbi
 

@@ -6,9 +6,15 @@ import pytest
 
 from genewire.errors import InputError
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.links import read_accessions, read_gene2accession, read_gene2pubmed, read_history, read_orthologs
+from genewire.lexicon.gene_tables import read_genes
+from genewire.lexicon.link_tables import (
+    read_accessions,
+    read_gene2accession,
+    read_gene2pubmed,
+    read_history,
+    read_orthologs,
+)
 from genewire.lexicon.species import tax_id
-from genewire.lexicon.tables import read_genes
 from tests.lexicon.gene_tables import gene_info
 
 GENE_INFO = gene_info(

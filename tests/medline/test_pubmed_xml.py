@@ -8,10 +8,10 @@ import pytest
 from msgspec.structs import replace
 
 from genewire import limits
-from genewire.citation import Citation
+from genewire.documents.document import Document
+from genewire.documents.records import Deletion, Skipped
 from genewire.errors import InputError
 from genewire.formats.inputs import read, read_citations, split
-from genewire.medline.records import Deletion, Skipped
 
 CASES = Path(__file__).parents[1] / "cases"
 FULL = """<PubmedArticle><MedlineCitation><PMID Version="2">7</PMID><Article>
@@ -73,7 +73,7 @@ def test_every_real_file_has_its_counts(data):
     assert rows
     for row in rows:
         records = list(read(data / "medline" / row["file"]))
-        pmids = [record.pmid for record in records if isinstance(record, Citation)]
+        pmids = [record.pmid for record in records if isinstance(record, Document)]
         deletions = sum(isinstance(record, Deletion) for record in records)
         assert len(pmids) + deletions == len(records)
         counted = [row["file"], str(len(pmids)), str(len(set(pmids))), str(deletions)]
@@ -81,7 +81,7 @@ def test_every_real_file_has_its_counts(data):
 
 
 def test_every_field_is_kept_from_xml_and_from_medline_text(xml, tmp_path):
-    expected = Citation(
+    expected = Document(
         7,
         "A title.",
         "One. AIM: Two.",

@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
+from genewire.documents.records import Skipped
 from genewire.errors import InputError
+from genewire.formats import pubmed_xml
 from genewire.formats.inputs import read, split
-from genewire.medline import pubmed_xml
-from genewire.medline.pruning import prune
-from genewire.medline.records import Skipped
+from genewire.formats.xml_pruning import prune
 from tests.medline.test_pubmed_xml import FULL
 
 AUTHOR = '<Author A="1" B="2"><LastName>N</LastName><AffiliationInfo>Somewhere</AffiliationInfo></Author>'
@@ -164,7 +164,7 @@ def test_every_insertion_at_every_place_between_tags():
 def test_the_kernel_stays_in_bounds_wherever_its_input_ends(tmp_path):
     (tmp_path / "document").write_bytes(DOCUMENT.replace(b"Some text", '&amp;&#x41;𝛼]<b a="é" />'.encode()))
     script = (
-        "from genewire.medline.pruning import prune; document = open('document', 'rb').read()\n"
+        "from genewire.formats.xml_pruning import prune; document = open('document', 'rb').read()\n"
         "for end in range(len(document)): prune(document[:end]); prune(document[end:])"
     )
     environment = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from genewire.hashing import HashTable, combine
-from genewire.lexicon.names import name_keys
-from genewire.scoring.words import article_words
-from genewire.tagging.context import context
-from genewire.tagging.reading import read_texts
-from genewire.training.clusters import no_clusters
+from genewire.lexicon.name_tables import name_keys
+from genewire.mentions.position_features import context
+from genewire.mentions.reading import read_texts
+from genewire.numeric.hashing import HashTable, combine
+from genewire.text.word_sets import article_words
+from genewire.training.cluster_training import no_clusters
 from tests.support.tagging import starter
 
 

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from click.testing import CliRunner
 
-from genewire.cache import cache_dir
 from genewire.errors import GenewireError
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene import Gene
 from genewire.models import starter
 from genewire.models.manifest import CorruptModelError, IncompatibleModelError, ModelError
-from genewire.models.store import ModelStore
+from genewire.models.model_store import ModelStore
+from genewire.system.cache import cache_dir
 from genewire_services.cli.main import main
 
 RECORDS = "catalog/records_blob.npy"
@@ -62,8 +62,8 @@ def test_the_starter_serves_an_empty_store_and_is_unpacked_again_if_cleaned_away
 
 @pytest.mark.parametrize("writing", ["starter.unpacked()", "save_arrays(cache_dir(), {'a': np.zeros(10_000)})"])
 def test_a_failed_write_names_its_folder_and_cause(store, tmp_path, writing):
-    script = "import resource, sys, pathlib, numpy as np; from genewire.arrays import save_arrays\n"
-    script += "from genewire.cache import cache_dir; from genewire.models import starter\n"
+    script = "import resource, sys, pathlib, numpy as np; from genewire.numeric.arrays import save_arrays\n"
+    script += "from genewire.system.cache import cache_dir; from genewire.models import starter\n"
     script += "starter.ARCHIVE = pathlib.Path(sys.argv[1]); resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))\n"
     run = subprocess.run([sys.executable, "-c", script + writing, starter.ARCHIVE], capture_output=True, text=True)
     assert f"File too large: '{tmp_path / 'cache'}" in run.stderr.splitlines()[-1]
@@ -138,7 +138,7 @@ def test_an_unusable_version_is_refused_by_name_while_the_old_one_serves(store, 
 def test_prune_spares_what_is_current_recent_open_or_awaited(store):
     held, awaited, old, recent, current = (publish(store, symbol) for symbol in "ABCDE")
     unused, newer, newest = (publish(store, symbol, activate=False) for symbol in "FGH")
-    script = "import sys, pathlib; from genewire.models.store import ModelStore\n"
+    script = "import sys, pathlib; from genewire.models.model_store import ModelStore\n"
     script += "store = ModelStore(pathlib.Path(sys.argv[1])); model = store.open(sys.argv[2])\n"
     script += "with store.workspace(): print(flush=True); input()"
     command = [sys.executable, "-c", script, store.folder, held]
@@ -174,7 +174,7 @@ def test_the_models_command(store):
 def test_without_a_home_the_cache_is_a_private_temporary_folder(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.delenv("GENEWIRE_CACHE", raising=False)
-    monkeypatch.setattr("genewire.cache.user_cache_path", lambda name: tmp_path / "file" / name)
+    monkeypatch.setattr("genewire.system.cache.user_cache_path", lambda name: tmp_path / "file" / name)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     assert cache_dir().parent == tmp_path
     cache_dir().chmod(0o777)

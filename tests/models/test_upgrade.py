@@ -5,7 +5,7 @@ import json
 import pytest
 
 from genewire.models import origin, starter
-from genewire.models.store import ModelStore
+from genewire.models.model_store import ModelStore
 from tests.support.models import genewire, unpack_release
 
 OLD, NEW = "3cd568c111f4", "97185aeaf2df"

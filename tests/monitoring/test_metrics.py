@@ -22,7 +22,7 @@ def test_a_killed_childs_counts_stay_and_an_unknown_ep_is_in_no_bucket():
     worker = """
         import os, signal, sys
         import numpy as np
-        from genewire.annotations import ASSIGNMENT
+        from genewire.documents.annotations import ASSIGNMENT
         from genewire_services.monitoring.metrics import WorkerMetrics
 
         metrics = WorkerMetrics("score", sys.argv[1])

@@ -5,9 +5,9 @@ from sqlalchemy import insert
 
 from genewire.index import schema
 from genewire.index.database import open_index, writing
+from genewire.ingest import rescore
+from genewire.ingest.convergence import Convergence, rescoring_lock
 from genewire.models import starter
-from genewire.pipeline import rescore
-from genewire.pipeline.convergence import Convergence, rescoring_lock
 from genewire.settings import Settings
 from tests.support.models import genewire
 

@@ -5,7 +5,7 @@ import pytest
 from genewire.index import jobs, schema
 from genewire.index.database import open_index, writing
 from genewire.index.jobs import Priority
-from genewire.pipeline.spool import Spool
+from genewire.ingest.spool import Spool
 from genewire.settings import Settings
 
 

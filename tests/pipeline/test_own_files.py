@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from genewire.index.baseline import remove_outdated
-from genewire.index.queries import Index, Query
+from genewire.search import Index, Query
 from genewire_services.cli.main import main
 from tests.support.cluster import Cluster
 from tests.support.medline import invented_record, write_medline

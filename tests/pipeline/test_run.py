@@ -10,11 +10,11 @@ from itertools import permutations
 import psutil
 import pytest
 
-from genewire import stages
 from genewire.index import schema
-from genewire.models.store import ModelStore
-from genewire.pipeline.local import load
-from genewire.pipeline.rescore import rescore_here
+from genewire.ingest.local_run import load
+from genewire.ingest.rescore import rescore_here
+from genewire.models import stages
+from genewire.models.model_store import ModelStore
 from tests.support.cluster import Cluster
 from tests.support.indexes import empty, table_rows
 from tests.support.medline import invented_record, real_records, write_medline

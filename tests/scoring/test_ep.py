@@ -3,19 +3,19 @@ import math
 import numpy as np
 import pytest
 
-from genewire.arrays import load_arrays
-from genewire.citation import Citation
-from genewire.scoring.ep import Profiles
-from genewire.scoring.words import article_words
-from genewire.training.profiles import build_profiles
+from genewire.documents.document import Document
+from genewire.numeric.arrays import load_arrays
+from genewire.relevance.ep import Profiles
+from genewire.text.word_sets import article_words
+from genewire.training.profile_training import build_profiles
 
 ARTICLES = [
-    (Citation(1, "Gene repair, REPAIR and breast", year=1999), {10}),
-    (Citation(2, "gene breast tumour", year=1999), {10, 20}),
-    (Citation(3, "gene tumour apoptosis", year=2001), {20}),
-    (Citation(4, "gene repair tumour"), set()),
-    (Citation(5, "gene tumour breast weather"), set()),
-    (Citation(6, "repair of roads"), set()),  # not about genetics, so not in the background
+    (Document(1, "Gene repair, REPAIR and breast", year=1999), {10}),
+    (Document(2, "gene breast tumour", year=1999), {10, 20}),
+    (Document(3, "gene tumour apoptosis", year=2001), {20}),
+    (Document(4, "gene repair tumour"), set()),
+    (Document(5, "gene tumour breast weather"), set()),
+    (Document(6, "repair of roads"), set()),  # not about genetics, so not in the background
 ]
 
 
@@ -61,8 +61,8 @@ def test_an_article_scores_as_if_it_had_never_been_counted(profiles, tmp_path, p
 
 
 def test_articles_add_to_a_base_once_each(profiles, tmp_path):
-    revised = (Citation(1, "gene rewritten"), {10})
-    survey = (Citation(4, "gene repair tumour"), set(range(100, 111)))
+    revised = (Document(1, "gene rewritten"), {10})
+    survey = (Document(4, "gene repair tumour"), set(range(100, 111)))
     built(tmp_path / "grown", [*ARTICLES, *ARTICLES, revised, survey], built(tmp_path / "base", ARTICLES[:2]))
     whole, grown = load_arrays(tmp_path / "all"), load_arrays(tmp_path / "grown")
     assert {name: array.tolist() for name, array in grown.items()} == {name: a.tolist() for name, a in whole.items()}

@@ -1,7 +1,7 @@
 import numpy as np
 
-from genewire.scoring.forest import Forest
-from genewire.training.forest import booster, fit_forest
+from genewire.numeric.forests import Forest
+from genewire.training.forest_training import booster, fit_forest
 
 
 def test_the_stored_forest_gives_scikit_learns_probabilities():

@@ -9,8 +9,8 @@ import msgspec
 import psutil
 
 from genewire.index import jobs
-from genewire.models.store import ModelStore
-from genewire.pipeline.convergence import rescoring_lock
+from genewire.ingest.convergence import rescoring_lock
+from genewire.models.model_store import ModelStore
 from tests.support.cluster import PIPELINE, Cluster
 from tests.support.waiting import wait_for
 

@@ -14,7 +14,7 @@ from sqlalchemy import select
 
 from genewire.index import following, schema  # noqa: F401 (the former declares tables)
 from genewire.index.database import open_index
-from genewire.models.store import ModelStore
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 from tests.support.indexes import contents
 from tests.support.programs import GENEWIRE

@@ -21,9 +21,9 @@ from pathlib import Path
 
 import billiard
 
-from genewire import stages
-from genewire.pipeline import batches, loader, steps
-from genewire.pipeline.spool import Spool
+from genewire.ingest import batches, loader, service_steps
+from genewire.ingest.spool import Spool
+from genewire.models import stages
 from genewire_services.cli.main import main
 
 FOLDER = Path(os.environ["FAULTS"])

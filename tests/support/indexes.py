@@ -4,8 +4,8 @@ import numpy as np
 import zstandard
 from sqlalchemy import delete, select, update
 
-from genewire.annotations import ASSIGNMENT
-from genewire.citation import Citation
+from genewire.documents.annotations import ASSIGNMENT
+from genewire.documents.document import Document
 from genewire.index import schema
 from genewire.index.expressions import AllOf, Phrase, parse
 from genewire.index.rows import Row, pack_citations
@@ -19,7 +19,7 @@ INCIDENTAL = {"file_id", "first_indexed", "change", "was_visible"} | {
 
 def citation_row(pmid, genes, *, version=1, rank=2, file_id=1, position=0, title="", model="a", **fields):
     """`genes` maps gene IDs to confidences."""
-    citation = Citation(pmid, title, version=version, **fields)
+    citation = Document(pmid, title, version=version, **fields)
     packed = np.array([(0, gene, 9606, 1, np.nan, genes[gene], 0.5) for gene in sorted(genes)], ASSIGNMENT)
     return Row(
         *(pmid, version, rank, file_id, position),

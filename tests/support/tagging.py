@@ -3,10 +3,10 @@
 from functools import cache
 from pathlib import Path
 
-from genewire import stages
-from genewire.citation import Citation
-from genewire.models.store import ModelStore
-from genewire.options import TagOptions
+from genewire.documents.document import Document
+from genewire.documents.tag_options import TagOptions
+from genewire.models import stages
+from genewire.models.model_store import ModelStore
 
 
 @cache
@@ -16,7 +16,7 @@ def starter():
 
 def found(title, abstract="", *, model=None, cutoff=0, mesh=(), **options):
     """Each mention's text, with its genes' IDs."""
-    citation = Citation(1, title, abstract, mesh=mesh)
+    citation = Document(1, title, abstract, mesh=mesh)
     annotations = stages.annotate(model or starter(), [citation], TagOptions(**options)).above(cutoff)
     links = annotations.links
     return {

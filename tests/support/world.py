@@ -9,7 +9,7 @@ import numpy as np
 from sqlalchemy import update
 
 from genewire import Index, Query
-from genewire.annotations import ASSIGNMENT
+from genewire.documents.annotations import ASSIGNMENT
 from genewire.index import schema
 from genewire.index.database import open_index, writing
 from genewire.index.rows import Row

@@ -1,6 +1,6 @@
 import pytest
 
-from genewire.tagging.reading import read_texts
+from genewire.mentions.reading import read_texts
 from tests.support.tagging import starter
 
 

@@ -3,12 +3,12 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from genewire.formats.corpus import read_corpus
-from genewire.tagging.context import context
-from genewire.tagging.crf import Crf, labelled_spans, likely_spans, span_probabilities
-from genewire.tagging.emissions import LABELS
-from genewire.training.corpus import examples
-from genewire.training.crf import CrfTrainer
+from genewire.formats.corpora import read_corpus
+from genewire.mentions.crf import Crf, labelled_spans, likely_spans, span_probabilities
+from genewire.mentions.emissions import LABELS
+from genewire.mentions.position_features import context
+from genewire.training.crf_training import CrfTrainer
+from genewire.training.examples import examples
 from tests.support.tagging import starter
 
 

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from genewire import stages
-from genewire.annotations import pair_keys
-from genewire.citation import Citation
+from genewire.documents.annotations import pair_keys
+from genewire.documents.document import Document
+from genewire.documents.tag_options import TagOptions
 from genewire.errors import GenewireError
 from genewire.formats.inputs import read_citations
-from genewire.options import TagOptions
-from genewire.scoring.explanation import explain
+from genewire.models import stages
+from genewire.models.explanation import explain
 from tests.support.programs import CHECKOUT
 from tests.support.tagging import found, starter
 
@@ -40,7 +40,7 @@ texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=30).map
 @example([("(" * 300, "α" * 5000), ("", ""), ("a (AB) " * 200, "1," * 200)], "best")
 @example([("AB[[[[[[[[alpha beta]", "")], "best")
 def test_any_text_gives_mentions_that_lie_on_it(pairs, method):
-    citations = [Citation(at, *pair) for at, pair in enumerate(pairs)]
+    citations = [Document(at, *pair) for at, pair in enumerate(pairs)]
     annotations = stages.annotate(starter(), citations, TagOptions(method=method))
     mentions, links, assignments = annotations.mentions, annotations.links, annotations.assignments
     previous = (0, 0)
@@ -99,7 +99,7 @@ def test_a_species_that_the_model_lacks_is_refused():
 
 
 def test_a_gene_without_a_profile_is_assigned_with_no_ep():
-    citations = [Citation(1, "Pten loss in mice."), Citation(2, "PTEN loss in patients.")]
+    citations = [Document(1, "Pten loss in mice."), Document(2, "PTEN loss in patients.")]
     mouse, human = stages.annotate(starter(), citations).above(starter().cutoff).assignments
     assert np.isnan(mouse["ep"])
     assert 0 < human["ep"] < 1
@@ -107,13 +107,13 @@ def test_a_gene_without_a_profile_is_assigned_with_no_ep():
 
 def test_the_subject_outranks_a_passing_mention():
     abstract = "We sequenced MLH1 in 90 patients. MLH1 mRNA was normalised to GAPDH. Loss of MLH1 came early."
-    assignments = stages.annotate(starter(), [Citation(1, "MLH1 mutations in colon cancer.", abstract)]).assignments
+    assignments = stages.annotate(starter(), [Document(1, "MLH1 mutations in colon cancer.", abstract)]).assignments
     subject = dict(assignments[["gene_id", "subject"]].tolist())
     assert subject[4292] > 2 * subject[2597]
 
 
 def test_an_explanation_gives_names_species_rivals_and_words():
-    citation = Citation(1, "Human p21 arrests the cell cycle.", "CDKN1A is a cyclin-dependent kinase inhibitor.")
+    citation = Document(1, "Human p21 arrests the cell cycle.", "CDKN1A is a cyclin-dependent kinase inhibitor.")
     explanation = explain(starter(), citation)[1026]
     assert explanation.names == ["p21", "CDKN1A"]
     assert explanation.species.startswith("human stands just before the name")
@@ -166,7 +166,7 @@ def test_an_animal_outside_the_lexicon_gets_no_human_gene():
 
 
 def test_a_text_without_a_gene_passes_through_a_file_and_has_nothing_to_explain():
-    citation, file = Citation(1, "Waiting times in rural clinics."), io.BytesIO()
+    citation, file = Document(1, "Waiting times in rural clinics."), io.BytesIO()
     stages.tag(starter(), [citation]).save(file)
     file.seek(0)
     assert not any(map(len, vars(stages.score(starter(), stages.Candidates.load(file))).values()))

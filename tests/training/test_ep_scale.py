@@ -5,10 +5,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from genewire import stages
 from genewire.formats.inputs import read_citations
-from genewire.models.store import ModelStore
-from genewire.scoring.words import article_words
+from genewire.models import stages
+from genewire.models.model_store import ModelStore
+from genewire.text.word_sets import article_words
 from tests.support.models import genewire
 from tests.support.tagging import starter
 

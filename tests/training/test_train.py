@@ -7,11 +7,11 @@ import psutil
 import pytest
 
 from genewire.errors import GenewireError
-from genewire.formats.corpus import read_corpus
+from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read_citations
-from genewire.models.store import ModelStore
+from genewire.learning.home_training import train
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
-from genewire.training.home import train
 from genewire.training.recipe import Recipe
 from tests.support.programs import GENEWIRE
 from tests.support.tagging import found, starter

@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from genewire.errors import GenewireError
-from genewire.formats.tables import one_line
+from genewire.formats.row_outputs import one_line
 from genewire.grounding.grounder import Grounder
-from genewire.grounding.outcomes import GeneList, described
-from genewire.index.queries import Index, Query
+from genewire.grounding.groundings import GeneList, described
+from genewire.search import Index, Query
 
 _SIMILAR_GENES = 5
 

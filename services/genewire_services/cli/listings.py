@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from genewire.article import Article
-from genewire.formats.names import ROW_FORMATS
-from genewire.formats.tables import cell, one_line
-from genewire.grounding.outcomes import described
-from genewire.index.queries import Index, Query
-from genewire.index.queries.results import Hit, ListSummary, Overview, Paper
+from genewire.documents.article import Article
+from genewire.formats.output_names import ROW_FORMATS
+from genewire.formats.row_outputs import cell, one_line
+from genewire.grounding.groundings import described
 from genewire.lexicon.catalog import Catalog
+from genewire.search import Index, Query
+from genewire.search.search_results import Hit, ListSummary, Overview, Paper
 from genewire_services.cli.output import write
 
 if TYPE_CHECKING:
-    from genewire.scoring.explanation import Explanation
+    from genewire.models.explanation import Explanation
 
 _HIT_HEADER = f"{'PMID':<9} {'year':<4}  {'genes':<14} {'conf.':<5} {'role':<7}  title"
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Self
 
 import click
 
-from genewire.options import TagOptions
-from genewire.wording import counted
+from genewire.documents.tag_options import TagOptions
+from genewire.text.wording import counted
 from genewire_services.cli.endings import discard
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Engine
 
     from genewire.index.database import Found
-    from genewire.pipeline.loader import Outcome
+    from genewire.ingest.loader import Outcome
     from genewire.settings import Settings
 
 SHOWN_SET_ASIDE = 5
@@ -80,7 +80,7 @@ def load_here(
     *,
     baseline: bool = False,
 ) -> list["Outcome"]:
-    from genewire.pipeline.local import load
+    from genewire.ingest.local_run import load
 
     sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]
     outcomes: list[Outcome] = []
@@ -117,7 +117,7 @@ def _remarks(outcome: "Outcome") -> Iterator[str]:
 def wait_for_files(settings: "Settings", engine: "Engine", file_ids: Collection[int]) -> bool:
     """Report each file as the workers finish it. False if one failed."""
     from genewire.index.files import is_outdated
-    from genewire.pipeline.batches import BATCH_RECORDS
+    from genewire.ingest.batches import BATCH_RECORDS
     from genewire_services.workers.submitting import file_progress, poll
 
     def look(connection: "Connection") -> list[tuple["Found", bool]]:

@@ -9,9 +9,9 @@ from typing import Any, get_args
 
 import click
 
+from genewire.documents.tag_options import Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.lexicon.species import SPECIES, tax_id
-from genewire.options import Method, TagOptions
 
 Callback = Callable[..., Any]
 

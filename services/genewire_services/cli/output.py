@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from genewire.atomic import write_pieces, write_whole
+from genewire.system.atomic import write_pieces, write_whole
 from genewire_services.cli.endings import STANDARD_OUTPUT, exit_on_sigterm
 
 option = click.option(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from genewire.learning.outcome import Measure, Outcome
+    from genewire.learning.round_outcome import Measure, Outcome
     from genewire.settings import Settings
 
 REFUSED = 3

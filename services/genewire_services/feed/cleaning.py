@@ -6,8 +6,8 @@ from sqlalchemy import Engine
 
 from genewire.index.files import nlm_number
 from genewire.index.staleness import versions_in_use
-from genewire.medline.mirror import Listed
-from genewire.models.store import ModelStore
+from genewire.ingest.mirror import Listed
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 from genewire_services.feed.loads import Loads
 

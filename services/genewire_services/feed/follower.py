@@ -10,13 +10,13 @@ from pathlib import Path
 import structlog
 from sqlalchemy import Engine
 
-from genewire.downloads import ChecksumError, DownloadError, NotFoundError
 from genewire.errors import GenewireError, InputError
 from genewire.index.baseline import ImplausibleRemovalError, remove_outdated
-from genewire.medline.mirror import FolderMirror, Listed, StillArrivingError, WebMirror
-from genewire.pipeline import local
-from genewire.pipeline.convergence import Convergence
+from genewire.ingest import local_run
+from genewire.ingest.convergence import Convergence
+from genewire.ingest.mirror import FolderMirror, Listed, StillArrivingError, WebMirror
 from genewire.settings import Settings
+from genewire.system.downloads import ChecksumError, DownloadError, NotFoundError
 from genewire_services.feed import plan
 from genewire_services.feed.cleaning import clear_downloads, prune_models
 from genewire_services.feed.loads import Loads
@@ -211,7 +211,7 @@ class Follower:
         if not fetched:
             return
         self.engine.dispose()
-        for outcome in local.load(self.settings, list(fetched), baseline=group[0].baseline):
+        for outcome in local_run.load(self.settings, list(fetched), baseline=group[0].baseline):
             if outcome.error:
                 self.round.problems[outcome.error] = "file"
                 self.refused[fetched[outcome.path]] = outcome.error

@@ -4,7 +4,7 @@ from sqlalchemy import Engine, select
 
 from genewire.index.database import Found
 from genewire.index.schema import files
-from genewire.medline.mirror import Listed
+from genewire.ingest.mirror import Listed
 
 
 class Loads:

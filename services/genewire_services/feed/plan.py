@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 
-from genewire.medline.mirror import Listed
+from genewire.ingest.mirror import Listed
 from genewire_services.feed.loads import Loads
 
 Number = tuple[int, int]

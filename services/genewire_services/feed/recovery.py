@@ -4,11 +4,11 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
-from genewire.downloads import Downloader
 from genewire.errors import InputError
 from genewire.index.files import nlm_number
-from genewire.medline.mirror import Listed, WebMirror, is_url
+from genewire.ingest.mirror import Listed, WebMirror, is_url
 from genewire.settings import Settings
+from genewire.system.downloads import Downloader
 from genewire_services.feed.state import State
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from genewire.annotations import Table
+from genewire.documents.annotations import Table
 from genewire_services.monitoring.endpoint import expose
 
 SECONDS_BUCKETS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, 7200)

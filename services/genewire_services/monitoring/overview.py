@@ -15,9 +15,9 @@ from genewire.index.database import now
 from genewire.index.jobs import STAGES
 from genewire.index.schema import files, jobs, set_aside, workers
 from genewire.index.status import stale_citations, status
-from genewire.learning.outcome import LastRound
+from genewire.learning.round_outcome import LastRound
 from genewire.models.model import Model
-from genewire.models.store import ModelStore
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 
 MAX_MEASURES = 40

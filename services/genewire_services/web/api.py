@@ -6,15 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, StrictInt
 
-from genewire.article import Article
+from genewire.documents.article import Article
 from genewire.errors import GenewireError
-from genewire.grounding.outcomes import Status
+from genewire.grounding.groundings import Status
 from genewire.index import queries
-from genewire.index.queries import Index
-from genewire.index.queries.history import Changes, Coverage
-from genewire.index.queries.results import GeneSummary, Hit, Overview
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import species_name
+from genewire.search import Index
+from genewire.search.index_history import Changes, Coverage
+from genewire.search.search_results import GeneSummary, Hit, Overview
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE, summarize
 from genewire_services.web.examples import PMID, example
 from genewire_services.web.parameters import (

@@ -15,7 +15,7 @@ from genewire import limits
 from genewire.errors import GenewireError
 from genewire.index.cursors import CursorError
 from genewire.index.database import IndexUnavailableError
-from genewire.index.queries import Index
+from genewire.search import Index
 from genewire_services.web import api, feed, finding, lists, pages, pubtator3
 from genewire_services.web.examples import example
 from genewire_services.web.guard import check_parameters

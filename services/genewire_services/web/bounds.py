@@ -1,7 +1,7 @@
 """How much work pages and the API spend on a summary, so that they answer quickly on all of Medline."""
 
-from genewire.index.queries import Index, Query
-from genewire.index.queries.results import ListSummary
+from genewire.search import Index, Query
+from genewire.search.search_results import ListSummary
 
 NAMED_WITH_SAMPLE = 500
 LIST_BUDGET = 30_000

@@ -11,8 +11,8 @@ from pydantic import Field
 
 from genewire.formats.bioc import xml_safe
 from genewire.index import queries
-from genewire.index.queries import Index
 from genewire.lexicon.species import species_name
+from genewire.search import Index
 from genewire_services.web.examples import example
 from genewire_services.web.links import FEED, feed_link
 from genewire_services.web.parameters import MAX_OFFSET, ListFilters, TheIndex

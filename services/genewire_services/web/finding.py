@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from genewire.medline.records import whole_number
+from genewire.documents.records import whole_number
 from genewire_services.web.links import link
 from genewire_services.web.parameters import TheIndex
 from genewire_services.web.rendering import render

@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from genewire.grounding.outcomes import GeneList
+from genewire.grounding.groundings import GeneList
 from genewire_services.web.parameters import ListFilters
 
 FEED = "/feed.atom"

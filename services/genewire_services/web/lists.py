@@ -7,10 +7,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from genewire.formats.tables import cell
-from genewire.grounding.outcomes import COLUMNS, Grounding, described
-from genewire.index.queries import Index
-from genewire.index.queries.results import GeneSummary, ListSummary
+from genewire.formats.row_outputs import cell
+from genewire.grounding.groundings import COLUMNS, Grounding, described
+from genewire.search import Index
+from genewire.search.search_results import GeneSummary, ListSummary
 from genewire_services.web.bounds import summarize
 from genewire_services.web.links import feed_link, list_link
 from genewire_services.web.parameters import Asked, ListFilters, TheIndex

@@ -10,10 +10,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from pydantic import Field
 
+from genewire.documents.records import whole_number
 from genewire.index import queries
-from genewire.index.queries.results import Results
-from genewire.medline.records import whole_number
-from genewire.tagger import explain_article
+from genewire.models.article_tagging import explain_article
+from genewire.search.search_results import Results
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE
 from genewire_services.web.examples import curl_command
 from genewire_services.web.links import FEED, feed_link, link, list_link

@@ -8,14 +8,14 @@ from fastapi import Depends, HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from genewire import limits
-from genewire.article import Article
+from genewire.documents.article import Article
+from genewire.documents.tag_options import Method, TagOptions
 from genewire.errors import GenewireError
-from genewire.grounding.outcomes import GeneList
-from genewire.index.queries import Index, Query
-from genewire.index.queries.query import Order
+from genewire.grounding.groundings import GeneList
 from genewire.lexicon.gene import Gene
-from genewire.options import Method, TagOptions
-from genewire.tagger import tag_text
+from genewire.models.article_tagging import tag_text
+from genewire.search import Index, Query
+from genewire.search.query import Order
 
 MAX_OFFSET = 10_000
 TOO_DEEP = f"Paging ends at an offset of {MAX_OFFSET:,}. For the rest, narrow the filters or use genewire export."

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import Field
 
+from genewire.documents.records import whole_number
 from genewire.formats.outputs import OUTPUTS
 from genewire.index import queries
 from genewire.lexicon.species import species_name
-from genewire.medline.records import whole_number
 from genewire_services.web import pubtator3_layouts as layouts
 from genewire_services.web.examples import PMID, example
 from genewire_services.web.parameters import MAX_OFFSET, TOO_DEEP, Parameters, TheIndex

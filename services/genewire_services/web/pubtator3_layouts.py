@@ -5,11 +5,11 @@ from typing import Any
 
 import msgspec
 
-from genewire.article import Article
+from genewire.documents.article import Article
 from genewire.formats import bioc
 from genewire.grounding.grounder import Grounder
-from genewire.grounding.outcomes import Named
-from genewire.index.queries.results import Hit
+from genewire.grounding.groundings import Named
+from genewire.search.search_results import Hit
 
 _ACCESSION_PREFIX = "@GENE_"
 

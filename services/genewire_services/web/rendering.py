@@ -7,7 +7,7 @@ import msgspec
 from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from genewire.article import Article
+from genewire.documents.article import Article
 from genewire.lexicon.species import species_name
 from genewire_services.web.forms import Typed
 from genewire_services.web.links import link

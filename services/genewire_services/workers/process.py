@@ -14,10 +14,10 @@ from sqlalchemy import Connection, select
 from genewire.errors import GenewireError
 from genewire.index import jobs, schema
 from genewire.index.database import Found, IndexUnavailableError, now, open_index, writing
+from genewire.ingest.batches import reason_for
+from genewire.ingest.service_steps import Steps, Work
 from genewire.models.manifest import ModelError
-from genewire.models.store import ModelStore
-from genewire.pipeline.batches import reason_for
-from genewire.pipeline.steps import Steps, Work
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 from genewire_services.monitoring.metrics import WorkerMetrics
 from genewire_services.workers.broker import Broker, BrokerUnavailableError

@@ -14,9 +14,9 @@ from celery import current_app, shared_task, signals
 
 from genewire.index import jobs
 from genewire.index.database import open_index
-from genewire.models.store import ModelStore
-from genewire.parallel import keep_freed_memory
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
+from genewire.system.processes import keep_freed_memory
 from genewire_services.logs import configure_logging
 from genewire_services.monitoring.metrics import WorkerMetrics
 from genewire_services.workers.broker import make_app, task_name

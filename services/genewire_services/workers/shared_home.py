@@ -10,12 +10,12 @@ import msgspec
 from filelock import FileLock
 from sqlalchemy import Engine, select
 
-from genewire.atomic import write_whole
 from genewire.errors import GenewireError
 from genewire.index import following, jobs, schema
 from genewire.index.database import take_turn, writing
 from genewire.index.files import printable
 from genewire.settings import Settings
+from genewire.system.atomic import write_whole
 from genewire_services.workers.broker import Broker, BrokerUnavailableError
 
 IDENTITY_FILE = "home.id"

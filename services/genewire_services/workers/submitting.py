@@ -9,15 +9,15 @@ from typing import TypeVar
 
 from sqlalchemy import Connection, Engine, func, select
 
+from genewire.documents.tag_options import TagOptions
 from genewire.index import files, jobs, schema
 from genewire.index.bulk import among
 from genewire.index.database import Found, IndexUnavailableError
 from genewire.index.status import unattended_stages
-from genewire.models.store import ModelStore
-from genewire.options import TagOptions
-from genewire.pipeline.intake import queue_file
-from genewire.pipeline.rescore import queue_batch, stale_batches
-from genewire.pipeline.spool import Spool
+from genewire.ingest.intake import queue_file
+from genewire.ingest.rescore import queue_batch, stale_batches
+from genewire.ingest.spool import Spool
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 from genewire_services.workers.broker import Broker, BrokerUnavailableError
 from genewire_services.workers.shared_home import require_shared_home

@@ -9,7 +9,7 @@ import msgspec
 import structlog
 
 from genewire.errors import GenewireError
-from genewire.learning.outcome import Outcome
+from genewire.learning.round_outcome import Outcome
 from genewire.settings import Settings
 from genewire_services.logs import configure_logging
 
@@ -29,7 +29,7 @@ def _run(settings: Settings, request: Request) -> Outcome:
 
         return learn(settings)
 
-    from genewire.training.home import train
+    from genewire.learning.home_training import train
     from genewire.training.recipe import Recipe
 
     recipe = Recipe.from_json(request.recipe)

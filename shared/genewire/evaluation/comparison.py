@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, TypeVar
 
-from genewire.evaluation.labels import Labels, Pair, Span
+from genewire.evaluation.gold_labels import Labels, Pair, Span
 from genewire.evaluation.measures import Counts
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.species import species_name

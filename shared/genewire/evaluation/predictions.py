@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genewire.annotations import Annotations, Table
-from genewire.citation import Citation
-from genewire.evaluation.labels import Labels, mention_spans
+from genewire.documents.annotations import Annotations, Table
+from genewire.documents.document import Document
+from genewire.documents.tag_options import TagOptions
+from genewire.evaluation.gold_labels import Labels, mention_spans
 from genewire.evaluation.measures import Curve, calibration, expected_calibration_error
 from genewire.models.model import Model
-from genewire.options import TagOptions
-from genewire.stages import annotate
+from genewire.models.stages import annotate
 
 BATCH = 1000
 JUDGED = np.dtype(
@@ -28,10 +28,10 @@ JUDGED = np.dtype(
 
 @dataclass
 class Predictions:
-    batches: list[tuple[Sequence[Citation], Annotations]]
+    batches: list[tuple[Sequence[Document], Annotations]]
 
     @classmethod
-    def of(cls, model: Model, citations: Sequence[Citation], options: TagOptions) -> "Predictions":
+    def of(cls, model: Model, citations: Sequence[Document], options: TagOptions) -> "Predictions":
         batches = (citations[start : start + BATCH] for start in range(0, len(citations), BATCH))
         return cls([(batch, annotate(model, batch, options)) for batch in batches])
 

@@ -9,7 +9,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from scipy.stats import ttest_ind
 
-from genewire.annotations import Table
+from genewire.documents.annotations import Table
 from genewire.evaluation import charts
 from genewire.evaluation.charts import Axis, Chart, histogram
 from genewire.evaluation.comparison import Comparison

@@ -1,0 +1,1 @@
+"""Readers and writers: Medline, BioC, PubTator, reference exports, tables and lists."""

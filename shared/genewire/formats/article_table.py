@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import chain
 
 from genewire import limits
-from genewire.citation import Citation
+from genewire.documents.document import Document
+from genewire.documents.records import Skipped
 from genewire.formats.cells import column_name, split_row
+from genewire.formats.input_source import Source
 from genewire.formats.references import COLUMNS, IDENTIFYING, TEXTUAL, Reference, Role, UnreadColumns, role_of
-from genewire.formats.source import Source
-from genewire.medline.records import Skipped
 
 BARE_ROW = re.compile(r"[0-9]+\t[^\t\n]*\t")
 """A row of a table without a header: PMID, title and abstract."""
@@ -26,7 +26,7 @@ def header_roles(line: str) -> set[Role]:
     return roles if named or len(roles & TEXTUAL) > 1 else set()
 
 
-def read(source: Source) -> Iterator[Citation | Skipped]:
+def read(source: Source) -> Iterator[Document | Skipped]:
     lines = source.lines()
     for number, header in lines:
         if BARE_ROW.match(header.lstrip()):

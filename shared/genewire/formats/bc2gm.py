@@ -8,15 +8,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from genewire.citation import Citation
+from genewire.documents.document import Document
+from genewire.documents.labels import Label, Labelled
 from genewire.errors import InputError
-from genewire.formats.document import Document, Label
-from genewire.formats.source import StrPath, open_source
+from genewire.formats.input_source import StrPath, open_source
 
 _ROW = re.compile(r"([^|]+)\|([0-9]{1,9}) ([0-9]{1,9})(?:\|(.*))?")
 
 
-def read(folder: Path) -> Iterator[Document]:
+def read(folder: Path) -> Iterator[Labelled]:
     """Each sentence as the title of a citation, with ordinary offsets."""
     files = sorted(folder.glob("*.in"))
     if not files:
@@ -32,7 +32,7 @@ def read(folder: Path) -> Iterator[Document]:
                 if any(max(first, last) >= len(places) for first, last, _ in rows[name]):
                     raise InputError(folder / "GENE.eval", f"a mention lies beyond the end of sentence {name}")
                 labels = [Label(places[first], places[last] + 1, text, "Gene") for first, last, text in rows[name]]
-                yield Document(Citation(name, sentence), tuple(labels))
+                yield Labelled(Document(name, sentence), tuple(labels))
 
 
 def read_eval(path: StrPath) -> Iterator[tuple[str, int, int, str]]:

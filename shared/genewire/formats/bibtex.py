@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from genewire import limits
-from genewire.citation import Citation
+from genewire.documents.document import Document
+from genewire.documents.records import Skipped
 from genewire.formats.cells import column_name
+from genewire.formats.input_source import Source
 from genewire.formats.references import COLUMNS, Reference, Role
-from genewire.formats.source import Source
-from genewire.medline.records import Skipped
 
 SIGNATURE = re.compile(r"@[A-Za-z]+\s*\{")
 
@@ -30,7 +30,7 @@ _NOT_IN_PYLATEXENC = {r"\textless": "<", r"\textgreater": ">", r"\textunderscore
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # its faults are raised here, with the file's name
 
 
-def read(source: Source) -> Iterator[Citation | Skipped]:
+def read(source: Source) -> Iterator[Document | Skipped]:
     from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry, ParsingFailedBlock
 

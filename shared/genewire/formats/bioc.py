@@ -9,15 +9,15 @@ import msgspec
 from lxml.etree import _Element as Element
 
 from genewire import limits
-from genewire.article import Article, Assignment
-from genewire.citation import Citation
+from genewire.documents.article import Article, Assignment
+from genewire.documents.document import Document
+from genewire.documents.labels import Label, Labelled, gene_ids
+from genewire.documents.records import first_year, identifier
 from genewire.errors import InputError
 from genewire.formats import xml_chunks
-from genewire.formats.document import Document, Label, gene_ids
-from genewire.formats.source import Source
+from genewire.formats.input_source import Source
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import HUMAN
-from genewire.medline.records import first_year, identifier
 
 XML_ROOT = "collection"
 XML_RECORD_TAGS = ("document",)
@@ -65,13 +65,13 @@ class BiocDocument(msgspec.Struct, kw_only=True):
     relations: list[Any] = []
 
 
-def from_json(source: Source, document: msgspec.Raw) -> Document:
+def from_json(source: Source, document: msgspec.Raw) -> Labelled:
     if len(document) > limits.RECORD_ROWS and bytes(document).count(b",") > limits.RECORD_ROWS:
         raise source.error(f"a document is over the limit of {limits.RECORD_ROWS:,} values")
     return _document(msgspec.json.decode(document, type=BiocDocument, strict=False))
 
 
-def parse_xml(chunk: xml_chunks.XmlChunk) -> Iterator[Document]:
+def parse_xml(chunk: xml_chunks.XmlChunk) -> Iterator[Labelled]:
     for element in xml_chunks.parse(chunk).iterchildren("document"):
         try:
             passages = [_xml_passage(passage) for passage in element.iterchildren("passage")]
@@ -106,7 +106,7 @@ def _xml_passage(element: Element) -> Passage:
     )
 
 
-def _document(document: BiocDocument) -> Document:
+def _document(document: BiocDocument) -> Labelled:
     """The first passage is the title, and the rest, joined by spaces, the abstract. Offsets move with their text."""
     texts: list[str] = []
     labels: list[Label] = []
@@ -125,7 +125,7 @@ def _document(document: BiocDocument) -> Document:
         texts.append(text)
         position += len(text) + 1
     infons = {**(document.passages[0].infons if document.passages else {}), **document.infons}
-    citation = Citation(
+    citation = Document(
         pmid=_identifier(document, infons),
         title="".join(texts[:1]),
         abstract=" ".join(texts[1:]),
@@ -133,7 +133,7 @@ def _document(document: BiocDocument) -> Document:
         journal=str(infons.get("journal") or ""),
         doi=str(infons.get("article-id_doi") or ""),
     )
-    return Document(citation, tuple(labels))
+    return Labelled(citation, tuple(labels))
 
 
 def _is_reference(passage: Passage) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from genewire.formats.cells import SEPARATORS, column_name, split_row, without_point
-from genewire.formats.source import Source, open_source
+from genewire.formats.input_source import Source, open_source
 
 _LINES_ABOVE_HEADER = 100
 _LONGEST_HEADER = 20_000

@@ -4,13 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from genewire import limits
-from genewire.citation import Citation
-from genewire.formats import article_table, bibtex, corpus, plain, reference_xml, tagged_text, xml_chunks
-from genewire.formats.detect import DIALECTS, Format, detect, expand
-from genewire.formats.document import Document
-from genewire.formats.source import Source, StrPath, open_source
-from genewire.medline import abstract_text, nbib, pubmed_xml
-from genewire.medline.records import Record, Skipped, within_limit
+from genewire.documents.document import Document
+from genewire.documents.labels import Labelled
+from genewire.documents.records import Record, Skipped, within_limit
+from genewire.formats import (
+    abstract_text,
+    article_table,
+    bibtex,
+    corpora,
+    nbib,
+    plain_text,
+    pubmed_xml,
+    reference_xml,
+    tagged_text,
+    xml_chunks,
+)
+from genewire.formats.format_detection import DIALECTS, Format, detect, expand
+from genewire.formats.input_source import Source, StrPath, open_source
 
 __all__ = ["Chunk", "expand", "read", "read_citations", "split", "warm_up"]
 
@@ -63,11 +73,11 @@ def _batches(source: Source, found: Format, size: int) -> Iterator[Chunk]:
     batch: list[Record] = []
     filled = annotated = 0
     for item in _records(source, found):
-        if isinstance(item, Document):
+        if isinstance(item, Labelled):
             annotated += bool(item.labels) or item.has_unread_labels
-        record = _usable(item.citation if isinstance(item, Document) else item)
+        record = _usable(item.citation if isinstance(item, Labelled) else item)
         batch.append(record)
-        filled += max(len(record.text) if isinstance(record, Citation) else 0, _TYPICAL_RECORD_BYTES)
+        filled += max(len(record.text) if isinstance(record, Document) else 0, _TYPICAL_RECORD_BYTES)
         if filled >= size:
             yield Chunk(batch, source.stored_position, annotated)
             batch, filled, annotated = [], 0, 0
@@ -81,18 +91,18 @@ def read(path: StrPath) -> Iterator[Record]:
         yield from chunk.records()
 
 
-def read_citations(path: StrPath) -> Iterator[Citation]:
-    return (record for record in read(path) if isinstance(record, Citation))
+def read_citations(path: StrPath) -> Iterator[Document]:
+    return (record for record in read(path) if isinstance(record, Document))
 
 
 def warm_up() -> None:
     """Load the XML reader's kernel. Call it before forking."""
-    from genewire.medline.pruning import prune
+    from genewire.formats.xml_pruning import prune
 
     prune(b"<PubmedArticleSet/>")
 
 
-def _records(source: Source, found: Format) -> Iterator[Record | Document]:
+def _records(source: Source, found: Format) -> Iterator[Record | Labelled]:
     match found:
         case Format.MEDLINE:
             return nbib.read(source)
@@ -105,15 +115,15 @@ def _records(source: Source, found: Format) -> Iterator[Record | Document]:
         case Format.TABLE:
             return article_table.read(source)
         case Format.TEXT:
-            return plain.read(source)
+            return plain_text.read(source)
         case _ if found in DIALECTS:
             return tagged_text.read(source, DIALECTS[found])
         case _:
-            return corpus.documents(source, found, labelled=False)
+            return corpora.documents(source, found, labelled=False)
 
 
 def _usable(record: Record) -> Record:
-    if not isinstance(record, Citation):
+    if not isinstance(record, Document):
         return record
     if record.pmid == "":
         return Skipped(f"the document {record.text[:40]!r}", "it has no identifier")

@@ -7,13 +7,13 @@ import msgspec
 from msgspec.structs import replace
 
 from genewire import limits
-from genewire.article import Article
+from genewire.documents.article import Article
+from genewire.documents.labels import Labelled
+from genewire.documents.records import Skipped
 from genewire.formats import bioc, markup
 from genewire.formats.cells import column_name
-from genewire.formats.document import Document
+from genewire.formats.input_source import Source
 from genewire.formats.references import COLUMNS, TEXTUAL, Reference, Role, UnreadColumns, role_of
-from genewire.formats.source import Source
-from genewire.medline.records import Skipped
 
 Fields = dict[str, msgspec.Raw]
 
@@ -35,7 +35,7 @@ def is_jsonl(source: Source) -> bool:
     return (is_whole and rest.lstrip().startswith(b"{")) or (b'"pmid"' in first.lower() and (is_whole or not rest))
 
 
-def read(source: Source, *, labelled: bool) -> Iterator[Document | Skipped]:
+def read(source: Source, *, labelled: bool) -> Iterator[Labelled | Skipped]:
     """If `labelled`, only BioC will do."""
     reader = _Reader(source, labelled)
     for number, text in source.lines():
@@ -45,7 +45,7 @@ def read(source: Source, *, labelled: bool) -> Iterator[Document | Skipped]:
             raise source.error(f"line {number} is not an article in JSON: {error}") from error
 
 
-def read_whole(source: Source, *, labelled: bool) -> Iterator[Document | Skipped]:
+def read_whole(source: Source, *, labelled: bool) -> Iterator[Labelled | Skipped]:
     """A list, a BioC collection, or an answer of PubTator3 or Europe PMC; or several of these in a row."""
     content = source.whole(limits.JSON_BYTES, "JSON; use JSON Lines or BioC XML")
     if content.count(b",") > limits.JSON_VALUES:
@@ -66,7 +66,7 @@ class _Reader:
         self._unread = UnreadColumns()
         self._count = 0
 
-    def documents(self, value: msgspec.Raw, line: int | None = None) -> Iterator[Document | Skipped]:
+    def documents(self, value: msgspec.Raw, line: int | None = None) -> Iterator[Labelled | Skipped]:
         fields = msgspec.json.decode(value, type=Fields)
         if listed := next((fields[key] for key in _BIOC_LISTS if key in fields), None):
             for document in msgspec.json.decode(listed, type=list[msgspec.Raw]):
@@ -79,7 +79,7 @@ class _Reader:
         else:
             yield from self._article(fields, line)
 
-    def _article(self, written: Fields, line: int | None) -> Iterator[Document | Skipped]:
+    def _article(self, written: Fields, line: int | None) -> Iterator[Labelled | Skipped]:
         self._count += 1
         reference = Reference(self._source.name, line or self._count, COLUMNS, "line" if line else "record")
         fields = {column_name(key): value for key, value in written.items()}
@@ -107,7 +107,7 @@ class _Reader:
         annotated = any(
             _is_nested(fields[key]) and len(fields[key]) > 2 for key in fields.keys() & {"mentions", "genes"}
         )
-        yield Document(citation, has_unread_labels=annotated)
+        yield Labelled(citation, has_unread_labels=annotated)
 
 
 def _is_nested(value: msgspec.Raw) -> bool:

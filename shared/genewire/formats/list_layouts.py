@@ -5,7 +5,7 @@ from collections import Counter
 
 from genewire import limits
 from genewire.formats.cells import SEPARATORS, is_missing, split_row
-from genewire.formats.source import StrPath, open_source
+from genewire.formats.input_source import StrPath, open_source
 
 SPACES = " "
 

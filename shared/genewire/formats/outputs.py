@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from genewire.article import Article
-from genewire.formats import bioc, jsonl, pubtator, tables
+from genewire.documents.article import Article
+from genewire.formats import bioc, jsonl, pubtator, row_outputs
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ OUTPUTS = {
     "biocxml": Output("application/xml", bioc.write_xml, bioc.XML_HEADER, footer=bioc.XML_FOOTER),
     "biocjson": Output("application/json", bioc.write_json, bioc.JSON_HEADER, ",\n", "\n]}\n"),
     "jsonl": Output("application/jsonl", jsonl.write),
-    "tsv": Output(_TSV, tables.tsv, tables.TSV_HEADER),
-    "gene2pubmed": Output(_TSV, tables.gene2pubmed, tables.GENE2PUBMED_HEADER),
-    "gene2pubtator3": Output(_TSV, tables.gene2pubtator3),
+    "tsv": Output(_TSV, row_outputs.tsv, row_outputs.TSV_HEADER),
+    "gene2pubmed": Output(_TSV, row_outputs.gene2pubmed, row_outputs.GENE2PUBMED_HEADER),
+    "gene2pubtator3": Output(_TSV, row_outputs.gene2pubtator3),
 }

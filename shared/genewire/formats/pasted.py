@@ -5,8 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from genewire.documents.records import single_spaced
 from genewire.formats import markup
-from genewire.medline.records import single_spaced
 
 _LONGEST_TITLE = 500  # characters; a longer first line is a paragraph
 _SENTENCE_END = re.compile(

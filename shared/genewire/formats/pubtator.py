@@ -4,28 +4,28 @@ import re
 from collections.abc import Iterator
 
 from genewire import limits
-from genewire.article import Article
-from genewire.citation import Citation
+from genewire.documents.article import Article
+from genewire.documents.document import Document
+from genewire.documents.labels import Label, Labelled, gene_ids
+from genewire.documents.records import identifier
 from genewire.formats.cells import unquoted
-from genewire.formats.document import Document, Label, gene_ids
-from genewire.formats.source import Source
-from genewire.formats.tables import one_line
-from genewire.medline.records import identifier
+from genewire.formats.input_source import Source
+from genewire.formats.row_outputs import one_line
 
 SIGNATURE = re.compile(r"^([^|\t\n]+)\|([ta])\|", re.IGNORECASE | re.MULTILINE)
 _RELATION_LINE = re.compile(r"[^|\s]+\|r\|", re.IGNORECASE)
 _OFFSET = re.compile(r"-?[0-9]{1,9}")
 
 
-def read(source: Source, *, labelled: bool) -> Iterator[Document]:
+def read(source: Source, *, labelled: bool) -> Iterator[Labelled]:
     """Unless `labelled`, the rows of mentions are passed over unread."""
     name = ""
     passages: dict[str, str] = {}
     labels: list[Label] = []
     unread = False
 
-    def document() -> Document:
-        return Document(Citation(identifier(name), passages.get("t", ""), passages.get("a", "")), tuple(labels), unread)
+    def document() -> Labelled:
+        return Labelled(Document(identifier(name), passages.get("t", ""), passages.get("a", "")), tuple(labels), unread)
 
     for number, written in source.lines():
         # A spreadsheet pads a text's line with empty cells, and may quote it.

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from genewire import limits
-from genewire.citation import Citation
+from genewire.documents.document import Document
+from genewire.documents.records import Skipped
 from genewire.formats import xml_chunks
+from genewire.formats.input_source import Source
 from genewire.formats.references import Names, Reference, Role
-from genewire.formats.source import Source
-from genewire.medline.records import Skipped
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ LAYOUTS = {"responseWrapper": _EUROPE_PMC, "resultList": _EUROPE_PMC, "xml": _EN
 """By the root element."""
 
 
-def read(source: Source) -> Iterator[Citation | Skipped]:
+def read(source: Source) -> Iterator[Document | Skipped]:
     prolog = xml_chunks.read_prolog(source)
     layout = LAYOUTS[prolog.root]
     paths = " ".join(layout.paths.values()).split()

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from genewire.citation import Citation
+from genewire.documents.document import Document
+from genewire.documents.records import Skipped, first_year, whole_number
 from genewire.formats import pasted
 from genewire.formats.cells import column_name, without_point
-from genewire.medline.records import Skipped, first_year, whole_number
 
 
 class Role(Enum):
@@ -93,7 +93,7 @@ class Reference:
         if value.strip().lower() not in _MISSING:
             self.fields.setdefault(name, []).append(value)
 
-    def citation(self) -> Citation | Skipped:
+    def citation(self) -> Document | Skipped:
         written = self._first(Role.PMID)
         if written and not _pmid(written):
             return self.skipped(f"{written[:40]!r} is not a PMID")
@@ -111,10 +111,10 @@ class Reference:
             return pasted.clean(title), pasted.clean(abstract or text)
         return pasted.title_and_abstract(text)
 
-    def with_text(self, title: str, abstract: str) -> Citation:
+    def with_text(self, title: str, abstract: str) -> Document:
         found = _DOI.search(self._first(Role.DOI))
         doi = found[0] if found else ""
-        return Citation(
+        return Document(
             pmid=next(filter(None, self._pmids()), None) or self._other_identifier(doi),
             title=title,
             abstract=abstract,

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from genewire.citation import Citation
+from genewire.documents.document import Document
+from genewire.documents.records import Skipped
+from genewire.formats.input_source import RecordSize, Source
 from genewire.formats.references import Names, Reference, Role
-from genewire.formats.source import RecordSize, Source
-from genewire.medline.records import Skipped
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ REFWORKS = Dialect(
 )
 
 
-def read(source: Source, dialect: Dialect) -> Iterator[Citation | Skipped]:
+def read(source: Source, dialect: Dialect) -> Iterator[Document | Skipped]:
     """What stands between records, such as Ovid's numbers and links, is passed over."""
     reference: Reference | None = None
     size, tag = RecordSize(source, 0), ""

@@ -13,7 +13,7 @@ from lxml import etree
 
 from genewire import limits
 from genewire.errors import InputError
-from genewire.formats.source import Source
+from genewire.formats.input_source import Source
 
 _PROLOG = re.compile(
     rb"""(?P<declaration><\?xml\s.*?\?>)?+

@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from genewire import limits
-from genewire.arrays import Arrays
 from genewire.errors import GenewireError, InputError
+from genewire.formats.input_source import StrPath
 from genewire.formats.list_layouts import read_text
-from genewire.formats.source import StrPath
 from genewire.grounding import spelling
-from genewire.grounding.answers import Answerer, date_answer
-from genewire.grounding.listed import read_list
+from genewire.grounding.answerer import Answerer, date_answer
+from genewire.grounding.groundings import GeneList, Grounding
+from genewire.grounding.list_reading import read_list
 from genewire.grounding.orthology import Orthology
-from genewire.grounding.outcomes import GeneList, Grounding
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import HUMAN, SPECIES, Wanted, filed_under, species_name, taxa
+from genewire.numeric.arrays import Arrays
 
 if TYPE_CHECKING:
-    from genewire.grounding.meanings import Meanings
+    from genewire.grounding.sense_choice import Meanings
     from genewire.models.model import Model
 
 # A completion is ranked by the base-2 logarithm of its gene's citations, plus these.
@@ -120,7 +120,7 @@ class Grounder:
 
     @cached_property
     def _meanings(self) -> "Meanings":
-        from genewire.grounding.meanings import Meanings
+        from genewire.grounding.sense_choice import Meanings
         from genewire.lexicon.usage import Usage
 
         return Meanings(self._catalog, self._model.lexicon, Usage(self._model.part("confidence")))

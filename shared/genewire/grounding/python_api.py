@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from genewire.grounding.outcomes import Grounding
+from genewire.grounding.groundings import Grounding
 from genewire.lexicon.species import Wanted
-from genewire.models.current import current_model
+from genewire.models.current_model import current_model
 
 
 def ground(names: str | Iterable[object], *, species: Wanted = ()) -> list[Grounding]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from genewire.formats.cells import column_name, is_missing, is_number
-from genewire.grounding.outcomes import Grounding
+from genewire.grounding.groundings import Grounding
 
 Ground = Callable[[Sequence[str]], list[Grounding]]
 Row = list[str]

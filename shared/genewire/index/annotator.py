@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from sqlalchemy import Connection
 
+from genewire.documents.tag_options import TagOptions
 from genewire.index.files import decode_options, files_by_id
 from genewire.index.rows import Row, unpack_assignments
-from genewire.options import TagOptions
 
 
 @dataclass(frozen=True)

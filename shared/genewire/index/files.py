@@ -9,11 +9,11 @@ import msgspec
 from isal.isal_zlib import crc32
 from sqlalchemy import Connection, case, delete, func, insert, select, update
 
+from genewire.documents.tag_options import TagOptions
 from genewire.errors import InputError
 from genewire.index.bulk import among
 from genewire.index.database import Found, now
 from genewire.index.schema import files, set_aside, totals
-from genewire.options import TagOptions
 
 _NLM_NAME = re.compile(r"(?:pubmed|medline)(\d\d)n(\d{4})\.xml(?:\.gz)?", re.IGNORECASE)
 

@@ -13,7 +13,7 @@ from operator import attrgetter
 from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, Table, delete, select
 
-from genewire.citation import Citation
+from genewire.documents.document import Document
 from genewire.index import schema
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import among, insert_rows
@@ -74,7 +74,7 @@ def restack(
     return changed | {(row.pmid, row.version): row for row in wanted}
 
 
-def merge(lower: Citation, upper: Citation) -> Citation:
+def merge(lower: Document, upper: Document) -> Document:
     """`upper`, with what it lacks taken from `lower`. Publication types add up, so a retraction stays."""
     lacking = {name: getattr(lower, name) for name, value in asdict(upper).items() if not value}
     types = tuple(dict.fromkeys(upper.publication_types + lower.publication_types))

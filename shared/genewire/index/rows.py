@@ -1,7 +1,7 @@
 """Citations and their annotations as rows of the `citations` table, and back.
 
 The binary columns are a stored format: a citation is zstd over MessagePack, and annotations are the little-endian
-arrays of `genewire.annotations`, numbered as if the citation were alone in its batch.
+arrays of `genewire.documents.annotations`, numbered as if the citation were alone in its batch.
 """
 
 import struct
@@ -15,15 +15,15 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
-from genewire.annotations import ASSIGNMENT, LINK, MENTION, Annotations, Table
-from genewire.citation import Citation
+from genewire.documents.annotations import ASSIGNMENT, LINK, MENTION, Annotations, Table
+from genewire.documents.document import Document
 
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review"})
 
 unpack_assignments = struct.Struct("<4xiiidff").iter_unpack
 """One citation's assignments as plain tuples, from `gene_id` to `subject`."""
 _encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(Citation).decode
+_decode = msgspec.msgpack.Decoder(Document).decode
 
 
 class Packed(NamedTuple):
@@ -60,7 +60,7 @@ class Row(msgspec.Struct, array_like=True, gc=False):
     """It is a stored citation with new annotations, and not a record from a file."""
 
     @classmethod
-    def of(cls, citation: Citation, record: bytes, salt: int) -> "Row":
+    def of(cls, citation: Document, record: bytes, salt: int) -> "Row":
         """Untagged, and from no file yet. `record` is the packed citation, and `salt` the hash of the options."""
         return cls(
             int(citation.pmid),
@@ -91,7 +91,7 @@ class Row(msgspec.Struct, array_like=True, gc=False):
         return not (self.deleted or self.model)
 
     @property
-    def citation(self) -> Citation:
+    def citation(self) -> Document:
         return unpack_citations([self.record])[0]
 
     @property
@@ -103,12 +103,12 @@ class Row(msgspec.Struct, array_like=True, gc=False):
         return msgspec.structs.replace(self, model="", mentions=b"", links=b"", assignments=b"", rescored=True)
 
 
-def pack_citations(citations: Sequence[Citation]) -> list[bytes]:
+def pack_citations(citations: Sequence[Document]) -> list[bytes]:
     compress = zstandard.ZstdCompressor(level=1).compress
     return [compress(_encode(citation)) for citation in citations]
 
 
-def unpack_citations(records: Sequence[bytes]) -> list[Citation]:
+def unpack_citations(records: Sequence[bytes]) -> list[Document]:
     decompress = zstandard.ZstdDecompressor().decompress
     return [_decode(decompress(record)) for record in records]
 

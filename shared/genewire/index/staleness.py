@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from genewire.index.jobs import versions_in_flight
 from genewire.index.status import rows_by_model, stale_citations
-from genewire.wording import counted
+from genewire.text.wording import counted
 
 
 def stale_notice(connection: Connection, version: str) -> str:

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from genewire.citation import Citation
+from genewire.documents.document import Document
 from genewire.lexicon.headings import heading_key
 
 GAP = "¦"
@@ -37,7 +37,7 @@ def words(text: str) -> list[str]:
     return found
 
 
-def article_terms(citation: Citation, gene_ids: Iterable[int]) -> str:
+def article_terms(citation: Document, gene_ids: Iterable[int]) -> str:
     title = words(citation.title)
     in_order = [*title, GAP, *words(citation.abstract)]
     text = " ".join(in_order[:_MAX_ORDERED_WORDS])

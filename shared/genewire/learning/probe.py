@@ -7,8 +7,8 @@ import random
 from collections.abc import Collection, Iterator
 from string import Formatter
 
-from genewire.citation import Citation
-from genewire.evaluation.labels import Labels
+from genewire.documents.document import Document
+from genewire.evaluation.gold_labels import Labels
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import FLY, HUMAN, MOUSE, RAT, ZEBRAFISH, species_name
 from genewire.models.model import Model
@@ -98,7 +98,7 @@ _Slots = dict[str, tuple[str, int | None]]
 
 def _add(labels: Labels, article: str, title: str, abstract: str, slots: _Slots) -> None:
     texts = {slot: text for slot, (text, _) in slots.items()}
-    labels.citations[article] = Citation(article, title.format_map(texts), abstract.format_map(texts))
+    labels.citations[article] = Document(article, title.format_map(texts), abstract.format_map(texts))
     for start, end, gene_id in _mentions(f"{title} {abstract}", slots):
         labels.spans[article, start, end] = (gene_id,)
         labels.pairs.add((article, gene_id))

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from genewire.learning.outcome import Outcome
+from genewire.learning.round_outcome import Outcome
 from genewire.models import starter
-from genewire.models.store import ModelStore
+from genewire.models.model_store import ModelStore
 
 if TYPE_CHECKING:
-    from genewire.learning.evidence import Evidence
+    from genewire.learning.check_evidence import Evidence
 
 
 def promote(
@@ -28,7 +28,7 @@ def promote(
     if force:
         return Outcome("done", store.switch(version, expected=expected))
 
-    from genewire.learning.check import check
+    from genewire.learning.model_check import check
 
     baseline = store.baseline()
     verdict = check(current, candidate, evidence(), baseline)

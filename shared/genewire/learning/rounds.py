@@ -7,23 +7,23 @@ import numpy as np
 from msgspec.structs import replace
 from sqlalchemy import Engine, select
 
-from genewire.downloads import Downloader, DownloadError
 from genewire.errors import GenewireError
+from genewire.index.live_articles import live_articles
 from genewire.index.schema import totals
-from genewire.learning.articles import live_articles
-from genewire.learning.evidence import Evidence, from_index, gold_of
-from genewire.learning.outcome import Measure, Outcome
-from genewire.learning.plan import Plan
+from genewire.learning.check_evidence import Evidence, from_index, gold_of
+from genewire.learning.learning_plan import Plan
 from genewire.learning.promotion import promote
-from genewire.lexicon.sources import Sources
+from genewire.learning.round_outcome import Measure, Outcome
+from genewire.lexicon.gene_sources import Sources
 from genewire.models.manifest import Manifest, checksums
 from genewire.models.model import Model
-from genewire.models.store import ModelStore
-from genewire.scoring.ep import Profiles
-from genewire.training.build import FILE_PROFILES, Builder
-from genewire.training.profiles import Linked
+from genewire.models.model_store import ModelStore
+from genewire.relevance.ep import Profiles
+from genewire.system.downloads import Downloader, DownloadError
+from genewire.training.builder import FILE_PROFILES, Builder
+from genewire.training.profile_training import Linked
 from genewire.training.recipe import Recipe
-from genewire.training.tables import GeneLinks
+from genewire.training.table_parts import GeneLinks
 
 SURE = 0.95
 """The confidence from which self-training takes an assignment to be right."""

@@ -12,8 +12,8 @@ from genewire.index.database import now, open_index
 from genewire.index.files import printable
 from genewire.index.schema import files
 from genewire.index.staleness import versions_in_use
-from genewire.learning.outcome import LastRound, Outcome
-from genewire.learning.plan import Plan
+from genewire.learning.learning_plan import Plan
+from genewire.learning.round_outcome import LastRound, Outcome
 from genewire.models.decisions import Decisions
 from genewire.settings import Settings
 
@@ -63,8 +63,8 @@ def _recorded_round(settings: Settings, engine: Engine, plan: Plan | None, repor
     record.write(settings.models)
 
     from genewire.learning.rounds import run_round
-    from genewire.lexicon.sources import Sources
-    from genewire.models.store import ModelStore
+    from genewire.lexicon.gene_sources import Sources
+    from genewire.models.model_store import ModelStore
 
     store, sources = ModelStore(settings.models), Sources(settings.home / "sources")
     try:

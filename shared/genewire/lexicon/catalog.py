@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from genewire.arrays import Strings, load_arrays, save_arrays
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import species_rank
+from genewire.numeric.arrays import Strings, load_arrays, save_arrays
 
 _CACHED_TERMS = 50_000
 

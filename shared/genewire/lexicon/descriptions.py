@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from genewire.hashing import HashTable
-from genewire.kernels import kernel
 from genewire.lexicon.gene import Gene
-from genewire.ragged import Array, Groups, offsets_of
-from genewire.tagging.keys import HAS_DIGIT
-from genewire.tagging.tokens import Tokens, tokenise
+from genewire.numeric.hashing import HashTable
+from genewire.numeric.kernels import kernel
+from genewire.numeric.ragged import Array, Groups, offsets_of
+from genewire.text.keys import HAS_DIGIT
+from genewire.text.tokens import Tokens, tokenise
 
 _SMOOTHING = 2
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from genewire.hashing import BASE
-from genewire.lexicon.lookup import Lexicon
-from genewire.lexicon.names import name_keys
-from genewire.ragged import Array, distinct, positions, take
+from genewire.lexicon.name_index import Lexicon
+from genewire.lexicon.name_tables import name_keys
+from genewire.numeric.hashing import BASE
+from genewire.numeric.ragged import Array, distinct, positions, take
 
 _SUFFIXES = [*"123456789", "a", "b", "g", "d", "a1", "a2", "b1", "b2", "subunit1", "subunit2"]
 _KEYS = name_keys(_SUFFIXES).key

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from genewire.hashing import HashTable
-from genewire.kernels import kernel
-from genewire.ragged import Array, Groups, offsets_from, offsets_of, take
-from genewire.tagging.tokens import tokenise
+from genewire.numeric.hashing import HashTable
+from genewire.numeric.kernels import kernel
+from genewire.numeric.ragged import Array, Groups, offsets_from, offsets_of, take
+from genewire.text.tokens import tokenise
 
 MIN_SIMILARITY = 0.55
 NEAREST = 4

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from genewire.arrays import Arrays, Strings
+from genewire.numeric.arrays import Arrays, Strings
 
 # The table holds only the terms of each heading's preferred concept, and MeSH files "Lung Cancer" under another.
 _CANCER = re.compile(r"\b(?:cancer|tumou?r)s?\b(?: of(?: the)?\b)?", re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from genewire.ragged import Array, ranges
+from genewire.numeric.ragged import Array, ranges
 
 SEEN = 0
 """In place of a gene ID: the articles that use the name at all."""

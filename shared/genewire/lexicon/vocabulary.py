@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.hashing import HashTable
-from genewire.lexicon.names import NameTable, name_keys
+from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.species import SPECIES, reference_taxon
-from genewire.ragged import Array
-from genewire.tagging.tokens import tokenise
+from genewire.numeric.hashing import HashTable
+from genewire.numeric.ragged import Array
+from genewire.text.tokens import tokenise
 
 # A term's category is the position of the first of these MeSH branches that holds it. Models store the positions.
 _CATEGORIES = ["D08", "D12.776.543.750", "D12.776.260", "D12.644", "D12", "D06", "D23", "D13", "D27", "D", "C", "A11"]

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgspec
 
-from genewire.atomic import write_whole
 from genewire.models.manifest import ModelError
+from genewire.system.atomic import write_whole
 
 _FILE = "decisions.json"
 

@@ -4,16 +4,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from genewire.arrays import Arrays, load_arrays
 from genewire.lexicon.catalog import Catalog
 from genewire.models.manifest import Manifest
+from genewire.numeric.arrays import Arrays, load_arrays
 
 if TYPE_CHECKING:
     from genewire.grounding.grounder import Grounder
-    from genewire.lexicon.lookup import Lexicon
-    from genewire.scoring.ep import Profiles
-    from genewire.scoring.scorer import Scorer
-    from genewire.tagging.tagger import Tagger
+    from genewire.lexicon.name_index import Lexicon
+    from genewire.models.gene_tagger import Tagger
+    from genewire.relevance.ep import Profiles
+    from genewire.relevance.scorer import Scorer
 
 PARTS = ("catalog", "lexicon", "vocabulary", "clusters", "crf", "profiles", "confidence")
 
@@ -41,24 +41,24 @@ class Model:
 
     @cached_property
     def lexicon(self) -> "Lexicon":
-        from genewire.lexicon.lookup import Lexicon
+        from genewire.lexicon.name_index import Lexicon
 
         return Lexicon(self.part("lexicon"))
 
     @cached_property
     def profiles(self) -> "Profiles":
-        from genewire.scoring.ep import Profiles
+        from genewire.relevance.ep import Profiles
 
         return Profiles(self.part("profiles"))
 
     @cached_property
     def tagger(self) -> "Tagger":
-        from genewire.tagging.tagger import Tagger
+        from genewire.models.gene_tagger import Tagger
 
         return Tagger.of(self.lexicon, *map(self.part, ("vocabulary", "clusters", "crf", "confidence")))
 
     @cached_property
     def scorer(self) -> "Scorer":
-        from genewire.scoring.scorer import Scorer
+        from genewire.relevance.scorer import Scorer
 
         return Scorer(self.lexicon, self.profiles, self.part("confidence"), self.cutoff)

@@ -7,10 +7,10 @@ import tarfile
 from contextlib import suppress
 from pathlib import Path
 
-from genewire.atomic import naming
-from genewire.cache import cache_dir
 from genewire.errors import GenewireError
 from genewire.models.manifest import MANIFEST, CorruptModelError, Manifest, ModelError
+from genewire.system.atomic import naming
+from genewire.system.cache import cache_dir
 
 ARCHIVE = Path(__file__).with_name("starter.tar.xz")
 MAX_BYTES = 30_000_000

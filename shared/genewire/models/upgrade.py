@@ -8,21 +8,21 @@ from pathlib import Path
 
 import numpy as np
 
-from genewire.atomic import naming
-from genewire.learning.check import check
-from genewire.learning.evidence import Evidence
-from genewire.learning.outcome import Outcome
+from genewire.learning.check_evidence import Evidence
+from genewire.learning.model_check import check
 from genewire.learning.promotion import promote
+from genewire.learning.round_outcome import Outcome
 from genewire.lexicon.gene import Gene
 from genewire.models.manifest import Origin
 from genewire.models.model import Model
+from genewire.models.model_store import STARTER, ModelStore
 from genewire.models.origin import inherited_parts, origin_of
-from genewire.models.store import STARTER, ModelStore
-from genewire.ragged import Array, positions, take
-from genewire.scoring.ep import Profiles
-from genewire.training.build import FILE_PROFILES
+from genewire.numeric.ragged import Array, positions, take
+from genewire.relevance.ep import Profiles
+from genewire.system.atomic import naming
+from genewire.training.builder import FILE_PROFILES
 from genewire.training.ep_scale import hold_scale
-from genewire.training.tables import write_gene_parts
+from genewire.training.table_parts import write_gene_parts
 
 _MEASURED_BY = {"crf": "mentions", "confidence": "assignments", "profiles": "profiles"}
 """The key of each part's figures in a manifest's quality."""

@@ -14,15 +14,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.arrays import load_arrays, save_arrays
-from genewire.citation import Citation
+from genewire.documents.document import Document
+from genewire.documents.tag_options import TagOptions
 from genewire.evaluation.predictions import Predictions
 from genewire.models.model import Model
-from genewire.options import TagOptions
-from genewire.ragged import Array, positions
-from genewire.scoring.ep import Profiles, gene_given_word
-from genewire.scoring.words import Words, article_words
-from genewire.training.profiles import Linked
+from genewire.numeric.arrays import load_arrays, save_arrays
+from genewire.numeric.ragged import Array, positions
+from genewire.relevance.ep import Profiles, gene_given_word
+from genewire.text.word_sets import Words, article_words
+from genewire.training.profile_training import Linked
 
 _SAMPLE = 10_000
 _TYPICAL_ARTICLES = 1000
@@ -45,7 +45,7 @@ class ArticleSample:
     """Some of the articles that pass by, picked by their identifiers."""
 
     def __init__(self) -> None:
-        self._heap: list[tuple[int, int, Citation]] = []
+        self._heap: list[tuple[int, int, Document]] = []
 
     def watch(self, articles: Iterable[Linked]) -> Iterator[Linked]:
         for number, (citation, genes) in enumerate(articles):

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from genewire.options import TagOptions
+from genewire.documents.tag_options import TagOptions
 from genewire_services.cli import options as shared
 from genewire_services.cli import output
 
 if TYPE_CHECKING:
-    from genewire.evaluation.labels import Labels
+    from genewire.evaluation.gold_labels import Labels
 
 FILE = click.Path(exists=True, path_type=Path)
 
@@ -52,8 +52,8 @@ def command(
     import msgspec
 
     from genewire.evaluation.comparison import Comparison
-    from genewire.evaluation.labels import read_gold, read_predictions
-    from genewire.models.store import ModelStore
+    from genewire.evaluation.gold_labels import read_gold, read_predictions
+    from genewire.models.model_store import ModelStore
     from genewire.settings import Settings
 
     store = ModelStore(Settings.from_env().models)
@@ -75,7 +75,7 @@ def command(
         if not gold.citations and (folds or not text):
             raise click.UsageError(f"{gold_path} has no text: give its articles with --text, and no --folds")
         if folds:
-            from genewire.evaluation.crossvalidation import cross_validate, read_examples
+            from genewire.training.crossvalidation import cross_validate, read_examples
 
             say = partial(click.echo, err=True)
             tested, more = (read_examples(model, paths, say) for paths in ([gold_path], also))

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from genewire.formats.names import EXPORT_FORMATS
+from genewire.formats.output_names import EXPORT_FORMATS
 from genewire_services.cli import options
 from genewire_services.cli import output as destination
 
@@ -16,7 +16,7 @@ from genewire_services.cli import output as destination
 @options.filtering
 def command(layout: str, output: Path | None, **asked: Any) -> None:
     """Write the index, or part of it, as a file."""
-    from genewire.index.queries import Index
+    from genewire.search import Index
     from genewire_services.cli.asking import ask
 
     if layout == "parquet" and output is None and sys.stdout.isatty():

@@ -60,10 +60,10 @@ def command(
     """
     from filelock import FileLock, Timeout
 
-    from genewire.downloads import Downloader
     from genewire.index.database import open_index
-    from genewire.medline.mirror import FolderMirror, WebMirror, is_url
+    from genewire.ingest.mirror import FolderMirror, WebMirror, is_url
     from genewire.settings import Settings
+    from genewire.system.downloads import Downloader
     from genewire_services.feed.follower import Follower
     from genewire_services.feed.watching import Watch
     from genewire_services.logs import configure_logging

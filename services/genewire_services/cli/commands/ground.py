@@ -21,8 +21,8 @@ def command(
     if bool(names) == bool(gene_list):
         raise click.UsageError("give either names or --list FILE")
 
-    from genewire.grounding.outcomes import tsv
-    from genewire.models.current import current_model
+    from genewire.grounding.groundings import tsv
+    from genewire.models.current_model import current_model
 
     grounder = current_model().grounder
     found = grounder.read(gene_list, species) if gene_list else grounder.resolve(names, species)

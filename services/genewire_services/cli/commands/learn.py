@@ -27,7 +27,7 @@ def command(here: bool, **options: Any) -> None:
 
     Runs on the train worker if a broker is set. Exits with status 3 if the new model is refused.
     """
-    from genewire.learning.plan import Plan
+    from genewire.learning.learning_plan import Plan
     from genewire.learning.schedule import learn
     from genewire.settings import Settings
 

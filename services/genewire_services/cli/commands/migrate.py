@@ -9,7 +9,7 @@ def command() -> None:
     """
     from genewire.index.database import open_index
     from genewire.index.schema import REVISION
-    from genewire.models.store import ModelStore
+    from genewire.models.model_store import ModelStore
     from genewire.settings import Settings
 
     settings = Settings.from_env()

@@ -9,11 +9,11 @@ from genewire_services.cli.endings import exit_on_sigterm
 from genewire_services.cli.verdicts import announce, force_option
 
 if TYPE_CHECKING:
-    from genewire.models.store import ModelStore
+    from genewire.models.model_store import ModelStore
 
 
 def _store() -> "ModelStore":
-    from genewire.models.store import ModelStore
+    from genewire.models.model_store import ModelStore
     from genewire.settings import Settings
 
     return ModelStore(Settings.from_env().models)
@@ -31,7 +31,7 @@ def command(context: click.Context) -> None:
 def list_versions() -> None:
     """List the versions, oldest first; * marks the one that serves."""
     from genewire.models.manifest import ModelError
-    from genewire.models.store import STARTER
+    from genewire.models.model_store import STARTER
 
     store = _store()
     current, decisions = store.current().version, store.decisions()
@@ -109,7 +109,7 @@ def switch(version: str, force: bool) -> None:
 @command.command()
 def rollback() -> None:
     """Go back to the version that served before the current one. Learning leaves it there until `unpin`."""
-    from genewire.learning.outcome import Outcome
+    from genewire.learning.round_outcome import Outcome
     from genewire.settings import Settings
 
     announce(Settings.from_env(), Outcome("done", _store().roll_back()))
@@ -173,8 +173,8 @@ def prune(keep: int) -> None:
 
 
 def _switch(version: str, force: bool) -> None:
-    from genewire.learning.evidence import gather
-    from genewire.learning.plan import Plan
+    from genewire.learning.check_evidence import gather
+    from genewire.learning.learning_plan import Plan
     from genewire.learning.promotion import promote
     from genewire.settings import Settings
 

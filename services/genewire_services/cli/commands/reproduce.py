@@ -24,15 +24,17 @@ def leonard(gold: Path, species: tuple[int, ...], as_json: bool) -> None:
     """Rank the dictionary tagger's assignments in GOLD by EP and by confidence."""
     import msgspec
 
-    from genewire.evaluation import papers
-    from genewire.models.store import ModelStore
+    from genewire.models.model_store import ModelStore
     from genewire.settings import Settings
+    from genewire.training import paper_measurements
 
-    rankings = papers.leonard(ModelStore(Settings.from_env().models).current(), gold, species)
+    rankings = paper_measurements.leonard(ModelStore(Settings.from_env().models).current(), gold, species)
     if as_json:
         click.echo(msgspec.json.encode(rankings))
         return
-    published = papers.Ranking("Leonard et al.", "ep", 298, papers.LEONARD[0].precision, *papers.LEONARD[1:])
+    published = paper_measurements.Ranking(
+        "Leonard et al.", "ep", 298, paper_measurements.LEONARD[0].precision, *paper_measurements.LEONARD[1:]
+    )
     line = "{:<25}{:<12}{:>11}{:>21}{:>24}{:>24}".format
     click.echo(line("good if it", "ranked by", "assignments", "precision of all", "recall at precision 88%", "at 100%"))
     for row in (*rankings, published):
@@ -50,12 +52,12 @@ def talreja(gold: Path, folds: int, seed: int, as_json: bool) -> None:
     """Cross-validate the CRF on GOLD: with the paper's features on 190 abstracts, and with ours on all."""
     import msgspec
 
-    from genewire.evaluation import papers
-    from genewire.models.store import ModelStore
+    from genewire.models.model_store import ModelStore
     from genewire.settings import Settings
+    from genewire.training import paper_measurements
 
     model = ModelStore(Settings.from_env().models).current()
-    results = papers.talreja(model, gold, folds=folds, seed=seed, report=partial(click.echo, err=True))
+    results = paper_measurements.talreja(model, gold, folds=folds, seed=seed, report=partial(click.echo, err=True))
     if as_json:
         click.echo(msgspec.json.encode(results))
         return
@@ -67,6 +69,6 @@ def talreja(gold: Path, folds: int, seed: int, as_json: bool) -> None:
         point = row.at_precision_93
         rates = (f"{rate:.3f}" for rate in (row.span["precision"], row.span["recall"], point.recall))
         click.echo(line(row.features, row.abstracts, *rates, "none" if point.cutoff is None else f"{point.cutoff:.3f}"))
-    paper = papers.TALREJA
+    paper = paper_measurements.TALREJA
     rates = (f"{rate:.2f}" for rate in (paper.precision, paper.recall, paper.recall))
-    click.echo(line("Talreja et al.", papers.TALREJA_ABSTRACTS, *rates, "").rstrip())
+    click.echo(line("Talreja et al.", paper_measurements.TALREJA_ABSTRACTS, *rates, "").rstrip())

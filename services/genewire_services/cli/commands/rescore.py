@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from genewire.wording import counted
+from genewire.text.wording import counted
 from genewire_services.cli import loading
 
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ def command(processes: int | None) -> None:
     The index answers meanwhile, and an interrupted run goes on where it stopped. The workers do it if a broker is set.
     """
     from genewire.index.database import open_index
-    from genewire.models.store import ModelStore
-    from genewire.pipeline import rescore
+    from genewire.ingest import rescore
+    from genewire.models.model_store import ModelStore
     from genewire.settings import Settings
 
     settings = Settings.from_env()
@@ -52,8 +52,8 @@ def _rescore(settings: "Settings", engine: "Engine", model: "Model", processes: 
     """Yields how many citations each step has done. If another process is at it already, this takes what it leaves."""
     from filelock import Timeout
 
-    from genewire.pipeline import rescore
-    from genewire.pipeline.convergence import rescoring_lock
+    from genewire.ingest import rescore
+    from genewire.ingest.convergence import rescoring_lock
 
     left = rescore.count_stale(engine, model.version)
     while True:

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from genewire.errors import InputError
-from genewire.wording import counted
+from genewire.text.wording import counted
 from genewire_services.cli import loading
 
 
@@ -17,10 +17,10 @@ def command(wait: bool, forget: bool) -> None:
     """
     from genewire.index.database import open_index, writing
     from genewire.index.files import decode_options
-    from genewire.models.store import ModelStore
-    from genewire.pipeline import intake
-    from genewire.pipeline.rescore import retry_here
-    from genewire.pipeline.spool import Spool
+    from genewire.ingest import intake
+    from genewire.ingest.rescore import retry_here
+    from genewire.ingest.spool import Spool
+    from genewire.models.model_store import ModelStore
     from genewire.settings import Settings
     from genewire_services.feed.recovery import recover
 

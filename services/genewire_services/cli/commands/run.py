@@ -2,8 +2,8 @@ import time
 
 import click
 
-from genewire.options import TagOptions
-from genewire.wording import counted
+from genewire.documents.tag_options import TagOptions
+from genewire.text.wording import counted
 from genewire_services.cli import loading
 from genewire_services.cli.options import Command, tagging
 
@@ -27,7 +27,7 @@ def command(inputs: tuple[str, ...], baseline: bool, options: TagOptions, proces
     if loaded := [outcome for outcome in outcomes if not outcome.error]:
         from genewire.index.database import open_index
         from genewire.index.status import holdings
-        from genewire.models.store import ModelStore
+        from genewire.models.model_store import ModelStore
 
         with open_index(settings).connect() as connection:
             held = holdings(connection, ModelStore(settings.models).current().cutoff)

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from genewire.formats.names import ARTICLE_FORMATS
+from genewire.formats.output_names import ARTICLE_FORMATS
 from genewire_services.cli import options
 
 
@@ -32,7 +32,7 @@ def command(limit: int, offset: int, sentences: bool, summary: bool, overview: b
     if (summary or overview) and (summary == overview or layout not in ("text", "tsv", "jsonl")):
         raise click.UsageError("--summary or --overview goes alone, and with the format text, tsv or jsonl")
 
-    from genewire.index.queries import Index
+    from genewire.search import Index
     from genewire_services.cli import listings
     from genewire_services.cli.asking import ask
 

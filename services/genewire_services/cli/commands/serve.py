@@ -12,8 +12,8 @@ def command(host: str, port: int) -> None:
     import uvicorn
 
     from genewire import limits
-    from genewire.index.queries import Index
-    from genewire.stages import warm_up
+    from genewire.models.stages import warm_up
+    from genewire.search import Index
     from genewire_services.web.app import create_app
 
     with Index() as index:

@@ -1,7 +1,7 @@
 import click
 
 from genewire.errors import GenewireError
-from genewire.formats.names import ARTICLE_FORMATS
+from genewire.formats.output_names import ARTICLE_FORMATS
 from genewire_services.cli import options
 
 
@@ -12,9 +12,9 @@ from genewire_services.cli import options
 @click.option("--format", "layout", type=click.Choice(["text", *ARTICLE_FORMATS], False), default="text")
 def command(pmid: str, min_confidence: float | None, explain: bool, layout: str) -> None:
     """Show an article, its genes and the reasons for each."""
+    from genewire.documents.records import whole_number
     from genewire.formats.outputs import OUTPUTS
-    from genewire.index.queries import Index
-    from genewire.medline.records import whole_number
+    from genewire.search import Index
     from genewire_services.cli import asking, listings, output
 
     if not (number := whole_number(pmid.upper().removeprefix("PMID").lstrip(": "))):

@@ -14,11 +14,11 @@ def command(species: tuple[int, ...], accessions: bool | None, source: str | Non
     from rich.console import Console
     from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TimeRemainingColumn
 
-    from genewire.downloads import Downloader
-    from genewire.lexicon.sources import Sources
+    from genewire.lexicon.gene_sources import Sources
     from genewire.lexicon.species import species_name
-    from genewire.models.store import ModelStore
+    from genewire.models.model_store import ModelStore
     from genewire.settings import Settings
+    from genewire.system.downloads import Downloader
 
     settings = Settings.from_env()
     sources = Sources(settings.home / "sources")

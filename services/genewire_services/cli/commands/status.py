@@ -3,12 +3,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from genewire.wording import counted
+from genewire.text.wording import counted
 from genewire_services.cli.loading import file_line
 
 if TYPE_CHECKING:
     from genewire.index.status import Status
-    from genewire.learning.outcome import Outcome
+    from genewire.learning.round_outcome import Outcome
 
 LISTED = 10
 OUTDATED = "The model has parts of an earlier release's starter. `genewire models upgrade` gives it this one's."
@@ -27,9 +27,9 @@ def command(everything: bool, as_json: bool) -> None:
     from genewire.index.database import open_index
     from genewire.index.staleness import stale_notice
     from genewire.index.status import stale_citations, status
-    from genewire.learning.outcome import LastRound
+    from genewire.learning.round_outcome import LastRound
+    from genewire.models.model_store import ModelStore
     from genewire.models.origin import is_outdated
-    from genewire.models.store import ModelStore
     from genewire.settings import Settings
 
     settings = Settings.from_env()

@@ -1,7 +1,7 @@
 import click
 
-from genewire.options import TagOptions
-from genewire.wording import counted
+from genewire.documents.tag_options import TagOptions
+from genewire.text.wording import counted
 from genewire_services.cli import loading
 from genewire_services.cli.options import Command, tagging
 
@@ -26,8 +26,8 @@ def command(inputs: tuple[str, ...], wait: bool, baseline: bool, options: TagOpt
     require_broker(settings)
     paths = expand(inputs)
     if options.tax_ids:  # refuse here a species that the model lacks
-        from genewire import stages
-        from genewire.models.store import ModelStore
+        from genewire.models import stages
+        from genewire.models.model_store import ModelStore
 
         stages.warm_up(ModelStore(settings.models).current(), options)
     engine = open_index(settings, create=True)

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from genewire.formats.names import ARTICLE_FORMATS
-from genewire.options import TagOptions
+from genewire.documents.tag_options import TagOptions
+from genewire.formats.output_names import ARTICLE_FORMATS
 from genewire_services.cli import options
 from genewire_services.cli import output as destination
 
@@ -23,7 +23,7 @@ def command(
     PubTator, BioC, JSON, a table or plain text, and may be gzipped.
     """
     from genewire.formats.inputs import expand
-    from genewire.tagged_files import tag_files
+    from genewire.ingest.tagged_files import tag_files
 
     def report(message: str) -> None:
         click.echo(message, err=True)

@@ -49,8 +49,8 @@ def command(sources: bool, activate: bool, force: bool, **given: Any) -> None:
     Only the parts that you give inputs for are rebuilt. Each file option can be repeated. Prints the new version,
     which serves only if it is no worse than the current one. Exits with status 3 if it is refused.
     """
+    from genewire.learning.home_training import train, with_sources
     from genewire.settings import Settings
-    from genewire.training.home import train, with_sources
     from genewire.training.recipe import Recipe
 
     exit_on_sigterm()

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from genewire.wording import counted
+from genewire.text.wording import counted
 from genewire_services.cli.options import Command
 
 
@@ -16,8 +16,8 @@ def command(paths: tuple[Path, ...]) -> None:
     """
     from genewire.index.database import open_index, writing
     from genewire.index.unloading import unload
-    from genewire.models.store import ModelStore
-    from genewire.pipeline.commit import annotator_of
+    from genewire.ingest.batch_commit import annotator_of
+    from genewire.models.model_store import ModelStore
     from genewire.settings import Settings
 
     settings = Settings.from_env()

@@ -1,12 +1,12 @@
 """The second schema."""
 
-from genewire.index.migrations.revision_0002 import following, records, topics
+from genewire.index.migrations.revision_0002 import feed_tables, record_tables, topic_tables
 
 revision = "0002"
 down_revision = "0001"
 
 
 def upgrade() -> None:
-    records.upgrade()
-    topics.upgrade()
-    following.upgrade()
+    record_tables.upgrade()
+    topic_tables.upgrade()
+    feed_tables.upgrade()

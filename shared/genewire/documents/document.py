@@ -1,0 +1,44 @@
+"""The record that every reader yields and every stage takes."""
+
+from datetime import date
+from hashlib import blake2b
+
+import msgspec
+
+
+class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """One version of one article. `pmid` is a string only for a document whose identifier is not a PMID."""
+
+    pmid: int | str
+    title: str
+    abstract: str = ""
+    version: int = 1
+    year: int | None = None
+    entry_date: date | None = None
+    journal: str = ""
+    first_author: str = ""
+    doi: str = ""
+    pmcid: str = ""
+    publication_types: tuple[str, ...] = ()
+    mesh: tuple[str, ...] = ()
+    """Descriptor names, without qualifiers."""
+    accessions: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """What offsets count over."""
+        return f"{self.title} {self.abstract}"
+
+    @property
+    def retracted(self) -> bool:
+        return "Retracted Publication" in self.publication_types
+
+    @property
+    def retraction_notice(self) -> bool:
+        """Whether this is the notice that retracts another article. NLM has had two names for the type."""
+        return not {"Retraction of Publication", "Retraction Notice"}.isdisjoint(self.publication_types)
+
+    def input_hash(self) -> int:
+        """A signed 64-bit hash of all that the model reads."""
+        inputs = "\0".join((self.title, self.abstract, *self.mesh)).encode(errors="surrogatepass")
+        return int.from_bytes(blake2b(inputs, digest_size=8).digest(), "little", signed=True)

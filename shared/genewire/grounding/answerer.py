@@ -1,0 +1,150 @@
+"""The order in which a name is tried: as an ID or symbol, as one name, with a species in it, and as several names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from genewire.formats.cells import is_missing, is_number
+from genewire.grounding import spelling
+from genewire.grounding.groundings import UNKNOWN, Grounding
+from genewire.grounding.official_names import Officials
+from genewire.lexicon.catalog import Catalog
+from genewire.lexicon.species import HUMAN, filed_under, species_name
+
+if TYPE_CHECKING:
+    from genewire.grounding.sense_choice import Meanings
+
+Answers = dict[str, Grounding]
+
+_SEPARATOR = re.compile("[ /,;|]")
+_PLAIN_WORD = re.compile(r"\b[a-z]{3,}\b")
+_SHORTEST_SURE_SYMBOL = 3
+"""A shorter word or number may end a name, as in "Fas L" and "connexin 26"."""
+
+
+def date_answer(name: str) -> Grounding:
+    return Grounding(name, "date", "a spreadsheet seems to have turned a symbol into this date or number")
+
+
+class Answerer:
+    """Works on tidied names, a batch at a time. `meanings` is called only if some name is no ID or official symbol."""
+
+    def __init__(self, catalog: Catalog, species: Sequence[int], meanings: Callable[[], "Meanings"]) -> None:
+        self._catalog, self._species, self._meanings = catalog, species, meanings
+
+    def answers(self, names: Iterable[str], tax_ids: tuple[int, ...]) -> Answers:
+        officials = Officials(self._catalog, tax_ids)
+        found: Answers = {}
+        others = []
+        for name in dict.fromkeys(names):
+            if answer := _plain(name, officials, tax_ids) or _all_official(name, officials):
+                found[name] = answer
+            else:
+                others.append(name)
+        return found | self._by_meaning(others, tax_ids) if others else found
+
+    def _by_meaning(self, names: list[str], tax_ids: tuple[int, ...]) -> Answers:
+        from genewire.grounding.sense_choice import Closeness
+
+        whole = self._meanings().of(list(filter(self._may_be_one_name, names)), tax_ids)
+        found: Answers = {}
+        by_species: dict[int, dict[str, str]] = defaultdict(dict)
+        pieces: dict[str, list[str]] = {}
+        for name in names:
+            found[name], closeness = whole.get(name) or (Grounding(name, "unresolved", UNKNOWN), Closeness.NONE)
+            # ERK1/2 has the key of ERK1.2, and is used for either, but is a list.
+            may_be_list = "/" in name and all(gene.tax_id != HUMAN for gene in self._catalog.named(name))
+            qualified = spelling.with_species(name) if name in whole else None
+            if qualified and not (closeness == Closeness.LISTED and _stands_with_species(found[name], *qualified)):
+                by_species[qualified[1]][name] = qualified[0]
+            elif closeness < Closeness.SOUND or may_be_list:
+                pieces[name] = spelling.pieces(name)
+        for taxon, proper_names in by_species.items():
+            found |= self._in_species(proper_names, taxon, tax_ids)
+        parts = self.answers((piece for some in pieces.values() for piece in some), tax_ids) if pieces else {}
+        for name, some in pieces.items():
+            if some and _is_list(found[name], [parts[piece] for piece in some]):
+                found[name] = _joined(name, [parts[piece] for piece in some])
+        return found
+
+    def _may_be_one_name(self, name: str) -> bool:
+        """14-3-3 is a name, but 1.1 is not, though it has the key of I-1."""
+        if len(name) > spelling.LONGEST_NAME or is_number(name):
+            return False
+        return any(map(str.isalpha, name)) or bool(self._catalog.named(name))
+
+    def _in_species(self, proper_names: dict[str, str], taxon: int, tax_ids: tuple[int, ...]) -> Answers:
+        known = tuple(number for number in self._species if number in filed_under(taxon))
+        if not known or (tax_ids and set(known).isdisjoint(tax_ids)):
+            which = "is not among the species asked for" if known else "the model lacks"
+            species = "another species" if taxon == spelling.OTHER_SPECIES else species_name(taxon)
+            why = f"a name for {species}, which {which}"
+            return {name: Grounding(name, "unresolved", why) for name in proper_names}
+        found = self.answers(proper_names.values(), known)
+        return {name: replace(found[proper], name=name) for name, proper in proper_names.items()}
+
+
+def _plain(name: str, officials: Officials, tax_ids: tuple[int, ...]) -> Grounding | None:
+    if is_missing(name):
+        symbol = officials.answer(name) if name and tax_ids else None  # the fly has a gene called nan
+        return symbol if symbol and symbol.symbol == name else Grounding(name, "blank", "no name was given")
+    if len(name) > spelling.LONGEST_NAME:
+        return None
+    return date_answer(name) if spelling.reads_as_date(name) else officials.answer(name)
+
+
+def _all_official(name: str, officials: Officials) -> Grounding | None:
+    if not _SEPARATOR.search(name) or _PLAIN_WORD.search(name):
+        return None
+    parts = []
+    for piece in spelling.pieces(name):
+        part = officials.answer(piece) if _SHORTEST_SURE_SYMBOL <= len(piece) <= spelling.LONGEST_NAME else None
+        if not part or part.status != "exact":
+            return None
+        parts.append(part)
+    return _joined(name, parts) if parts and not spelling.with_species(name[: spelling.LONGEST_NAME]) else None
+
+
+def _stands_with_species(listed: Grounding, proper: str, taxon: int) -> bool:
+    """Whether the species is part of a listed name, as in "mouse double minute 2"."""
+    return listed.tax_id == taxon or " " in proper
+
+
+def _is_list(whole: Grounding, parts: Sequence[Grounding]) -> bool:
+    """Whether the parts are names in their own right, rather than the words of a phrase."""
+    numbers = [part for part in parts if part.name.isdecimal()]
+    words = [part for part in parts if not part.name.isdecimal()]
+    if not words:
+        return spelling.is_separated(whole.name) or not whole.gene
+    if whole.gene:
+        return not numbers and all(part.gene for part in parts) and all(map(_stands_alone, parts))
+    if spelling.is_separated(whole.name):
+        prose = sum(part.status == "unresolved" and not spelling.looks_like_symbol(part.name) for part in words)
+        named = sum(bool(part.gene or part.parts) + (part.status == "exact") for part in words)
+        return not prose or named > prose
+    if any(len(number.name) < _SHORTEST_SURE_SYMBOL for number in numbers):
+        return False
+    if numbers and any(part.status != "exact" for part in words):
+        return False
+    return any(part.gene for part in words) and (
+        all(part.status == "exact" for part in words) or all(map(_stands_alone, words))
+    )
+
+
+def _stands_alone(part: Grounding) -> bool:
+    is_symbol = part.symbol is not None and part.symbol.casefold() == part.name.casefold()
+    has_symbol_form = spelling.looks_like_symbol(part.name) or not part.name.islower()
+    long_enough = len(part.name) >= _SHORTEST_SURE_SYMBOL or (part.status == "exact" and len(part.name) > 1)
+    title_word = part.name.isalpha() and part.name.istitle() and not part.gene
+    return long_enough and (is_symbol or has_symbol_form) and not title_word
+
+
+def _joined(name: str, parts: Sequence[Grounding]) -> Grounding:
+    """Names that all mean one gene, as in "HER2/ERBB2", are one name."""
+    flat = tuple(entry for part in parts for entry in part.parts or (part,))
+    if flat[0].gene and all(entry.gene == flat[0].gene for entry in flat):
+        return replace(next((entry for entry in flat if entry.status != "exact"), flat[0]), name=name)
+    listed = ", ".join(entry.symbol or f"{entry.name} ({entry.status})" for entry in flat)
+    return Grounding(name, "several", f"several names: {listed}", parts=flat)

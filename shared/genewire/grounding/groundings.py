@@ -1,0 +1,171 @@
+"""What a name was taken for, and the words in which every interface says so."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, Protocol
+
+from genewire import limits
+from genewire.errors import GenewireError
+from genewire.formats.row_outputs import cell
+from genewire.lexicon.gene import Gene
+from genewire.lexicon.species import species_name
+from genewire.text.wording import counted
+
+Status = Literal["exact", "inferred", "ambiguous", "several", "unresolved", "date", "blank"]
+COLUMNS = ("name", "status", "id", "gene_id", "symbol", "tax_id", "species", "rivals", "why")
+
+UNKNOWN = "no gene has this name"
+
+_SHOWN_RIVALS = 6
+_SHOWN_CAUSES = 3
+_SHOWN_CHARACTERS = 60
+
+
+class Named(Protocol):
+    @property
+    def gene_id(self) -> int: ...
+    @property
+    def tax_id(self) -> int: ...
+    @property
+    def symbol(self) -> str: ...
+
+
+def described(gene: Named) -> str:
+    return f"{gene.symbol} ({species_name(gene.tax_id)}, {gene.gene_id})"
+
+
+@dataclass(slots=True, frozen=True)
+class Grounding:
+    """The answer for one name."""
+
+    name: str
+    """As given; empty for a missing value."""
+    status: Status
+    why: str
+    gene: Gene | None = None
+    rivals: tuple[Gene, ...] = ()
+    """The other genes that the name could mean, likeliest first."""
+    parts: tuple["Grounding", ...] = ()
+    """With the status "several", the answer for each name in it, as BRCA1 and BRCA2 are in "BRCA1/2"."""
+
+    @property
+    def id(self) -> str | None:
+        return f"NCBIGene:{self.gene.gene_id}" if self.gene else None
+
+    @property
+    def gene_id(self) -> int | None:
+        return self.gene.gene_id if self.gene else None
+
+    @property
+    def symbol(self) -> str | None:
+        return self.gene.symbol if self.gene else None
+
+    @property
+    def tax_id(self) -> int | None:
+        return self.gene.tax_id if self.gene else None
+
+    @property
+    def species(self) -> str | None:
+        return species_name(self.gene.tax_id) if self.gene else None
+
+    def note(self) -> str:
+        """A sentence on what was taken; empty if the choice was exact, or if nothing was taken."""
+        if self.parts:
+            genes = [part.gene for part in self.parts if part.gene]
+            return f"{self.name} is taken as {_listed(genes)}." if genes else ""
+        if not self.gene or self.status == "exact":
+            return ""
+        also = f"; it also names {_listed(self.rivals[:_SHOWN_RIVALS])}" if self.rivals else ""
+        return f"{self.name} is taken as {described(self.gene)}{also}."
+
+    def to_dict(self) -> dict[str, object]:
+        """The COLUMNS and `parts`, as plain values for JSON or a data frame."""
+        rivals = [{"gene_id": gene.gene_id, "symbol": gene.symbol, "tax_id": gene.tax_id} for gene in self.rivals]
+        parts = [part.to_dict() for part in self.parts]
+        return {column: getattr(self, column) for column in COLUMNS} | {"rivals": rivals, "parts": parts}
+
+    def cells(self) -> list[str]:
+        """The COLUMNS as text."""
+        rivals = "|".join(map(described, self.rivals))
+        values = (rivals if column == "rivals" else getattr(self, column) for column in COLUMNS)
+        return ["" if value is None else str(value) for value in values]
+
+
+@dataclass(slots=True)
+class Match:
+    name: str
+    gene: Gene
+    others: list[Gene]
+    """The other genes that the name could mean, likeliest first."""
+
+
+@dataclass
+class GeneList:
+    rows: list[Grounding] = field(default_factory=list)
+    """One for each name or table row given, in order."""
+    column: str = ""
+    """The heading or number of the column that was read, if the list was a table."""
+    remarks: list[str] = field(default_factory=list)
+    """Sentences on how a file or a pasted list was read."""
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        """One for each distinct gene, in the order given."""
+        first: dict[int, Match] = {}
+        for entry in self._entries():
+            if entry.gene and entry.gene.gene_id not in first:
+                first[entry.gene.gene_id] = Match(entry.name, entry.gene, list(entry.rivals))
+        if len(first) > limits.GENE_LIST_NAMES:
+            raise GenewireError(f"the gene list is over the limit of {limits.GENE_LIST_NAMES:,} names")
+        return list(first.values())
+
+    @property
+    def gene_ids(self) -> list[int]:
+        return [match.gene.gene_id for match in self.matches]
+
+    @property
+    def unresolved(self) -> list[str]:
+        return self._names("unresolved")
+
+    @property
+    def dates(self) -> list[str]:
+        """Entries that a spreadsheet has made from a symbol, such as 2-Sep from SEPT2. They are not guessed at."""
+        return self._names("date")
+
+    def notes(self) -> list[str]:
+        """How the list was read, and what was taken for each name that is not exact."""
+        blanks = sum(row.status == "blank" for row in self.rows)
+        without_name = [f"There is no name in {counted(blanks, 'row')}."] if blanks else []
+        return [*self.remarks, *without_name, *dict.fromkeys(filter(None, (row.note() for row in self.rows)))]
+
+    def problems(self) -> list[str]:
+        """A sentence for each kind of entry that was left out."""
+        kinds = (
+            (self.unresolved, "No gene is called {}."),
+            (self.dates, "A spreadsheet seems to have turned symbols into dates or numbers: {}. Type them again."),
+        )
+        problems = [text.format(", ".join(map(_quoted, names))) for names, text in kinds if names]
+        unresolved = [entry for entry in self._entries() if entry.status == "unresolved"]
+        causes = dict.fromkeys(f"{_quoted(entry.name)} is {entry.why}." for entry in unresolved if entry.why != UNKNOWN)
+        return [*problems, *list(causes)[:_SHOWN_CAUSES]]
+
+    def _entries(self) -> Iterator[Grounding]:
+        return (entry for row in self.rows for entry in row.parts or (row,))
+
+    def _names(self, status: Status) -> list[str]:
+        return list(dict.fromkeys(entry.name for entry in self._entries() if entry.status == status))
+
+
+def tsv(rows: Iterable[Grounding]) -> str:
+    """A header and a line for each row, safe to open in a spreadsheet."""
+    lines = [COLUMNS, *(map(cell, row.cells()) for row in rows)]
+    return "".join("\t".join(line) + "\n" for line in lines)
+
+
+def _quoted(name: str) -> str:
+    return repr(name[:_SHOWN_CHARACTERS])
+
+
+def _listed(genes: Iterable[Gene]) -> str:
+    return ", ".join(map(described, genes))

@@ -1,0 +1,206 @@
+"""Chooses among the tagger's senses of names that stand alone, with no article around them to tell."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.grounding.groundings import UNKNOWN, Grounding
+from genewire.lexicon.catalog import Catalog
+from genewire.lexicon.gene import Gene
+from genewire.lexicon.name_index import Kind, Lexicon
+from genewire.lexicon.species import HUMAN, MOUSE, RAT, ZEBRAFISH, species_rank
+from genewire.lexicon.usage import Usage
+from genewire.lexicon.variants import Variant, enumerated
+from genewire.linking.senses import Senses, fit_of, look_up
+from genewire.numeric.ragged import Array, Groups, positions, take
+
+_MOST_RIVALS = 8
+_CACHED_GENES = 20_000
+_NUMBER = re.compile("[0-9]+")
+_SYMBOL = float(fit_of(Variant.EXACT, Kind.SYMBOL))
+_FULL_NAME = float(fit_of(Variant.EXACT, Kind.FULL_NAME))
+_SYNONYM = float(fit_of(Variant.EXACT, Kind.SYNONYM))
+_SYMBOLS_STEM = float(fit_of(Variant.FIRST_MEMBER, Kind.SYMBOL))
+_LISTED_AS = {
+    _SYMBOL: "the official symbol, spelt another way",
+    _FULL_NAME: "the full name",
+    _SYNONYM: "a synonym",
+}
+
+# A meaning's promise is its fit, plus these. The first two are the tagger's own weights for its shortlist.
+_PER_LOG_USE = 3
+_PER_LOG_CITATION = 1 / 3
+_FOR_FIRST_SPECIES = 3
+_FOR_OFFICIAL_NAME = 2
+_FOR_LETTER_CASE = 0.5
+_CLOSE = 1.5
+"""A rival whose promise is within this of the best makes a name ambiguous."""
+
+_FEWEST_USES = 2
+_LEAST_SHARE_OF_USES = 0.3
+_USES_AGAINST_A_SYMBOL = 5
+"""So many articles must use a fly's or fish's official symbol for a human gene, for it to mean that gene."""
+
+
+class Closeness(IntEnum):
+    NONE = 0
+    LOOSE = 1
+    """With a prefix or ending taken off, or with nearly the words of a listed name."""
+    SOUND = 2
+    """Rephrased, or so used in articles."""
+    LISTED = 3
+
+
+class _Meaning(NamedTuple):
+    """One gene that a name may mean. `fit` and `same_case` are the gene's own; the rest hold for its orthologs too."""
+
+    name: int
+    gene: int
+    lead: int
+    tax_id: int
+    fit: float
+    same_case: bool
+    uses: float
+    promise: float
+    closeness: int
+
+
+class Meanings:
+    def __init__(self, catalog: Catalog, lexicon: Lexicon, usage: Usage) -> None:
+        self._lexicon, self._usage = lexicon, usage
+        self._gene_at = lru_cache(_CACHED_GENES)(catalog.at)
+        self._species_ranks = np.array([species_rank(number) for number in lexicon.species.tolist()])
+
+    def of(self, names: Sequence[str], tax_ids: Collection[int]) -> dict[str, tuple[Grounding, Closeness]]:
+        """Each name's best meaning, and how closely it fits."""
+        found = {name: (Grounding(name, "unresolved", UNKNOWN), Closeness.NONE) for name in names}
+        if not names:
+            return found
+        senses = look_up(list(map(_unphosphorylated, names)), self._lexicon, self._usage)
+        if len(senses.gene):
+            for at, meanings in groupby(self._ranked(senses, tax_ids), attrgetter("name")):
+                found[names[at]] = self._chosen(names[at], list(meanings), tax_ids)
+        return found
+
+    def _ranked(self, senses: Senses, tax_ids: Collection[int]) -> Iterator[_Meaning]:
+        """By name; then by group of orthologs, the most promising first; then by species."""
+        lexicon = self._lexicon
+        groups = Groups(senses.string << 32 | lexicon.lead[senses.gene])
+        name, lead = senses.string[groups.first], lexicon.lead[senses.gene[groups.first]]
+        first_species = lexicon.tax_id[senses.gene] == min(tax_ids, key=species_rank, default=HUMAN)
+        fit, first_fit = groups.max(senses.fit), groups.max(senses.fit * first_species)
+        uses = groups.max(senses.usage.sum(axis=1))
+        closeness = _closeness(fit, uses, senses.seen.sum(axis=1)[name])
+        annotated = groups.max(senses.usage[:, 0])
+        as_good_as_listed = (annotated > _FEWEST_USES) & (2 * annotated > senses.seen[name, 0])
+        fit, first_fit = (np.maximum(values, as_good_as_listed * Variant.EXACT) for values in (fit, first_fit))
+        promise = fit + _PER_LOG_USE * np.log1p(uses) + _PER_LOG_CITATION * np.log2(1 + lexicon.citations[lead])
+        promise += _FOR_FIRST_SPECIES * (first_fit >= Variant.REPHRASED)
+        promise += _FOR_OFFICIAL_NAME * (first_fit >= _FULL_NAME)
+        promise += _FOR_LETTER_CASE * groups.max(senses.same_case)
+        if not tax_ids:  # "the" is a synonym in rats, and "protein" a designation in flies
+            own_name = (fit >= _FULL_NAME) | (groups.max(senses.same_case) & (fit >= _SYNONYM))
+            closeness[(first_fit == 0) & (uses == 0) & (senses.words[name] == 1) & ~own_name] = Closeness.NONE
+
+        group, gene = lexicon.led_by(lead)
+        sense = positions(senses.string << 32 | senses.gene, name[group] << 32 | gene)
+        own_fit, same_case, tax_id = take(senses.fit, sense), take(senses.same_case, sense), lexicon.tax_id[gene]
+        wanted = np.isin(tax_id, list(tax_ids)) if tax_ids else (sense >= 0) | (gene == lead[group])
+        rank = self._species_ranks[lexicon.species.searchsorted(tax_id)]
+        order = np.lexsort((gene, -own_fit, rank, group, -promise[group], closeness[group] == 0, name[group]))
+        order = order[wanted[order]]
+        columns = name[group], gene, lead[group], tax_id, own_fit, same_case, uses[group], promise[group]
+        return map(_Meaning, *(column[order].tolist() for column in (*columns, closeness[group])))
+
+    def _chosen(self, name: str, meanings: list[_Meaning], tax_ids: Collection[int]) -> tuple[Grounding, Closeness]:
+        sound = [meaning for meaning in meanings if meaning.closeness]
+        if sound and sound[0].closeness == Closeness.LOOSE:
+            numbered = {meaning.lead for meaning in sound if _has_numbers(self._gene_at(meaning.gene), name)}
+            sound = [meaning for meaning in sound if meaning.lead in numbered]
+        if not sound:
+            similar = tuple(self._gene_at(meaning.gene) for meaning in meanings[:_MOST_RIVALS])
+            return Grounding(name, "unresolved", UNKNOWN, rivals=similar), Closeness.NONE
+        best = _member([meaning for meaning in sound if meaning.lead == sound[0].lead], tax_ids)
+        symbols = (meaning for meaning in sound if meaning.fit == _SYMBOL and meaning.same_case)
+        official = next((meaning for meaning in symbols if self._gene_at(meaning.gene).symbol == name), None)
+        if official and not _is_used_for_human(name, sound[0], official):
+            best = official
+        others = [meaning for meaning in meanings if meaning is not best and _is_rival(meaning, best)]
+        gene, *rivals = (self._gene_at(meaning.gene) for meaning in (best, *others[:_MOST_RIVALS]))
+        closeness = Closeness(best.closeness)
+        if best is official:
+            return Grounding(name, "exact", "the official symbol", gene, tuple(rivals)), closeness
+        contested = any(_contests(other, best) for other in others)
+        return Grounding(name, "ambiguous" if contested else "inferred", _why(best), gene, tuple(rivals)), closeness
+
+
+def _unphosphorylated(name: str) -> str:
+    """p-ERK has the key of PERK."""
+    return members[0] if name[:2] in ("p-", "P-") and len(members := enumerated(name)) == 1 else name
+
+
+def _closeness(fit: Array, uses: Array, seen: Array) -> Array:
+    """The tagger's loosest variants need an article to bear them out: here, only usage can."""
+    customary = (uses >= _LEAST_SHARE_OF_USES * seen) & (uses + (fit > 0) >= _FEWEST_USES)
+    conditions = [fit >= Variant.EXACT, (fit >= Variant.REPHRASED) | customary, fit >= Variant.SINGULAR]
+    return np.select(conditions, [Closeness.LISTED, Closeness.SOUND, Closeness.LOOSE], Closeness.NONE)
+
+
+def _has_numbers(gene: Gene, name: str) -> bool:
+    """Whether the name's numbers are all in the gene's names: a near miss in a number is another gene."""
+    known = " ".join((gene.symbol, gene.name, *gene.synonyms, *gene.designations))
+    return set(_NUMBER.findall(name)) <= set(_NUMBER.findall(known))
+
+
+def _member(orthologs: list[_Meaning], tax_ids: Collection[int]) -> _Meaning:
+    """The first species' gene, unless the name is plainly another's own, as wingless is the fly's."""
+    first = orthologs[0]
+    closest = max(orthologs, key=attrgetter("fit"))
+    if not (first.same_case or first.uses):  # Emr1 was the mouse's symbol, and EMR1 the human one
+        first = next((other for other in orthologs if other.same_case and other.fit == first.fit == _SYNONYM), first)
+    if first.fit >= min(int(closest.fit), Variant.REPHRASED):
+        return first
+    own_name = _SYMBOL if closest.tax_id in (MOUSE, RAT) else _FULL_NAME
+    only_its_name = not first.uses and closest.fit in (_SYMBOL, _SYNONYM)
+    return closest if tax_ids or closest.fit == own_name or only_its_name else first
+
+
+def _is_used_for_human(name: str, best: _Meaning, official: _Meaning) -> bool:
+    """Whether people write another species' official symbol, just so, for a human gene, as they do p53."""
+    if best.tax_id != HUMAN or best is official:
+        return False
+    if name.isupper() or (best.fit == _SYMBOL and official.tax_id == ZEBRAFISH):
+        return True
+    return best.uses >= (1 if best.same_case else _USES_AGAINST_A_SYMBOL) and best.fit >= Variant.FIRST_MEMBER
+
+
+def _is_rival(other: _Meaning, best: _Meaning) -> bool:
+    return other.closeness >= min(best.closeness, Closeness.SOUND) or _shares_stem(other, best)
+
+
+def _shares_stem(other: _Meaning, best: _Meaning) -> bool:
+    """Whether only usage gives the name to the best, while it is the stem of the other's: BRCA, to BRCA2 and BRCA1."""
+    return best.fit < Variant.SINGULAR and other.fit == _SYMBOLS_STEM
+
+
+def _contests(other: _Meaning, best: _Meaning) -> bool:
+    if other.lead == best.lead:
+        return other.tax_id == best.tax_id and other.fit >= best.fit
+    close = other.promise > best.promise - _CLOSE or _shares_stem(other, best)
+    return close and species_rank(other.tax_id) <= species_rank(best.tax_id)
+
+
+def _why(meaning: _Meaning) -> str:
+    if meaning.fit >= Variant.EXACT:
+        return _LISTED_AS.get(meaning.fit, "another of its names")
+    if meaning.fit >= Variant.REPHRASED:
+        return "a rephrasing of one of its names"
+    if meaning.uses:
+        return "how articles use the name"
+    return "close to one of its names" if meaning.fit else "the name of an ortholog"

@@ -1,0 +1,33 @@
+"""The index's citations, as the profiles read them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from sqlalchemy import ColumnElement, Engine, select
+
+from genewire.documents.annotations import ASSIGNMENT, Table
+from genewire.documents.document import Document
+from genewire.index.rows import unpack_citations
+from genewire.index.schema import citations
+
+_PAGE = 2000
+_USABLE = citations.c.live & ~citations.c.retracted
+
+
+def live_articles(engine: Engine, *conditions: ColumnElement[bool]) -> Iterator[tuple[Document, Table]]:
+    """The latest text and the assignments of every article that is neither deleted nor retracted, by PMID.
+
+    Each page is its own transaction, so that a long reading holds back no writer's checkpoint or vacuum.
+    """
+    query = select(citations.c.pmid, citations.c.record, citations.c.assignments).where(_USABLE, *conditions)
+    last = -1
+    while True:
+        with engine.connect() as connection:
+            rows = connection.execute(
+                query.where(citations.c.pmid > last).order_by(citations.c.pmid).limit(_PAGE)
+            ).all()
+        if not rows:
+            return
+        assignments = (np.frombuffer(row.assignments, ASSIGNMENT) for row in rows)
+        yield from zip(unpack_citations([row.record for row in rows]), assignments, strict=True)
+        last = rows[-1].pmid

@@ -1,0 +1,138 @@
+"""A batch of records on its way to becoming rows. `genewire run` and the services both go through here."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from genewire.documents.annotations import Annotations
+from genewire.documents.document import Document
+from genewire.documents.records import Deletion, Record, Skipped
+from genewire.documents.tag_options import TagOptions
+from genewire.errors import GenewireError, InputError
+from genewire.formats.inputs import Chunk
+from genewire.index.rows import Row, gene_ids, pack_annotations, pack_citations, unpack_citations
+from genewire.index.terms import article_terms
+from genewire.models.model import Model
+
+BATCH_RECORDS = 1500
+BATCH_BYTES = 4 << 20
+"""A batch for the services ends once it is past either. The bytes are compressed ones."""
+NO_PMID = "it has no PMID, which the index needs (`genewire tag` does not)"
+
+
+class SetAside(msgspec.Struct, frozen=True):
+    """A record that did not reach the index. One with a `row` can be tried again."""
+
+    place: str
+    stage: str
+    reason: str
+    row: Row | None = None
+
+    @classmethod
+    def of(cls, row: Row, stage: str, reason: str) -> "SetAside":
+        return cls(f"PMID {row.pmid}" + f" version {row.version}" * (row.version > 1), stage, reason, row)
+
+
+class Batch(msgspec.Struct):
+    options: TagOptions
+    rows: list[Row] = []
+    set_aside: list[SetAside] = []
+
+    def untagged(self) -> list[Row]:
+        return [row for row in self.rows if row.untagged]
+
+
+class Piece(NamedTuple):
+    """Part of a file: chunks on their way to a process, then the Batch made of them. None ends the file."""
+
+    file: int
+    position: int
+    content: list[Chunk] | Batch | InputError | None
+    may_repeat: bool = False
+    """Whether the index may hold its citations already."""
+
+
+class Tally(msgspec.Struct):
+    """Numbers one file's rows in the order of the file, and counts them."""
+
+    rank: int = 0
+    file_id: int = 0
+    records: int = 0
+    deletions: int = 0
+
+    def stamp(self, rows: Sequence[Row]) -> None:
+        for position, row in enumerate(rows, self.records + self.deletions):
+            row.rank, row.file_id, row.position = self.rank, self.file_id, position
+        deletions = sum(row.deleted for row in rows)
+        self.deletions += deletions
+        self.records += len(rows) - deletions
+
+
+def check_usable(path: Path, tally: Tally, set_aside: Sequence[SetAside]) -> None:
+    """One bad record is set aside, but a file with nothing else is a bad file."""
+    if set_aside and not tally.records and not tally.deletions:
+        raise InputError(path, f"has no record that can be indexed; {set_aside[0].place}: {set_aside[0].reason}")
+
+
+def start_batch(records: Sequence[Record], options: TagOptions) -> tuple[Batch, list[Document]]:
+    """Untagged rows and tombstones, and the citations of the former."""
+    citations = [record for record in records if isinstance(record, Document) and isinstance(record.pmid, int)]
+    packed = iter(pack_citations(citations))
+    salt = _salt(options)
+    batch = Batch(options)
+    for record in records:
+        if isinstance(record, Deletion):
+            batch.rows.append(Row(record.pmid, record.version, 0, 0, 0, deleted=True))
+        elif isinstance(record, Skipped):
+            batch.set_aside.append(SetAside(record.where, "parse", record.reason))
+        elif isinstance(record.pmid, str):
+            batch.set_aside.append(SetAside(f"document {record.pmid[:80]!r}", "parse", NO_PMID))
+        else:
+            batch.rows.append(Row.of(record, next(packed), salt))
+    return batch, citations
+
+
+def citations_of(rows: Sequence[Row]) -> list[Document]:
+    return unpack_citations([row.record for row in rows])
+
+
+def attach(rows: Sequence[Row], annotations: Annotations, model: str) -> None:
+    for row, packed in zip(rows, pack_annotations(annotations, len(rows)), strict=True):
+        row.mentions, row.links, row.assignments = packed
+        row.model = model
+
+
+def annotate(model: Model, rows: Sequence[Row], citations: Sequence[Document], options: TagOptions) -> list[SetAside]:
+    """Tag and score. If the model fails, halve the rows until the citation at fault is alone, and set it aside."""
+    from genewire.models import stages
+
+    try:
+        attach(rows, stages.annotate(model, citations, options), model.version)
+    except (GenewireError, OSError):
+        raise
+    except Exception as error:
+        if len(rows) == 1:
+            return [SetAside.of(rows[0], "tag", reason_for(error))]
+        halves = slice(len(rows) // 2), slice(len(rows) // 2, None)
+        return [record for half in halves for record in annotate(model, rows[half], citations[half], options)]
+    return []
+
+
+def add_terms(rows: Sequence[Row], citations: Sequence[Document]) -> None:
+    for row, citation in zip(rows, citations, strict=True):
+        if row.assignments:
+            row.terms = article_terms(citation, gene_ids(row.assignments))
+
+
+def reason_for(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".strip().partition("\n")[0][:500]
+
+
+def _salt(options: TagOptions) -> int:
+    """Options are inputs to the model too. The defaults add nothing, so that a new option leaves old hashes valid."""
+    chosen = {name: value for name, value in vars(options).items() if value != getattr(TagOptions, name)}
+    digest = blake2b(msgspec.json.encode(chosen), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True) if chosen else 0

@@ -1,0 +1,17 @@
+"""The model that serves in this process's GENEWIRE_HOME."""
+
+from functools import cache
+from pathlib import Path
+
+from genewire.models.model import Model
+from genewire.models.model_store import ModelStore
+from genewire.settings import Settings
+
+
+def current_model() -> Model:
+    return _store(Settings.from_env().models).current()
+
+
+@cache
+def _store(folder: Path) -> ModelStore:
+    return ModelStore(folder)

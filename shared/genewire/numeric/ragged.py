@@ -1,0 +1,127 @@
+"""Array operations on rows that come in groups. Group `g` of a ragged array is rows `offsets[g]:offsets[g + 1]`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from genewire.numeric.kernels import kernel
+
+Array = NDArray[Any]
+
+
+def offsets_of(group: Array, groups: int) -> Array:
+    """The offsets of rows sorted by `group`."""
+    return group.searchsorted(np.arange(groups + 1))
+
+
+def offsets_from(sizes: Array | list[int]) -> Array:
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.add.accumulate(sizes, out=offsets[1:])
+    return offsets
+
+
+@kernel
+def _ranges(starts: Array, ends: Array) -> Array:
+    laid, count = np.empty((2, (ends - starts).sum()), np.int64), 0
+    for source in range(len(starts)):
+        for number in range(starts[source], ends[source]):
+            laid[0, count], laid[1, count] = source, number
+            count += 1
+    return laid
+
+
+def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """All the ranges laid end to end: which range each number is from, and the number."""
+    laid = _ranges(starts.astype(np.int64), ends.astype(np.int64))
+    return laid[0], laid[1]
+
+
+def members(offsets: Array, groups: Array) -> tuple[Array, Array]:
+    """The rows of each of `groups` (none for -1): a position in `groups`, and a row."""
+    return ranges(offsets.take(groups, mode="clip"), offsets.take(groups + 1))
+
+
+@kernel
+def _number(keys: Array, order: Array, of_row: Array) -> int:
+    """Fills `of_row`, moves each group's first row to the front of `order`, and returns the number of groups."""
+    count = 0
+    for row in order:
+        if count == 0 or keys[row] != keys[order[count - 1]]:
+            order[count] = row
+            count += 1
+        of_row[row] = count - 1
+    return count
+
+
+@kernel
+def _best_rows(of_row: Array, values: Array, best: Array) -> None:
+    for row, group in enumerate(of_row):
+        if values[row] > values[best[group]]:
+            best[group] = row
+
+
+@kernel
+def _rivals(of_row: Array, values: Array, best: Array, absent: float) -> Array:
+    _best_rows(of_row, values, best)
+    rivals = np.full(len(values), absent)
+    for row, group in enumerate(of_row):
+        if row != best[group]:
+            rivals[row], rivals[best[group]] = values[best[group]], max(values[row], rivals[best[group]])
+    return rivals
+
+
+class Groups:
+    """Rows grouped by equal integer keys. Groups are numbered in key order."""
+
+    def __init__(self, keys: Array) -> None:
+        order = keys.argsort(kind="stable")
+        self.of_row: Array = np.empty(len(keys), np.int64)
+        self._count = _number(keys.astype(np.int64), order, self.of_row)
+        self.first: Array = order[: self._count]
+        """Each group's first row."""
+
+    def __len__(self) -> int:
+        return self._count
+
+    def size(self) -> Array:
+        return np.bincount(self.of_row, None, self._count)
+
+    def sum(self, values: Array) -> Array:
+        return np.bincount(self.of_row, values, self._count)
+
+    def max(self, values: Array) -> Array:
+        highest: Array = values[self.argmax(values)]
+        return highest
+
+    def argmax(self, values: Array) -> Array:
+        """Each group's first row with the group's highest value."""
+        best = self.first.copy()
+        _best_rows(self.of_row, values.astype(np.float64), best)
+        return best
+
+    def rival(self, values: Array, absent: float) -> Array:
+        """For each row, the highest value among the other rows of its group."""
+        return _rivals(self.of_row, values.astype(np.float64), self.first.copy(), float(absent))
+
+
+def positions(sorted_values: Array, wanted: Array) -> Array:
+    """Where each wanted value stands, or -1."""
+    if not len(sorted_values):
+        return np.full(len(wanted), -1)
+    at = sorted_values.searchsorted(wanted)
+    at[sorted_values.take(at, mode="clip") != wanted] = -1
+    return at
+
+
+def distinct(values: Array) -> Array:
+    """`np.unique` of integers, at a fraction of its cost."""
+    found: Array = values[Groups(values).first]
+    return found
+
+
+def take(values: Array, rows: Array, absent: float = 0) -> Array:
+    """`values[rows]`, with `absent` for the rows that are -1."""
+    taken: Array = values.take(rows, 0) if len(values) else np.empty((len(rows), *values.shape[1:]), values.dtype)
+    taken[rows < 0] = absent
+    return taken

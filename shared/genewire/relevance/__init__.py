@@ -1,0 +1,1 @@
+"""How sure it is that an article names a concept, and is about it: EP, confidence and subject."""

@@ -1,1 +1,0 @@
-"""From candidates to assignments: EP and the learnt confidence."""

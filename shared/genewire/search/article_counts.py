@@ -1,0 +1,109 @@
+"""Counts over a selection: by year, by gene, and by the genes that are named together."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, not_, select
+
+from genewire.index.bulk import among
+from genewire.index.retired import current_id, former_ids
+from genewire.index.schema import assignments
+from genewire.lexicon.catalog import Catalog
+from genewire.search.query import Selection
+from genewire.search.ranking import SORT_KEYS, TITLE_BONUS, article_count, each, is_tallied, tallies
+
+_row = assignments.c
+_RECOUNTED_PER_ARTICLE = 10
+
+
+def per_year(connection: Connection, selection: Selection) -> dict[int, int]:
+    """Articles without a year are left out."""
+    statement = select(_row.year, article_count(selection)).where(*selection.conditions(connection))
+    return {year: articles for year, articles in sorted(connection.execute(statement.group_by(_row.year))) if year}
+
+
+def per_gene(connection: Connection, selection: Selection) -> dict[int, int]:
+    if is_tallied(selection) and not selection.intersects:
+        return tallies(connection, selection)
+    gene_id = current_id(_row.gene_id, selection.former)
+    statement = select(gene_id, _articles(selection.former)).where(*selection.conditions(connection)).group_by(gene_id)
+    return dict(connection.execute(statement).all())
+
+
+def best_per_gene(connection: Connection, selection: Selection, limit: int | None) -> dict[int, str]:
+    """The PMIDs of each gene's most relevant articles, joined by commas: far cheaper to fetch than a row each."""
+    genes = each(connection, selection.gene_ids)
+    keyed, *conditions = selection.conditions(connection)
+    own = current_id(_row.gene_id, selection.former) == genes.c.value
+    best = select(_row.pmid).where(own, *conditions)
+    keys: list[Any] = list(_row[SORT_KEYS["relevance"]])
+    if selection.titled:
+        keys[0] += case((_row.pmid.in_(selection.titled.full_text(connection)), TITLE_BONUS), else_=0.0)
+    if selection.former:  # an article may then have two rows for one gene
+        best = best.where(keyed).group_by(_row.pmid)
+        keys = [func.max(key) for key in keys]
+    best = best.order_by(*(key.desc() for key in keys)).limit(limit).correlate(genes)
+    joined = select(func.aggregate_strings(cast(best.subquery().c.pmid, Text), ",")).scalar_subquery()
+    return {gene_id: pmids for gene_id, pmids in connection.execute(select(genes.c.value, joined)) if pmids}
+
+
+def per_gene_limit(counts: Sequence[int], budget: int | None) -> int | None:
+    """How many articles of each gene can be read within `budget` rows; None if all can."""
+    if budget is None:
+        return None
+    for position, count in enumerate(sorted(counts)):
+        share = budget // (len(counts) - position)
+        if count > share:
+            return max(share, 1)
+        budget -= count
+    return None
+
+
+def covering(connection: Connection, selection: Selection, per_gene: int | None, limit: int) -> list[int]:
+    """The articles that have the most of the genes, and at least two, among each gene's `per_gene` most relevant."""
+    joined = ",".join(best_per_gene(connection, selection, per_gene).values())
+    pmids, counts = np.unique(np.fromstring(joined, np.int64, sep=","), return_counts=True)
+    likely = pmids[np.argsort(counts, kind="stable")[::-1][: _RECOUNTED_PER_ARTICLE * limit]].tolist()
+    statement = select(_row.pmid, _row.gene_id).where(
+        among(connection, _row.pmid, likely), selection.keyed(connection, indexed=False), selection.confident()
+    )
+    asked_as = {gene_id: group[0] for group in selection.groups for gene_id in group}
+    covered = Counter(
+        pmid for pmid, _ in {(pmid, asked_as[gene_id]) for pmid, gene_id in connection.execute(statement)}
+    )
+    return sorted((pmid for pmid in covered if covered[pmid] > 1), key=lambda pmid: (-covered[pmid], -pmid))[:limit]
+
+
+def named_with(
+    connection: Connection, catalog: Catalog, selection: Selection, pmids: list[int], limit: int
+) -> list[tuple[int, int]]:
+    """(gene ID, articles) for the commonest other genes in these articles."""
+    statement = select(_row.pmid, _row.gene_id + 0).where(among(connection, _row.pmid, pmids), selection.confident())
+    rows = connection.execute(statement).all()
+    current = {gene_id: catalog.successor(gene_id) or gene_id for gene_id in {gene_id for _, gene_id in rows}}
+    counts = Counter(gene_id for _, gene_id in {(pmid, current[gene_id]) for pmid, gene_id in rows})
+    asked = set(selection.gene_ids)
+    others = [item for item in counts.items() if item[0] not in asked]
+    return sorted(others, key=lambda item: (-item[1], item[0]))[:limit]
+
+
+def network(connection: Connection, catalog: Catalog, selection: Selection) -> Iterator[Sequence[Any]]:
+    """Batches of (gene ID, gene ID, articles with both), each pair once, among the selected genes or species."""
+    other, former = assignments.alias("other"), former_ids(connection, catalog)
+    source, target = current_id(_row.gene_id, former), current_id(other.c.gene_id, former)
+    selected = selection.keyed(connection, other, indexed=False)
+    if len(selection.groups) == 1:  # one gene has no network but that of its neighbours
+        is_edge = (target > source) | not_(selected.self_group())
+    else:
+        is_edge = (target > source) & selected
+    partner = (other.c.pmid == _row.pmid, selection.confident(other), is_edge)
+    statement = select(source, target, _articles(former)).where(*selection.conditions(connection), *partner)
+    statement = statement.group_by(source, target).order_by(source, target).execution_options(yield_per=20_000)
+    return connection.execute(statement).partitions()
+
+
+def _articles(former: Mapping[int, int]) -> ColumnElement[int]:
+    """Counts one gene's articles. They have a row each, unless one is under a retired ID too."""
+    return func.count(_row.pmid.distinct()) if former else func.count()

@@ -1,0 +1,226 @@
+"""The typed way in to an index."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from sqlalchemy import Connection, event, func, select
+
+from genewire.documents.article import Article
+from genewire.errors import GenewireError
+from genewire.grounding.groundings import GeneList
+from genewire.index.bulk import among
+from genewire.index.database import open_index
+from genewire.index.rows import unpack_citations
+from genewire.index.schema import NEVER_NEW, assignments, citations
+from genewire.index.staleness import stale_notice
+from genewire.lexicon.species import Wanted
+from genewire.models.manifest import ModelError
+from genewire.models.model import Model
+from genewire.models.model_store import ModelStore
+from genewire.search import article_counts, index_history, ranking, stored_articles
+from genewire.search.query import Query, Selection
+from genewire.search.query_resolving import selection_of
+from genewire.search.search_results import GeneCount, GeneSummary, Hit, ListSummary, Overview, Paper, Results
+from genewire.settings import Settings
+
+if TYPE_CHECKING:
+    from genewire.models.explanation import Explanation
+
+Asked = Query | str | int
+"""A query, or one gene's name or ID."""
+
+
+class Index:
+    """A read-only view of the index, which threads may share. The defaults are GENEWIRE_HOME and GENEWIRE_DB."""
+
+    def __init__(self, home: str | os.PathLike[str] | None = None, db: str | None = None) -> None:
+        settings = Settings.from_env()
+        if home is not None:
+            settings = replace(settings, home=Path(home).expanduser(), db="")
+        settings = replace(settings, db=db or settings.db)
+        self._engine = open_index(settings)
+        if self._engine.name == "postgresql":
+            self._engine.dispose()
+            event.listen(self._engine, "connect", _without_jit)
+        self._store = ModelStore(settings.models)
+        self._earlier: Model | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @property
+    def model(self) -> Model:
+        """The current model, whose catalog gives genes their names and whose cutoff is the default."""
+        return self._store.current()
+
+    def species(self) -> list[int]:
+        """The taxonomy IDs of the model's genes."""
+        return self.model.grounder.species
+
+    def resolve(self, names: str | Iterable[object], species: Wanted = ()) -> GeneList:
+        """Look up names and IDs, or a list as it was typed or pasted."""
+        return self.model.grounder.resolve(names, species)
+
+    def search(self, query: Asked, *, limit: int = 20, offset: int = 0) -> Results:
+        selection = self._select(query)
+        with self._engine.connect() as connection:
+            pmids, total = ranking.rank(connection, selection, offset + limit + 1)
+            hits = self._hits(connection, selection, pmids[offset : offset + limit])
+        return Results(hits, total, len(pmids) > offset + limit, list(selection.notes))
+
+    def hits(self, query: Asked, *, limit: int | None = None, offset: int = 0) -> Iterator[list[Hit]]:
+        """As `search`, but in batches and by default to the end."""
+        selection = self._select(query)
+        with self._engine.connect() as connection:
+            end = 2**40 if limit is None else offset + limit
+            pmids = ranking.rank(connection, selection, end).pmids[offset:end]
+            for start in range(0, len(pmids), 500):
+                yield self._hits(connection, selection, pmids[start : start + 500])
+
+    def count(self, query: Asked) -> int:
+        with self._engine.connect() as connection:
+            return ranking.count(connection, self._select(query))
+
+    def counts(self, gene_ids: Sequence[int], filters: Query | None = None) -> dict[int, int]:
+        """Each gene's number of articles, if it has any. Of `filters`, those that choose genes are passed over."""
+        alone = {"species": (), "all_genes": False, "orthologs": False, "order": "relevance"}
+        selection = self._select(filters or Query(), genes=gene_ids, **alone)
+        with self._engine.connect() as connection:
+            return article_counts.per_gene(connection, selection)
+
+    def notes(self, query: Asked) -> list[str]:
+        """Sentences that say how the query was read, wherever that is not just as it was written."""
+        return list(self._select(query).notes)
+
+    def is_small(self, query: Asked) -> bool:
+        """Whether the query has few enough rows to be put in any order quickly."""
+        with self._engine.connect() as connection:
+            return ranking.is_small(connection, self._select(query))
+
+    def articles(self, pmids: Sequence[int], *, min_confidence: float | None = None) -> list[Article]:
+        """Those of the articles that the index has, in the order given."""
+        model = self.model
+        with self._engine.connect() as connection:
+            cutoff = model.cutoff if min_confidence is None else min_confidence
+            return stored_articles.fetch(connection, model.catalog, pmids, cutoff)
+
+    def article(self, pmid: int, *, min_confidence: float | None = None) -> Article | None:
+        return next(iter(self.articles([pmid], min_confidence=min_confidence)), None)
+
+    def explain(self, article: Article) -> dict[int, "Explanation"]:
+        """The reasons for each gene, by ID: from the version that tagged the article, else from the current one."""
+        if not article.genes:
+            return {}
+        from genewire.models.article_tagging import explain_article
+
+        model = self.model
+        if article.model != model.version:
+            with suppress(ModelError):
+                if not self._earlier or self._earlier.version != article.model:
+                    self._earlier = self._store.open(article.model)
+                model = self._earlier
+        reasons = explain_article(model, article)
+        if model is not self.model and any(gene.gene_id not in reasons for gene in article.genes):
+            return explain_article(self.model, article) | reasons  # a gene's ID has been retired since
+        return reasons
+
+    def overview(self, query: Asked, *, limit: int = 15, sample: int | None = None) -> Overview:
+        """Articles per year, and the other genes most often named in them, or in the `sample` newest of them."""
+        selection = self._select(query, order="newest")
+        with self._engine.connect() as connection:
+            pmids = ranking.rank(connection, selection, sample + 1 if sample else 2**40).pmids
+            others = article_counts.named_with(connection, self.model.catalog, selection, pmids[:sample], limit)
+            years = article_counts.per_year(connection, selection)
+        counts = [GeneCount(*self._named(gene_id), count) for gene_id, count in others]
+        return Overview(years, counts, sample if sample and len(pmids) > sample else None)
+
+    def summarize(self, query: Query, *, top: int = 3, limit: int = 10, budget: int | None = None) -> ListSummary:
+        """Each gene's count and `top` articles, and the `limit` articles that cover most of the list.
+
+        With a `budget` of rows, the latter are sought only among the most relevant articles of much-cited genes.
+        """
+        if query.genes is None:
+            raise GenewireError("a summary needs at least one gene")
+        selection = self._select(query, order="relevance")
+        with self._engine.connect() as connection:
+            counts = article_counts.per_gene(connection, selection)
+            best = article_counts.best_per_gene(connection, selection, top)
+            tops = {gene_id: list(map(int, pmids.split(","))) for gene_id, pmids in best.items()}
+            papers = _papers(connection, {pmid for pmids in tops.values() for pmid in pmids})
+            sample = article_counts.per_gene_limit(list(counts.values()), budget)
+            covering = self._hits(connection, selection, article_counts.covering(connection, selection, sample, limit))
+        genes = [
+            GeneSummary(*self._named(gene), counts.get(gene, 0), [papers[p] for p in tops.get(gene, []) if p in papers])
+            for gene in dict.fromkeys(gene_id for group in selection.groups for gene_id in group)
+            if gene not in selection.former
+        ]
+        return ListSummary(genes, covering, sample)
+
+    def changes(self, cursor: int = 0, *, limit: int = 1000) -> index_history.Changes:
+        """The assignments, of any confidence, that were added, changed or removed after `cursor`, in commit order."""
+        with self._engine.connect() as connection:
+            return index_history.changes(connection, self.model.catalog, cursor, limit)
+
+    def coverage(self) -> index_history.Coverage:
+        with self._engine.connect() as connection:
+            return index_history.coverage(connection)
+
+    def stale_notice(self) -> str:
+        """What to tell the user if some rows are not from the current model; else empty."""
+        with self._engine.connect() as connection:
+            return stale_notice(connection, self.model.version)
+
+    def export(self, output: str, query: Query | None = None) -> Iterator[bytes]:
+        """A file in one of `genewire export`'s formats, in pieces and in flat memory."""
+        from genewire.search.exports import export
+
+        with self._engine.connect() as connection:
+            yield from export(connection, self.model.catalog, self._select(query or Query()), output)
+
+    def _select(self, asked: Asked, **changed: object) -> Selection:
+        query = replace(asked if isinstance(asked, Query) else Query(genes=[asked]), **changed)  # type: ignore[arg-type]
+        with self._engine.connect() as connection:
+            return selection_of(connection, self.model, query)
+
+    def _hits(self, connection: Connection, selection: Selection, pmids: list[int]) -> list[Hit]:
+        row = assignments.c
+        matching = among(connection, row.pmid, pmids), selection.keyed(connection, indexed=False), selection.confident()
+        arrivals = select(row.pmid, func.min(row.first_indexed)).where(*matching).group_by(row.pmid)
+        first = {
+            pmid: None if moment == NEVER_NEW else datetime.fromtimestamp(moment, UTC)
+            for pmid, moment in connection.execute(arrivals)
+        }
+        hits = []
+        for article in stored_articles.fetch(connection, self.model.catalog, pmids, selection.min_confidence):
+            genes = sorted(selection.matching(article), key=lambda gene: (-gene.subject, -gene.confidence))
+            if genes and article.pmid in first:  # or else it was revised a moment ago
+                sentence = stored_articles.best_sentence(article, {gene.gene_id for gene in genes}, selection.topic)
+                hits.append(Hit(article, genes, sentence, first[article.pmid]))
+        return hits
+
+    def _named(self, gene_id: int) -> tuple[int, str, int]:
+        gene = self.model.catalog.get(gene_id)
+        return (gene_id, gene.symbol, gene.tax_id) if gene else (gene_id, "", 0)
+
+
+def _without_jit(connection: Any, _: object) -> None:
+    """PostgreSQL would spend longer compiling a query over many genes than running it."""
+    connection.execute("SET jit = off")
+    connection.commit()
+
+
+def _papers(connection: Connection, pmids: set[int]) -> dict[int | str, Paper]:
+    records = select(citations.c.record).where(among(connection, citations.c.pmid, pmids), citations.c.live)
+    found = unpack_citations(connection.scalars(records).all())
+    return {c.pmid: Paper(int(c.pmid), c.year, c.title, c.retracted, c.retraction_notice) for c in found}

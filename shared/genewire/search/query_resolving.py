@@ -1,0 +1,66 @@
+"""From the names in a query to the genes, species and MeSH headings that they stand for."""
+
+from functools import lru_cache
+
+from sqlalchemy import Connection
+
+from genewire.errors import GenewireError
+from genewire.index import expressions, topics
+from genewire.index.retired import former_ids
+from genewire.index.terms import heading_term
+from genewire.lexicon.headings import Headings, heading_key
+from genewire.models.model import Model
+from genewire.search.query import Query, Selection
+
+
+def selection_of(connection: Connection, model: Model, query: Query) -> Selection:
+    """A gene or a species that the model does not know is an error."""
+    grounder = model.grounder
+    tax_ids = sorted(set(grounder.taxa(query.species))) or grounder.species
+    found = grounder.resolve(() if query.genes is None else query.genes, query.species)
+    if problems := found.problems():
+        raise GenewireError(" ".join(problems))
+    groups = [[gene_id] for gene_id in found.gene_ids]
+    if query.orthologs:
+        for group in groups:
+            group += [gene.gene_id for gene in grounder.orthologs(group[0])]
+    former = former_ids(connection, model.catalog, [gene_id for group in groups for gene_id in group])
+    for group in groups:
+        group += [old for old, successor in former.items() if successor in group]
+    headings, heading_notes = _headings(connection, model, query.mesh.strip())
+    return Selection(
+        query,
+        groups,
+        tax_ids=tax_ids if query.genes is None else [],
+        min_confidence=model.cutoff if query.min_confidence is None else query.min_confidence,
+        topic=expressions.parse(query.topic) if query.topic.strip() else None,
+        headings=headings,
+        former=former,
+        notes=[*found.notes(), *heading_notes],
+    )
+
+
+def _headings(connection: Connection, model: Model, name: str) -> tuple[list[str], list[str]]:
+    """The headings to look for, and what to say of them.
+
+    The name itself is always among them, since an article may be older or newer than the model's edition of MeSH.
+    """
+    if not name:
+        return [], []
+    known = _table(model).find(name)
+    if others := [heading for heading in known if heading_key(heading) != heading_key(name)]:
+        return [name, *others], [f"{name} is taken as the MeSH heading {' or '.join(others)}."]
+    with_name = topics.matching(connection, expressions.Phrase((heading_term(name),)))
+    if known or connection.execute(with_name.limit(1)).first():
+        return [name], []
+    if len(_table(model)):
+        raise GenewireError(f"No MeSH heading or entry term that the model knows is {name!r}. Try it as a topic.")
+    return [name], [
+        f"No article has the MeSH heading {name!r}. If that is an entry term, give its heading: "
+        f"model {model.version} has no entry terms. The starter has them, and `genewire train --mesh` adds them."
+    ]
+
+
+@lru_cache(maxsize=1)
+def _table(model: Model) -> Headings:
+    return Headings(model.part("vocabulary"))

@@ -1,0 +1,173 @@
+"""One page of a selection's articles, in order, without reading more of a much-cited gene's rows than it takes."""
+
+from collections.abc import Iterable
+from math import inf
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Integer, and_, cast, func, select, true
+from sqlalchemy.types import ARRAY
+
+from genewire.index.bulk import among
+from genewire.index.database import is_postgres
+from genewire.index.schema import assignments, gene_counts
+from genewire.search.query import Condition, Selection
+
+FEW_ROWS = 3000
+"""Up to this many rows are read whole, which also counts their articles."""
+_TRIED_PER_HIT, _MOST_TRIED = 8, 2000
+_ROWS_PER_LOOKUP = 50  # how far along a gene's index one gets in the time that it takes to look up one article
+
+SORT_KEYS = {
+    "relevance": ("subject", "confidence", "pmid"),
+    "newest": ("year", "pmid"),
+    "indexed": ("first_indexed", "pmid"),
+}
+"""Each is the order of an index, descending."""
+TITLE_BONUS = 0.5
+"""What relevance adds to `subject` for a topic that is in the title."""
+
+
+class Ranked(NamedTuple):
+    pmids: list[int]
+    """The first ones, at least as many as were wanted unless they are all."""
+    total: int | None
+    """None where counting would take long."""
+
+
+def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
+    ranked = _by_index(connection, selection, wanted)
+    if not selection.titled or len(ranked.pmids) < 2:
+        return ranked
+    if ranked.total == len(ranked.pmids):
+        titled = set(connection.scalars(selection.titled.full_text(connection))).intersection(ranked.pmids)
+    else:  # whatever is among the first with the bonus is among the first without it, or among the first that get it
+        titled = set(_by_index(connection, selection.titled, wanted).pmids)
+    if not titled:
+        return ranked
+    these = among(connection, assignments.c.pmid, titled.union(ranked.pmids))
+    matching = select(*assignments.c[SORT_KEYS["relevance"]]).where(
+        these, selection.keyed(connection, indexed=False), selection.confident()
+    )
+    rows = [
+        (subject + TITLE_BONUS * (pmid in titled), confidence, pmid)
+        for subject, confidence, pmid in connection.execute(matching)
+    ]
+    return Ranked(_in_order(rows)[:wanted], ranked.total)
+
+
+def _by_index(connection: Connection, selection: Selection, wanted: int) -> Ranked:
+    keys = [assignments.c[name] for name in SORT_KEYS[selection.query.order]]
+    conditions = [*selection.filters(), *selection.probes(connection)]
+
+    def first(number: int, *also: Condition) -> list[int]:
+        return _first(connection, selection, keys, [*selection.filters(), *also], number)
+
+    if selection.has_topic or selection.intersects:
+        # A common word is quicker to look for in the first articles than to find all of.
+        # A wildcard is not: SQLite would gather its words again for each article.
+        can_try = not (selection.intersects or selection.led_by_topic or selection.has_wildcard)
+        worth_trying = can_try and wanted <= _MOST_TRIED // _TRIED_PER_HIT
+        if worth_trying and not is_small(connection, selection):
+            tried = _with_topic(connection, selection, first(_TRIED_PER_HIT * wanted), wanted)
+            if len(tried) == wanted:
+                return Ranked(tried, None)
+        matching = selection.full_text(connection)
+        found = connection.scalars(matching if selection.has_topic else matching.limit(FEW_ROWS + 1)).all()
+        if len(found) <= FEW_ROWS:
+            rows = sum(tallies(connection, selection).values()) if selection.groups else inf
+            scan = rows < _ROWS_PER_LOOKUP * len(found)
+            pmid = assignments.c.pmid + 0 if scan else assignments.c.pmid
+            these = among(connection, pmid, found), selection.keyed(connection, indexed=scan)
+            return _all(connection, keys, [*these, *conditions])
+        pmid = assignments.c.pmid if selection.led_by_topic else assignments.c.pmid + 0
+        topic = [among(connection, pmid, found)] if selection.has_topic else []
+        return Ranked(first(wanted, *topic), None)
+    if selection.single:
+        total = count(connection, selection)
+        if total > FEW_ROWS or selection.since is None:
+            return Ranked(first(wanted), total)
+    elif not is_small(connection, selection):
+        return Ranked(first(wanted), None)
+    return _all(connection, keys, [selection.keyed(connection), *conditions])
+
+
+def is_small(connection: Connection, selection: Selection) -> bool:
+    rows = select(assignments.c.pmid).where(selection.keyed(connection), *selection.filters())
+    return connection.execute(rows.offset(FEW_ROWS).limit(1)).first() is None
+
+
+def count(connection: Connection, selection: Selection) -> int:
+    if selection.single and is_tallied(selection):
+        return tallies(connection, selection).get(selection.gene_ids[0], 0)
+    return connection.execute(select(article_count(selection)).where(*selection.conditions(connection))).scalar_one()
+
+
+def article_count(selection: Selection) -> ColumnElement[int]:
+    return func.count() if selection.single else func.count(assignments.c.pmid.distinct())
+
+
+def is_tallied(selection: Selection) -> bool:
+    """Whether `gene_counts` holds the answer."""
+    whole_percent = round(selection.min_confidence, 2) == selection.min_confidence
+    unfiltered = len(selection.filters()) == 1 and not selection.has_topic
+    return bool(selection.groups) and not selection.former and whole_percent and unfiltered
+
+
+def tallies(connection: Connection, selection: Selection) -> dict[int, int]:
+    """Each gene's articles, at the nearest whole percent of confidence and with no other filter."""
+    row = gene_counts.c
+    confident = row.percent >= round(selection.min_confidence * 100)
+    statement = select(row.gene_id, func.sum(row.articles)).where(selection.keyed(connection, gene_counts), confident)
+    return {gene_id: int(articles) for gene_id, articles in connection.execute(statement.group_by(row.gene_id))}
+
+
+def each(connection: Connection, numbers: list[int]) -> Any:
+    """A table with one column, `value`."""
+    if is_postgres(connection):
+        array = cast(func.string_to_array(",".join(map(str, numbers)), ","), ARRAY(Integer))
+        return func.unnest(array).table_valued("value").render_derived()
+    return func.json_each(str(numbers)).table_valued("value")
+
+
+def _all(connection: Connection, keys: list[Any], conditions: list[Condition]) -> Ranked:
+    # Sorted here: an ORDER BY would draw the database to the index of that order, and through all of a gene's rows.
+    pmids = _in_order(map(tuple, connection.execute(select(*keys).where(*conditions)).all()))
+    return Ranked(pmids, len(pmids))
+
+
+def _in_order(rows: Iterable[tuple[Any, ...]]) -> list[int]:
+    """The PMIDs that end these rows of sort keys, each at the place of its highest row."""
+    return list(dict.fromkeys(row[-1] for row in sorted(rows, reverse=True)))
+
+
+def _first(
+    connection: Connection, selection: Selection, keys: list[Any], conditions: list[Condition], wanted: int
+) -> list[int]:
+    name, values = selection.key
+    limit = wanted if selection.single else 2 * wanted
+    while True:
+        rows = select(*keys).where(*conditions).order_by(*(key.desc() for key in keys)).limit(limit)
+        if selection.led_by_topic:
+            rows = rows.where(selection.keyed(connection, indexed=False))
+        elif len(values) > 1 and is_postgres(connection):  # SQLite stops early within each value by itself
+            listed = each(connection, values)
+            best = rows.where(assignments.c[name] == listed.c.value).correlate(listed).lateral()
+            rows = select(best).select_from(listed.join(best, true())).order_by(*(key.desc() for key in best.c))
+            rows = rows.limit(limit)
+        else:
+            rows = rows.where(selection.keyed(connection))
+        # Probing costs ten times as much as reading a row, so it comes after the cut.
+        cut = rows.subquery()
+        probed = select(cut.c.pmid, and_(true(), *selection.probes(connection, cut)))
+        found = connection.execute(probed.order_by(*(key.desc() for key in cut.c))).all()
+        pmids = list(dict.fromkeys(pmid for pmid, passes in found if passes))
+        if len(pmids) >= wanted or len(found) < limit:
+            return pmids
+        limit *= 4
+
+
+def _with_topic(connection: Connection, selection: Selection, pmids: list[int], limit: int) -> list[int]:
+    """The first of these articles that have the topic."""
+    listed, matching = each(connection, pmids), selection.full_text(connection, genes=False)
+    own = matching.where(matching.selected_columns.pmid == listed.c.value).correlate(listed).scalar_subquery()
+    return list(connection.scalars(select(listed.c.value).where(own.is_not(None)).limit(limit)))

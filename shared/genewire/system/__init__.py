@@ -1,0 +1,1 @@
+"""The operating system and the network: whole files, the cache, downloads and processes."""

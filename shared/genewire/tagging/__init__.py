@@ -1,1 +1,0 @@
-"""From text to mentions and their candidate genes."""

@@ -1,0 +1,286 @@
+"""Builds a model version from a recipe: the parts that it gives inputs for, and the rest as they were."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from genewire.documents.document import Document
+from genewire.errors import InputError
+from genewire.formats.corpora import read_corpus
+from genewire.formats.inputs import expand, read_citations
+from genewire.formats.pmid_list import read_pmids
+from genewire.lexicon.name_index import Lexicon
+from genewire.lexicon.usage import Tally, Usage
+from genewire.lexicon.vocabulary import Vocabulary
+from genewire.mentions.genetics_filter import is_genetics
+from genewire.models.gene_tagger import Tagger
+from genewire.models.manifest import Checksum, Origin, checksums
+from genewire.models.model import Model
+from genewire.models.model_store import ModelStore
+from genewire.models.origin import origin_of
+from genewire.numeric.arrays import Arrays, load_arrays, save_arrays
+from genewire.numeric.hashing import HashTable
+from genewire.relevance.ep import Profiles
+from genewire.system.atomic import naming
+from genewire.training.cluster_training import build_clusters
+from genewire.training.crf_training import CrfTrainer
+from genewire.training.ep_scale import ArticleSample, hold_scale
+from genewire.training.examples import Example, examples, excerpts, gene_free, marked, read_examples
+from genewire.training.prior_training import named_prior
+from genewire.training.profile_training import MOST_GENES, Linked, build_profiles
+from genewire.training.recipe import Recipe
+from genewire.training.scorer_training import linked_usage, train_confidence
+from genewire.training.second_pass_training import DEFAULT_THRESHOLD, Found, train_crfs, train_second_pass
+from genewire.training.table_parts import GeneLinks, build_lexicon, build_vocabulary
+
+Progress = Callable[[str], None]
+
+FILE_PROFILES = "file-profiles"
+"""The profiles before the index was added. Each count of the index starts from them, so removed articles drop out."""
+
+# These bound the time and memory that training takes.
+_MOST_UNLABELLED = 200_000
+_MOST_PER_OTHER_CORPUS = 2000
+_GENE_FREE_FOR_CRF = 3000
+_GENE_FREE_FOR_FORESTS = 6000
+_MOST_LINKED = 30_000
+_BATCH = 2000
+
+
+def _spread(some: Sequence[Example], most: int) -> list[Example]:
+    return [some[at] for at in np.unique(np.linspace(0, len(some), min(most, len(some)), endpoint=False).astype(int))]
+
+
+def _copy(part: Path, target: Path) -> None:
+    with naming(target):
+        target.mkdir(parents=True)
+        for file in part.iterdir():
+            shutil.copyfile(file, target / file.name)
+
+
+class Builder:
+    """Fills `folder` with a version's parts. `base` is called only if something is kept."""
+
+    def __init__(
+        self, folder: Path, recipe: Recipe, base: Callable[[], Model], progress: Progress = lambda _: None
+    ) -> None:
+        self.folder, self.recipe, self.progress = folder, recipe, progress
+        self.settings: dict[str, Any] = {}
+        self.quality: dict[str, Any] = {}
+        self.inputs: dict[str, Checksum] = {}
+        self.origin = Origin()
+        self._open_base = base
+        self._corpora: dict[Path, list[Example]] = {}
+        self._excluded = {pmid for path in recipe.exclude for pmid in read_pmids(path)}
+
+    @cached_property
+    def _base(self) -> Model:
+        base = self._open_base()
+        self.settings = base.manifest.settings | self.settings
+        figures = {key: value for key, value in base.manifest.quality.items() if key not in ("learning", "upgraded")}
+        self.quality = figures | self.quality
+        self.origin = origin_of(base)
+        self.inputs = base.manifest.inputs | self.inputs
+        return base
+
+    @cached_property
+    def links(self) -> GeneLinks:
+        return GeneLinks(self.recipe.gene2pubmed, self._excluded)
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self._part("lexicon"))
+
+    def _part(self, name: str) -> Arrays:
+        return load_arrays(self.folder / name)
+
+    def _keep(self, *parts: str) -> None:
+        for part in parts:
+            if (self._base.folder / part).is_dir():
+                _copy(self._base.folder / part, self.folder / part)
+
+    def _citations(self, paths: Sequence[Path]) -> Iterator[Document]:
+        every = chain.from_iterable(map(read_citations, expand(paths)))
+        return (citation for citation in every if citation.pmid not in self._excluded and not citation.retracted)
+
+    def _linked(self, citations: Iterable[Document]) -> Iterator[Linked]:
+        return ((citation, self.links.of(citation)) for citation in citations if citation.pmid not in self._excluded)
+
+    def _unannotated_articles(self) -> Iterator[Linked]:
+        """A corpus spells its texts its own way, so a profile would not know that it had counted them."""
+        paths = (*self.recipe.linked_corpora, *self.recipe.partial_corpora)
+        annotated = {example.citation.pmid for path in paths for example in self._examples(path)}
+        return self._linked(c for c in self._citations(self.recipe.articles) if c.pmid not in annotated)
+
+    def _examples(self, path: Path) -> list[Example]:
+        if path not in self._corpora:
+            documents = (document for document in read_corpus(path) if document.citation.pmid not in self._excluded)
+            self._corpora[path] = examples(path.name, documents, self._lexicon, self.progress)
+        return self._corpora[path]
+
+    def build(self, indexed: Callable[[], Iterable[Document]] = tuple) -> None:
+        """`indexed` gives the index's citations, if the recipe asks for them; it may be called twice."""
+        recipe = self.recipe
+        recipe.check()
+        self.inputs |= checksums(recipe.inputs)
+        self.build_tables()
+        self.links.translate(
+            recipe.gene2accession, chain(self._citations(recipe.articles), indexed() if recipe.index else ())
+        )
+        self.build_profiles(self._linked(indexed()) if recipe.index else None)
+        self.build_learnt_parts()
+
+    def publish(self, store: ModelStore) -> str:
+        """Store what was built, without making it current."""
+        return store.publish(
+            self.folder,
+            inputs=self.inputs,
+            quality=self.quality,
+            settings=self.settings,
+            origin=self.origin,
+            activate=False,
+        )
+
+    def build_tables(self) -> None:
+        recipe = self.recipe
+        if recipe.genes or recipe.orthologs or recipe.history or recipe.gene2pubmed or recipe.gene2accession:
+            self.progress("building the lexicon")
+            build_lexicon(self.folder, recipe, self.links, None if "genes" in recipe.fresh else self._base)
+        else:
+            self._keep("catalog", "lexicon")
+        if recipe.english:
+            build_vocabulary(self.folder, recipe)
+        else:
+            self._keep("vocabulary")
+
+    def build_profiles(self, indexed: Iterable[Linked] | None) -> None:
+        if not self.recipe.articles and indexed is None:
+            return self._keep("profiles", FILE_PROFILES)
+        self.progress("counting words into the profiles")
+        from_files = self.folder / ("profiles" if indexed is None else FILE_PROFILES)
+        kept = None
+        if "profiles" not in self.recipe.fresh:
+            kept = self._base.folder / (FILE_PROFILES if (self._base.folder / FILE_PROFILES).is_dir() else "profiles")
+        if kept and not self.recipe.articles:
+            _copy(kept, from_files)
+        else:
+            articles = self._unannotated_articles()
+            self._count(from_files, articles, Profiles(load_arrays(kept)) if kept else None)
+        if indexed is not None:
+            self._count(self.folder / "profiles", indexed, Profiles(load_arrays(from_files)))
+        profiles = Profiles(self._part("profiles"))
+        self.quality["profiles"] = {
+            "background": len(profiles.counted),
+            "links": len(profiles.links),
+            "genes": len(profiles.gene_ids),
+        }
+        return None
+
+    def _count(self, folder: Path, articles: Iterable[Linked], base: Profiles | None) -> None:
+        if base is None:
+            return build_profiles(folder, articles)
+        sample = ArticleSample()
+        build_profiles(folder, sample.watch(articles), base)
+        serving = None if "profiles" in self.recipe.fresh else self._base.profiles
+        return hold_scale(folder, base, serving, sample.assigned(self._base))
+
+    def build_learnt_parts(self) -> None:
+        recipe = self.recipe
+        own = [example for path in recipe.corpora for example in self._examples(path)]
+        linked = self._linked_examples(own)
+        linked += excerpts(linked, self._lexicon, Vocabulary(self._part("vocabulary"))) if linked else []
+        found = self._build_crf(own, linked) if recipe.corpora else None
+        if not recipe.corpora:
+            self._keep("clusters", "crf")
+        if recipe.linked_corpora:
+            self._build_confidence(linked, found)
+        else:
+            self._keep("confidence")
+
+    def _linked_examples(self, own: Sequence[Example]) -> list[Example]:
+        """Each article once. Where a CRF is trained too, only its own corpora set the conventions."""
+        by_pmid: dict[int | str, Example] = {}
+        for path in sorted(self.recipe.linked_corpora, key=lambda path: path not in self.recipe.corpora):
+            foreign = own and path not in self.recipe.corpora
+            some = self._examples(path)
+            if not any(label.gene_ids for example in some for label in example.labels):
+                raise InputError(path, "has no gene IDs, so it cannot train the confidence model")
+            by_pmid = {e.citation.pmid: e for e in marked(some, corpus=path.name if foreign else "")} | by_pmid
+        for path in self.recipe.partial_corpora:
+            by_pmid = {e.citation.pmid: e for e in marked(self._examples(path), partial=True)} | by_pmid
+        return list(by_pmid.values())
+
+    def _build_crf(self, own: list[Example], linked: list[Example]) -> list[Found] | None:
+        """Returns the cross-validated mentions of the linked and the gene-free examples."""
+        recipe, vocabulary = self.recipe, Vocabulary(self._part("vocabulary"))
+        annotated, others = {example.citation.pmid for example in own}, list[Example]()
+        for path in recipe.other_corpora:
+            some = [e for e in self._examples(path) if e.labels and e.citation.pmid not in annotated]
+            others += marked(some[:_MOST_PER_OTHER_CORPUS], corpus=path.name)
+        negatives: list[Example] = []
+        if recipe.unlabelled:
+            self.progress("clustering words")
+            citations = list(islice(self._citations(recipe.unlabelled), _MOST_UNLABELLED))
+            batches = ([c.text for c in citations[at : at + _BATCH]] for at in range(0, len(citations), _BATCH))
+            save_arrays(self.folder / "clusters", build_clusters(batches, recipe.seed))
+            annotated |= {example.citation.pmid for example in (*linked, *others)}
+            unlinked = [c for c in citations if c.pmid not in annotated and not self.links.of(c)]
+            negatives = _spread(gene_free(unlinked, self._lexicon, vocabulary), _GENE_FREE_FOR_FORESTS)
+        else:
+            self._keep("clusters")
+        clusters = HashTable(self._part("clusters"), "words")
+        trainer = CrfTrainer(self._lexicon, vocabulary, clusters, recipe.features, scratch=self.folder)
+        taught = [*own, *others, *_spread(negatives, _GENE_FREE_FOR_CRF)]
+        folds = recipe.folds if len({e.fold(max(recipe.folds, 1)) for e in own if e.labels}) == recipe.folds else 0
+        self.progress(
+            f"training the CRF on {len(taught):,} documents"
+            + (f", and {folds} more to cross-validate" if folds else "")
+        )
+        crf, *by_fold = train_crfs(trainer, taught, folds, recipe.processes)
+        if not folds:
+            self.quality["mentions"] = None
+            save_arrays(self.folder / "crf", crf | {"threshold": np.array([DEFAULT_THRESHOLD])})
+            return None
+        self.progress("training the second pass")
+        ours = {example.citation.pmid for example in own}
+        negatives += excerpts(_spread(negatives, _GENE_FREE_FOR_CRF // 2), self._lexicon, vocabulary)
+        judged = [
+            *own,
+            *negatives,
+            *(example for example in linked if example.excerpt or example.citation.pmid not in ours),
+        ]
+        second_pass, self.quality["mentions"], found = train_second_pass(trainer, by_fold, judged, recipe.seed)
+        save_arrays(self.folder / "crf", crf | second_pass)
+        return found if ours <= {example.citation.pmid for example in linked} else None
+
+    def _build_confidence(self, linked: list[Example], found: list[Found] | None) -> None:
+        self.progress("training the confidence model")
+        vocabulary, clusters, crf = map(self._part, ("vocabulary", "clusters", "crf"))
+        sample = list(
+            {c.pmid: (c, genes) for c, genes in islice(self._unannotated_articles(), _MOST_UNLABELLED)}.values()
+        )
+        prior = named_prior(
+            [c for c, genes in sample if genes or is_genetics(c)], self._lexicon, Vocabulary(vocabulary)
+        )
+        tagger = Tagger.of(self._lexicon, vocabulary, clusters, crf, prior | Usage.build(Tally(), Tally()))
+        if found is None:
+            folds = max(self.recipe.folds, 2)
+            subsets = ([example for example in linked if example.fold(folds) == fold] for fold in range(folds))
+            readings = [(some, read_examples(some, self._lexicon, tagger.vocabulary)) for some in subsets]
+            found = [Found(some, reading, tagger.spans(reading)) for some, reading in readings]
+        articles = [(citation, genes) for citation, genes in sample if 0 < len(genes) <= MOST_GENES][:_MOST_LINKED]
+        arrays, self.settings["cutoff"], self.quality["assignments"] = train_confidence(
+            tagger,
+            Profiles(self._part("profiles")),
+            found,
+            articles,
+            linked_usage(tagger, articles),
+            prior,
+            self.recipe.seed,
+        )
+        save_arrays(self.folder / "confidence", arrays)

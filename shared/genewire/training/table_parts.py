@@ -1,0 +1,128 @@
+"""Builds the parts of a model that come from tables: the catalog, the lexicon and the vocabulary."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from genewire.documents.document import Document
+from genewire.errors import InputError
+from genewire.formats.cells import split_row
+from genewire.formats.input_source import open_source
+from genewire.lexicon.catalog import Catalog
+from genewire.lexicon.gene import Gene
+from genewire.lexicon.gene_tables import read_genes
+from genewire.lexicon.headings import Headings
+from genewire.lexicon.link_tables import (
+    read_accessions,
+    read_gene2accession,
+    read_gene2pubmed,
+    read_history,
+    read_orthologs,
+)
+from genewire.lexicon.name_index import Lexicon
+from genewire.lexicon.vocabulary import Descriptor, Vocabulary
+from genewire.models.model import Model
+from genewire.numeric.arrays import save_arrays
+from genewire.numeric.ragged import Array, Groups, positions, take
+from genewire.training.profile_training import MOST_GENES
+from genewire.training.recipe import Recipe
+
+
+class GeneLinks:
+    """The genes that NCBI links to each article: directly, and through its sequence accessions."""
+
+    def __init__(self, gene2pubmed: Sequence[Path], excluded: Collection[int] = ()) -> None:
+        tables = [np.stack(read_gene2pubmed(path)[1:]).astype(np.int64) for path in gene2pubmed]
+        gene_id, pmid = np.hstack([np.zeros((2, 0), np.int64), *tables])
+        pairs = np.unique((pmid << 32 | gene_id)[~np.isin(pmid, list(excluded))])
+        self._pmid, self._gene_id = (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
+        self._by_accession: dict[str, set[int]] = defaultdict(set)
+
+    def translate(self, gene2accession: Sequence[Path], citations: Iterable[Document]) -> None:
+        if gene2accession:
+            wanted = {accession for citation in citations for accession in _accessions(citation)}
+            for path in gene2accession:
+                for accession, genes in read_gene2accession(path, wanted).items():
+                    self._by_accession[accession] |= genes
+
+    def of(self, citation: Document) -> set[int]:
+        genes = {gene for accession in _accessions(citation) for gene in self._by_accession.get(accession, ())}
+        if isinstance(citation.pmid, int):
+            first, last = (self._pmid.searchsorted(np.int32(citation.pmid), side) for side in ("left", "right"))
+            genes.update(self._gene_id[first:last].tolist())
+        return genes
+
+    def citations(self, gene_ids: Array) -> Array:
+        """How many articles, surveys apart, are linked to each gene."""
+        articles = Groups(self._pmid)
+        gene = positions(gene_ids, self._gene_id[articles.size()[articles.of_row] <= MOST_GENES])
+        return np.bincount(gene[gene >= 0], minlength=len(gene_ids))
+
+
+def _accessions(citation: Document) -> Iterator[str]:
+    return (accession.partition(".")[0].upper() for accession in citation.accessions)
+
+
+def build_lexicon(folder: Path, recipe: Recipe, links: GeneLinks, base: Model | None) -> None:
+    """The given tables are laid over the base model's genes, accessions, orthologs and citation counts."""
+    retired = {**(base.catalog.retired if base else {})}
+    for path in recipe.history:
+        retired |= read_history(path)
+    genes = read_genes(recipe.genes, base=base.catalog if base else (), retired=retired)
+    pairs = [
+        *map(read_orthologs, recipe.orthologs),
+        base.catalog.ortholog_pairs if base else np.zeros((0, 2), np.int32),
+    ]
+    accessions = chain(*map(read_accessions, recipe.gene2accession), base.catalog.accessions if base else ())
+
+    def citations(gene_ids: Array) -> Array:
+        known = take(base.lexicon.citations, positions(base.lexicon.gene_id, gene_ids)) if base else 0
+        return np.maximum(links.citations(gene_ids), known)
+
+    write_gene_parts(folder, genes, np.vstack(pairs), retired, citations, accessions)
+
+
+def write_gene_parts(
+    folder: Path,
+    genes: Iterable[Gene],
+    ortholog_pairs: Array,
+    retired: Mapping[int, int],
+    citations: Callable[[Array], Array],
+    accessions: Iterable[tuple[str, int]],
+) -> None:
+    """The catalog and the lexicon. `citations` counts the articles of the gene IDs that it is given."""
+    Catalog.write(folder / "catalog", genes, ortholog_pairs, retired, accessions)
+    catalog = Catalog(folder / "catalog")
+    save_arrays(folder / "lexicon", Lexicon.build(list(catalog), catalog.ortholog_pairs, citations(catalog.gene_ids)))
+
+
+def _lines(path: Path | None) -> Iterator[tuple[int, str]]:
+    if path:
+        with open_source(path) as source:
+            lines = list(source.lines())
+        if not lines:
+            raise InputError(path, "is empty")
+        yield from lines
+
+
+def _descriptors(path: Path | None) -> Iterator[Descriptor]:
+    for number, line in _lines(path):
+        _, heading, terms, trees, taxa, *_ = *split_row(line, "\t"), "", "", "", ""
+        if not heading:
+            raise InputError(
+                path or "", f"line {number}: expected a MeSH ID, heading, entry terms and tree numbers, tab-separated"
+            )
+        names = [heading, *filter(None, terms.split("|"))]
+        yield Descriptor(
+            names, trees.split("|"), [int(taxon) for taxon in taxa.split("|") if taxon.strip().isdecimal()]
+        )
+
+
+def build_vocabulary(folder: Path, recipe: Recipe) -> None:
+    words = (line.strip() for _, line in _lines(recipe.english))
+    descriptors = list(_descriptors(recipe.mesh))
+    headings = Headings.build(descriptor.names for descriptor in descriptors)
+    save_arrays(folder / "vocabulary", {**Vocabulary.build(words, descriptors), **headings})
