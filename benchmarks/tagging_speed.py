@@ -17,9 +17,8 @@ from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read_citations
 from genewire.ingest.batches import BATCH_RECORDS
 from genewire.mentions.crf import Crf
-from genewire.mentions.emissions import LABELS
-from genewire.mentions.position_features import context
-from genewire.mentions.reading import read_texts
+from genewire.mentions.reading import Reading
+from genewire.mentions.tag_scheme import label_names
 from genewire.models import stages
 from genewire.system.processes import keep_freed_memory
 from genewire.training.crf_training import CrfTrainer
@@ -91,7 +90,7 @@ def small_crf(folder):
     """The starter does not keep CRFsuite's file, so both sides get a model of its features from 60 abstracts."""
     tagger = starter().tagger
     documents = islice(read_corpus(MEDLINE.parent / "gold/train/gnormplus.pubtator"), 60)
-    trainer = CrfTrainer(tagger.lexicon, tagger.vocabulary, tagger.crf.clusters, iterations=30)
+    trainer = CrfTrainer(tagger.lexicon, starter().vocabulary, tagger.crf.clusters, iterations=30)
     theirs = trainer.fit(examples("", documents, tagger.lexicon, lambda _: None), folder / "model.crfsuite")
     return trainer, theirs, Crf(trainer.arrays(theirs), trainer.clusters)
 
@@ -107,15 +106,18 @@ def crf_seconds(sample, repeats):
         trainer, theirs, ours = small_crf(folder)
 
         def read(citations):
-            return read_texts([citation.text for citation in citations], trainer.lexicon, trainer.vocabulary)
+            reading = Reading(citations, trainer.vocabulary)
+            reading.listed(trainer.lexicon)
+            return reading
 
         def decode(reading):
-            return ours.labels(ours.emissions(reading), reading.tokens.offsets)
+            return ours.labels(ours.emissions(reading, reading.listed(trainer.lexicon)), reading.tokens.offsets)
 
         some = read(spread(daily(), sample))
-        features = context(some, trainer.clusters)
-        attributes = [trainer.attributes(some, features, text) for text in range(len(some.texts))]
-        assert decode(some).tolist() == [LABELS.index(label) for text in theirs.predict(attributes) for label in text]
+        features = trainer.features(some)
+        attributes = [trainer.attributes(features, text) for text in range(len(some.texts))]
+        names = label_names(trainer.types)
+        assert decode(some).tolist() == [names.index(label) for text in theirs.predict(attributes) for label in text]
         readings = list(map(read, batches(daily())))
         scale = sum(len(reading.tokens.word) for reading in readings) / len(some.tokens.word)
         times = []

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from genewire.documents.document import Document
 from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.position_features import context
-from genewire.mentions.reading import read_texts
+from genewire.mentions.reading import Reading
 from genewire.numeric.hashing import HashTable, combine
 from genewire.text.word_sets import article_words
 from genewire.training.cluster_training import no_clusters
@@ -13,8 +14,8 @@ from tests.support.tagging import starter
 
 def test_format_1s_hashes():
     keys, words = name_keys(["NF-κB p65"]), article_words(["Tumour suppressor p53"])
-    reading = read_texts(["Xq12-β"], starter().lexicon, starter().tagger.vocabulary)
-    features = context(reading, HashTable(no_clusters(), "words"))
+    reading = Reading([Document(1, "Xq12-β")], starter().vocabulary)
+    features = context(reading, reading.listed(starter().lexicon), HashTable(no_clusters(), "words"))
     assert {
         "key": keys.key.item(),
         "cased": keys.cased.item(),

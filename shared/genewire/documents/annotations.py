@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from genewire.numeric.pairs import pair_keys
+
 Table = NDArray[np.void]
 
 CONFIDENCE_FLOOR = 0.05
@@ -23,12 +25,6 @@ ASSIGNMENT = np.dtype(
         ("subject", "f4"),  # that the gene is what the article is about, not a passing mention
     ]
 )
-
-
-def pair_keys(article: NDArray[np.integer], gene_id: NDArray[np.integer]) -> NDArray[np.int64]:
-    """One sortable number per (article, gene)."""
-    keys: NDArray[np.int64] = article.astype(np.int64) << 32 | gene_id.astype(np.int64)
-    return keys
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,9 @@ class Curve:
         self.precision = hits / (ends + 1)
         self.recall = hits / max(int(good.sum()) if total is None else total, 1)
 
+    def average_precision(self) -> float:
+        return round(float(np.diff(self.recall, prepend=0) @ self.precision), 4)
+
     def at_cutoff(self, cutoff: float) -> Point:
         point = self._last(self.cutoffs >= self.cutoffs.dtype.type(cutoff))
         return Point(cutoff, point.precision, point.recall)

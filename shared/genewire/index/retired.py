@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, case, select
 
-from genewire.documents.annotations import Annotations, Table, pair_keys
+from genewire.documents.annotations import Annotations, Table
+from genewire.numeric.pairs import pair_keys
 from genewire.index.bulk import among
 from genewire.index.schema import gene_counts
 from genewire.lexicon.catalog import Catalog

@@ -1,13 +1,15 @@
 """The words of each gene's names, and how many of them an article uses: context for genes that have no profile."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from genewire.lexicon.gene import Gene
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.kernels import kernel
-from genewire.numeric.ragged import Array, Groups, offsets_of
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Floats, Groups, offsets_of
 from genewire.text.keys import HAS_DIGIT
 from genewire.text.tokens import Tokens, tokenise
 
@@ -37,11 +39,16 @@ def _overlaps(
     return overlaps
 
 
-class Descriptions:
-    """In a lexicon that was built without them, every overlap is -1."""
+class Overlaps(NamedTuple):
+    full_name: Floats
+    """The share of the words of a gene's full name that a text has."""
+    any_name: Floats
+    """The weight of the words of all its names that the text has."""
 
+
+class Descriptions:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        self._terms = HashTable(arrays, "descriptions") if "descriptions.hashes" in arrays else None
+        self._terms = HashTable(arrays, "descriptions")
 
     @staticmethod
     def build(genes: Sequence[Gene], described: Array) -> dict[str, Array]:
@@ -53,7 +60,7 @@ class Descriptions:
         keys = tokens.keys
         token = ((keys.length > 2) & (keys.traits & HAS_DIGIT == 0))[tokens.word].nonzero()[0]
         text, words = tokens.text_of(token), Groups(keys.key[tokens.word[token]])
-        first = Groups(text // 2 << 32 | words.of_row).first
+        first = Groups(pair_keys(text // 2, words.of_row)).first
         gene, word = text[first] // 2, words.of_row[first]
         weight = np.log((described.sum() + _SMOOTHING) / (np.bincount(word, minlength=len(words)) + _SMOOTHING))
         hashes = keys.key[tokens.word[token[words.first]]]
@@ -64,19 +71,11 @@ class Descriptions:
             "descriptions.in_name": text[first] % 2 == 0,
         }
 
-    def overlaps(self, tokens: Tokens, first: Array, last: Array, gene: Array) -> Array:
-        """(2, rows): the share of each gene's full name's words that a token range has, and the weight of any name's.
-
-        Rows with the same range should stand together.
-        """
+    def overlaps(self, tokens: Tokens, first: Array, last: Array, gene: Array) -> Overlaps:
+        """Of each token range with its gene. Rows with the same range should stand together."""
         table = self._terms
-        if table is None:
-            return np.full((2, len(gene)), -1, np.float32)
-        return _overlaps(
-            first, last, gene, tokens.word, table.find(tokens.keys.key), table["weight"], table["offsets"],
-            table["terms"], table["in_name"],
-        )  # fmt: skip
+        words = tokens.word, table.find(tokens.keys.key), table["weight"]
+        return Overlaps(*_overlaps(first, last, gene, *words, table["offsets"], table["terms"], table["in_name"]))
 
-    def in_articles(self, tokens: Tokens, article: Array, gene: Array) -> dict[str, Array]:
-        overlaps = self.overlaps(tokens, tokens.offsets[article], tokens.offsets[article + 1], gene)
-        return dict(zip(("name's words", "all names' words"), overlaps, strict=True))
+    def in_articles(self, tokens: Tokens, article: Array, gene: Array) -> Overlaps:
+        return self.overlaps(tokens, tokens.offsets[article], tokens.offsets[article + 1], gene)

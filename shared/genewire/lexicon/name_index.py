@@ -13,7 +13,7 @@ from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.species import HUMAN, MOUSE, RAT
 from genewire.numeric.hashing import BASE
 from genewire.numeric.kernels import kernel
-from genewire.numeric.ragged import Array, Groups, members, offsets_of, positions, take
+from genewire.numeric.ragged import Array, Groups, Integers, Rows, members, offsets_of, positions, take
 
 
 class Kind(IntEnum):
@@ -31,12 +31,13 @@ _PLACEHOLDER = re.compile(
 )
 _OWN_NAME = 4
 """How much more a gene's citations count under a name of its own than under one that an ortholog lends it."""
+_CASE_MARKS = 251
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
 def case_mark(cased: Array) -> Array:
     """Enough of a cased key to tell whether two spellings of one key have the same letter case."""
-    return (cased % np.uint64(251)).astype(np.uint8)
+    return (cased % np.uint64(_CASE_MARKS)).astype(np.uint8)
 
 
 def _names(gene: Gene) -> Iterator[tuple[str, Kind]]:
@@ -94,12 +95,12 @@ class Lexicon:
         self.names = NameTable(arrays, "names")
         self.fuzzy = FuzzyIndex(arrays)
         self.descriptions = Descriptions(arrays)
-        self.gene_id = arrays["gene_id"]
-        self.tax_id = arrays["tax_id"]
-        self.coding = arrays["coding"]
+        self.gene_id: Integers = arrays["gene_id"]
+        self.tax_id: Integers = arrays["tax_id"]
+        self.coding: Integers = arrays["coding"]
         """1 for a protein-coding gene, -1 for a pseudogene, else 0."""
-        self.citations = arrays["citations"]
-        self.lead = arrays["lead"]
+        self.citations: Integers = arrays["citations"]
+        self.lead: Rows = arrays["lead"]
         """The gene that stands for a gene and its orthologs."""
         self.species = arrays["species"]
         self.entry_gene = arrays["entry_gene"]
@@ -122,9 +123,10 @@ class Lexicon:
         keys, fame = name_keys(texts), citations[lead][gene]
         arrays = NameTable.build("names", keys, kind=kind.astype(np.uint8), fame=np.log2(1 + fame).astype(np.uint8))
         row, case = NameTable(arrays, "names").find(keys.key), case_mark(keys.cased)
-        entries = Groups((row * len(genes) + gene) << 8 | case).argmax(kind)
+        entries = Groups((row * len(genes) + gene) * _CASE_MARKS + case).argmax(kind)
         entries = entries[row[entries] >= 0]
-        long = (keys.words > 1) & (kind % 2 == 1) & (row >= 0) & (coding[gene] >= 0) & ((coding[gene] > 0) | (fame > 2))
+        well_known = (coding[gene] > 0) | ((coding[gene] == 0) & (fame > 2))
+        long = (keys.words > 1) & np.isin(kind, (Kind.DESIGNATION, Kind.FULL_NAME)) & (row >= 0) & well_known
         long = long.nonzero()[0][Groups(row[long]).first]
         led = lead.argsort(kind="stable")
         return {
@@ -144,6 +146,10 @@ class Lexicon:
             "led_offsets": offsets_of(lead[led], len(genes)).astype(np.int32),
             "led": led.astype(np.int32),
         }
+
+    def species_column(self, genes: Array) -> Array:
+        """Each gene's position in `species`."""
+        return self.species.searchsorted(self.tax_id[genes])
 
     def entries(self, rows: Array) -> tuple[Array, Array]:
         """The entries under some rows of `names`: a position in `rows`, and an entry."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Flag, auto
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,70 +11,127 @@ from genewire.lexicon.name_index import Lexicon, case_mark
 from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.usage import SEEN, Usage
 from genewire.lexicon.variants import Variant, variants
-from genewire.numeric.ragged import Array, Groups, offsets_from, positions
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Flags, Floats, Groups, Hashes, Integers, Rows, offsets_from, positions
 
 _KINDS = 8
 
 
-@dataclass(frozen=True)
-class Senses:
-    """One row per string and gene, in that order, from `string` on. The fields before it have one row per string."""
+class Route(Flag):
+    """The ways from a mention to a listed name, besides its own key. The ablation leaves them out in turn."""
 
-    key: Array
-    traits: Array
-    length: Array
-    words: Array
-    members: Array
-    numbered: Array
-    """Whether the string ends in a digit."""
-    seen: Array
-    """(strings, 2): the annotated and the linked articles that use the string."""
-    string: Array
-    gene: Array
-    fit: Array
+    LISTS = auto()
+    VARIANTS = auto()
+    FUZZY = auto()
+    ALL = LISTS | VARIANTS | FUZZY
+
+
+class Strings(NamedTuple):
+    """One row per string that was looked up."""
+
+    key: Hashes
+    traits: Integers
+    length: Integers
+    words: Integers
+    numbered: Flags
+    """Whether it ends in a digit."""
+    annotated: Floats
+    """The annotated articles that use it."""
+    linked: Floats
+    """The same of the articles that gene2pubmed links."""
+
+
+class Senses(NamedTuple):
+    """One row per string and gene, in that order."""
+
+    string: Rows
+    gene: Rows
+    fit: Floats
     """The closest variant that matches, then the kind of name or the fuzzy similarity; 0 for usage alone."""
-    same_case: Array
-    usage: Array
-    """(rows, 2): the annotated and the linked articles in which the string means the gene."""
+    same_case: Flags
+    annotated: Floats
+    """The annotated articles in which the string means the gene."""
+    linked: Floats
 
 
 def fit_of(variant: Array | Variant, kind: Array | int = 0) -> Array:
     return np.asarray(variant + np.asarray(kind) / _KINDS)
 
 
-def look_up(strings: Sequence[str], lexicon: Lexicon, usage: Usage) -> Senses:
-    listed = [variants(string) for string in strings]
-    offsets = offsets_from([len(some) for some in listed])
-    source = np.arange(len(strings)).repeat(offsets[1:] - offsets[:-1])
-    keys = name_keys([text for some in listed for text, _ in some])
-    variant = np.array([variant for some in listed for _, variant in some], np.int64)
-    row, exact = lexicon.names.find(keys.key), offsets[:-1]
-    hit, entry = lexicon.entries(row)
+def fuzzy_fit(similarity: Floats) -> Array:
+    """From that of the loosest variant, at a half, to above several of them for a near-perfect match."""
+    return np.asarray(Variant.FUZZY + (similarity - 0.5) * 2 * (Variant.UNPREFIXED - Variant.FUZZY))
 
-    unlisted = (lexicon.fame(row[exact]) == 0).nonzero()[0]  # or listed only for genes that nobody cites
-    query, similar_row, similarity = lexicon.fuzzy.search([strings[at] for at in unlisted.tolist()])
-    similar, similar_entry = lexicon.entries(similar_row)
 
-    user, used = usage.rows(keys.key[exact])
-    counts, total = np.stack((usage.annotated[used], usage.linked[used]), axis=1), usage.gene_id[used] == SEEN
-    seen = np.zeros((len(strings), 2))
-    seen[user[total]] = counts[total]
-    used_gene = positions(lexicon.gene_id, usage.gene_id[used])
-    known = used_gene >= 0
+def _unused(string: Rows, gene: Rows, fit: Floats, same_case: Flags) -> Senses:
+    never = np.zeros(len(string))
+    return Senses(string, gene, fit, same_case, annotated=never, linked=never)
 
-    string = np.concatenate((source[hit], unlisted[query[similar]], user[known]))
-    gene = np.concatenate((lexicon.entry_gene[entry], lexicon.entry_gene[similar_entry], used_gene[known]))
-    # A near-perfect fuzzy match is worth more than the loosest variants.
-    fuzzy_fit = Variant.FUZZY + (similarity[similar] - 0.5) * 2 * (Variant.UNPREFIXED - Variant.FUZZY)
-    fit = np.concatenate((fit_of(variant[hit], lexicon.entry_kind[entry]), fuzzy_fit, np.zeros(known.sum())))
-    same_case = np.zeros(len(string), bool)
-    same_case[: len(hit)] = (lexicon.entry_case[entry] == case_mark(keys.cased)[hit]) & (
-        variant[hit] >= Variant.SINGULAR
+
+def _merged(*parts: Senses) -> Senses:
+    found = Senses(*map(np.concatenate, zip(*parts, strict=True)))
+    pairs = Groups(pair_keys(found.string, found.gene))
+    return Senses(
+        string=found.string[pairs.first],
+        gene=found.gene[pairs.first],
+        fit=pairs.max(found.fit),
+        same_case=pairs.sum(found.same_case) > 0,
+        annotated=pairs.sum(found.annotated),
+        linked=pairs.sum(found.linked),
     )
-    pairs = Groups(string << 32 | gene)
-    meant = np.zeros((len(pairs), 2))
-    meant[pairs.of_row[len(string) - known.sum() :]] = counts[known]
-    of_string = keys.key[exact], keys.traits[exact], keys.length[exact], keys.words[exact]
-    of_pair = string[pairs.first], gene[pairs.first], pairs.max(fit), pairs.max(same_case), meant
-    numbered = np.array([string[-1:].isdigit() for string in strings], bool)
-    return Senses(*of_string, lexicon.numbered_members(keys.key[exact]), numbered, seen, *of_pair)
+
+
+@dataclass(frozen=True)
+class Thesaurus:
+    """A lexicon, with what the training articles mean by its names."""
+
+    lexicon: Lexicon
+    usage: Usage
+    routes: Route = Route.ALL
+
+    def look_up(self, texts: Sequence[str]) -> tuple[Strings, Senses]:
+        lexicon, usage = self.lexicon, self.usage
+        most = None if Route.VARIANTS in self.routes else 1
+        rewritten = [variants(text)[:most] for text in texts]
+        offsets = offsets_from([len(some) for some in rewritten])
+        exact = offsets[:-1]
+        keys = name_keys([spelling for some in rewritten for spelling, _ in some])
+        variant = np.array([variant for some in rewritten for _, variant in some], np.int64)
+        name = lexicon.names.find(keys.key)
+
+        spelling, entry = lexicon.entries(name)
+        same_case = lexicon.entry_case[entry] == case_mark(keys.cased)[spelling]
+        by_name = _unused(
+            string=offsets.searchsorted(spelling, "right") - 1,
+            gene=lexicon.entry_gene[entry],
+            fit=fit_of(variant[spelling], lexicon.entry_kind[entry]),
+            same_case=same_case & (variant[spelling] >= Variant.SINGULAR),
+        )
+        obscure = (lexicon.fame(name[exact]) == 0).nonzero()[0]
+        by_terms = [self._similar(texts, obscure)] if len(obscure) and Route.FUZZY in self.routes else []
+
+        string, used = usage.rows(keys.key[exact])
+        is_total = usage.gene_id[used] == SEEN
+        strings = Strings(
+            key=keys.key[exact],
+            traits=keys.traits[exact],
+            length=keys.length[exact],
+            words=keys.words[exact],
+            numbered=np.array([text[-1:].isdigit() for text in texts], bool),
+            annotated=np.bincount(string, usage.annotated[used] * is_total, len(texts)).astype(float),
+            linked=np.bincount(string, usage.linked[used] * is_total, len(texts)).astype(float),
+        )
+        return strings, _merged(by_name, *by_terms, self._used(string, used))
+
+    def _similar(self, texts: Sequence[str], obscure: Rows) -> Senses:
+        """Long names like the strings that are not listed, or only for genes that nobody cites."""
+        query, name, similarity = self.lexicon.fuzzy.search([texts[at] for at in obscure.tolist()])
+        hit, entry = self.lexicon.entries(name)
+        gene = self.lexicon.entry_gene[entry]
+        return _unused(obscure[query[hit]], gene, fuzzy_fit(similarity[hit]), np.zeros(len(hit), bool))
+
+    def _used(self, string: Rows, used: Rows) -> Senses:
+        gene = positions(self.lexicon.gene_id, self.usage.gene_id[used])
+        string, used, gene = string[gene >= 0], used[gene >= 0], gene[gene >= 0]
+        no_fit, no_case = np.zeros(len(gene)), np.zeros(len(gene), bool)
+        return Senses(string, gene, no_fit, no_case, self.usage.annotated[used], self.usage.linked[used])

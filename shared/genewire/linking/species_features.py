@@ -1,66 +1,221 @@
-"""What an article says of each candidate's species: in all, and near the candidate's mentions."""
+"""What tells a gene from its orthologs: its own names, and what the article says of its species."""
 
 import numpy as np
 
-from genewire.mentions.organisms import MICROBES, OUTSIDE, Organisms
-from genewire.mentions.reading import Reading
-from genewire.mentions.spans import Spans
+from genewire.lexicon.species import HUMAN, MOUSE, RAT
+from genewire.linking.forest_plans import LINK, SPECIES
+from genewire.linking.orthologs import Orthologs, announced_species
+from genewire.linking.species_votes import IN_THE_SENTENCE, JUST_BEFORE, LAST_NAMED, NEARBY
+from genewire.mentions.organisms import MICROBES, OUTSIDE
+from genewire.numeric.features import LOWERS, RAISES, FeatureSet
+from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Groups
-from genewire.text.characters import SPACE
 
-_NEARBY_TOKENS = 15
-_FULL_STOP = ord(".")
-
-
-def article_columns(organisms: Organisms, article: Array, column: Array, orthologs: Groups) -> dict[str, Array]:
-    named, signs, title = (counts[article] for counts in (organisms.named, organisms.signs, organisms.in_title))
-    own_named, own_signs, own_title = (counts[np.arange(len(article)), column] for counts in (named, signs, title))
-    evidence = named + signs
-    own, total = own_named + own_signs, evidence[:, :MICROBES].sum(axis=1)
-    return {
-        "species named": own_named,
-        "species' signs": own_signs,
-        "species in title": own_title,
-        "other species in title": title[:, :MICROBES].sum(axis=1) - own_title,
-        "species' share": (own + 0.01) / (total + 0.02),
-        "orthologs' share": (orthologs.sum(own)[orthologs.of_row] + 0.02) / (total + 0.02),
-        "other species named": named[:, :OUTSIDE].sum(axis=1) - own_named,
-        "other species": total - own,
-        "outside species": evidence[:, OUTSIDE],
-        "outside share": evidence[:, OUTSIDE] / (total + 0.5),
-        "microbes": evidence[:, MICROBES] / (total + 1),
-    }
+ORTHOLOG_FEATURES = FeatureSet[Orthologs]()
+feature = ORTHOLOG_FEATURES.declare
 
 
-def _in_same_sentence(reading: Reading, organisms: Organisms, first: Array) -> Array:
-    """(mentions, columns): whether the sentence of each first token names the species."""
-    tokens, width = reading.tokens, organisms.named.shape[1]
-    stops = (tokens.characters == _FULL_STOP).nonzero()[0]
-    stops = stops[tokens.characters[stops + 1] == SPACE]
-    token = np.concatenate((first, organisms.first))
-    sentence = stops.searchsorted(tokens.start[token]) + tokens.text_of(token)
-    named = np.zeros((len(stops) + len(reading.texts), width), bool)
-    named[sentence[len(first) :], organisms.column] = True
-    return np.asarray(named[sentence[: len(first)]])
+# The gene, and its own names
 
 
-def mention_columns(
-    reading: Reading, organisms: Organisms, mentions: Spans, forms: Groups, form: Array, column: Array
-) -> dict[str, Array]:
-    """Each mention votes for species. A candidate gets its form's votes for its own species, and for the others."""
-    before, nearest, distance = organisms.around(reading, mentions.first, mentions.last)
-    width, labels = organisms.named.shape[1], ("just before", "nearby", "last named", "in the sentence")
-    mention, named = _in_same_sentence(reading, organisms, mentions.first).nonzero()
-    ballots = (np.where(distance == 0, nearest, -1), np.where(distance <= _NEARBY_TOKENS, nearest, -1), before, named)
-    voters = (forms.of_row, forms.of_row, forms.of_row, forms.of_row[mention])
-    votes = np.array([  # the first column is for no species
-        np.bincount(voter * (width + 1) + ballot + 1, None, len(forms) * (width + 1))
-        for voter, ballot in zip(voters, ballots, strict=True)
-    ]).reshape(len(labels), -1, width + 1)[:, :, 1:]  # fmt: skip
-    own = votes[:, form, column]
-    others = votes.sum(axis=2)[:, form] - own
-    return {
-        **{f"species {label}": counts for label, counts in zip(labels, own, strict=True)},
-        **{f"other species {label}": counts for label, counts in zip(labels, others, strict=True)},
-        "species' share of last named": (own[2] + 0.01) / (own[2] + others[2] + 0.03),
-    }
+@feature(LINK, SPECIES, direction=RAISES)
+def own_fit(genes: Orthologs) -> Array:
+    return genes.fit
+
+
+@feature(SPECIES, direction=RAISES)
+def own_fit_margin(genes: Orthologs) -> Array:
+    """Over the meaning's other genes in the same species."""
+    return Groups(pair_keys(genes.meaning, genes.column)).margin(genes.fit, -1)
+
+
+@feature(SPECIES)
+def orthologs(genes: Orthologs) -> Array:
+    return genes.of_meaning.own_size()
+
+
+@feature(LINK)
+def coding(genes: Orthologs) -> Array:
+    return genes.meanings.lexicon.coding[genes.gene]
+
+
+@feature(LINK, SPECIES)
+def human(genes: Orthologs) -> Array:
+    return np.equal(genes.tax_id, HUMAN)
+
+
+@feature(SPECIES)
+def mouse(genes: Orthologs) -> Array:
+    return np.equal(genes.tax_id, MOUSE)
+
+
+@feature(SPECIES)
+def rat(genes: Orthologs) -> Array:
+    return np.equal(genes.tax_id, RAT)
+
+
+# The way that the name is written
+
+
+@feature(LINK, SPECIES, direction=RAISES)
+def same_case(genes: Orthologs) -> Array:
+    return genes.same_case
+
+
+@feature(SPECIES, direction=LOWERS)
+def orthologs_case(genes: Orthologs) -> Array:
+    return genes.of_meaning.rival(genes.same_case, False)
+
+
+@feature(SPECIES, direction=RAISES)
+def species_case(genes: Orthologs) -> Array:
+    """The share of the article's candidates in this species that are written in its letter case."""
+    in_species = Groups(pair_keys(genes.article, genes.column))
+    return in_species.own_sum(genes.same_case) / in_species.own_size()
+
+
+@feature(SPECIES, direction=RAISES)
+def prefix(genes: Orthologs) -> Array:
+    """1 if the name announces this species, and -1 if another."""
+    announced = np.array(list(map(announced_species, genes.meanings.names.texts)), np.int64)[genes.string]
+    return np.where(announced == genes.tax_id, 1, -np.sign(announced))
+
+
+# The whole article. Shares are smoothed toward what they would be if nothing were named.
+
+
+@feature(SPECIES, direction=RAISES)
+def species_named(genes: Orthologs) -> Array:
+    return genes.named.own
+
+
+@feature(SPECIES, direction=LOWERS)
+def other_species_named(genes: Orthologs) -> Array:
+    return genes.named.others
+
+
+@feature(SPECIES, direction=RAISES)
+def species_signs(genes: Orthologs) -> Array:
+    return genes.evidence.own - genes.named.own
+
+
+@feature(SPECIES, direction=RAISES)
+def species_in_title(genes: Orthologs) -> Array:
+    return genes.in_title.own
+
+
+@feature(SPECIES, direction=LOWERS)
+def other_species_in_title(genes: Orthologs) -> Array:
+    return genes.in_title.others
+
+
+@feature(LINK, SPECIES, direction=RAISES)
+def species_share(genes: Orthologs) -> Array:
+    return (genes.evidence.own + 0.01) / (genes.all_evidence + 0.02)
+
+
+@feature(SPECIES, direction=RAISES)
+def orthologs_share(genes: Orthologs) -> Array:
+    return np.asarray((genes.of_meaning.own_sum(genes.evidence.own) + 0.02) / (genes.all_evidence + 0.02))
+
+
+@feature(SPECIES, direction=LOWERS)
+def other_species(genes: Orthologs) -> Array:
+    return genes.evidence.others
+
+
+@feature(SPECIES, direction=LOWERS)
+def outside_species(genes: Orthologs) -> Array:
+    return np.asarray(genes.organisms.evidence[genes.article, OUTSIDE])
+
+
+@feature(SPECIES, direction=LOWERS)
+def outside_share(genes: Orthologs) -> Array:
+    return np.asarray(outside_species(genes) / (genes.all_evidence + 0.5))
+
+
+@feature(SPECIES)
+def microbes(genes: Orthologs) -> Array:
+    return np.asarray(genes.organisms.evidence[genes.article, MICROBES] / (genes.all_evidence + 1))
+
+
+# Near the form's mentions
+
+
+@feature(SPECIES, direction=RAISES)
+def species_just_before(genes: Orthologs) -> Array:
+    return genes.votes.own[JUST_BEFORE, :]
+
+
+@feature(SPECIES, direction=LOWERS)
+def other_species_just_before(genes: Orthologs) -> Array:
+    return genes.votes.others[JUST_BEFORE, :]
+
+
+@feature(SPECIES, direction=RAISES)
+def species_nearby(genes: Orthologs) -> Array:
+    return genes.votes.own[NEARBY, :]
+
+
+@feature(SPECIES, direction=LOWERS)
+def other_species_nearby(genes: Orthologs) -> Array:
+    return genes.votes.others[NEARBY, :]
+
+
+@feature(SPECIES, direction=RAISES)
+def species_last_named(genes: Orthologs) -> Array:
+    return genes.votes.own[LAST_NAMED, :]
+
+
+@feature(SPECIES, direction=LOWERS)
+def other_species_last_named(genes: Orthologs) -> Array:
+    return genes.votes.others[LAST_NAMED, :]
+
+
+@feature(SPECIES, direction=RAISES)
+def species_share_of_last_named(genes: Orthologs) -> Array:
+    own = species_last_named(genes)
+    return np.asarray((own + 0.01) / (own + other_species_last_named(genes) + 0.03))
+
+
+@feature(SPECIES, direction=RAISES)
+def species_in_the_sentence(genes: Orthologs) -> Array:
+    return genes.votes.own[IN_THE_SENTENCE, :]
+
+
+@feature(SPECIES, direction=LOWERS)
+def other_species_in_the_sentence(genes: Orthologs) -> Array:
+    return genes.votes.others[IN_THE_SENTENCE, :]
+
+
+# The article's other words
+
+
+@feature(LINK, SPECIES, direction=RAISES)
+def species_prior(genes: Orthologs) -> Array:
+    return genes.prior.own
+
+
+@feature(SPECIES, direction=LOWERS)
+def outside_prior(genes: Orthologs) -> Array:
+    return genes.prior.outside
+
+
+@feature(SPECIES)
+def likeliest_species_prior(genes: Orthologs) -> Array:
+    return genes.prior.likeliest
+
+
+@feature(SPECIES, direction=RAISES)
+def species_annotated_prior(genes: Orthologs) -> Array:
+    return genes.annotated_prior.own
+
+
+@feature(SPECIES, direction=LOWERS)
+def outside_annotated_prior(genes: Orthologs) -> Array:
+    return genes.annotated_prior.outside
+
+
+@feature(SPECIES)
+def likeliest_species_annotated_prior(genes: Orthologs) -> Array:
+    return genes.annotated_prior.likeliest

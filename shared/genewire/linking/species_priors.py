@@ -9,10 +9,10 @@ from genewire.mentions.organisms import Organisms
 from genewire.mentions.reading import Reading
 from genewire.numeric.hashing import frozen, slot
 from genewire.numeric.kernels import kernel
-from genewire.numeric.ragged import Array, positions, ranges
+from genewire.numeric.ragged import Array, Floats, Rows, positions, ranges
 
 BITS = 18
-NAMED, ANNOTATED = "prior", "annotated prior"
+NAMED, ANNOTATED = "prior", "annotated_prior"
 """One is learnt from the species that articles name, the other from those of the genes in annotated corpora."""
 ANY_OTHER = 0
 """The class of the species that had too few articles for one of their own."""
@@ -64,22 +64,26 @@ def word_buckets(reading: Reading, organisms: Organisms, articles: Array) -> Buc
     return _distinct_buckets(tokens.word, tokens.offsets, tokens.keys.cased, counted, articles)
 
 
+class Odds(NamedTuple):
+    """For each candidate, the probability that its article is about some species."""
+
+    own: Floats
+    outside: Floats
+    """One that has no class of its own; 0 if the candidate's has none either."""
+    likeliest: Floats
+
+
 class SpeciesPrior:
     """A multinomial logistic model. Without one, every species is as likely as any other."""
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
-        self._name = name
         self._taxa = arrays.get(f"{name}.taxa", np.array([ANY_OTHER]))
         self._weights = frozen(arrays.get(f"{name}.weights", np.zeros((1, 2**BITS), np.float32)))
         self._bias = arrays.get(f"{name}.bias", np.zeros(1))
 
-    def columns(self, buckets: Buckets, article: Array, tax_id: Array) -> dict[str, Array]:
+    def odds(self, buckets: Buckets, article: Rows, tax_id: Array) -> Odds:
         """`article` is a position in `buckets`."""
         odds = np.exp(_sums(buckets, self._weights) * buckets.weights + self._bias[:, None])
         probability = odds / odds.sum(axis=0)
         own = np.maximum(positions(self._taxa, tax_id), 0)
-        return {
-            f"species' {self._name}": probability[own, article],
-            f"outside {self._name}": probability[0, article] * (own > 0),
-            f"likeliest species' {self._name}": probability.max(axis=0)[article],
-        }
+        return Odds(probability[own, article], probability[0, article] * (own > 0), probability.max(axis=0)[article])

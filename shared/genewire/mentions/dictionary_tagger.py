@@ -1,5 +1,7 @@
 """The dictionary-and-rules tagger of Leonard et al."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from genewire.lexicon.name_index import Kind, case_mark
@@ -7,88 +9,114 @@ from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.species import HUMAN, MOUSE
 from genewire.mentions.genetics_filter import GENE_WORDS
 from genewire.mentions.organisms import MICROBES, Organisms
-from genewire.mentions.reading import Reading
-from genewire.numeric.ragged import Array, Groups, positions, take
+from genewire.mentions.reading import Listed, Reading
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Flags, Groups, Rows, among
 from genewire.text.keys import HAS_DIGIT, HAS_GREEK, HAS_LOWER, HAS_UPPER, INNER_UPPER
 
-_THE, _GENE, *_ = _WORDS = name_keys(["the", *GENE_WORDS]).key
+_THE, _GENE = name_keys(["the", "gene"]).key
+_GENE_WORDS = name_keys(GENE_WORDS).key
+_LETTERS_PER_WORD = 3
+"""A name with fewer, such as "Ca" or "a cat", is taken for English."""
 
 
-def chosen_dictionaries(species: Array, organisms: Organisms) -> Array:
-    """(articles, species): the one species named, or human and mouse, or else all of them."""
-    present = (organisms.named + organisms.signs)[:, :MICROBES] > 0
+class DictionaryMentions(NamedTuple):
+    first: Rows
+    last: Rows
+    gene: Rows
+    """-1 for a new symbol."""
+
+
+class _Entries:
+    """One row for each listed name in the text and each gene that has it."""
+
+    def __init__(self, reading: Reading, listed: Listed) -> None:
+        self.lexicon, _, matches = listed
+        self.match, entry = self.lexicon.entries(matches.row)
+        self.first, self.last = matches.first[self.match], matches.last[self.match]
+        self.keys = reading.keys(self.first, self.last)
+        self.gene, self.kind = self.lexicon.entry_gene[entry], self.lexicon.entry_kind[entry]
+        self.same_case = self.lexicon.entry_case[entry] == case_mark(self.keys.cased)
+
+
+def chosen_dictionaries(species: Array, organisms: Organisms, tax_ids: tuple[int, ...] = ()) -> Array:
+    """(articles, species): the one species named, or human and mouse, or else all. `tax_ids` narrow the choice."""
+    present = organisms.evidence[:, :MICROBES] > 0
     own, count = present[:, : len(species)], present.sum(axis=1)
     single = (count == 1) & own.any(axis=1)
     human_and_mouse = (count == 2) & (own[:, np.isin(species, (HUMAN, MOUSE))].sum(axis=1) == 2)
-    return np.where((single | human_and_mouse)[:, None], own, True)
+    wanted = np.isin(species, tax_ids) | (not tax_ids)
+    dictionaries = np.where((single | human_and_mouse)[:, None], own, True) & wanted
+    return np.where(dictionaries.any(axis=1, keepdims=True), dictionaries, wanted)
 
 
 def _before_gene_word(reading: Reading) -> Array:
     """For each token, whether "gene" or its like follows it in its article."""
     tokens = reading.tokens
     before = np.zeros(len(tokens.word) + 1, bool)
-    before[:-2] = np.isin(tokens.keys.key, _WORDS[1:])[tokens.word[1:]]
+    before[:-2] = np.isin(tokens.keys.key, _GENE_WORDS)[tokens.word[1:]]
     before[tokens.offsets - 1] = False
     return before[:-1]
 
 
-def called_genes(reading: Reading) -> tuple[Array, Array]:
+def _reads_as_a_name(reading: Reading, entries: _Entries, before_gene: Flags) -> Array:
+    """An English word counts only as an official name before "gene", or in capitals where its species writes it so."""
+    keys = entries.keys
+    symbolic = keys.traits & (HAS_DIGIT | HAS_GREEK | INNER_UPPER) > 0
+    too_short = ~symbolic & (keys.length < _LETTERS_PER_WORD * keys.words)
+    english = too_short | ((keys.words == 1) & reading.english[reading.tokens.word[entries.first]])
+    official = before_gene[entries.last - 1] & (entries.kind >= Kind.FULL_NAME)
+    has_letters = keys.traits & (HAS_UPPER | HAS_LOWER) > 0
+    return np.asarray(has_letters & (~english | official | (entries.same_case & symbolic)))
+
+
+def _preference(entries: _Entries) -> Array:
+    """The most cited gene. Being human, an official symbol and the right case are each worth some doublings."""
+    lexicon = entries.lexicon
+    doublings = np.log2(1 + lexicon.citations[lexicon.lead[entries.gene]])
+    human, symbol = lexicon.tax_id[entries.gene] == HUMAN, entries.kind == Kind.SYMBOL
+    return np.asarray(doublings + 1.5 * human + symbol + entries.same_case / 4)
+
+
+def _may_be_a_new_symbol(reading: Reading) -> Array:
+    """For each token: it has a digit or a capital, and is neither English, a MeSH term nor an organism."""
+    keys, vocabulary = reading.tokens.keys, reading.vocabulary
+    lettered = keys.traits & (HAS_UPPER | HAS_LOWER) > 0
+    symbol = lettered & (keys.traits & (HAS_DIGIT | HAS_UPPER) > 0) & (keys.length > 1) & ~reading.english
+    unknown = (vocabulary.terms.find(keys.key) < 0) & (vocabulary.organisms.find(keys.key) < 0)
+    return (symbol & unknown)[reading.tokens.word]
+
+
+def dictionary_mentions(
+    reading: Reading, listed: Listed, organisms: Organisms, tax_ids: tuple[int, ...] = ()
+) -> DictionaryMentions:
+    lexicon, entries, before_gene = listed.lexicon, _Entries(reading, listed), _before_gene_word(reading)
+    dictionaries = chosen_dictionaries(lexicon.species, organisms, tax_ids)
+    in_dictionary = dictionaries[reading.tokens.text_of(entries.first), lexicon.species_column(entries.gene)]
+    kept = (in_dictionary & _reads_as_a_name(reading, entries, before_gene)).nonzero()[0]
+    best = kept[Groups(entries.match[kept]).argmax(_preference(entries)[kept])]
+    new = np.setdiff1d((before_gene & _may_be_a_new_symbol(reading)).nonzero()[0], entries.last[best] - 1)
+    known = entries.first[best], entries.last[best], entries.gene[best]
+    columns = np.hstack((known, (new, new + 1, np.full(len(new), -1))))
+    return DictionaryMentions(*columns.take(columns[0].argsort(), axis=1))
+
+
+def called_genes(reading: Reading, listed: Listed) -> tuple[Array, Array]:
     """The uses of an official name that the article calls "the ... gene", in a species that it names.
 
     The CRF takes names such as fly's "white" for English.
     """
-    lexicon, tokens, found, organisms = reading.lexicon, reading.tokens, reading.genes, reading.organisms
+    (lexicon, _, found), tokens, organisms = listed, reading.tokens, reading.organisms
     called = (tokens.keys.key == _GENE).take(tokens.word.take(found.last, mode="clip")).nonzero()[0]
     called = called[tokens.keys.key[tokens.word[found.first[called] - 1]] == _THE]
     if not len(called):
         return called, called
-    article = tokens.text_of(found.first)
     called = called[tokens.text_of(found.first[called] - 1) == tokens.text_of(found.last[called])]
     match, entry = lexicon.entries(found.row[called])
-    named = tokens.text_of(organisms.first) << 32 | reading.vocabulary.organisms["tax_id"][organisms.row]
-    listed = np.isin(article[called[match]] << 32 | lexicon.tax_id[lexicon.entry_gene[entry]], named)
-    vouched = called[match[listed & (lexicon.entry_kind[entry] >= Kind.FULL_NAME)]]
-    names = article << 32 | found.row
-    uses = positions(np.sort(names[vouched]), names) >= 0
+    article = tokens.text_of(found.first)
+    named = pair_keys(tokens.text_of(organisms.first), reading.vocabulary.organisms["tax_id"][organisms.row])
+    of_named_species = among(pair_keys(article[called[match]], lexicon.tax_id[lexicon.entry_gene[entry]]), named)
+    vouched = called[match[of_named_species & (lexicon.entry_kind[entry] >= Kind.FULL_NAME)]]
+    names = pair_keys(article, found.row)
+    uses = among(names, names[vouched])
     return found.first[uses], found.last[uses]
-
-
-def _new_symbols(reading: Reading, before_gene: Array, taken: Array) -> Array:
-    """Unknown words before "gene" that have a digit or a capital, and are neither English nor an organism."""
-    keys = reading.tokens.keys
-    lettered = keys.traits & (HAS_UPPER | HAS_LOWER) > 0
-    symbol = lettered & (keys.traits & (HAS_DIGIT | HAS_UPPER) > 0) & (keys.length > 1) & ~reading.english
-    symbol &= (reading.vocabulary.terms.find(keys.key) < 0) & (reading.vocabulary.organisms.find(keys.key) < 0)
-    return (before_gene & symbol[reading.tokens.word] & ~taken).nonzero()[0]
-
-
-def dictionary_mentions(reading: Reading, organisms: Organisms, tax_ids: tuple[int, ...]) -> tuple[Array, Array, Array]:
-    """Each mention's first and last token, and its gene: -1 for a new symbol."""
-    lexicon, tokens, found = reading.lexicon, reading.tokens, reading.genes
-    dictionaries = chosen_dictionaries(lexicon.species, organisms)
-    if tax_ids:
-        wanted = np.isin(lexicon.species, tax_ids)
-        dictionaries &= wanted
-        dictionaries[~dictionaries.any(axis=1)] = wanted
-    keys, before_gene = reading.keys(found.first, found.last), _before_gene_word(reading)
-    match, entry = lexicon.entries(found.row)
-    gene, article = lexicon.entry_gene[entry], tokens.text_of(found.first)[match]
-    listed = dictionaries[article, lexicon.species.searchsorted(lexicon.tax_id[gene])]
-    # An English word is a symbol only before "gene", or in capitals in a species that writes it so: SET, not set.
-    same_case = lexicon.entry_case[entry] == case_mark(keys.cased)[match]
-    symbolic = keys.traits & (HAS_DIGIT | HAS_GREEK | INNER_UPPER) > 0
-    plain = ~symbolic & (keys.length < 3 * keys.words)  # "Ca", "a cat"
-    english = (plain | ((keys.words == 1) & reading.english[tokens.word[found.first]]))[match]
-    official = before_gene[found.last - 1][match] & (lexicon.entry_kind[entry] >= Kind.FULL_NAME)
-    marked = official | (same_case & symbolic[match])
-    kept = (listed & (~english | marked) & (keys.traits & (HAS_UPPER | HAS_LOWER) > 0)[match]).nonzero()[0]
-    preference = np.log2(1 + lexicon.citations[lexicon.lead[gene]]) + 1.5 * (lexicon.tax_id[gene] == HUMAN)
-    preference += (lexicon.entry_kind[entry] == Kind.SYMBOL) + same_case / 4
-    best = kept[Groups(match[kept]).argmax(preference[kept])]
-    first, last = found.first[match[best]], found.last[match[best]]
-    taken = np.zeros(len(tokens.word), bool)
-    taken[last - 1] = True
-    new = _new_symbols(reading, before_gene, taken)
-    order = np.concatenate((first, new)).argsort()
-    genes = take(gene[best], np.where(order < len(best), order, -1), -1)
-    return np.concatenate((first, new))[order], np.concatenate((last, new + 1))[order], genes

@@ -1,92 +1,106 @@
 """Which species an article names, and where."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from genewire.documents.document import Document
-from genewire.lexicon.name_tables import Matches
+from genewire.lexicon.name_index import Lexicon
+from genewire.lexicon.name_tables import Matches, NameTable
 from genewire.lexicon.species import HUMAN, SPECIES, reference_taxon, tax_id
 from genewire.lexicon.vocabulary import MICROBE
 from genewire.mentions.reading import Reading
-from genewire.numeric.ragged import Array, positions, take
+from genewire.numeric.ragged import Array, Flags, Floats, Rows
 from genewire.text.keys import HAS_LOWER
 from genewire.text.tokens import tokenise
 
-_E_COLI = tax_id("E. coli")
-_WELL_KNOWN = np.sort(list(SPECIES))
-
-OUTSIDE, MICROBES = -2, -1
+OUTSIDE, MICROBES = _OTHER_COLUMNS = -2, -1
 """The columns after those of the lexicon's species: any other organism, and bacteria and viruses."""
+_PLAINLY = 2
+"""How often an organism is named, the title counting twice, in an article that is plainly about it."""
 
 
-@dataclass(frozen=True)
-class Organisms:
-    named: Array
-    """(articles, columns): how often each is named in the text or by MeSH."""
-    signs: Array
-    """(articles, columns): how often a word such as "patients" or "HeLa" points to it."""
-    in_title: Array
-    elsewhere: Array
+class Organisms(NamedTuple):
+    """Counts are (articles, columns), with a column for each of the lexicon's species."""
+
+    named: Floats
+    """How often each is named in the text or by MeSH."""
+    signs: Floats
+    """How often a word such as "patients" or "HeLa" points to it."""
+    in_title: Floats
+    elsewhere: Flags
     """Whether each article is plainly about an animal or well-known species outside the lexicon, and none in it."""
-    first: Array
+    first: Rows
     """With `last` and `column`, one row for each name or sign in the text."""
-    last: Array
-    column: Array
+    last: Rows
+    column: Rows
 
-    def around(self, reading: Reading, first: Array, last: Array) -> tuple[Array, Array, Array]:
-        """The columns of the organisms before and closest to each token range (or -1), and the latter's distance."""
-        after = self.first.searchsorted(first)
-        rows = np.stack((after - 1, np.where(after < len(self.first), after, -1)))
-        before_last, after_first = take(self.last, rows[0], -1), take(self.first, rows[1], -1)
-        distance = np.stack((first - before_last, after_first - last + 1)).clip(0)
-        article = reading.tokens.text_of(first)
-        absent = reading.tokens.text_of(np.stack((before_last - 1, after_first))) != article
-        distance[absent] = 10_000
-        side, each = distance.argmin(axis=0), np.arange(len(first))
-        column = take(self.column, np.where(absent, -1, rows).ravel(), -1).reshape(2, -1)
-        return column[0], column[side, each], distance[side, each]
+    @property
+    def evidence(self) -> Floats:
+        return self.named + self.signs
 
 
-def find_organisms(reading: Reading, citations: Sequence[Document], presumed: Sequence[int] = ()) -> Organisms:
+class _Taxa:
+    """What each of the vocabulary's organisms is to a lexicon."""
+
+    def __init__(self, lexicon: Lexicon, taxa: Array, animal: Flags) -> None:
+        self.width = len(lexicon.species) + len(_OTHER_COLUMNS)
+        self._columns = dict.fromkeys((MICROBE, tax_id("E. coli")), self.width + MICROBES)
+        self._columns |= {reference_taxon(number): at for at, number in enumerate(lexicon.species.tolist())}
+        self.column = np.array([self.column_of(number) for number in taxa.tolist()], np.int64)
+        self.telling = animal | np.isin(taxa, list(SPECIES))
+        """Other plants and fungi mostly yield drugs, and are not what the article's genes belong to."""
+
+    def column_of(self, taxon: int) -> int:
+        return self._columns.get(reference_taxon(taxon), self.width + OUTSIDE)
+
+
+@lru_cache(maxsize=2)
+def _taxa(lexicon: Lexicon, table: NameTable) -> _Taxa:
+    return _Taxa(lexicon, table["tax_id"], table["animal"])
+
+
+def without_acronyms(reading: Reading, found: Matches) -> Matches:
+    """An English word in capitals is no organism: FISH, PIG-A."""
+    word = reading.tokens.word[found.first]
+    capitals = reading.tokens.keys.traits[word] & HAS_LOWER == 0
+    kept = ~(reading.english[word] & capitals & (found.last == found.first + 1))
+    return Matches(found.first[kept], found.last[kept], found.row[kept])
+
+
+def _count(shape: tuple[int, int], article: Rows, column: Rows, counted: Array) -> Array:
+    articles, width = shape
+    return np.bincount(article * width + column, counted, articles * width).reshape(shape)
+
+
+def _by_indexers(reading: Reading, taxa: _Taxa) -> tuple[Array, Array]:
+    """What MeSH headings name, and point to. Indexers add "Humans" to most work on disease, whatever its animal."""
+    table, shape = reading.vocabulary.organisms, (len(reading.documents), taxa.width)
+    headings = tokenise(["; ".join(document.mesh) for document in reading.documents])
+    found = table.matches(headings)
+    article, column = headings.text_of(found.first), taxa.column[found.row]
+    weak = table["sign"][found.row] | (table["tax_id"][found.row] == HUMAN)
+    return _count(shape, article, column, ~weak) > 0, _count(shape, article, column, weak) > 0
+
+
+def find_organisms(reading: Reading, lexicon: Lexicon, presumed: Sequence[int] = ()) -> Organisms:
     """An article that points to no species is taken to name the `presumed` ones."""
-    table = reading.vocabulary.organisms
-    species = np.array([reference_taxon(number) for number in reading.lexicon.species.tolist()])
-    width, order = len(species) + 2, species.argsort()
-
-    def columns(taxa: Array) -> Array:
-        column = take(order, positions(species[order], taxa), width + OUTSIDE)
-        microbe = (taxa == MICROBE) | (taxa == _E_COLI)
-        return np.where(microbe & (column == width + OUTSIDE), width + MICROBES, column)
-
-    def count(article: Array, column: Array, counted: Array) -> Array:
-        return np.bincount(article * width + column, counted, len(citations) * width).reshape(-1, width)
-
-    found, tokens = reading.organisms, reading.tokens
-    word = tokens.word[found.first]
-    acronym = reading.english[word] & (tokens.keys.traits[word] & HAS_LOWER == 0) & (found.last == found.first + 1)
-    found = Matches(*(values[~acronym] for values in found))  # FISH, PIG-A
-    article, start, _ = reading.locate(found.first, found.last)
-    column, sign = columns(table["tax_id"][found.row]), table["sign"][found.row]
-    strain = found.last - found.first > 1  # "knockout mice" says more than "mice"
-    named, signs = count(article, column, ~sign), count(article, column, sign | strain)
-    titled = start < np.array([len(citation.title) for citation in citations])[article]
-    in_title = count(article, column, titled)
-    telling = positions(_WELL_KNOWN, table["tax_id"][found.row]) >= 0  # other plants and fungi mostly yield drugs
-    if "animal" in table.columns:
-        telling |= table["animal"][found.row]
-    elsewhere = count(article, column, telling * (1 + titled))[:, OUTSIDE] >= 2
-    if any(citation.mesh for citation in citations):
-        headings = tokenise(["; ".join(citation.mesh) for citation in citations])
-        indexed = table.matches(headings)
-        taxa = table["tax_id"][indexed.row]
-        # Indexers add "Humans" to most work on disease, whatever its animal.
-        weak = table["sign"][indexed.row] | (taxa == HUMAN)
-        named = named + (count(headings.text_of(indexed.first), columns(taxa), ~weak) > 0)
-        signs = signs + (count(headings.text_of(indexed.first), columns(taxa), weak) > 0)
+    taxa = _taxa(lexicon, reading.vocabulary.organisms)
+    shape = len(reading.documents), taxa.width
+    first, last, row = without_acronyms(reading, reading.organisms)
+    article, start, _ = reading.locate(first, last)
+    column, is_sign = taxa.column[row], reading.vocabulary.organisms["sign"][row]
+    is_strain = last - first > 1  # "knockout mice" says more than "mice"
+    is_in_title = start < reading.title_ends[article]
+    named = _count(shape, article, column, ~is_sign)
+    signs = _count(shape, article, column, is_sign | is_strain)
+    if any(document.mesh for document in reading.documents):
+        also_named, also_signs = _by_indexers(reading, taxa)
+        named, signs = named + also_named, signs + also_signs
     if presumed:
         silent = ((named + signs)[:, :MICROBES].sum(axis=1) == 0).nonzero()[0]
-        named[np.ix_(silent, columns(np.array([reference_taxon(number) for number in presumed])))] = 1
-    elsewhere &= (named + signs)[:, :OUTSIDE].sum(axis=1) == 0
-    return Organisms(named, signs, in_title, elsewhere, found.first, found.last, column)
+        named[np.ix_(silent, list(map(taxa.column_of, presumed)))] = 1
+    outsiders = _count(shape, article, column, taxa.telling[row] * (1 + is_in_title))[:, OUTSIDE]
+    elsewhere = (outsiders >= _PLAINLY) & ((named + signs)[:, :OUTSIDE].sum(axis=1) == 0)
+    return Organisms(named, signs, _count(shape, article, column, is_in_title), elsewhere, first, last, column)

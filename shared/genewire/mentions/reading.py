@@ -1,56 +1,81 @@
-"""What can be read off a batch of texts before any learnt model: tokens, known names and abbreviations."""
+"""What can be read off a batch of documents before any learnt model. One reading serves every type."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
+
+from genewire.documents.document import Document
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import Matches
 from genewire.lexicon.vocabulary import Vocabulary
-from genewire.numeric.ragged import Array
-from genewire.text.abbreviations import Abbreviations, find_abbreviations
+from genewire.numeric.ragged import Array, Flags, Rows, distinct
+from genewire.text.abbreviations import find_abbreviations
 from genewire.text.keys import SpanKeys, span_keys
-from genewire.text.tokens import Tokens, tokenise
+from genewire.text.sentences import sentence_starts
+from genewire.text.tokens import tokenise
 
 LONGEST_NAME = 200
 """Only this many characters of a mention are looked up."""
 
 
-@dataclass(frozen=True)
-class Reading:
-    texts: Sequence[str]
-    lexicon: Lexicon
-    vocabulary: Vocabulary
-    tokens: Tokens
-    english: Array
-    """Whether each word is English."""
-    word_row: Array
-    """Each word's row among the lexicon's names, or -1."""
-    genes: Matches
-    terms: Matches
-    organisms: Matches
-    abbreviations: Abbreviations
+class Listed(NamedTuple):
+    """Where a lexicon's names stand in a reading."""
 
-    def keys(self, first: Array, last: Array) -> SpanKeys:
+    lexicon: Lexicon
+    word_row: Rows
+    """Each word's row among the lexicon's names."""
+    matches: Matches
+
+
+class Reading:
+    """An article is a position in `documents`. A range of tokens is `first:last`, counted over the whole batch."""
+
+    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary) -> None:
+        self.documents = documents
+        self.texts = [document.text for document in documents]
+        self.vocabulary = vocabulary
+        self.tokens = tokenise(self.texts)
+        self.english: Flags = vocabulary.english.find(self.tokens.keys.lowered) >= 0
+        """For each word."""
+        self.terms = vocabulary.terms.matches(self.tokens)
+        self.organisms = vocabulary.organisms.matches(self.tokens)
+        self.abbreviations = find_abbreviations(self.tokens)
+        self.title_ends = np.array([len(document.title) for document in documents], np.int64)
+        self._listed: dict[Lexicon, Listed] = {}
+
+    def listed(self, lexicon: Lexicon) -> Listed:
+        if lexicon not in self._listed:
+            word_row = lexicon.names.find(self.tokens.keys.key)
+            self._listed[lexicon] = Listed(lexicon, word_row, lexicon.names.matches(self.tokens, word_row))
+        return self._listed[lexicon]
+
+    def keys(self, first: Rows, last: Rows) -> SpanKeys:
         return span_keys(self.tokens.word, self.tokens.keys, first, last)
 
-    def locate(self, first: Array, last: Array) -> tuple[Array, Array, Array]:
+    def locate(self, first: Rows, last: Rows) -> tuple[Array, Array, Array]:
         """The article, start and end of token ranges."""
         article = self.tokens.text_of(first)
         origin = self.tokens.origins[article]
         return article, self.tokens.start[first] - origin, self.tokens.end[last - 1] - origin
 
-    def strings(self, first: Array, last: Array) -> list[str]:
+    def touched(self, article: Rows, start: Array, end: Array) -> tuple[Array, Array]:
+        """The reverse of `locate`: the ranges of the tokens that some characters touch."""
+        tokens = self.tokens
+        origin = tokens.origins[article]
+        start, end = (np.add(offset, origin, dtype=tokens.start.dtype) for offset in (start, end))
+        return tokens.end.searchsorted(start, "right"), tokens.start.searchsorted(end)
+
+    def strings(self, first: Rows, last: Rows) -> list[str]:
         located = (column.tolist() for column in self.locate(first, last))
         return [self.texts[article][start:end][:LONGEST_NAME] for article, start, end in zip(*located, strict=True)]
 
-
-def read_texts(texts: Sequence[str], lexicon: Lexicon, vocabulary: Vocabulary) -> Reading:
-    tokens = tokenise(texts)
-    english = vocabulary.english.find(tokens.keys.lowered) >= 0
-    word_row = lexicon.names.find(tokens.keys.key)
-    matches = (
-        lexicon.names.matches(tokens, word_row),
-        vocabulary.terms.matches(tokens),
-        vocabulary.organisms.matches(tokens),
-    )
-    return Reading(texts, lexicon, vocabulary, tokens, english, word_row, *matches, find_abbreviations(tokens))
+    def sentences(self, articles: Rows) -> Array:
+        """The first token of each sentence of these articles, in order. Each passage begins a sentence."""
+        starts = []
+        for article in distinct(articles).tolist():
+            text, origin = self.texts[article], self.tokens.origins.item(article)
+            title_end = self.title_ends.item(article)
+            within = sentence_starts(text, 0, title_end) + sentence_starts(text, title_end + 1)
+            starts += [origin + start for start in within]
+        return self.tokens.start.searchsorted(np.array(starts, self.tokens.start.dtype))

@@ -1,77 +1,67 @@
-"""Widens a span that stops short of its name."""
+"""The rules that widen a span which stops short of its name."""
+
+import re
 
 import numpy as np
 
 from genewire.lexicon.name_index import Kind
-from genewire.lexicon.name_tables import name_keys
-from genewire.mentions.reading import Reading
-from genewire.numeric.ragged import Array, take
-from genewire.text.characters import IS_ALNUM, SPACE
-from genewire.text.keys import ENDS_WITH_DIGIT, HAS_GREEK, HAS_LOWER, HAS_UPPER
+from genewire.mentions.reading import Listed, Reading
+from genewire.mentions.spans import Spans
+from genewire.numeric.ragged import Array, Rows, take
 
-_HYPHEN, _SLASH, _COMMA, _UNDERSCORE = b"-/,_"
-_AND, _OR = name_keys(["and", "or"]).key
-_RNA_PREFIXES = name_keys(["lnc", "linc", "circ"]).key
+_DASH = "[-\u2010-\u2015\u2212]"
+_WORD_START, _WORD_END = r"(?<![^\W_])", r"(?![^\W_])"
+_NUMBER = r"(?:\d\d?|I{1,3}|IV|VI{1,3}|IX|XI{1,3})"
+_GREEK = "(?:alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|[α-ωß])"
+_JOINT = rf"(?:\s?/|(?:\s?,\s*(?:(?:and|or)\s+)?|\s+(?:and|or)\s+){_DASH})"
+_MORE_NUMBERS = re.compile(rf"(?:{_JOINT}{_NUMBER}{_WORD_END}){{1,8}}")
+_MORE_LETTERS = re.compile(rf"(?:{_JOINT}{_GREEK}{_WORD_END}(?!{_DASH})){{1,8}}")  # not GSK-3β/β-catenin
+_ENDS_IN_A_NUMBER = re.compile(rf"(?:\d|{_WORD_START}{_NUMBER})$")
+_ENDS_IN_A_LETTER = re.compile(rf"{_GREEK}[^\W\d_]*$")
+_RNA_PREFIX = re.compile(rf"{_WORD_START}(?:li?nc|circ){_DASH}$", re.IGNORECASE)
+_IDENTIFIER_TAIL = re.compile(r"(?:_[^\W_]+){1,8}")
+_LONGEST_PREFIX = len("linc-")
 _IS_JOINT = np.isin(np.arange(256), list(b"-."))
-_MOST_MEMBERS = 8
 
 
-def whole_symbols(reading: Reading, first: Array, last: Array) -> tuple[Array, Array]:
-    """An official symbol in two parts: PAX8-AS1, not PAX8 or AS1."""
-    tokens, genes = reading.tokens, reading.genes
-    match = genes.first.searchsorted(first, "right") - 1
-    start, end = take(genes.first, match), take(genes.last, match)
-    official = reading.lexicon.kind(take(genes.row, match, -1)) == Kind.SYMBOL
-    head = (start == first) & (end == last + 2) & _IS_JOINT[tokens.characters[tokens.end[last - 1]]]
-    tail = (start == first - 2) & (end == last) & _IS_JOINT[tokens.characters[tokens.start[first] - 1]]
-    whole = official & (head | (tail & (tokens.keys.length[tokens.word[start]] > 2)))  # p-Rb1 is not PRB1
+def rna_name_start(text: str, start: int) -> int:
+    """An RNA may be called after a gene: lnc-ISG20 is not ISG20."""
+    prefix = _RNA_PREFIX.search(text, start - _LONGEST_PREFIX, start)
+    return prefix.start() if prefix else start
+
+
+def identifier_end(text: str, end: int) -> int:
+    """An underscore joins the parts of an identifier: hsa_circ_0000520 is not hsa."""
+    tail = _IDENTIFIER_TAIL.match(text, end)
+    return tail.end() if tail else end
+
+
+def list_end(text: str, start: int, end: int) -> int:
+    """Further numbers, or further Greek letters, belong to the name: ERK1/2; TIMP-1, -2 and -3; IKKα/β."""
+    if (more := _MORE_NUMBERS.match(text, end)) and _ENDS_IN_A_NUMBER.search(text, start, end):
+        return more.end()
+    if (more := _MORE_LETTERS.match(text, end)) and _ENDS_IN_A_LETTER.search(text, start, end):
+        return more.end()
+    return end
+
+
+def whole_symbols(reading: Reading, listed: Listed, first: Rows, last: Rows) -> tuple[Array, Array]:
+    """An official symbol in two parts is one name: PAX8-AS1, not PAX8 or AS1."""
+    tokens, matches = reading.tokens, listed.matches
+    match = matches.first.searchsorted(first, "right") - 1
+    start, end = take(matches.first, match), take(matches.last, match)
+    official = listed.lexicon.kind(take(matches.row, match, -1)) == Kind.SYMBOL
+    is_head = (start == first) & (end == last + 2) & _IS_JOINT[tokens.after(last - 1)]
+    is_tail = (start == first - 2) & (end == last) & _IS_JOINT[tokens.before(first)]
+    is_tail &= tokens.keys.length[tokens.word[start]] > 2  # p-Rb1 is not PRB1
+    whole = official & (is_head | is_tail)
     return np.where(whole, start, first), np.where(whole, end, last)
 
 
-def whole_rna_names(reading: Reading, first: Array) -> Array:
-    """The new first tokens: lnc-ISG20 is an RNA that is named after its neighbour ISG20."""
-    tokens = reading.tokens
-    joined = (first > 1) & (tokens.characters[tokens.start[first] - 1] == _HYPHEN)
-    rows = joined.nonzero()[0]
-    before = first[rows] - 2
-    joined[rows] = (tokens.keys.key[tokens.word[before], None] == _RNA_PREFIXES).any(axis=1)
-    joined[rows] &= tokens.end[before] == tokens.start[before + 1]
-    return np.where(joined, first - 2, first)
-
-
-def whole_identifiers(reading: Reading, last: Array) -> Array:
-    """The new last tokens, with whatever an underscore joins on: hsa_circ_0000520, not hsa."""
-    tokens, last = reading.tokens, last.copy()
-    rows = np.arange(len(last))
-    for _ in range(_MOST_MEMBERS):
-        end = tokens.end[last[rows] - 1]
-        rows = rows[tokens.characters[end] == _UNDERSCORE]
-        rows = rows[IS_ALNUM[tokens.characters[tokens.end[last[rows]]]]]
-        if not len(rows):
-            break
-        last[rows] += 2
-    return last
-
-
-def whole_lists(reading: Reading, last: Array) -> Array:
-    """The new last tokens, with further numbers or Greek letters after a slash or hyphen: ERK1/2; TIMP-1, -2 and -3."""
-    tokens, keys, last = reading.tokens, reading.tokens.keys, last.copy()
-    rows = (keys.traits[tokens.word[last - 1]] & (ENDS_WITH_DIGIT | HAS_GREEK)).nonzero()[0]
-    for _ in range(_MOST_MEMBERS):
-        if not len(rows):
-            break
-        ahead = np.minimum(last[rows] + np.arange(4)[:, None], len(tokens.word) - 1)
-        mark, word, each = tokens.characters[tokens.start[ahead]], tokens.word[ahead], np.arange(len(rows))
-        comma = (mark[0] == _COMMA).astype(np.int64)
-        joint = comma + ((keys.key[word[comma, each]] == _AND) | (keys.key[word[comma, each]] == _OR))
-        member = ahead[joint + 1, each]
-        ending, traits = keys.traits[tokens.word[last[rows] - 1]], keys.traits[tokens.word[member]]
-        kind = np.where(ending & ENDS_WITH_DIGIT, ENDS_WITH_DIGIT, HAS_GREEK)
-        listed = mark[joint, each] == np.where(joint, _HYPHEN, _SLASH)
-        listed &= (tokens.characters[tokens.start[member] - 1] > SPACE) & (keys.length[tokens.word[member]] <= 2)
-        listed &= traits & (ENDS_WITH_DIGIT | HAS_GREEK | HAS_LOWER | HAS_UPPER) == kind
-        listed &= (member == last[rows] + joint + 1) & (tokens.text_of(member) == tokens.text_of(last[rows] - 1))
-        listed &= (kind != HAS_GREEK) | (tokens.characters[tokens.end[member]] != _HYPHEN)  # GSK-3β/β-catenin
-        rows = rows[listed]
-        last[rows] = member[listed] + 1
-    return last
+def widened(reading: Reading, listed: Listed, spans: Spans) -> Spans:
+    article, starts, ends = reading.locate(*whole_symbols(reading, listed, spans.first, spans.last))
+    texts = [reading.texts[at] for at in article.tolist()]
+    new_starts = list(map(rna_name_start, texts, starts.tolist()))
+    new_ends = list(map(list_end, texts, new_starts, map(identifier_end, texts, ends.tolist())))
+    first, last = reading.touched(article, np.array(new_starts, np.int64), np.array(new_ends, np.int64))
+    return spans._replace(first=first, last=last)

@@ -1,28 +1,30 @@
-"""The CRF's features, for training and decoding alike. A feature is a bucket: the hash of a template and its value.
+"""The CRF's word features, for training and decoding alike. A feature is a bucket: a hash of template and value.
 
 A word feature depends on one word, and counts for the tokens at some offsets from it. A position feature (see
-`context`) counts for its own token. Bucket 0 means that a template has no value.
+`position_features`) counts for its own token. Bucket 0 means that a template has no value.
 """
-
-from typing import Literal
 
 import numpy as np
 
-from genewire.mentions.reading import Reading
+from genewire.mentions.reading import Listed, Reading
 from genewire.numeric.hashing import EMPTY, HashTable, extend, slot
 from genewire.numeric.kernels import inlined, kernel
 from genewire.numeric.ragged import Array
 from genewire.text.characters import IS_ALNUM, IS_DIGIT, IS_LOWER, IS_UPPER, LOWERED
 from genewire.text.keys import INNER_UPPER, Keys
 
-FeatureSet = Literal["full", "paper"]
-
 BITS = 22
 REACH = 2
 WINDOW = 2 * REACH + 1
 _TRIGRAMS = 10
 _SHAPES = np.select((IS_UPPER, IS_LOWER, IS_DIGIT), list(b"Aa0"), np.arange(256))
-_HERE, _NEAR, _FAR = 0, 1, 2
+_HERE, _NEAR, _FAR = range(REACH + 1)
+_DIGIT = ord("0")
+_LONG_SHAPE = 8
+_AFFIX_LENGTHS = (2, 3, 4)
+_CLUSTER_SIZES = 3
+_LONG_WORD = 7
+_FAMOUS = 5
 
 # How far each template reaches, in the order in which the kernels fill them.
 _ORTHOGRAPHIC = ["CAPITALIZED", "ALLCAPS", "MIXEDCAPS", "CONTAINSDIGITS", "ALLDIGITS", "ALPHANUMERIC", "LONELYINITIAL"]
@@ -48,26 +50,10 @@ WORD_TEMPLATES = {
     "in long names": _NEAR,
     "is a name": _NEAR,
 }
-POSITION_TEMPLATES = (
-    *("bias", "CONTAINSDASH", "NUMERICAL", "gene name", "gene fame", "names around", "term", "shapes around"),
-    *("with previous", "with next", "abbreviation", "long form's head", "long form's cluster"),
-)
-WORD_COLUMNS, POSITION_COLUMNS = len(WORD_TEMPLATES), len(POSITION_TEMPLATES)
+WORD_COLUMNS = len(WORD_TEMPLATES)
 WORD, SHAPE, _PREFIX, _TRIGRAM, _FACTS, CLUSTER = (
     list(WORD_TEMPLATES).index(name) for name in ("word", "shape", "prefix 2", "trigram 0", "coarse cluster", "cluster")
 )
-
-
-def active_templates(feature_set: FeatureSet) -> tuple[Array, Array]:
-    """Which word templates count at which offsets (templates, WINDOW), and which position templates count.
-
-    Talreja et al. list eleven orthographic features, and the words before and after.
-    """
-    reach = np.array(list(WORD_TEMPLATES.values()))
-    position = np.ones(POSITION_COLUMNS, bool)
-    if feature_set == "paper":
-        reach[WORD], reach[WORD + 1 :], position[POSITION_TEMPLATES.index("NUMERICAL") + 1 :] = _NEAR, -1, False
-    return abs(np.arange(WINDOW) - REACH) <= reach[:, None], position
 
 
 @inlined
@@ -98,10 +84,10 @@ def _word_features(letters: Array, offsets: Array, facts: Array) -> Array:
             cased = extend(cased, letter)
             if kind != previous:
                 shape = extend(shape, kind)
-            if at < start + 8:
+            if at < start + _LONG_SHAPE:
                 long_shape = extend(long_shape, kind)
-            if kind != 48 or previous != 48:
-                numberless = extend(numberless, 48 if kind == 48 else int(LOWERED[letter]))
+            if kind != _DIGIT or previous != _DIGIT:
+                numberless = extend(numberless, _DIGIT if kind == _DIGIT else int(LOWERED[letter]))
             previous = kind
         initial = IS_UPPER[letters[start]]
         orthography = (
@@ -112,14 +98,18 @@ def _word_features(letters: Array, offsets: Array, facts: Array) -> Array:
             out[w, template] = bucket_of(template, 0, 0) * orthography[template]
         for i, value in enumerate((_hash(letters, start, end), cased, shape, long_shape, numberless)):
             out[w, WORD + i] = bucket_of(WORD + i, value, 0)
-        for length in range(2, min(size, 5)):
-            template = _PREFIX + 2 * (length - 2)
+        for i, length in enumerate(_AFFIX_LENGTHS):
+            if length >= size:
+                break
+            template = _PREFIX + 2 * i  # and the suffix's follows it
             out[w, template] = bucket_of(template, _hash(letters, start, start + length), 0)
             out[w, template + 1] = bucket_of(template + 1, _hash(letters, end - length, end), 0)
         for i in range(min(size - 4, _TRIGRAMS)):
             out[w, _TRIGRAM + i] = bucket_of(_TRIGRAM, _hash(letters, end - 4 - i, end - 1 - i), 0)
         for i in range(WORD_COLUMNS - _FACTS):
-            out[w, _FACTS + i] = bucket_of(_FACTS + i, facts[i, w], shape if i > 2 or not facts[i, w] else EMPTY)
+            out[w, _FACTS + i] = bucket_of(
+                _FACTS + i, facts[i, w], shape if i >= _CLUSTER_SIZES or not facts[i, w] else EMPTY
+            )
     return out
 
 
@@ -128,13 +118,12 @@ def cluster_keys(keys: Keys) -> Array:
     return np.where(keys.traits & INNER_UPPER, keys.cased, keys.lowered)
 
 
-def word_features(reading: Reading, clusters: HashTable) -> Array:
+def word_features(reading: Reading, listed: Listed, clusters: HashTable) -> Array:
     """(words, word templates)"""
-    tokens, lexicon = reading.tokens, reading.lexicon
-    keys, row = tokens.keys, reading.word_row
-    facts = np.empty((6, len(row)), np.int32)
-    facts[:3] = clusters.get("clusters", cluster_keys(keys)).T
-    facts[3] = np.minimum(keys.length, 7) << 1 | reading.english
-    facts[4] = np.ceil(lexicon.fuzzy.terms.get("weight", keys.key) / 2)
-    facts[5] = lexicon.kind(row) << 1 | (lexicon.fame(row) > 5)
+    tokens, keys, (lexicon, row, _) = reading.tokens, reading.tokens.keys, listed
+    coarse, medium, fine = clusters.get("clusters", cluster_keys(keys)).T
+    english = 2 * np.minimum(keys.length, _LONG_WORD) + reading.english
+    in_long_names = np.ceil(lexicon.fuzzy.terms.get("weight", keys.key) / 2)
+    is_a_name = 2 * lexicon.kind(row) + (lexicon.fame(row) > _FAMOUS)
+    facts = np.array((coarse, medium, fine, english, in_long_names, is_a_name), np.int32)
     return _word_features(tokens.letters, tokens.letter_offsets, facts)

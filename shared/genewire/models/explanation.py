@@ -9,14 +9,21 @@ import numpy as np
 from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.species import species_name
-from genewire.linking.candidates import Columns
-from genewire.linking.linker import link_probabilities
+from genewire.linking import species_features as evidence
+from genewire.linking.candidates import Candidates
 from genewire.models import stages
 from genewire.models.model import Model
+from genewire.numeric.ragged import Array
 from genewire.text.word_sets import article_words
 
 _RIVALS = 3
 _WORDS = 8
+_SPECIES_FACTS = {
+    evidence.species_just_before: "stands just before the name",
+    evidence.species_in_title: "is named or implied in the title",
+    evidence.species_named: "is named in the text or by MeSH",
+    evidence.species_signs: "is implied by the subjects or cell lines",
+}
 
 
 @dataclass(frozen=True)
@@ -30,65 +37,62 @@ class Explanation:
     """The words that raised EP most, each with p(gene | word)."""
 
 
-def _species_evidence(columns: Columns, rows: list[int], species: str) -> str:
-    facts = {
-        "species just before": "stands just before the name",
-        "species in title": "is named or implied in the title",
-        "species named": "is named in the text or by MeSH",
-        "species' signs": "is implied by the subjects or cell lines",
-    }
-    found = [fact for key, fact in facts.items() if columns[key][rows].any()]
-    said = f"{species} {found[0]}" if found else f"{species} is presumed"
-    if columns["same case"][rows].any() and not columns["ortholog's case"][rows].any():
+def _species_evidence(candidates: Candidates, rows: list[int], species: str) -> str:
+    facts = (fact for feature, fact in _SPECIES_FACTS.items() if candidates[feature][rows].any())
+    said = f"{species} {next(facts, 'is presumed')}"
+    if candidates[evidence.same_case][rows].any() and not candidates[evidence.orthologs_case][rows].any():
         said += ", and the letter case is that species' own"
-    return said + ("; other species are named too" if columns["other species"][rows].any() else "")
+    return said + ("; other species are named too" if candidates[evidence.other_species][rows].any() else "")
 
 
-def _rows_by(keys: np.ndarray) -> dict[int, list[int]]:
+def _rows_by(keys: Array) -> dict[int, list[int]]:
     rows = defaultdict(list)
     for row, key in enumerate(keys.tolist()):
         rows[key].append(row)
     return rows
 
 
-def _spellings(text: str) -> dict[int, str]:
-    """EP's words, by hash."""
+def _telling_words(model: Model, text: str, gene_ids: Array) -> list[list[tuple[str, float]]]:
     spellings = list(dict.fromkeys(re.findall(r"[^\W_]+", text.lower())))
-    spelt = article_words(spellings)
-    return dict(zip(spelt.hashes.tolist(), np.array(spellings, object).repeat(np.diff(spelt.offsets)), strict=True))
+    spelt, words = article_words(spellings), article_words([text])
+    by_hash = dict(zip(spelt.hashes.tolist(), np.array(spellings, object).repeat(np.diff(spelt.offsets)), strict=True))
+    telling = []
+    for word, given in model.profiles.word_probabilities(words, gene_ids):
+        top = (-given).argsort(kind="stable")[: min(_WORDS, np.count_nonzero(given))]
+        ranked = zip(words.hashes[word[top]].tolist(), given[top].tolist(), strict=True)
+        telling.append([(by_hash[hashed], probability) for hashed, probability in ranked if hashed in by_hash])
+    return telling
 
 
 def explain(model: Model, citation: Document, options: TagOptions | None = None) -> dict[int, Explanation]:
     """By gene ID, for every assignment down to the confidence floor."""
-    candidates = stages.tag(model, [citation], options or TagOptions())
-    if not candidates.columns:
+    findings, text = stages.tag(model, [citation], options or TagOptions()), citation.text
+    if (candidates := findings.candidates) is None:
         return {}
-    annotations, text = stages.score(model, candidates), citation.text
-    columns = model.scorer.judged(candidates)
-    candidate_ids, probability = model.lexicon.gene_id[columns["gene"]], link_probabilities(columns).tolist()
-    links_of, candidates_of, of_name = map(_rows_by, (annotations.links["gene_id"], candidate_ids, columns["name"]))
-    form_at = dict(zip(candidates.mentions["start"].tolist(), candidates.form.tolist(), strict=True))
-    words, spelling_of = article_words([text]), _spellings(text)
-    gene_ids = annotations.assignments["gene_id"]
-    by_word = model.profiles.word_probabilities(words, gene_ids)
+    annotations, probability = stages.score(model, findings), model.scorer.judge(findings)[0].probability.tolist()
+    linked_mention, linked_gene = annotations.links["mention"], annotations.links["gene_id"]
+    candidate_gene = model.lexicon.gene_id[candidates.gene]
+    links_of_gene, links_of_mention = _rows_by(linked_gene), _rows_by(linked_mention)
+    rows_of_gene, rows_of_name = _rows_by(candidate_gene), _rows_by(candidates.name)
+    form_at = dict(zip(findings.mentions["start"].tolist(), findings.form.tolist(), strict=True))
+    genes = annotations.assignments[["gene_id", "tax_id"]].tolist()
+    telling = _telling_words(model, text, annotations.assignments["gene_id"])
 
     explanations = {}
-    for gene_id, tax_id, (word, given) in zip(
-        gene_ids.tolist(), annotations.assignments["tax_id"].tolist(), by_word, strict=True
-    ):
-        spans = annotations.mentions[annotations.links["mention"][links_of[gene_id]]][["start", "end"]].tolist()
+    for (gene_id, tax_id), words in zip(genes, telling, strict=True):
+        mentions = linked_mention[links_of_gene[gene_id]].tolist()
+        spans = annotations.mentions[mentions][["start", "end"]].tolist()
         forms = {form_at[start] for start, _ in spans}
-        own = [row for row in candidates_of[gene_id] if columns["form"][row] in forms]
-        others = sorted({other for row in own for other in of_name[columns["name"][row]]}, key=probability.__getitem__)
-        its_links = np.isin(annotations.links["mention"], annotations.links["mention"][links_of[gene_id]])
-        named_too = set(annotations.links["gene_id"][its_links].tolist())  # as BRCA1 is by "BRCA1/2"
-        rivals = {int(candidate_ids[row]): probability[row] for row in others if candidate_ids[row] not in named_too}
-        top = (-given).argsort(kind="stable")[: min(_WORDS, np.count_nonzero(given))]
-        telling = zip(words.hashes[word[top]].tolist(), given[top].tolist(), strict=True)
+        own = [row for row in rows_of_gene[gene_id] if candidates.form[row] in forms]
+        named_too = {linked_gene[link] for mention in mentions for link in links_of_mention[mention]}
+        others = sorted(
+            {other for row in own for other in rows_of_name[candidates.name[row]]}, key=probability.__getitem__
+        )
+        rivals = {int(candidate_gene[row]): probability[row] for row in others if candidate_gene[row] not in named_too}
         explanations[gene_id] = Explanation(
-            list(dict.fromkeys(text[start:end] for start, end in spans)),
-            _species_evidence(columns, own, species_name(tax_id)),
-            sorted(rivals.items(), key=lambda rival: -rival[1])[:_RIVALS],
-            [(spelling_of[hashed], p) for hashed, p in telling if hashed in spelling_of],
+            names=list(dict.fromkeys(text[start:end] for start, end in spans)),
+            species=_species_evidence(candidates, own, species_name(tax_id)),
+            rivals=sorted(rivals.items(), key=lambda rival: -rival[1])[:_RIVALS],
+            words=words,
         )
     return explanations

@@ -11,7 +11,8 @@ from genewire.numeric.arrays import Arrays, load_arrays
 if TYPE_CHECKING:
     from genewire.grounding.grounder import Grounder
     from genewire.lexicon.name_index import Lexicon
-    from genewire.models.gene_tagger import Tagger
+    from genewire.lexicon.vocabulary import Vocabulary
+    from genewire.models.gene_tagger import GeneTagger
     from genewire.relevance.ep import Profiles
     from genewire.relevance.scorer import Scorer
 
@@ -27,7 +28,9 @@ class Model:
         """The default lower limit on confidence."""
 
     def part(self, name: str) -> Arrays:
-        return load_arrays(self.folder / name)
+        from genewire.models.format_2 import converted
+
+        return converted(name, load_arrays(self.folder / name))
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -46,16 +49,22 @@ class Model:
         return Lexicon(self.part("lexicon"))
 
     @cached_property
+    def vocabulary(self) -> "Vocabulary":
+        from genewire.lexicon.vocabulary import Vocabulary
+
+        return Vocabulary(self.part("vocabulary"))
+
+    @cached_property
     def profiles(self) -> "Profiles":
         from genewire.relevance.ep import Profiles
 
         return Profiles(self.part("profiles"))
 
     @cached_property
-    def tagger(self) -> "Tagger":
-        from genewire.models.gene_tagger import Tagger
+    def tagger(self) -> "GeneTagger":
+        from genewire.models.gene_tagger import GeneTagger
 
-        return Tagger.of(self.lexicon, *map(self.part, ("vocabulary", "clusters", "crf", "confidence")))
+        return GeneTagger.of(self.lexicon, *map(self.part, ("clusters", "crf", "confidence")))
 
     @cached_property
     def scorer(self) -> "Scorer":

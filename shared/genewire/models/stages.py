@@ -8,10 +8,12 @@ from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
 from genewire.errors import GenewireError
 from genewire.lexicon.species import reference_taxon, species_name
-from genewire.models.gene_tagger import Candidates
+from genewire.mentions.genetics_filter import is_genetics
+from genewire.mentions.reading import Reading
 from genewire.models.model import Model
+from genewire.relevance.findings import Findings
 
-__all__ = ["Candidates", "annotate", "score", "tag", "warm_up"]
+__all__ = ["Findings", "annotate", "score", "tag", "warm_up"]
 
 _DEFAULTS = TagOptions()
 
@@ -27,13 +29,17 @@ def _known_species(model: Model, tax_ids: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(number for number in known if reference_taxon(number) in wanted)
 
 
-def tag(model: Model, citations: Sequence[Document], options: TagOptions = _DEFAULTS) -> Candidates:
-    return model.tagger.tag(citations, replace(options, tax_ids=_known_species(model, options.tax_ids)))
+def tag(model: Model, citations: Sequence[Document], options: TagOptions = _DEFAULTS) -> Findings:
+    if options.genetics_only:
+        citations = [c if is_genetics(c) else Document(c.pmid, "") for c in citations]
+    return model.tagger.tag(
+        Reading(citations, model.vocabulary), replace(options, tax_ids=_known_species(model, options.tax_ids))
+    )
 
 
-def score(model: Model, candidates: Candidates) -> Annotations:
+def score(model: Model, findings: Findings) -> Annotations:
     """All assignments down to the confidence floor; the dictionary method keeps even those below it."""
-    return model.scorer.score(candidates)
+    return model.scorer.score(findings)
 
 
 def annotate(model: Model, citations: Sequence[Document], options: TagOptions = _DEFAULTS) -> Annotations:

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from genewire.system.atomic import naming
 
 Arrays = Mapping[str, NDArray[Any]]
+Record = TypeVar("Record")
 
 
 def save_arrays(folder: Path, arrays: Arrays) -> None:
@@ -25,6 +27,25 @@ def save_arrays(folder: Path, arrays: Arrays) -> None:
 def load_arrays(folder: Path) -> dict[str, NDArray[Any]]:
     """Read-only views; plain ndarrays, because slicing a `numpy.memmap` is several times slower."""
     return {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
+
+
+def _array_parts(array: NDArray[Any]) -> object:
+    return np.lib.format.dtype_to_descr(array.dtype), array.shape, array.tobytes()
+
+
+def _array_from(_: object, parts: Any) -> NDArray[Any]:
+    description, shape, content = parts
+    dtype = description if isinstance(description, str) else list(map(tuple, description))
+    return np.frombuffer(bytearray(content), dtype).reshape(shape)
+
+
+def to_bytes(record: object) -> bytes:
+    """Dataclasses and named tuples that hold arrays, however nested."""
+    return msgspec.msgpack.encode(record, enc_hook=_array_parts)
+
+
+def from_bytes(content: bytes, kind: type[Record]) -> Record:
+    return msgspec.msgpack.decode(content, type=kind, dec_hook=_array_from)
 
 
 class Strings:

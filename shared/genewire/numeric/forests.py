@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from genewire.numeric.features import Columns, ForestPlan
 from genewire.numeric.hashing import frozen
 from genewire.numeric.kernels import kernel
 from genewire.numeric.ragged import Array
@@ -11,8 +12,6 @@ from genewire.numeric.ragged import Array
 DEPTH = 5
 BRANCHES = 2**DEPTH - 1
 _BLOCK = 128
-
-Columns = Mapping[str, Array]
 
 
 def matrix(columns: Columns, names: list[str]) -> Array:
@@ -38,12 +37,16 @@ def _log_odds(values: Array, feature: Array, threshold: Array, leaf: Array) -> A
 class Forest:
     """Takes its features by name, so that a stored forest outlives the addition of new ones."""
 
-    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
-        self._names: list[str] = arrays[f"{name}.names"].tolist()
-        self._trees = [frozen(arrays[f"{name}.{part}"]) for part in ("feature", "threshold", "leaf")]
+    def __init__(self, arrays: Mapping[str, Array], plan: ForestPlan) -> None:
+        self.features: list[str] = arrays[f"{plan.name}.names"].tolist()
+        self._trees = [frozen(arrays[f"{plan.name}.{part}"]) for part in ("feature", "threshold", "leaf")]
+
+    @classmethod
+    def if_trained(cls, arrays: Mapping[str, Array], plan: ForestPlan) -> "Forest | None":
+        return cls(arrays, plan) if f"{plan.name}.leaf" in arrays else None
 
     def probability(self, columns: Columns, rows: Array | None = None) -> Array:
-        values = matrix(columns, self._names)
+        values = matrix(columns, self.features)
         log_odds = _log_odds(values if rows is None else values.take(rows, axis=1), *self._trees)
         probability: Array = 1 / (1 + np.exp(-log_odds))
         return probability

@@ -1,31 +1,20 @@
 """Compiles the hot loops, and keeps their machine code in the user's cache so that a read-only install works."""
 
-import zlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
 from genewire.system.cache import cache_dir
+from genewire.system.source_stamps import source_stamp
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Numba compiles a kernel again when its own file changes, but not when these do, whose code and constants it inlines.
-_INLINED = (
-    "hashing.py",
-    "lanes.py",
-    "tagging/characters.py",
-    "tagging/keys.py",
-    "tagging/features.py",
-    "tagging/context.py",
-)
-_STAMP = f"{zlib.crc32(b''.join((Path(__file__).parent / name).read_bytes() for name in _INLINED)):08x}"
-
 
 def kernel(function: Function) -> Function:
+    """Numba notices a change in a kernel's own file only, so the cache's folder is named after its imports too."""
     chosen = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = chosen or str(cache_dir() / "kernels" / _STAMP)
+    numba.config.CACHE_DIR = chosen or str(cache_dir() / "kernels" / source_stamp(function.__module__))
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
     finally:

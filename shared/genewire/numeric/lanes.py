@@ -1,6 +1,7 @@
-"""Operations that a processor has and numba does not expose: on eight single-precision numbers at once, mostly.
+"""Operations that a processor has and numba does not expose: on one single-precision number for each label at once.
 
-Only kernels call these. An array must be C-contiguous, and a position counts over all of it, whatever its shape.
+Only kernels call these. `labels` is a tuple, so that its length is known when the kernel is compiled. An array must
+be C-contiguous, and a position counts over all of it, whatever its shape.
 """
 
 from collections.abc import Callable
@@ -11,49 +12,65 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-WIDTH = 8
+_REGISTER = 8
 intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
-_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+
+
+def width_of(labels: int) -> int:
+    """The lanes for so many labels: whole registers. The lanes after the last label mean nothing."""
+    return -(-labels // _REGISTER) * _REGISTER
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
-    pass
+    def __init__(self, width: int) -> None:
+        super().__init__(f"Lanes({width})")
+        self.width = width
 
 
-_LANES = _Lanes("Lanes")
-register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+def _vector(lanes: _Lanes) -> Any:
+    return ir.VectorType(ir.FloatType(), lanes.width)
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+register_model(_Lanes)(lambda manager, lanes: models.PrimitiveModel(manager, lanes, _vector(lanes)))
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any, lanes: _Lanes) -> Any:
     assert signature.args[0].dtype == types.float32
     assert signature.args[0].layout == "C"
     array = context.make_array(signature.args[0])(context, builder, values[0])
     at = context.cast(builder, values[1], signature.args[1], types.intp)
     if context.enable_boundscheck:
-        for position in (at, builder.add(at, at.type(WIDTH - 1))):
+        for position in (at, builder.add(at, at.type(lanes.width - 1))):
             cgutils.do_boundscheck(context, builder, position, array.nitems, 0)
-    return builder.bitcast(builder.gep(array.data, [at]), _VECTOR.as_pointer())
+    return builder.bitcast(builder.gep(array.data, [at]), _vector(lanes).as_pointer())
 
 
 @intrinsic
-def load(_: Any, array: Any, at: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values), align=4)
+def lane_count(_: Any, labels: Any) -> Any:
+    return types.intp(labels), lambda context, *_: context.get_constant(types.intp, width_of(len(labels)))
 
-    return _LANES(array, at), emit
+
+@intrinsic
+def load(_: Any, array: Any, at: Any, labels: Any) -> Any:
+    lanes = _Lanes(width_of(len(labels)))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values, lanes), align=4)
+
+    return lanes(array, at, labels), emit
 
 
 @intrinsic
 def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, signature, values), align=4)
+        builder.store(values[2], _address(context, builder, signature, values, lanes), align=4)
 
     return types.void(array, at, lanes), emit
 
 
 def _arithmetic(instruction: str) -> Any:
     def typed(_: Any, one: Any, other: Any) -> Any:
-        return _LANES(one, other), lambda _context, builder, _signature, values: getattr(builder, instruction)(*values)
+        return one(one, other), lambda _context, builder, _signature, values: getattr(builder, instruction)(*values)
 
     return intrinsic(typed)
 
@@ -66,7 +83,7 @@ def larger(_: Any, one: Any, other: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *values), *values)
 
-    return _LANES(one, other), emit
+    return one(one, other), emit
 
 
 @intrinsic
@@ -75,9 +92,9 @@ def spread(_: Any, lanes: Any, lane: Any) -> Any:
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         first = builder.insert_element(values[0], builder.extract_element(*values), ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes.width)(None))
 
-    return _LANES(lanes, lane), emit
+    return lanes(lanes, lane), emit
 
 
 @intrinsic

@@ -8,6 +8,12 @@ from numpy.typing import NDArray
 from genewire.numeric.kernels import kernel
 
 Array = NDArray[Any]
+Rows = NDArray[np.integer[Any]]
+"""Positions in another table; -1 for none."""
+Integers = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
 
 
 def offsets_of(group: Array, groups: int) -> Array:
@@ -55,15 +61,17 @@ def _number(keys: Array, order: Array, of_row: Array) -> int:
 
 
 @kernel
-def _best_rows(of_row: Array, values: Array, best: Array) -> None:
+def _best_rows(of_row: Array, values: Array, first: Array) -> Array:
+    best = first.copy()
     for row, group in enumerate(of_row):
         if values[row] > values[best[group]]:
             best[group] = row
+    return best
 
 
 @kernel
-def _rivals(of_row: Array, values: Array, best: Array, absent: float) -> Array:
-    _best_rows(of_row, values, best)
+def _rivals(of_row: Array, values: Array, first: Array, absent: float) -> Array:
+    best = _best_rows(of_row, values, first)
     rivals = np.full(len(values), absent)
     for row, group in enumerate(of_row):
         if row != best[group]:
@@ -91,18 +99,32 @@ class Groups:
         return np.bincount(self.of_row, values, self._count)
 
     def max(self, values: Array) -> Array:
-        highest: Array = values[self.argmax(values)]
-        return highest
+        return values.take(self.argmax(values))
 
     def argmax(self, values: Array) -> Array:
         """Each group's first row with the group's highest value."""
-        best = self.first.copy()
-        _best_rows(self.of_row, values.astype(np.float64), best)
-        return best
+        return _best_rows(self.of_row, values.astype(np.float64), self.first)
+
+    def own_size(self) -> Array:
+        """For each row, the size of its group."""
+        return self.size().take(self.of_row)
+
+    def own_sum(self, values: Array) -> Array:
+        """For each row, the sum over its group."""
+        return self.sum(values).take(self.of_row)
+
+    def own_max(self, values: Array) -> Array:
+        """For each row, the highest value in its group."""
+        return self.max(values).take(self.of_row)
 
     def rival(self, values: Array, absent: float) -> Array:
         """For each row, the highest value among the other rows of its group."""
-        return _rivals(self.of_row, values.astype(np.float64), self.first.copy(), float(absent))
+        return _rivals(self.of_row, values.astype(np.float64), self.first, float(absent))
+
+    def margin(self, values: Array, absent: float = 0) -> Array:
+        """How far each row's value is above its rival's."""
+        margins: Array = values - self.rival(values, absent)
+        return margins
 
 
 def positions(sorted_values: Array, wanted: Array) -> Array:
@@ -114,10 +136,14 @@ def positions(sorted_values: Array, wanted: Array) -> Array:
     return at
 
 
+def among(values: Array, others: Array) -> Array:
+    """`np.isin` of integers, at a fraction of its cost."""
+    return positions(np.sort(others), values) >= 0
+
+
 def distinct(values: Array) -> Array:
     """`np.unique` of integers, at a fraction of its cost."""
-    found: Array = values[Groups(values).first]
-    return found
+    return values.take(Groups(values).first)
 
 
 def take(values: Array, rows: Array, absent: float = 0) -> Array:

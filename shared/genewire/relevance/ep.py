@@ -14,6 +14,7 @@ import numpy as np
 
 from genewire.numeric.hashing import HashTable, combine, frozen
 from genewire.numeric.kernels import kernel
+from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Groups, positions, take
 from genewire.text.word_sets import Words
 
@@ -121,7 +122,7 @@ class Profiles:
 
     def relevance(self, words: Words, article: Array, gene_id: Array) -> Relevance:
         """No article counts toward its own score."""
-        pairs = Groups(gene_id.astype(np.int64) << 32 | article)
+        pairs = Groups(pair_keys(gene_id, article))
         article, gene_id = article[pairs.first], gene_id[pairs.first]
         profile, own = positions(self.gene_ids, gene_id), self._own(words.fingerprints[article], gene_id)
         size = take(self.articles, profile) - own

@@ -1,89 +1,103 @@
 """Turns candidates into assignments: one confidence for each article and gene, and whether it is the subject."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from genewire.documents.annotations import ASSIGNMENT, CONFIDENCE_FLOOR, LINK, Annotations
 from genewire.lexicon.name_index import Lexicon
-from genewire.linking.candidates import Columns
-from genewire.linking.linker import Linker, Links, choose_links, link_columns
-from genewire.models.gene_tagger import Candidates
+from genewire.linking.forest_plans import CONFIDENCE, SUBJECT
+from genewire.linking.link_features import best_mention
+from genewire.linking.linker import Linker, Links, in_the_running
+from genewire.mentions.spans import WEAKEST
+from genewire.numeric.features import Columns, rows_of
 from genewire.numeric.forests import Forest
-from genewire.numeric.ragged import Array, Groups, distinct, members, offsets_of
+from genewire.numeric.pairs import pair_keys, unpair
+from genewire.numeric.ragged import Array, Floats, Groups, Rows, distinct, members, offsets_of
+from genewire.relevance.confidence_features import Pairs
 from genewire.relevance.ep import Profiles
+from genewire.relevance.findings import Findings
+from genewire.relevance.lift_features import LIFT_FEATURES, Lifts
+from genewire.relevance.subject_features import SUBJECT_FEATURES, Prominence, share_of_mentions
 
 
-def _subject_columns(
-    candidates: Candidates, pairs: Columns, confidence: Array, mention: Array, of_pair: Groups
-) -> Columns:
-    """`mention` has a row for each link, and `of_pair` groups those."""
-    articles, place = Groups(pairs["article"]), candidates.place[mention]
-    count = of_pair.size()
-    weight = count * (confidence >= 0.5)
-    return {
-        "mentions": count,
-        "first place": -of_pair.max(-place),
-        "last place": of_pair.max(place),
-        "share of mentions": count / (articles.sum(weight)[articles.of_row] - weight + count),
-        "most mentions of another": articles.rival(weight, 0),
-        "genes": articles.sum(confidence >= 0.5)[articles.of_row],
-        "genes in title": articles.sum(of_pair.max(place < 0) & (confidence >= 0.5))[articles.of_row],
-        "names": pairs["names"],
-        "lift": pairs["lift"],
-    }
+class Assigned(NamedTuple):
+    """The pairs that are kept, and their links to mentions."""
+
+    pair: Rows
+    confidence: Floats
+    mention: Rows
+    """For each link."""
+    links: Groups
+    """Groups the links by kept pair."""
+
+
+def assign(findings: Findings, pairs: Pairs, confidence: Floats, floor: float, cutoff: float) -> Assigned:
+    """A pair needs the floor. But a tentative mention stands or falls with its own link, and needs the cutoff."""
+    by_form = findings.form.argsort(kind="stable")
+    link, at = members(offsets_of(findings.form[by_form], len(by_form)), pairs.links.candidates.form[pairs.rows])
+    mention, pair = by_form[at], pairs.of_link.of_row[link]
+    firm = (confidence[pair] >= cutoff) & pairs.is_strong[link]
+    kept = np.where(findings.tentative[mention], firm, confidence[pair] >= floor)
+    mention, pair = unpair(distinct(pair_keys(mention, pair)[kept]))
+    links = Groups(pair)
+    return Assigned(pair[links.first], confidence[pair[links.first]], mention, links)
+
+
+def subject_columns(findings: Findings, pairs: Pairs, assigned: Assigned, names: list[str]) -> Columns:
+    place = findings.place[assigned.mention]
+    own = SUBJECT_FEATURES.columns(Prominence(pairs.article[assigned.pair], assigned.confidence, assigned.links, place))
+    return rows_of(pairs.columns(name for name in names if name not in own), assigned.pair) | own
+
+
+def _annotations(findings: Findings, pairs: Pairs, assigned: Assigned, ep: Floats, subject: Floats) -> Annotations:
+    """A linked mention is a gene's, and is reported."""
+    mentions, reported = findings.mentions.copy(), findings.reported.copy()
+    mentions["family"][assigned.mention], reported[assigned.mention] = False, True
+    assignments = np.zeros(len(assigned.pair), ASSIGNMENT)
+    assignments["article"] = pairs.article[assigned.pair]
+    assignments["gene_id"] = pairs.gene_id[assigned.pair]
+    assignments["tax_id"] = pairs.tax_id[assigned.pair]
+    assignments["mentions"] = assigned.links.size()
+    assignments["ep"] = ep[pairs.best[assigned.pair]]
+    assignments["confidence"] = assigned.confidence
+    assignments["subject"] = subject * assigned.confidence
+    links = np.empty(len(assigned.mention), LINK)
+    links["mention"] = (reported.cumsum() - 1)[assigned.mention]
+    links["gene_id"] = assignments["gene_id"][assigned.links.of_row]
+    return Annotations(mentions[reported], links, assignments)
 
 
 class Scorer:
+    """Without enough linked articles to learn a subject forest from, a gene's share of the mentions stands in."""
+
     def __init__(self, lexicon: Lexicon, profiles: Profiles, arrays: Mapping[str, Array], cutoff: float) -> None:
         self.lexicon, self.profiles, self.cutoff = lexicon, profiles, cutoff
-        self._linker, self._confidence = Linker(arrays), Forest(arrays, "confidence")
-        self._subject = Forest(arrays, "subject") if "subject.leaf" in arrays else None
+        self._linker, self._confidence = Linker(arrays), Forest(arrays, CONFIDENCE)
+        self._subject = Forest.if_trained(arrays, SUBJECT)
 
-    def judged(self, candidates: Candidates) -> Columns:
-        return self._linker.judged(link_columns(candidates, self.lexicon, self.profiles))
+    def judge(self, findings: Findings) -> tuple[Links, Lifts]:
+        assert findings.candidates and findings.words
+        lifts = Lifts(findings.candidates, findings.words, self.lexicon, self.profiles)
+        features = findings.candidates.features | LIFT_FEATURES.columns(lifts)
+        return self._linker.judge(findings.candidates, features), lifts
 
-    def assign(self, candidates: Candidates) -> tuple[Annotations, Columns]:
-        """The annotations, and what the subject forest is told of each assignment."""
-        columns = self.judged(candidates)
-        links = choose_links(columns)
-        confidence = self._confidence.probability(links.columns)
-        if "chosen" in columns:  # the forests have seen no span that the CRF rules out
-            confidence *= np.minimum(links.columns["is a gene"] * 10, 1)
-            return assemble(candidates, self.lexicon, links, confidence, 0, self.cutoff)
-        confidence *= links.columns["sound"]
-        return assemble(candidates, self.lexicon, links, confidence, CONFIDENCE_FLOOR, self.cutoff)
+    def assign(self, findings: Findings, links: Links) -> tuple[Pairs, Assigned]:
+        """The dictionary tagger's links are all kept. The forests have seen no span that the CRF rules out."""
+        chosen = links.candidates.chosen
+        pairs = Pairs(links, (chosen if chosen.any() else in_the_running(links)).nonzero()[0], self.lexicon)
+        confidence = self._confidence.probability(pairs.columns(self._confidence.features))
+        if chosen.any():
+            plausibility = np.minimum(links.candidates[best_mention][pairs.best] / WEAKEST, 1)
+            return pairs, assign(findings, pairs, confidence * plausibility, 0, self.cutoff)
+        return pairs, assign(findings, pairs, confidence * pairs.sound, CONFIDENCE_FLOOR, self.cutoff)
 
-    def score(self, candidates: Candidates) -> Annotations:
-        if not candidates.columns:
-            return Annotations(candidates.mentions[candidates.reported], np.zeros(0, LINK), np.zeros(0, ASSIGNMENT))
-        annotations, columns = self.assign(candidates)
-        subject = self._subject.probability(columns) if self._subject else columns["share of mentions"]
-        annotations.assignments["subject"] = subject * annotations.assignments["confidence"]
-        return annotations
-
-
-def assemble(
-    candidates: Candidates, lexicon: Lexicon, links: Links, confidence: Array, floor: float, cutoff: float
-) -> tuple[Annotations, Columns]:
-    by_form = candidates.form.argsort(kind="stable")
-    link, at = members(offsets_of(candidates.form[by_form], len(by_form)), candidates.columns["form"][links.rows])
-    mention, pair = by_form[at], links.pairs.of_row[link]
-    # A tentative mention stands or falls with its own link, however sure other names make its gene.
-    firm = (confidence[pair] >= cutoff) & (links.probability[link] * 2 >= links.columns["best link"][pair])
-    kept = np.where(candidates.tentative[mention], firm, confidence[pair] >= floor)
-    keys = distinct(mention[kept] << 32 | pair[kept])
-    of_pair = Groups(keys & 0xFFFFFFFF)
-    mention, rows, pair = keys >> 32, keys[of_pair.first] & 0xFFFFFFFF, of_pair.of_row
-    pairs, confidence = {key: values[rows] for key, values in links.columns.items()}, confidence[rows]
-
-    mentions, reported = candidates.mentions.copy(), candidates.reported.copy()
-    mentions["family"][mention], reported[mention] = False, True
-    assignments = np.zeros(len(rows), ASSIGNMENT)
-    assignments["article"], assignments["ep"], assignments["confidence"] = pairs["article"], pairs["ep"], confidence
-    assignments["gene_id"], assignments["tax_id"] = lexicon.gene_id[pairs["gene"]], lexicon.tax_id[pairs["gene"]]
-    assignments["mentions"] = np.bincount(pair, minlength=len(rows))
-    table = np.empty(len(mention), LINK)
-    table["mention"], table["gene_id"] = (reported.cumsum() - 1)[mention], assignments["gene_id"][pair]
-    annotations = Annotations(mentions[reported], table, assignments)
-    return annotations, _subject_columns(candidates, pairs, confidence, mention, of_pair)
+    def score(self, findings: Findings) -> Annotations:
+        if findings.candidates is None:
+            return Annotations(findings.mentions[findings.reported], np.zeros(0, LINK), np.zeros(0, ASSIGNMENT))
+        links, lifts = self.judge(findings)
+        pairs, assigned = self.assign(findings, links)
+        columns = subject_columns(findings, pairs, assigned, self._subject.features if self._subject else [])
+        subject = self._subject.probability(columns) if self._subject else columns[share_of_mentions.__name__]
+        return _annotations(findings, pairs, assigned, lifts.ep, subject)

@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.numeric.kernels import kernel
-from genewire.numeric.ragged import Array
-from genewire.text.characters import FIRST_GREEK, GREEK, IS_ALNUM, IS_DIGIT, IS_UPPER, LOWERED, OTHER_LETTER
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Rows, positions, take
+from genewire.text.characters import FIRST_GREEK, GREEK, IS_ALNUM, IS_DIGIT, IS_UPPER, LOWERED, OTHER_LETTER, SPACE
+from genewire.text.keys import HAS_LOWER
 from genewire.text.tokens import Tokens
 
 _OPENING, _ENDING, _BREAKS = tuple(b"(["), tuple(b"()[],;"), tuple(b".;:")
@@ -19,17 +21,25 @@ _INITIAL[FIRST_GREEK:OTHER_LETTER] = [ord(name[0]) for name in GREEK]
 class Abbreviations(NamedTuple):
     """Token ranges: one row per definition, then one per use of a short form, the defining one included."""
 
-    short_first: Array
-    short_last: Array
-    long_first: Array
-    long_last: Array
-    use_first: Array
-    use_definition: Array
+    short_first: Rows
+    short_last: Rows
+    long_first: Rows
+    long_last: Rows
+    head: Rows
+    """The long form's last real word: "kinase" in "kinase 2 alpha"."""
+    use_first: Rows
+    use_last: Rows
+    use_definition: Rows
 
-    @property
-    def use_last(self) -> Array:
-        last: Array = self.use_first + (self.short_last - self.short_first)[self.use_definition]
-        return last
+    def with_short_form(self, first: Rows, last: Rows) -> Array:
+        """The definition whose short form each range is, or -1."""
+        use = positions(pair_keys(self.use_first, self.use_last), pair_keys(first, last))
+        return take(self.use_definition, use, -1)
+
+    def with_long_form(self, last: Rows) -> Array:
+        """The definition whose long form ends where each range does, or -1."""
+        order = self.long_last.argsort(kind="stable")
+        return take(order, positions(self.long_last[order], last), -1)
 
 
 @kernel
@@ -54,7 +64,7 @@ def _long_form_start(characters: Array, short_start: int, short_end: int, earlie
                 at = found
             elif not IS_DIGIT[wanted] or position == short_start:
                 return -1
-    words = (characters[at:long_end] == 32).sum() + 1
+    words = (characters[at:long_end] == SPACE).sum() + 1
     fits = long_end - at > short_end - short_start + 2 and words <= min(letters + digits + 4, 2 * (letters + digits))
     return at if fits and IS_ALNUM[characters[short_start]] else -1
 
@@ -96,8 +106,8 @@ def _definitions(characters: Array, start: Array, end: Array, offsets: Array) ->
 
 @kernel
 def _uses(word: Array, words: int, offsets: Array, short_first: Array, short_last: Array) -> Array:
-    """(2, uses): the first token and the definition of each use. An article's first definition of a form holds."""
-    found = np.empty((2, len(word)), np.int64)
+    """(3, uses): the first and last token and the definition of each use. A form's first definition holds."""
+    found = np.empty((3, len(word)), np.int64)
     by_first_word = np.full(words, -1)
     following = np.full(len(short_first), -1)
     count = done = 0
@@ -119,12 +129,25 @@ def _uses(word: Array, words: int, offsets: Array, short_first: Array, short_las
                     best, longest = definition, size
                 definition, tried = following[definition], tried + 1
             if best >= 0:
-                found[0, count], found[1, count] = token, best
+                found[0, count], found[1, count], found[2, count] = token, token + longest, best
                 count += 1
     return found[:, :count].copy()
 
 
+@kernel
+def _heads(word: Array, length: Array, traits: Array, long_first: Array, long_last: Array) -> Array:
+    heads = long_last - 1
+    for definition in range(len(heads)):
+        for token in range(long_first[definition], long_last[definition]):
+            if length[word[token]] > 2 and traits[word[token]] & HAS_LOWER:
+                heads[definition] = token
+    return heads
+
+
 def find_abbreviations(tokens: Tokens) -> Abbreviations:
+    word, keys = tokens.word, tokens.keys
     definitions = _definitions(tokens.characters, tokens.start, tokens.end, tokens.offsets)
-    uses = _uses(tokens.word, len(tokens.keys.key), tokens.offsets, definitions[0], definitions[1])
-    return Abbreviations(*definitions, *uses)
+    short_first, short_last, long_first, long_last = definitions
+    heads = _heads(word, keys.length, keys.traits, long_first, long_last)
+    uses = _uses(word, len(keys.key), tokens.offsets, short_first, short_last)
+    return Abbreviations(short_first, short_last, long_first, long_last, heads, *uses)

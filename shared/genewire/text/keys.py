@@ -43,10 +43,12 @@ _REWRITES = np.array(
 )
 _LENGTHS = (_REWRITES > 0).sum(axis=2)
 _FIRST_WHOLE_WORD = len(_INSIDE_WORDS)
+_FULL_STOP = ord(".")
 _OPENINGS = np.zeros((256, 256), bool)
 _OPENINGS[LOWERED[_REWRITES[:, 0, 0]], LOWERED[_REWRITES[:, 0, 1]]] = True
 
 STARTS_WITH_DIGIT, ENDS_WITH_DIGIT, HAS_DIGIT, HAS_UPPER, INNER_UPPER, HAS_LOWER, HAS_GREEK = (1 << i for i in range(7))
+CASE = HAS_UPPER | INNER_UPPER | HAS_LOWER
 
 
 class Keys(NamedTuple):
@@ -126,7 +128,7 @@ def word_keys(letters: Array, offsets: Array) -> Keys:
 def join(hashed: np.uint64, traits: int, word_hash: np.uint64, word_scale: np.uint64, word_traits: int) -> np.uint64:
     """Add a word to a key whose last word had `traits`. Numbers stay apart: 1-2 is not 12."""
     if traits & ENDS_WITH_DIGIT and word_traits & STARTS_WITH_DIGIT:
-        hashed = extend(hashed, 46)
+        hashed = extend(hashed, _FULL_STOP)
     return hashed * word_scale + word_hash
 
 

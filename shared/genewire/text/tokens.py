@@ -38,6 +38,13 @@ class Tokens(NamedTuple):
         lengths: Array = self.offsets[texts + 1] - self.offsets[texts]
         return lengths
 
+    def before(self, token: Array) -> Array:
+        """The character before each token."""
+        return self.characters.take(self.start[token] - 1)
+
+    def after(self, token: Array) -> Array:
+        return self.characters.take(self.end[token])
+
     def text_of(self, token: Array) -> Array:
         return self.offsets.searchsorted(token, "right") - 1
 

@@ -18,7 +18,7 @@ from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.usage import Tally, Usage
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.mentions.genetics_filter import is_genetics
-from genewire.models.gene_tagger import Tagger
+from genewire.models.gene_tagger import GeneTagger
 from genewire.models.manifest import Checksum, Origin, checksums
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
@@ -28,15 +28,16 @@ from genewire.numeric.hashing import HashTable
 from genewire.relevance.ep import Profiles
 from genewire.system.atomic import naming
 from genewire.training.cluster_training import build_clusters
-from genewire.training.crf_training import CrfTrainer
+from genewire.training.crf_training import CrfTrainer, Templates, leaving_out_each_fold
 from genewire.training.ep_scale import ArticleSample, hold_scale
 from genewire.training.examples import Example, examples, excerpts, gene_free, marked, read_examples
 from genewire.training.prior_training import named_prior
 from genewire.training.profile_training import MOST_GENES, Linked, build_profiles
 from genewire.training.recipe import Recipe
-from genewire.training.scorer_training import linked_usage, train_confidence
-from genewire.training.second_pass_training import DEFAULT_THRESHOLD, Found, train_crfs, train_second_pass
+from genewire.training.scorer_training import ScorerTrainer
+from genewire.training.second_pass_training import DEFAULT_THRESHOLD, Found, train_second_pass
 from genewire.training.table_parts import GeneLinks, build_lexicon, build_vocabulary
+from genewire.training.usage_training import linked_usage
 
 Progress = Callable[[str], None]
 
@@ -234,14 +235,14 @@ class Builder:
         else:
             self._keep("clusters")
         clusters = HashTable(self._part("clusters"), "words")
-        trainer = CrfTrainer(self._lexicon, vocabulary, clusters, recipe.features, scratch=self.folder)
+        trainer = CrfTrainer(self._lexicon, vocabulary, clusters, Templates.of(recipe.features), scratch=self.folder)
         taught = [*own, *others, *_spread(negatives, _GENE_FREE_FOR_CRF)]
         folds = recipe.folds if len({e.fold(max(recipe.folds, 1)) for e in own if e.labels}) == recipe.folds else 0
         self.progress(
             f"training the CRF on {len(taught):,} documents"
             + (f", and {folds} more to cross-validate" if folds else "")
         )
-        crf, *by_fold = train_crfs(trainer, taught, folds, recipe.processes)
+        crf, *by_fold = trainer.train_each([taught, *leaving_out_each_fold(taught, folds)], recipe.processes)
         if not folds:
             self.quality["mentions"] = None
             save_arrays(self.folder / "crf", crf | {"threshold": np.array([DEFAULT_THRESHOLD])})
@@ -260,27 +261,19 @@ class Builder:
 
     def _build_confidence(self, linked: list[Example], found: list[Found] | None) -> None:
         self.progress("training the confidence model")
-        vocabulary, clusters, crf = map(self._part, ("vocabulary", "clusters", "crf"))
+        vocabulary, clusters, crf = Vocabulary(self._part("vocabulary")), self._part("clusters"), self._part("crf")
         sample = list(
             {c.pmid: (c, genes) for c, genes in islice(self._unannotated_articles(), _MOST_UNLABELLED)}.values()
         )
-        prior = named_prior(
-            [c for c, genes in sample if genes or is_genetics(c)], self._lexicon, Vocabulary(vocabulary)
-        )
-        tagger = Tagger.of(self._lexicon, vocabulary, clusters, crf, prior | Usage.build(Tally(), Tally()))
+        prior = named_prior([c for c, genes in sample if genes or is_genetics(c)], self._lexicon, vocabulary)
+        tagger = GeneTagger.of(self._lexicon, clusters, crf, prior | Usage.build(Tally(), Tally()))
         if found is None:
             folds = max(self.recipe.folds, 2)
             subsets = ([example for example in linked if example.fold(folds) == fold] for fold in range(folds))
-            readings = [(some, read_examples(some, self._lexicon, tagger.vocabulary)) for some in subsets]
+            readings = [(some, read_examples(some, vocabulary)) for some in subsets]
             found = [Found(some, reading, tagger.spans(reading)) for some, reading in readings]
         articles = [(citation, genes) for citation, genes in sample if 0 < len(genes) <= MOST_GENES][:_MOST_LINKED]
-        arrays, self.settings["cutoff"], self.quality["assignments"] = train_confidence(
-            tagger,
-            Profiles(self._part("profiles")),
-            found,
-            articles,
-            linked_usage(tagger, articles),
-            prior,
-            self.recipe.seed,
-        )
+        usage = linked_usage(tagger, vocabulary, articles)
+        trainer = ScorerTrainer(tagger, vocabulary, Profiles(self._part("profiles")), usage, prior, self.recipe.seed)
+        arrays, self.settings["cutoff"], self.quality["assignments"] = trainer.train(found, articles)
         save_arrays(self.folder / "confidence", arrays)

@@ -1,9 +1,7 @@
 """Tags each article with a CRF that was trained without it. Folds are grouped by PMID, across corpora."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from multiprocessing import get_context
 from os import cpu_count
 from pathlib import Path
 
@@ -15,12 +13,8 @@ from genewire.evaluation.predictions import Predictions
 from genewire.formats.corpora import read_corpus
 from genewire.lexicon.species import reference_taxon
 from genewire.mentions.crf import Crf
-from genewire.mentions.organisms import find_organisms
-from genewire.mentions.word_features import FeatureSet
 from genewire.models.model import Model
-from genewire.models.stages import score
-from genewire.numeric.hashing import HashTable
-from genewire.training.crf_training import CrfTrainer
+from genewire.training.crf_training import CrfTrainer, FeatureChoice, Templates, leaving_out_each_fold
 from genewire.training.examples import Example, examples
 from genewire.training.second_pass_training import train_second_pass
 
@@ -38,7 +32,7 @@ def cross_validate(
     choices: Sequence[TagOptions],
     *,
     also: Sequence[Example] = (),
-    features: FeatureSet = "full",
+    features: FeatureChoice = "full",
     report: Report,
 ) -> list[Predictions]:
     """Predictions for `tested` under each choice of options, from CRFs that learn from `tested` and `also`.
@@ -47,26 +41,22 @@ def cross_validate(
     """
     if len({example.fold(folds) for example in tested}) < folds:
         raise GenewireError(f"{len(tested)} articles are too few for {folds} folds")
-    some = [*tested, *also]
-    trainer = CrfTrainer(model.lexicon, model.tagger.vocabulary, HashTable(model.part("clusters"), "words"), features)
-    subsets = [[example for example in some if example.fold(folds) != fold] for fold in range(folds)]
+    tagger = model.tagger
+    trainer = CrfTrainer(model.lexicon, model.vocabulary, tagger.crf.clusters, Templates.of(features))
     crfs = []
-    with ProcessPoolExecutor(min(cpu_count() or 1, folds), get_context("spawn")) as pool:
-        for crf in pool.map(trainer.train, subsets):
-            crfs.append(crf)
-            report(f"trained fold {len(crfs)} of {folds}")
-    found = train_second_pass(trainer, crfs, tested, 0)[2] if any(o.method == "best" for o in choices) else []
+    for crf in trainer.train_each(leaving_out_each_fold([*tested, *also], folds), min(cpu_count() or 1, folds)):
+        crfs.append(crf)
+        report(f"trained fold {len(crfs)} of {folds}")
+    found = train_second_pass(trainer, crfs, tested, 0).found if any(o.method == "best" for o in choices) else []
 
-    def predict(fold: int, options: TagOptions) -> tuple[list[Document], Annotations]:
-        citations = [example.citation for example in tested if example.fold(folds) == fold]
+    def predict(fold: int, options: TagOptions) -> tuple[Sequence[Document], Annotations]:
         options = replace(options, tax_ids=tuple(map(reference_taxon, options.tax_ids)))
         if options.method == "best":
             _, reading, spans = found[fold]
-            organisms = find_organisms(reading, citations, options.tax_ids)
-            selection = model.tagger.select(spans, options.min_mention_probability)
-            candidates = model.tagger.candidates(citations, reading, organisms, selection, options.tax_ids)
+            findings = tagger.findings(reading, tagger.select(spans, options.min_mention_probability), options.tax_ids)
         else:
-            candidates = replace(model.tagger, crf=Crf(crfs[fold], trainer.clusters)).tag(citations, options)
-        return citations, score(model, candidates)
+            reading = trainer.read([example for example in tested if example.fold(folds) == fold])
+            findings = replace(tagger, crf=Crf(crfs[fold], trainer.clusters)).tag(reading, options)
+        return reading.documents, model.scorer.score(findings)
 
     return [Predictions([predict(fold, options) for fold in range(folds)]) for options in choices]

@@ -4,9 +4,11 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, pairwise
+from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from genewire.documents.document import Document
 from genewire.documents.labels import Label, Labelled
@@ -15,15 +17,19 @@ from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.species import HUMAN
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.mentions.organisms import MICROBES, find_organisms
-from genewire.mentions.reading import Reading, read_texts
-from genewire.numeric.ragged import Array, positions, take
+from genewire.mentions.reading import Reading
+from genewire.mentions.spans import KINDRED
+from genewire.numeric.ragged import Array, Flags, Integers, Rows, positions, take
 from genewire.text.keys import INNER_UPPER
+from genewire.text.sentences import sentence_starts
 
 _FAMILY_TYPES = {"familyname", "family", "gene-n"}
 _GENE_TYPES = {"gene", "generif", "stargene", "gene-y", "protein", "dna", "rna"}
 _MIXED_TYPE = "geneorgeneproduct"
 _SHOWN_PMIDS = 10
-_SENTENCE = re.compile(r"\S.*?(?:\.(?= [A-Z])|$)")
+_SHORTEST_ABSTRACT = 300
+_FAMOUS = 7
+_LONGEST_ACRONYM = 5
 
 _MOLECULAR = re.compile(
     r"\b(?:gen(?:e|es|etic\w*|om\w+|otyp\w+)|\w*proteins?|\w*peptides?|express\w+|receptors?|enzym\w+|cells?|cellular"
@@ -53,9 +59,26 @@ class Example:
         """Whether a span that is not labelled is surely no mention."""
         return not self.corpus and not self.partial
 
+    @property
+    def counted(self) -> bool:
+        """Whether it counts toward usage and toward cross-validated figures."""
+        return self.trusted and not self.excerpt
+
+    @property
+    def gene_ids(self) -> set[int]:
+        return {gene for label in self.labels if label.type == "gene" for gene in label.gene_ids}
+
     def fold(self, folds: int) -> int:
         """The same in every corpus that holds the article."""
         return zlib.crc32(str(self.citation.pmid).encode()) % folds
+
+
+def flags(values: Iterable[bool]) -> Array:
+    return np.fromiter(values, bool)
+
+
+def pmids(some: Sequence[Example]) -> Array:
+    return np.array([str(example.citation.pmid) for example in some], str)
 
 
 def _typed(labels: Sequence[Label], lexicon: Lexicon) -> Iterator[Label]:
@@ -92,8 +115,24 @@ def marked(some: Iterable[Example], *, corpus: str = "", partial: bool = False) 
     return [replace(example, corpus=corpus, partial=partial) for example in some]
 
 
-def read_examples(some: Sequence[Example], lexicon: Lexicon, vocabulary: Vocabulary) -> Reading:
-    return read_texts([example.citation.text for example in some], lexicon, vocabulary)
+def read_examples(some: Sequence[Example], vocabulary: Vocabulary) -> Reading:
+    return Reading([example.citation for example in some], vocabulary)
+
+
+def _excerpts_of(example: Example) -> Iterator[Example]:
+    """The title with every third sentence."""
+    citation, text = example.citation, example.citation.text
+    after_title = len(citation.title) + 1
+    in_title = [label for label in example.labels if label.end < after_title]
+    for start, following in list(pairwise([*sentence_starts(text, after_title), len(text) + 1]))[1::3]:
+        shift = after_title - start
+        moved = [
+            structs.replace(label, start=label.start + shift, end=label.end + shift)
+            for label in example.labels
+            if start <= label.start and label.end < following
+        ]
+        short = Document(citation.pmid, citation.title, text[start : following - 1])
+        yield replace(example, citation=short, labels=(*in_title, *moved), excerpt=True)
 
 
 def excerpts(some: Sequence[Example], lexicon: Lexicon, vocabulary: Vocabulary) -> list[Example]:
@@ -103,52 +142,54 @@ def excerpts(some: Sequence[Example], lexicon: Lexicon, vocabulary: Vocabulary) 
     """
     cut, species, column = [], [], lexicon.species.searchsorted(lexicon.tax_id)
     for example in some:
-        citation = example.citation
-        genes = positions(lexicon.gene_id, np.array([gene for label in example.labels for gene in label.gene_ids], int))
-        columns = set(take(column, genes, len(lexicon.species)).tolist())
-        sentences = list(_SENTENCE.finditer(citation.text, len(citation.title) + 1))
-        for sentence in sentences[1::3] if len(columns) == 1 or example.presumed else ():
-            shift = len(citation.title) + 1 - sentence.start()
-            labels = [label for label in example.labels if label.end <= len(citation.title)] + [
-                Label(label.start + shift, label.end + shift, label.text, label.type, label.gene_ids)
-                for label in example.labels
-                if sentence.start() <= label.start and label.end <= sentence.end()
-            ]
-            short = Document(citation.pmid, citation.title, sentence[0])
-            cut.append(replace(example, citation=short, labels=tuple(labels), excerpt=True))
+        gene_ids = np.array([gene for label in example.labels for gene in label.gene_ids], int)
+        columns = set(take(column, positions(lexicon.gene_id, gene_ids), len(lexicon.species)).tolist())
+        for excerpt in _excerpts_of(example) if len(columns) == 1 or example.presumed else ():
+            cut.append(excerpt)
             species.append(min(columns, default=lexicon.species.searchsorted(HUMAN)))
-    organisms = find_organisms(read_examples(cut, lexicon, vocabulary), [example.citation for example in cut])
-    evidence = (organisms.named + organisms.signs)[:, :MICROBES]
+    evidence = find_organisms(read_examples(cut, vocabulary), lexicon).evidence[:, :MICROBES]
     own, human = evidence[np.arange(len(cut)), species], np.append(lexicon.species, 0)[species] == HUMAN
     return list(compress(cut, (own == evidence.sum(axis=1)) & ((own > 0) | human)))
 
 
-def label_spans(reading: Reading, some: Sequence[Example]) -> tuple[Array, Array, Array, Array]:
-    """The tokens that each label touches, whether it is a family, and whether its ends are theirs."""
+class LabelSpans(NamedTuple):
+    """The tokens that each label touches."""
+
+    first: Rows
+    last: Rows
+    type_number: Integers
+    exact: Flags
+    """Whether the label's ends are the tokens'."""
+
+    @property
+    def kindred(self) -> Array:
+        return np.equal(self.type_number, KINDRED)
+
+
+def label_spans(reading: Reading, some: Sequence[Example], types: Sequence[str] = ("gene", "family")) -> LabelSpans:
     rows = [
-        (at, label.start, label.end, label.type == "family")
+        (at, label.start, label.end, types.index(label.type))
         for at, example in enumerate(some)
         for label in example.labels
+        if label.type in types
     ]
-    article, start, end, family = np.array(rows, np.int64).reshape(-1, 4).T
-    tokens = reading.tokens
-    start, end = start + tokens.origins[article], end + tokens.origins[article]
-    first, last = tokens.end.searchsorted(start, "right"), tokens.start.searchsorted(end)
-    exact = (positions(tokens.start, start) >= 0) & (positions(tokens.end, end) >= 0)
-    return first[last > first], last[last > first], family[last > first] > 0, exact[last > first]
+    article, start, end, type_number = np.array(rows, np.int64).reshape(-1, 4).T
+    first, last = reading.touched(article, start, end)
+    kept = last > first
+    _, token_start, token_end = reading.locate(first[kept], last[kept])
+    return LabelSpans(
+        first[kept], last[kept], type_number[kept], (token_start == start[kept]) & (token_end == end[kept])
+    )
 
 
 def gene_free(citations: Sequence[Document], lexicon: Lexicon, vocabulary: Vocabulary) -> list[Example]:
     """Abstracts with no word of molecular biology and no protein's name, but with something like a gene symbol."""
-    plain = [c for c in citations if len(c.abstract) > 300 and not _MOLECULAR.search(c.text.lower())]
-    reading = read_texts([citation.text for citation in plain], lexicon, vocabulary)
-    genes, terms, tokens = reading.genes, reading.terms, reading.tokens
-    keys, famous = reading.keys(genes.first, genes.last), lexicon.fame(genes.row) > 7
-    spelt_out = famous & (lexicon.kind(genes.row) == Kind.FULL_NAME)
-    proteins = terms.first[
-        vocabulary.is_protein(terms.row)
-        & (terms.last - terms.first + (tokens.keys.length[tokens.word[terms.first]] > 5) > 1)
-    ]
+    plain = [c for c in citations if len(c.abstract) > _SHORTEST_ABSTRACT and not _MOLECULAR.search(c.text.lower())]
+    reading = Reading(plain, vocabulary)
+    genes, terms, tokens = reading.listed(lexicon).matches, reading.terms, reading.tokens
+    spelt_out = (lexicon.fame(genes.row) > _FAMOUS) & (lexicon.kind(genes.row) == Kind.FULL_NAME)
+    no_acronym = (terms.last - terms.first > 1) | (tokens.keys.length[tokens.word[terms.first]] > _LONGEST_ACRONYM)
+    proteins = terms.first[vocabulary.is_protein(terms.row) & no_acronym]
+    symbols = genes.first[reading.keys(genes.first, genes.last).traits & INNER_UPPER > 0]
     doubtful = set(tokens.text_of(np.concatenate((genes.first[spelt_out], proteins))).tolist())
-    tempting = set(tokens.text_of(genes.first[keys.traits & INNER_UPPER > 0]).tolist())
-    return [Example(plain[at], presumed=True) for at in sorted(tempting - doubtful)]
+    return [Example(plain[at], presumed=True) for at in sorted(set(tokens.text_of(symbols).tolist()) - doubtful)]

@@ -1,108 +1,105 @@
-"""Fits boosted trees with scikit-learn, and lays them out for `genewire.numeric.forests`."""
+"""Fits boosted trees with LightGBM, and lays them out for `genewire.numeric.forests`."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import lightgbm
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
-from threadpoolctl import threadpool_limits
 
 from genewire.errors import GenewireError
-from genewire.numeric.forests import BRANCHES, DEPTH, Columns, matrix
-from genewire.numeric.ragged import Array
+from genewire.evaluation.measures import Counts, Curve
+from genewire.numeric.features import Columns, ForestPlan, rows_of
+from genewire.numeric.forests import BRANCHES, DEPTH, Forest, matrix
+from genewire.numeric.ragged import Array, Flags, Floats
 
-_RATE = 0.08
-
-# Features that may only raise, or only lower, a probability: the corpora are small and noisy.
-_RAISING = {
-    *("fit", "own fit", "own fit margin", "fit margin", "partner's fit margin", "promise", "promise margin", "fame"),
-    *("fame margin", "annotated share", "linked share", "linked margin", "other names", "lift", "lift margin"),
-    *(
-        "name's words",
-        "name's words margin",
-        "all names' words",
-        "all names' words margin",
-        "same case",
-        "prefix",
-        "orthologs' share",
-    ),
-    *("species named", "species' signs", "species in title", "species' share", "species' prior", "species' case"),
-    *("species just before", "species nearby", "species last named", "species' share of last named"),
-    *("species in the sentence", "species' annotated prior", "is a gene", "mean is a gene", "best link", "all links"),
+_PARAMETERS = {
+    "objective": "binary",
+    "max_depth": DEPTH,
+    "min_data_in_leaf": 30,
+    "lambda_l2": 5.0,
+    "feature_fraction_bynode": 0.4,
+    "use_missing": False,
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "verbosity": -1,
 }
-_LOWERING = {
-    *("other species", "other species named", "other species in title", "other species just before", "is a family"),
-    *("other species nearby", "other species last named", "other species in the sentence", "outside species"),
-    *("outside share", "outside prior", "outside annotated prior", "ortholog's case", "rival"),
-}
+_THRESHOLDS = [percent / 100 for percent in range(20, 81, 5)]
 
 
-def booster(*, trees: int, seed: int, rate: float = _RATE) -> HistGradientBoostingClassifier:
-    return HistGradientBoostingClassifier(
-        max_iter=trees, max_depth=DEPTH, learning_rate=rate, min_samples_leaf=30, l2_regularization=5.0,
-        max_features=0.4, early_stopping=False, random_state=seed,
-    )  # fmt: skip
+class Lesson(NamedTuple):
+    """Rows for a forest to learn from, or to be tried on."""
+
+    columns: Columns
+    truth: Flags
+    known: Flags
+    """Whether each row's truth can be relied on. Only those are learnt."""
 
 
-def fit_forest(
-    name: str, columns: Columns, truth: Array, *, trees: int, seed: int, rate: float = _RATE
-) -> dict[str, Array]:
+def fit_booster(plan: ForestPlan, lessons: Sequence[Lesson], seed: int) -> lightgbm.Booster:
+    truth = np.concatenate([lesson.truth[lesson.known] for lesson in lessons])
     if truth.all() or not truth.any():
-        raise GenewireError(f"too little training data: the {name} model needs both right and wrong examples")
-    names = list(columns)
-    directions = [(name in _RAISING) - (name in _LOWERING) for name in names]
-    with threadpool_limits(1):
-        fitted = (
-            booster(trees=trees, seed=seed, rate=rate)
-            .set_params(monotonic_cst=directions)
-            .fit(matrix(columns, names).T, truth)
-        )
-    feature = np.zeros((trees, BRANCHES), np.uint8)
-    threshold = np.full((trees, BRANCHES), np.inf, np.float32)
-    leaf = np.zeros((trees, BRANCHES + 1), np.float32)
-    for tree, (predictor,) in enumerate(fitted._predictors):
-        pending = [(0, predictor.nodes[0])]
-        while pending:
-            at, node = pending.pop()
-            if at >= BRANCHES:
-                leaf[tree, at - BRANCHES] = node["value"]
-            elif node["is_leaf"]:
-                pending.append((2 * at + 1, node))
-            else:
-                rounded = np.float32(node["num_threshold"])
-                feature[tree, at] = node["feature_idx"]
-                threshold[tree, at] = np.nextafter(rounded, -np.inf) if rounded > node["num_threshold"] else rounded
-                pending += [(2 * at + 1, predictor.nodes[node["left"]]), (2 * at + 2, predictor.nodes[node["right"]])]
-    leaf[0] += fitted._baseline_prediction.item()
-    parts = {"names": np.array(names), "feature": feature, "threshold": threshold, "leaf": leaf}
-    return {f"{name}.{part}": values for part, values in parts.items()}
+        raise GenewireError(f"too little training data: the {plan.name} model needs both right and wrong examples")
+    values = np.hstack([matrix(rows_of(lesson.columns, lesson.known), list(plan.features)) for lesson in lessons])
+    directions = list(map(int, plan.features.values()))
+    parameters = _PARAMETERS | {"learning_rate": plan.learning_rate, "monotone_constraints": directions, "seed": seed}
+    return lightgbm.train(parameters, lightgbm.Dataset(values.T, truth), plan.trees)
 
 
-def stacked(parts: Sequence[Columns]) -> dict[str, Array]:
-    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+def _lay_out(node: dict[str, Any], at: int, feature: Array, threshold: Array, leaf: Array) -> None:
+    """A leaf above the last level is reached by always going left."""
+    if at >= BRANCHES:
+        leaf[at - BRANCHES] = node["leaf_value"]
+    elif "leaf_value" in node:
+        _lay_out(node, 2 * at + 1, feature, threshold, leaf)
+    else:
+        rounded = np.float32(node["threshold"])
+        feature[at] = node["split_feature"]
+        threshold[at] = np.nextafter(rounded, -np.inf) if float(rounded) > node["threshold"] else rounded
+        _lay_out(node["left_child"], 2 * at + 1, feature, threshold, leaf)
+        _lay_out(node["right_child"], 2 * at + 2, feature, threshold, leaf)
+
+
+def fit_forest(plan: ForestPlan, lessons: Sequence[Lesson], seed: int) -> dict[str, Array]:
+    trees = fit_booster(plan, lessons, seed).dump_model()["tree_info"]
+    feature = np.zeros((len(trees), BRANCHES), np.uint8)
+    threshold = np.full((len(trees), BRANCHES), np.inf, np.float32)
+    leaf = np.zeros((len(trees), BRANCHES + 1), np.float32)
+    for at, tree in enumerate(trees):
+        _lay_out(tree["tree_structure"], 0, feature[at], threshold[at], leaf[at])
+    parts = {"names": np.array(list(plan.features)), "feature": feature, "threshold": threshold, "leaf": leaf}
+    return {f"{plan.name}.{part}": values for part, values in parts.items()}
+
+
+def cross_fit(plan: ForestPlan, folds: Sequence[Lesson], seed: int) -> tuple[dict[str, Array], list[Array]]:
+    """A forest of all the folds, and each fold's probabilities by a forest of the others."""
+    unseen = [Forest(fit_forest(plan, [other for other in folds if other is not fold], seed), plan) for fold in folds]
+    probabilities = [forest.probability(fold.columns) for forest, fold in zip(unseen, folds, strict=True)]
+    return fit_forest(plan, folds, seed), probabilities
 
 
 class Judged(NamedTuple):
-    probability: Array
-    right: Array
-    total: int
-    """How many things there were to find."""
+    """What cross-validation claims, and what there was to find."""
+
+    probability: Floats
+    right: Flags
+    claimed_in: Array
+    """The PMID of each claim's article."""
+    wanted_in: Array
+    """That of each thing to find."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Judged"]) -> "Judged":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def rates(self, threshold: float) -> dict[str, float]:
-        ranked = self.right[(-self.probability).argsort(kind="stable")]
-        claimed, total = int((self.probability >= threshold).sum()), max(self.total, 1)
-        hits = ranked[:claimed].sum()
-        return {
-            "precision": hits / max(claimed, 1),
-            "recall": hits / total,
-            "f1": 2 * hits / (claimed + total),
-            "average_precision": (ranked.cumsum() / np.arange(1, len(ranked) + 1))[ranked].sum() / total,
-        }
+        claimed, total = self.right[self.probability >= threshold], len(self.wanted_in)
+        hits = int(claimed.sum())
+        counts = Counts(hits, false=len(claimed) - hits, missed=total - hits)
+        return counts.rates() | {"average_precision": Curve(self.probability, self.right, total).average_precision()}
 
 
-def best_threshold(judged: Callable[[float], Judged], slack: float) -> tuple[float, dict[str, float]]:
-    """The highest threshold whose F1 is within `slack` of the best, and its rates."""
-    rates = {percent / 100: judged(percent / 100).rates(percent / 100) for percent in range(20, 81, 5)}
-    enough = max(found["f1"] for found in rates.values()) - slack
-    best = max(threshold for threshold, found in rates.items() if found["f1"] >= enough)
-    return best, {name: round(float(value), 4) for name, value in rates[best].items()}
+def best_threshold(judged: Callable[[float], Judged], slack: float) -> float:
+    """The highest threshold whose F1 is within `slack` of the best."""
+    f1 = {threshold: judged(threshold).rates(threshold)["f1"] for threshold in _THRESHOLDS}
+    return max(threshold for threshold in f1 if f1[threshold] >= max(f1.values()) - slack)

@@ -10,8 +10,8 @@ from genewire.evaluation.comparison import Comparison
 from genewire.evaluation.gold_labels import read_gold
 from genewire.evaluation.measures import Curve, Point
 from genewire.evaluation.predictions import Predictions
-from genewire.mentions.word_features import FeatureSet
 from genewire.models.model import Model
+from genewire.training.crf_training import FeatureChoice
 from genewire.training.crossvalidation import Report, cross_validate, read_examples
 from genewire.training.examples import Example
 
@@ -64,7 +64,7 @@ def talreja(model: Model, path: Path, *, folds: int, seed: int, report: Report) 
         replace(e, labels=tuple(x for x in e.labels if x.type == "gene" or gold.families_are_genes)) for e in sample
     ]
     results = []
-    runs: dict[FeatureSet, tuple[list[Example], TagOptions]] = {
+    runs: dict[FeatureChoice, tuple[list[Example], TagOptions]] = {
         "paper": (sample, TagOptions(method="crf")),
         "full": (every, TagOptions()),
     }

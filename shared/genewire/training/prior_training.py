@@ -15,7 +15,7 @@ from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.linking.species_priors import ANNOTATED, ANY_OTHER, BITS, NAMED, word_buckets
 from genewire.mentions.organisms import MICROBES, Organisms, find_organisms
-from genewire.mentions.reading import read_texts
+from genewire.mentions.reading import Reading
 from genewire.numeric.ragged import Array, positions, take
 from genewire.training.examples import Example
 
@@ -29,8 +29,8 @@ def _words(
     """By batch: each article's weighted buckets, and its organisms."""
     for start in range(0, len(citations), _BATCH):
         batch = citations[start : start + _BATCH]
-        reading = read_texts([citation.text for citation in batch], lexicon, vocabulary)
-        organisms = find_organisms(reading, batch)
+        reading = Reading(batch, vocabulary)
+        organisms = find_organisms(reading, lexicon)
         buckets = word_buckets(reading, organisms, np.arange(len(batch)))
         weights = buckets.weights.astype(np.float32).repeat(np.diff(buckets.offsets))
         yield sparse.csr_array((weights, buckets.bucket, buckets.offsets), (len(batch), 2**BITS)), organisms

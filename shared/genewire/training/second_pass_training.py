@@ -1,26 +1,25 @@
-"""Trains the CRF, and then the second pass on what CRFs say of the articles that they were not trained on."""
+"""Trains the second pass on what CRFs say of the articles that they were not trained on."""
 
-import multiprocessing
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from genewire.linking.candidates import Columns
 from genewire.mentions.crf import Crf
 from genewire.mentions.reading import Reading
-from genewire.mentions.spans import Spans, best_spans, plausible_spans, range_keys, span_columns, usage_columns
-from genewire.numeric.forests import Forest
+from genewire.mentions.second_pass import FORESTS, usage_columns
+from genewire.mentions.span_features import SPAN_FEATURES, SpanTable
+from genewire.mentions.spans import Spans, plausible_spans
+from genewire.models.gene_tagger import best_spans
+from genewire.numeric.features import ForestPlan
 from genewire.numeric.hashing import HashTable, combine
-from genewire.numeric.ragged import Array, Groups
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Groups, among
 from genewire.training.crf_training import CrfTrainer
-from genewire.training.examples import Example, label_spans
-from genewire.training.forest_training import Judged, best_threshold, fit_forest, stacked
+from genewire.training.examples import Example, flags, label_spans, pmids
+from genewire.training.forest_training import Judged, Lesson, best_threshold, cross_fit
 
 DEFAULT_THRESHOLD = 0.4
-_TREES = 200
 _SLACK = 0.002
 """F1s this close are a tie, which the higher threshold wins."""
 _FEWEST_LABELS = 500
@@ -34,50 +33,42 @@ class Found(NamedTuple):
     reading: Reading
     spans: Spans
 
+    def judged(self) -> Judged:
+        """The spans of the tagger's own type, in the examples that figures count."""
+        tokens, labels = self.reading.tokens, label_spans(self.reading, self.examples)
+        counted, pmid = flags(example.counted for example in self.examples), pmids(self.examples)
+        spans = self.spans.at(counted[tokens.text_of(self.spans.first)])
+        right = among(spans.keys, pair_keys(labels.first, labels.last)[labels.exact & ~labels.kindred])
+        wanted = tokens.text_of(labels.first[~labels.kindred])
+        return Judged(spans.own, right, pmid[tokens.text_of(spans.first)], pmid[wanted[counted[wanted]]])
 
-@dataclass
+
+class SecondPassTraining(NamedTuple):
+    arrays: dict[str, Array]
+    quality: dict[str, float]
+    found: list[Found]
+    """By fold."""
+
+
 class _Fold:
-    found: Found
-    columns: Columns
-    article: Array
-    key: Array
-    truth: dict[str, Array]
-    trusted: Array
-    """Whether each span's article is fully annotated by the model's own conventions."""
-    counted: Array
-    """The same, and not an excerpt."""
-
-
-def train_crfs(trainer: CrfTrainer, some: Sequence[Example], folds: int, processes: int) -> list[dict[str, Array]]:
-    """The CRF of all the examples, then the one that leaves out each fold."""
-    subsets = [some, *([example for example in some if example.fold(folds) != fold] for fold in range(folds))]
-    if processes == 1:
-        return list(map(trainer.train, subsets))
-    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
-        try:
-            return list(pool.map(trainer.train, subsets))
-        except BaseException:
-            for child in multiprocessing.active_children():  # or the pool would wait for each to finish its CRF
-                child.kill()
-            raise
-
-
-def _fold(trainer: CrfTrainer, crf: Crf, some: Sequence[Example]) -> _Fold:
-    reading = trainer.read(some)
-    posterior = crf.posterior(crf.emissions(reading), reading.tokens.offsets)
-    spans = plausible_spans(reading, posterior)
-    first, last, family, exact = label_spans(reading, some)
-    labelled, ranges = range_keys(first, last), range_keys(spans.first, spans.last)
-    truth = {"gene": np.isin(ranges, labelled[exact & ~family]), "family": np.isin(ranges, labelled[exact & family])}
-    article = reading.tokens.text_of(spans.first)
-    trusted = np.array([example.trusted for example in some], bool)[article]
-    columns, key = span_columns(reading, posterior, spans), reading.keys(spans.first, spans.last).key
-    whole = np.array([not example.excerpt for example in some], bool)[article]
-    return _Fold(Found(some, reading, spans), columns, article, key, truth, trusted, trusted & whole)
+    def __init__(self, trainer: CrfTrainer, crf: Crf, examples: Sequence[Example]) -> None:
+        reading = trainer.read(examples)
+        listed = reading.listed(trainer.lexicon)
+        posterior = crf.posterior(crf.emissions(reading, listed), reading.tokens.offsets)
+        spans, labels = plausible_spans(reading, listed, posterior), label_spans(reading, examples)
+        table, labelled = SpanTable(reading, listed, posterior, spans), pair_keys(labels.first, labels.last)
+        self.found = Found(examples, reading, spans)
+        self.columns, self.article, self.key = SPAN_FEATURES.columns(table), table.article, table.keys.key
+        self.truth = {
+            "own": among(spans.keys, labelled[labels.exact & ~labels.kindred]),
+            "kindred": among(spans.keys, labelled[labels.exact & labels.kindred]),
+        }
+        self.trusted = flags(example.trusted for example in examples)[self.article]
+        self.counted = flags(example.counted for example in examples)[self.article]
 
 
 def _usage(folds: Sequence[_Fold]) -> dict[str, Array]:
-    """For each key, the articles in which it is plausible, a gene, and a family."""
+    """For each key, the articles in which it is plausible, and in which it is of each type."""
     keys, counts = [], []
     for fold in folds:
         key = fold.key[fold.counted]
@@ -90,48 +81,32 @@ def _usage(folds: Sequence[_Fold]) -> dict[str, Array]:
     return HashTable.arrays("usage", key[names.first], articles=articles.astype(np.float32))
 
 
-def _forests(folds: Sequence[_Fold], kinds: list[str], seed: int) -> dict[str, Array]:
-    columns, arrays = (
-        stacked([{key: values[f.trusted] for key, values in f.columns.items()} for f in folds]),
-        dict[str, Array](),
-    )
-    for kind in kinds:
-        truth = np.concatenate([fold.truth[kind][fold.trusted] for fold in folds])
-        arrays |= fit_forest(kind, columns, truth, trees=_TREES if kind == "gene" else _TREES // 2, seed=seed)
-    return arrays
-
-
-def _quality(found: Sequence[Found]) -> tuple[float, dict[str, Any]]:
-    probability, right, total = [], [], 0
-    for some, reading, spans in found:
-        trusted = np.array([example.trusted and not example.excerpt for example in some], bool)
-        first, last, family, exact = label_spans(reading, some)
-        judged = trusted[reading.tokens.text_of(spans.first)]
-        probability.append(spans.gene[judged])
-        right.append(np.isin(range_keys(spans.first, spans.last), range_keys(first, last)[exact & ~family])[judged])
-        total += (trusted[reading.tokens.text_of(first)] & ~family).sum()
-    spans_judged = Judged(np.concatenate(probability), np.concatenate(right), total)
-    return best_threshold(lambda _: spans_judged, _SLACK)
-
-
 def train_second_pass(
-    trainer: CrfTrainer, crfs: Sequence[dict[str, Array]], some: Sequence[Example], seed: int
-) -> tuple[dict[str, Array], dict[str, Any], list[Found]]:
-    """The second pass's arrays, their cross-validated quality, and the mentions of each fold. `crfs` are by fold."""
+    trainer: CrfTrainer,
+    crfs: Sequence[dict[str, Array]],
+    examples: Sequence[Example],
+    seed: int,
+    plans: Sequence[ForestPlan] = FORESTS,
+) -> SecondPassTraining:
+    """`crfs` are by fold."""
     folds = [
-        _fold(trainer, Crf(crf, trainer.clusters), [example for example in some if example.fold(len(crfs)) == at])
+        _Fold(trainer, Crf(crf, trainer.clusters), [example for example in examples if example.fold(len(crfs)) == at])
         for at, crf in enumerate(crfs)
     ]
-    kinds = [
-        kind for kind in ("gene", "family") if sum(f.truth[kind][f.trusted].sum() for f in folds) >= _FEWEST_LABELS
-    ]
-    others = [[other for other in folds if other is not fold] for fold in folds]
-    for fold, rest in zip(folds, others, strict=True):
-        fold.columns |= usage_columns(HashTable(_usage(rest), "usage"), fold.key)
+    for fold in folds:
+        others = [other for other in folds if other is not fold]
+        fold.columns |= usage_columns(HashTable(_usage(others), "usage"), fold.key)
+    arrays, spans = _usage(folds), [fold.found.spans for fold in folds]
+    for plan in plans:
+        lessons = [Lesson(fold.columns, fold.truth[plan.name], fold.trusted) for fold in folds]
+        if sum(lesson.truth[lesson.known].sum() for lesson in lessons) >= _FEWEST_LABELS:
+            forest, probabilities = cross_fit(plan, lessons, seed)
+            arrays |= forest
+            spans = [some._replace(**{plan.name: new}) for some, new in zip(spans, probabilities, strict=True)]
     found = []
-    for fold, rest in zip(folds, others, strict=True):
-        forests = _forests(rest, kinds, seed)
-        spans = fold.found.spans._replace(**{kind: Forest(forests, kind).probability(fold.columns) for kind in kinds})
-        found.append(fold.found._replace(spans=best_spans(fold.found.reading, spans)))
-    threshold, quality = _quality(found)
-    return _forests(folds, kinds, seed) | _usage(folds) | {"threshold": np.array([threshold])}, quality, found
+    for fold, rescored in zip(folds, spans, strict=True):
+        reading = fold.found.reading
+        found.append(fold.found._replace(spans=best_spans(reading, reading.listed(trainer.lexicon), rescored)))
+    judged = Judged.joined([fold.judged() for fold in found])
+    threshold = best_threshold(lambda _: judged, _SLACK)
+    return SecondPassTraining(arrays | {"threshold": np.array([threshold])}, judged.rates(threshold), found)

@@ -26,6 +26,7 @@ from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.vocabulary import Descriptor, Vocabulary
 from genewire.models.model import Model
 from genewire.numeric.arrays import save_arrays
+from genewire.numeric.pairs import pair_keys, unpair
 from genewire.numeric.ragged import Array, Groups, positions, take
 from genewire.training.profile_training import MOST_GENES
 from genewire.training.recipe import Recipe
@@ -37,8 +38,8 @@ class GeneLinks:
     def __init__(self, gene2pubmed: Sequence[Path], excluded: Collection[int] = ()) -> None:
         tables = [np.stack(read_gene2pubmed(path)[1:]).astype(np.int64) for path in gene2pubmed]
         gene_id, pmid = np.hstack([np.zeros((2, 0), np.int64), *tables])
-        pairs = np.unique((pmid << 32 | gene_id)[~np.isin(pmid, list(excluded))])
-        self._pmid, self._gene_id = (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
+        pairs = np.unique(pair_keys(pmid, gene_id)[~np.isin(pmid, list(excluded))])
+        self._pmid, self._gene_id = (column.astype(np.int32) for column in unpair(pairs))
         self._by_accession: dict[str, set[int]] = defaultdict(set)
 
     def translate(self, gene2accession: Sequence[Path], citations: Iterable[Document]) -> None:

@@ -1,11 +1,12 @@
 import pytest
 
-from genewire.mentions.reading import read_texts
-from tests.support.tagging import starter
+from genewire.documents.document import Document
+from genewire.mentions.reading import Reading
+from tests.support.toy_lexicon import vocabulary
 
 
 def read(*texts):
-    return read_texts(texts, starter().lexicon, starter().tagger.vocabulary)
+    return Reading([Document(1, text) for text in texts], vocabulary())
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import io
 import os
 import subprocess
 import sys
@@ -9,13 +8,14 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from genewire.documents.annotations import pair_keys
 from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
 from genewire.errors import GenewireError
 from genewire.formats.inputs import read_citations
 from genewire.models import stages
 from genewire.models.explanation import explain
+from genewire.numeric.arrays import from_bytes, to_bytes
+from genewire.numeric.pairs import pair_keys
 from tests.support.programs import CHECKOUT
 from tests.support.tagging import found, starter
 
@@ -80,10 +80,9 @@ def test_batching_changes_nothing(citations, method):
 
 
 def test_candidates_come_back_from_a_file_unchanged(citations):
-    candidates, file = stages.tag(starter(), citations), io.BytesIO()
-    candidates.save(file)
-    file.seek(0)
-    direct, loaded = stages.score(starter(), candidates), stages.score(starter(), stages.Candidates.load(file))
+    findings = stages.tag(starter(), citations)
+    direct = stages.score(starter(), findings)
+    loaded = stages.score(starter(), from_bytes(to_bytes(findings), stages.Findings))
     assert [table.tobytes() for table in vars(direct).values()] == [table.tobytes() for table in vars(loaded).values()]
 
 
@@ -166,8 +165,7 @@ def test_an_animal_outside_the_lexicon_gets_no_human_gene():
 
 
 def test_a_text_without_a_gene_passes_through_a_file_and_has_nothing_to_explain():
-    citation, file = Document(1, "Waiting times in rural clinics."), io.BytesIO()
-    stages.tag(starter(), [citation]).save(file)
-    file.seek(0)
-    assert not any(map(len, vars(stages.score(starter(), stages.Candidates.load(file))).values()))
+    citation = Document(1, "Waiting times in rural clinics.")
+    findings = from_bytes(to_bytes(stages.tag(starter(), [citation])), stages.Findings)
+    assert not any(map(len, vars(stages.score(starter(), findings)).values()))
     assert explain(starter(), citation) == {}

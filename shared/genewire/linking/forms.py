@@ -1,0 +1,82 @@
+"""From mentions to the names that are looked up.
+
+A form is one spelling in one article, so it has one sense there. A name is one concept's share of a form: "BRCA1/2"
+has two.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.lexicon.name_index import Kind, Lexicon
+from genewire.lexicon.variants import enumerated
+from genewire.mentions.reading import Reading
+from genewire.mentions.spans import Spans
+from genewire.numeric.hashing import combine
+from genewire.numeric.ragged import Groups, Hashes, Rows
+
+
+class Forms:
+    """One row per form, in reading order, so that batching changes nothing."""
+
+    def __init__(self, reading: Reading, spans: Spans) -> None:
+        article, keys = reading.tokens.text_of(spans.first), reading.keys(spans.first, spans.last)
+        alike = Groups(combine(article, combine(keys.cased, spans.last - spans.first)))
+        self.spans = spans
+        self.mentions = Groups(alike.first[alike.of_row])
+        """Groups the rows of `spans` by form."""
+        opening = self.mentions.first
+        self.article: Rows = article[opening]
+        self.key: Hashes = keys.key[opening]
+        self.first: Rows = spans.first[opening]
+        self.last: Rows = spans.last[opening]
+
+    def __len__(self) -> int:
+        return len(self.mentions)
+
+
+class Names(NamedTuple):
+    """One row per name."""
+
+    form: Rows
+    string: Rows
+    """A position in `texts`."""
+    partner: Rows
+    """That of the long form of a short form, or the reverse."""
+    definition: Rows
+    """The abbreviation whose short form the name is."""
+    texts: list[str]
+
+
+def names_in(spelling: str, *, is_symbol: bool) -> tuple[str, ...]:
+    """An official symbol is one name: NKX2-5 is no range. But ERK1/2 is always a list, and p-LEC is never PLEC."""
+    if is_symbol and "/" not in spelling and not spelling.startswith("p-"):
+        return (spelling,)
+    return enumerated(spelling)
+
+
+def _partners(reading: Reading, forms: Forms, short_of: Rows) -> dict[int, str]:
+    """By form: the long form of each short form, and the short form of each long form."""
+    found = reading.abbreviations
+    if not len(found.long_first):
+        return {}
+    long_of = forms.mentions.max(found.with_long_form(forms.spans.last))
+    short, long = (short_of >= 0).nonzero()[0], ((short_of < 0) & (long_of >= 0)).nonzero()[0]
+    first = np.concatenate((found.long_first[short_of[short]], found.short_first[long_of[long]]))
+    last = np.concatenate((found.long_last[short_of[short]], found.short_last[long_of[long]]))
+    return dict(zip(short.tolist() + long.tolist(), reading.strings(first, last), strict=True))
+
+
+def find_names(reading: Reading, lexicon: Lexicon, forms: Forms, *, lists: bool) -> Names:
+    """Unless `lists`, each form is one name. A list has no partner."""
+    short_of = forms.mentions.max(reading.abbreviations.with_short_form(forms.spans.first, forms.spans.last))
+    partners = _partners(reading, forms, short_of)
+    symbols = (lexicon.kind(lexicon.names.find(forms.key)) == Kind.SYMBOL).tolist()
+    numbers: dict[str, int] = {}
+    rows = []
+    for form, spelling in enumerate(reading.strings(forms.first, forms.last)):
+        names = names_in(spelling, is_symbol=symbols[form]) if lists else (spelling,)
+        partner = numbers.setdefault(partners[form], len(numbers)) if form in partners and len(names) == 1 else -1
+        rows += [(form, numbers.setdefault(name, len(numbers)), partner) for name in names]
+    of_form, string, of_partner = np.array(rows, np.int64).reshape(-1, 3).T
+    return Names(of_form, string, of_partner, short_of[of_form], list(numbers))

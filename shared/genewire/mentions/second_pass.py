@@ -1,0 +1,41 @@
+"""Judges the spans that the CRF finds plausible again, with evidence from the whole article."""
+
+from collections.abc import Mapping
+
+from genewire.mentions.crf import Posterior
+from genewire.mentions.reading import Listed, Reading
+from genewire.mentions.span_features import (
+    KINDRED_FOREST,
+    OWN_FOREST,
+    SPAN_FEATURES,
+    USAGE_FEATURES,
+    SpanTable,
+    SpanUsage,
+)
+from genewire.mentions.spans import Spans
+from genewire.numeric.features import Columns
+from genewire.numeric.forests import Forest
+from genewire.numeric.hashing import HashTable
+from genewire.numeric.ragged import Array, Hashes
+
+FORESTS = (OWN_FOREST, KINDRED_FOREST)
+"""Each is named after the field of `Spans` that it gives."""
+
+
+def usage_columns(usage: HashTable, keys: Hashes) -> Columns:
+    return USAGE_FEATURES.columns(SpanUsage(*usage.get("articles", keys).T))
+
+
+class SecondPass:
+    """Where the corpus was too small to learn a forest, or had no families, the CRF's probability stands."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self._forests = {plan.name: forest for plan in FORESTS if (forest := Forest.if_trained(arrays, plan))}
+        self._usage = HashTable(arrays, "usage") if self._forests else None
+
+    def rescored(self, reading: Reading, listed: Listed, posterior: Posterior, spans: Spans) -> Spans:
+        if self._usage is None or not len(spans.first):
+            return spans
+        table = SpanTable(reading, listed, posterior, spans)
+        columns = SPAN_FEATURES.columns(table) | usage_columns(self._usage, table.keys.key)
+        return spans._replace(**{name: forest.probability(columns) for name, forest in self._forests.items()})

@@ -1,0 +1,18 @@
+"""Two numbers as one key, so that pairs can be sorted, grouped and looked up like single numbers."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_SECONDS = np.int64(2**32)
+
+
+def pair_keys(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
+    """Keys sort as their pairs do. Neither number is negative, and both fit in 32 bits."""
+    keys: NDArray[Any] = first * _SECONDS + second
+    return keys
+
+
+def unpair(keys: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    return np.divmod(keys, _SECONDS)
