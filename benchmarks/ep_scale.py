@@ -31,7 +31,7 @@ def genes_named(citations, min_confidence):
     genes = [set() for _ in citations]
     for start in range(0, len(citations), 2000):
         found = stages.annotate(STARTER, citations[start : start + 2000]).above(min_confidence).assignments
-        for article, gene_id in found[["article", "gene_id"]].tolist():
+        for article, gene_id in found[["article", "concept"]].tolist():
             genes[start + article].add(gene_id)
     return genes
 

@@ -14,9 +14,10 @@ from sqlalchemy import func, insert, select, update
 from genewire.documents.annotations import ASSIGNMENT, LINK, MENTION, Annotations
 from genewire.formats.inputs import read_citations
 from genewire.index import schema
+from genewire.index.annotation_blobs import pack_annotations
 from genewire.index.bulk import insert_rows
 from genewire.index.database import is_postgres, writing
-from genewire.index.rows import Row, pack_annotations, pack_citations
+from genewire.index.rows import Row, pack_citations
 from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
 
@@ -65,15 +66,15 @@ def _annotations(rng, count, genes, odds, catalog):
     owners = np.repeat(np.arange(count), np.minimum(rng.geometric(0.33, count), 20))
     keys = np.unique(owners << 32 | rng.choice(genes, len(owners), p=odds))
     rows = np.zeros(len(keys), ASSIGNMENT)
-    rows["article"], rows["gene_id"], rows["mentions"] = keys >> 32, keys & 0xFFFFFFFF, 1
-    rows["tax_id"] = catalog.tax_ids[np.searchsorted(catalog.gene_ids, rows["gene_id"])]
+    rows["article"], rows["concept"], rows["mentions"] = keys >> 32, keys & 0xFFFFFFFF, 1
+    rows["tax_id"] = catalog.tax_ids[np.searchsorted(catalog.gene_ids, rows["concept"])]
     rows["ep"], rows["subject"] = rng.random(len(rows)) ** 4, rng.random(len(rows)) ** 2
     rows["confidence"] = 0.05 + 0.95 * rng.beta(1.6, 0.4, len(rows))
     mentions, links = np.zeros(len(rows), MENTION), np.zeros(len(rows), LINK)
     mentions["article"], mentions["probability"] = rows["article"], 0.9
     mentions["start"] = 10 * (np.arange(len(rows)) - np.searchsorted(rows["article"], rows["article"]))
     mentions["end"] = mentions["start"] + 4
-    links["mention"], links["gene_id"] = np.arange(len(rows)), rows["gene_id"]
+    links["mention"], links["concept"] = np.arange(len(rows)), rows["concept"]
     return Annotations(mentions, links, rows)
 
 

@@ -9,11 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from genewire.api import ground, tag, tag_file
     from genewire.documents.article import Article, Assignment, Mention
     from genewire.errors import GenewireError
     from genewire.grounding.groundings import Grounding
-    from genewire.grounding.python_api import ground
-    from genewire.models.article_tagging import tag, tag_file
     from genewire.search import Index, Query
 
 __all__ = [
@@ -31,12 +30,11 @@ __all__ = [
 
 # Imported when first used, so that no command pays for what it does not need.
 _MODULES = {
-    **dict.fromkeys(("Article", "Assignment", "Mention"), "article"),
-    **dict.fromkeys(("Index", "Query"), "index.queries"),
-    **dict.fromkeys(("tag", "tag_file"), "tagger"),
+    **dict.fromkeys(("Article", "Assignment", "Mention"), "documents.article"),
+    **dict.fromkeys(("Index", "Query"), "search"),
+    **dict.fromkeys(("ground", "tag", "tag_file"), "api"),
     "GenewireError": "errors",
-    "Grounding": "grounding.outcomes",
-    "ground": "grounding.python_api",
+    "Grounding": "grounding.groundings",
 }
 
 if not TYPE_CHECKING:

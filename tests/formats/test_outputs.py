@@ -17,6 +17,7 @@ from genewire.formats.inputs import read
 from genewire.formats.output_names import ARTICLE_FORMATS
 from genewire.formats.outputs import OUTPUTS
 from genewire.models.current_model import current_model
+from genewire.search.network import edge_list
 
 AWKWARD = st.text(st.characters(codec="utf-8") | st.sampled_from("\t\r\n\x00\x85\u2028<>&\"'|=𝛼"), max_size=30)
 
@@ -99,5 +100,5 @@ def test_pyarrow_reads_parquet_of_several_row_groups(articles):
 
 def test_a_network_names_its_nodes_apart():
     catalog = current_model().catalog
-    rows = b"".join(row_outputs.network([[(672, 16193, 2)], [(672, 24498, 1)]], catalog)).decode().splitlines()
+    rows = b"".join(edge_list([[(672, 16193, 2)], [(672, 24498, 1)]], catalog)).decode().splitlines()
     assert rows[1:] == ["BRCA1\tIl6 (mouse)\t2\tBRCA1\tIl6\t672\t16193", "BRCA1\tIl6 (rat)\t1\tBRCA1\tIl6\t672\t24498"]

@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 from sqlalchemy import insert
 
-from genewire.documents.annotations import ASSIGNMENT
 from genewire.documents.document import Document
 from genewire.documents.records import Deletion
 from genewire.documents.tag_options import TagOptions
@@ -28,7 +27,7 @@ from genewire.ingest.batches import Tally, add_terms, citations_of, start_batch
 from genewire.models.model_store import ModelStore
 from genewire.search import index_history
 from genewire.settings import Settings
-from tests.support.indexes import empty, pmids_about, table_rows
+from tests.support.indexes import assignments_blob, empty, pmids_about, table_rows
 
 CUTOFF = 0.5
 RETRACTION = "Retracted Publication"
@@ -46,7 +45,7 @@ def annotator(model):
     def annotate(rows, options):
         for row in rows:
             scored = [(0, gene, 9606, 1, np.nan, p, 0.7) for gene, p in confidences(model, row.citation).items()]
-            row.model, row.assignments = model, np.array(scored, ASSIGNMENT).tobytes()
+            row.model, row.assignments = model, assignments_blob(scored)
 
     return Annotator(model, CUTOFF, annotate=annotate)
 

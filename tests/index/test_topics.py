@@ -167,7 +167,7 @@ def test_the_best_sentence_heeds_the_topic(world):
 def test_a_heading_that_the_model_does_not_know(world, monkeypatch):
     put(world, {5: ("A title", "")}, mesh=("Newly Coined Heading",))
     assert found(world, mesh="newly coined heading") == [5]
-    monkeypatch.setattr(resolving, "_table", lambda _: Headings({}))  # as in a model of release 0.2.0
+    monkeypatch.setattr(query_resolving, "_table", lambda _: Headings({}))  # as in a model of release 0.2.0
     assert found(world, mesh="newly coined heading") == [5]
     assert "has no entry terms" in world.index.search(Query(mesh="breast cancer")).notes[0]
 

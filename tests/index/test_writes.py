@@ -10,9 +10,10 @@ from sqlalchemy import select
 from genewire.documents.annotations import ASSIGNMENT, LINK, MENTION, Annotations
 from genewire.documents.document import Document
 from genewire.index import schema
+from genewire.index.annotation_blobs import pack_annotations, unpack_annotations
 from genewire.index.annotator import Annotator
 from genewire.index.database import open_index, writing
-from genewire.index.rows import Row, pack_annotations, unpack_annotations, unpack_citations
+from genewire.index.rows import Row, unpack_citations
 from genewire.index.writes import write_rows
 from genewire.settings import Settings
 from tests.support.indexes import citation_row, contents, empty, pmids_about, table_rows
@@ -134,9 +135,9 @@ def test_annotations_survive_being_cut_by_citation():
 def test_the_stored_format_is_fixed(engine):
     """Changing any of these would misread existing indexes."""
     assert [[dtype[name].str for name in dtype.names] for dtype in (MENTION, LINK, ASSIGNMENT)] == [
-        ["<i4", "<i4", "<i4", "|b1", "<f4"],
-        ["<i4", "<i4"],
-        ["<i4", "<i4", "<i4", "<i4", "<f8", "<f4", "<f4"],
+        ["<i4", "<i4", "<i4", "|u1", "<f4"],
+        ["<i4", "<i8"],
+        ["<i4", "<i8", "<i4", "<i4", "<f8", "<f4", "<f4"],
     ]
     assert " ".join(Document.__struct_fields__).startswith(
         "pmid title abstract version year entry_date journal first_author doi pmcid publication_types mesh accessions"

@@ -57,7 +57,7 @@ def links_file(path, pairs):
 
 
 def test_revised_deleted_and_retracted_articles_leave_the_counts(settings, load, tmp_path, monkeypatch):
-    monkeypatch.setattr(evidence, "HELD_OUT_SHARE", 0)
+    monkeypatch.setattr(check_evidence, "HELD_OUT_SHARE", 0)
     links = links_file(tmp_path / "links", [(1, REVISED), (2, RETRACTED), (3, DELETED)])
     background, *sizes = profile_sizes(settings, REVISED, RETRACTED, DELETED)
     assert sizes == [0, 0, 0]
@@ -92,8 +92,8 @@ def test_a_refusal_does_not_stick_to_the_candidate(settings, load, monkeypatch):
     load(article(1, "The BRCA1 gene in wombats"))
     starter = ModelStore(settings.models).current().version
     with monkeypatch.context() as strict:
-        strict.setattr(check, "JUMP", -1)
-        strict.setattr(check, "_FEW_ASSIGNMENTS", -1)
+        strict.setattr(model_check, "JUMP", -1)
+        strict.setattr(model_check, "_FEW_ASSIGNMENTS", -1)
         assert "is refused: the sample's" in run("learn", status=3)
     assert ModelStore(settings.models).current().version == starter
     assert "is current" in run("learn")

@@ -14,7 +14,7 @@ from genewire.errors import GenewireError
 from genewire.formats.inputs import read_citations
 from genewire.models import stages
 from genewire.models.explanation import explain
-from genewire.numeric.arrays import from_bytes, to_bytes
+from genewire.numeric.arrays import to_bytes
 from genewire.numeric.pairs import pair_keys
 from tests.support.programs import CHECKOUT
 from tests.support.tagging import found, starter
@@ -50,8 +50,8 @@ def test_any_text_gives_mentions_that_lie_on_it(pairs, method):
         assert start < end <= len(text)
         assert text[start:end] == text[start:end].strip()
         previous = (article, end)
-    linked = np.unique(pair_keys(mentions["article"][links["mention"]], links["gene_id"]))
-    assert linked.tolist() == pair_keys(assignments["article"], assignments["gene_id"]).tolist()
+    linked = np.unique(pair_keys(mentions["article"][links["mention"]], links["concept"]))
+    assert linked.tolist() == pair_keys(assignments["article"], assignments["concept"]).tolist()
     assert ((assignments["confidence"] >= 0) & (assignments["confidence"] <= 1)).all()
 
 
@@ -82,8 +82,8 @@ def test_batching_changes_nothing(citations, method):
 def test_candidates_come_back_from_a_file_unchanged(citations):
     findings = stages.tag(starter(), citations)
     direct = stages.score(starter(), findings)
-    loaded = stages.score(starter(), from_bytes(to_bytes(findings), stages.Findings))
-    assert [table.tobytes() for table in vars(direct).values()] == [table.tobytes() for table in vars(loaded).values()]
+    loaded = stages.score(starter(), stages.Tagged.from_bytes(starter(), findings.to_bytes()))
+    assert to_bytes(direct) == to_bytes(loaded)
 
 
 def test_species_limits_the_links_and_fills_in_for_a_silent_text():
@@ -93,7 +93,7 @@ def test_species_limits_the_links_and_fills_in_for_a_silent_text():
 
 
 def test_a_species_that_the_model_lacks_is_refused():
-    with pytest.raises(GenewireError, match="no genes of yeast, only of"):
+    with pytest.raises(GenewireError, match="no genes of yeast; it has those of"):
         found("RAD52", tax_ids=(4932,))
 
 
@@ -107,7 +107,7 @@ def test_a_gene_without_a_profile_is_assigned_with_no_ep():
 def test_the_subject_outranks_a_passing_mention():
     abstract = "We sequenced MLH1 in 90 patients. MLH1 mRNA was normalised to GAPDH. Loss of MLH1 came early."
     assignments = stages.annotate(starter(), [Document(1, "MLH1 mutations in colon cancer.", abstract)]).assignments
-    subject = dict(assignments[["gene_id", "subject"]].tolist())
+    subject = dict(assignments[["concept", "subject"]].tolist())
     assert subject[4292] > 2 * subject[2597]
 
 
@@ -166,6 +166,6 @@ def test_an_animal_outside_the_lexicon_gets_no_human_gene():
 
 def test_a_text_without_a_gene_passes_through_a_file_and_has_nothing_to_explain():
     citation = Document(1, "Waiting times in rural clinics.")
-    findings = from_bytes(to_bytes(stages.tag(starter(), [citation])), stages.Findings)
+    findings = stages.Tagged.from_bytes(starter(), stages.tag(starter(), [citation]).to_bytes())
     assert not any(map(len, vars(stages.score(starter(), findings)).values()))
     assert explain(starter(), citation) == {}

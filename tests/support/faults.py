@@ -68,7 +68,7 @@ def written(connection, batch, file_id=0):
 if __name__ == "__main__":
     batches.BATCH_RECORDS = 1
     after(stages, "tag", tagged)
-    after(steps, "commit_batch", written)
+    after(service_steps, "commit_batch", written)
     after(loader, "commit_batch", written)
     if sys.argv[1] in ("worker", "submit"):
         from genewire_services.workers.broker import Broker

@@ -4,9 +4,10 @@ import numpy as np
 import zstandard
 from sqlalchemy import delete, select, update
 
-from genewire.documents.annotations import ASSIGNMENT
+from genewire.documents.annotations import ASSIGNMENT, Annotations
 from genewire.documents.document import Document
 from genewire.index import schema
+from genewire.index.annotation_blobs import pack_annotations
 from genewire.index.expressions import AllOf, Phrase, parse
 from genewire.index.rows import Row, pack_citations
 from genewire.index.terms import article_terms, gene_term
@@ -17,10 +18,14 @@ INCIDENTAL = {"file_id", "first_indexed", "change", "was_visible"} | {
 }
 
 
+def assignments_blob(rows):
+    return pack_annotations(Annotations(assignments=np.array(rows, ASSIGNMENT)), 1)[0].assignments
+
+
 def citation_row(pmid, genes, *, version=1, rank=2, file_id=1, position=0, title="", model="a", **fields):
     """`genes` maps gene IDs to confidences."""
     citation = Document(pmid, title, version=version, **fields)
-    packed = np.array([(0, gene, 9606, 1, np.nan, genes[gene], 0.5) for gene in sorted(genes)], ASSIGNMENT)
+    packed = assignments_blob([(0, gene, 9606, 1, np.nan, genes[gene], 0.5) for gene in sorted(genes)])
     return Row(
         *(pmid, version, rank, file_id, position),
         input_hash=citation.input_hash(),
@@ -28,7 +33,7 @@ def citation_row(pmid, genes, *, version=1, rank=2, file_id=1, position=0, title
         year=citation.year or 0,
         retracted=citation.retracted,
         record=pack_citations([citation])[0],
-        assignments=packed.tobytes(),
+        assignments=packed,
         terms=article_terms(citation, genes) if genes else "",
     )
 

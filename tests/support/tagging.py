@@ -20,6 +20,6 @@ def found(title, abstract="", *, model=None, cutoff=0, mesh=(), **options):
     annotations = stages.annotate(model or starter(), [citation], TagOptions(**options)).above(cutoff)
     links = annotations.links
     return {
-        citation.text[start:end]: links["gene_id"][links["mention"] == at].tolist()
+        citation.text[start:end]: links["concept"][links["mention"] == at].tolist()
         for at, (start, end) in enumerate(annotations.mentions[["start", "end"]].tolist())
     }

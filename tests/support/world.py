@@ -9,13 +9,12 @@ import numpy as np
 from sqlalchemy import update
 
 from genewire import Index, Query
-from genewire.documents.annotations import ASSIGNMENT
 from genewire.index import schema
 from genewire.index.database import open_index, writing
 from genewire.index.rows import Row
 from genewire.index.writes import write_rows
 from genewire.settings import Settings
-from tests.support.indexes import citation_row
+from tests.support.indexes import assignments_blob, citation_row
 
 BRCA1, BRCA2, TP53, MOUSE_BRCA1, MOUSE_IL6, CFTR = 672, 675, 7157, 12189, 16193, 1080
 TAX_IDS = {BRCA1: 9606, BRCA2: 9606, TP53: 9606, MOUSE_BRCA1: 10090, MOUSE_IL6: 10090, CFTR: 9606}
@@ -133,7 +132,7 @@ class World:
     def _row(self, pmid, fields, genes):
         row = citation_row(pmid, dict.fromkeys(genes, 0), rank=self.rank, **fields)
         packed = [(0, gene, TAX_IDS[gene], 1, np.nan, *genes[gene][:2]) for gene in sorted(genes)]
-        row.assignments = np.array(packed, ASSIGNMENT).tobytes()
+        row.assignments = assignments_blob(packed)
         row.review = "Review" in fields.get("publication_types", ())
         return row
 

@@ -29,11 +29,11 @@ def test_the_median_ep_stays_when_the_background_grows_tenfold(data, tmp_path, m
         path.write_text("".join(json.dumps({"pmid": pmid, "title": text}) + "\n" for pmid, text in rows))
         genewire("train", "--force", "--articles", path, *options)
         profiles = ModelStore(tmp_path / "models").current().profiles
-        ep = profiles.relevance(words, found["article"].astype(np.int64), found["gene_id"]).ep
+        ep = profiles.relevance(words, found["article"].astype(np.int64), found["concept"]).ep
         return len(profiles.counted), np.nanmedian(ep)
 
     links = [
-        (a, g) for a, g in stages.annotate(starter(), first).above(0.9).assignments[["article", "gene_id"]].tolist()
+        (a, g) for a, g in stages.annotate(starter(), first).above(0.9).assignments[["article", "concept"]].tolist()
     ]
     (tmp_path / "links").write_text("".join(f"9606\t{gene}\t{first[at].pmid}\n" for at, gene in links))
     small, before = count([(c.pmid, c.text) for c in first], "--fresh=profiles", "--gene2pubmed", tmp_path / "links")

@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field, StrictInt
 from genewire.documents.article import Article
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import Status
-from genewire.index import queries
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import species_name
 from genewire.search import Index
+from genewire.search import Query as IndexQuery
 from genewire.search.index_history import Changes, Coverage
 from genewire.search.search_results import GeneSummary, Hit, Overview
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE, summarize
@@ -127,7 +127,7 @@ def _grounded(index: Index, given: Names | PostedNames) -> Response:
     return as_json([found.to_dict() for found in index.model.grounder.ground(given.names, given.tax_ids(index))])
 
 
-def _page(index: Index, query: queries.Query, paging: Paging, notes: list[str]) -> Response:
+def _page(index: Index, query: IndexQuery, paging: Paging, notes: list[str]) -> Response:
     results = index.search(query, limit=paging.limit, offset=paging.offset)
     following = paging.next_offset(results.more)
     ending = [TOO_DEEP] if results.more and following is None else []

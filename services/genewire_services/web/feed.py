@@ -10,9 +10,9 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import Field
 
 from genewire.formats.bioc import xml_safe
-from genewire.index import queries
 from genewire.lexicon.species import species_name
 from genewire.search import Index
+from genewire.search import Query as IndexQuery
 from genewire_services.web.examples import example
 from genewire_services.web.links import FEED, feed_link
 from genewire_services.web.parameters import MAX_OFFSET, ListFilters, TheIndex
@@ -63,7 +63,7 @@ def feed(request: Request, index: TheIndex, filters: Annotated[FeedFilters, Quer
     return Response(xml_safe(text), headers=HEADERS, media_type="application/atom+xml; charset=utf-8")
 
 
-def _in_window(index: Index, query: queries.Query, newest: datetime | None) -> int:
+def _in_window(index: Index, query: IndexQuery, newest: datetime | None) -> int:
     """How many articles came within the window that ends with the newest."""
     if newest is None:
         return 0

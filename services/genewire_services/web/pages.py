@@ -11,8 +11,8 @@ from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from pydantic import Field
 
 from genewire.documents.records import whole_number
-from genewire.index import queries
 from genewire.models.article_tagging import explain_article
+from genewire.search import Query as IndexQuery
 from genewire.search.search_results import Results
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE
 from genewire_services.web.examples import curl_command
@@ -101,7 +101,7 @@ def pasted_text(request: Request, index: TheIndex, given: Annotated[Text, Form()
 
 @router.get("/docs")
 def api_reference(request: Request, index: TheIndex) -> Response:
-    hits = index.search(queries.Query(order="newest"), limit=1).hits
+    hits = index.search(IndexQuery(order="newest"), limit=1).hits
     call = partial(curl_command, base_url=str(request.base_url), pmid=hits[0].article.pmid if hits else 1)
     return render(request, "docs.html", schema=request.app.openapi(), call=call)
 

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from genewire.documents.records import whole_number
 from genewire.formats.outputs import OUTPUTS
-from genewire.index import queries
 from genewire.lexicon.species import species_name
+from genewire.search import Query as IndexQuery
 from genewire_services.web import pubtator3_layouts as layouts
 from genewire_services.web.examples import PMID, example
 from genewire_services.web.parameters import MAX_OFFSET, TOO_DEEP, Parameters, TheIndex
@@ -111,7 +111,7 @@ def search(index: TheIndex, given: Annotated[Search, Query()]) -> Response:
     written = grounder.ground(term[1] for term in terms if term)
     # PubTator3 writes HLA-A as HLA_A.
     names = [named.name if named.status == "exact" else named.name.replace("_", "-") for named in written]
-    query = queries.Query(genes=names, all_genes=joins == {"AND"}, order=_ORDERS[given.sort])
+    query = IndexQuery(genes=names, all_genes=joins == {"AND"}, order=_ORDERS[given.sort])
     results = index.search(query, limit=given.size, offset=offset)
     count = index.count(query) if results.total is None else results.total
     return as_json(

@@ -1,10 +1,13 @@
-"""What the model says of a batch of citations, as arrays. `article` is always a position in the batch."""
+"""What the model says of a batch of documents, as arrays. `article` is always a position in the batch."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from genewire.documents.concepts import Concept, type_codes
 from genewire.numeric.pairs import pair_keys
 
 Table = NDArray[np.void]
@@ -12,37 +15,72 @@ Table = NDArray[np.void]
 CONFIDENCE_FLOOR = 0.05
 """Assignments below this are never reported or stored."""
 
-MENTION = np.dtype([("article", "i4"), ("start", "i4"), ("end", "i4"), ("family", "?"), ("probability", "f4")])
-LINK = np.dtype([("mention", "i4"), ("gene_id", "i4")])
+MENTION = np.dtype([("article", "i4"), ("start", "i4"), ("end", "i4"), ("type", "u1"), ("probability", "f4")])
+LINK = np.dtype([("mention", "i4"), ("concept", "i8")])
 ASSIGNMENT = np.dtype(
     [
         ("article", "i4"),
-        ("gene_id", "i4"),
-        ("tax_id", "i4"),
+        ("concept", "i8"),
+        ("tax_id", "i4"),  # a gene's species, else 0
         ("mentions", "i4"),
-        ("ep", "f8"),  # NaN where the gene has no profile
-        ("confidence", "f4"),  # that the article names this gene
-        ("subject", "f4"),  # that the gene is what the article is about, not a passing mention
+        ("ep", "f8"),  # NaN where the concept has no profile
+        ("confidence", "f4"),  # that the article names this concept
+        ("subject", "f4"),  # that the concept is what the article is about, not a passing mention
     ]
 )
 
 
 @dataclass(frozen=True)
 class Annotations:
-    """Mentions by (article, start), links by mention, and assignments by (article, gene_id).
+    """Mentions by (article, start), links by mention, and assignments by (article, concept).
 
     A mention may have no link or several (BRCA1/2). Every link has an assignment, and every assignment a link.
+    A `type` is an entity type's code, and a `concept` a concept's number.
     """
 
-    mentions: Table
-    links: Table
-    assignments: Table
+    mentions: Table = field(default_factory=lambda: np.zeros(0, MENTION))
+    links: Table = field(default_factory=lambda: np.zeros(0, LINK))
+    assignments: Table = field(default_factory=lambda: np.zeros(0, ASSIGNMENT))
+    concepts: Mapping[int, Concept] = field(default_factory=dict)
+    """By number: those that are not genes. A gene's name is in the model's catalog."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Annotations"]) -> "Annotations":
+        """Of one batch, by several taggers."""
+        if len(parts) == 1:
+            return parts[0]
+        mentions = np.concatenate([part.mentions for part in parts])
+        order = pair_keys(mentions["article"], mentions["start"]).argsort(kind="stable")
+        links = np.concatenate([part.links for part in parts])
+        earlier = np.cumsum([0, *(len(part.mentions) for part in parts[:-1])])
+        links["mention"] = order.argsort()[links["mention"] + earlier.repeat([len(part.links) for part in parts])]
+        assignments = np.concatenate([part.assignments for part in parts])
+        return cls(
+            mentions.take(order),
+            links.take(links["mention"].argsort(kind="stable")),
+            assignments.take(np.lexsort((assignments["concept"], assignments["article"]))),
+            {number: concept for part in parts for number, concept in part.concepts.items()},
+        )
+
+    def assignment_of_links(self) -> NDArray[Any]:
+        known = np.sort(self.assignments["concept"])
+        assigned = pair_keys(self.assignments["article"], known.searchsorted(self.assignments["concept"]))
+        linked = pair_keys(self.mentions["article"][self.links["mention"]], known.searchsorted(self.links["concept"]))
+        return assigned.searchsorted(linked)
 
     def above(self, min_confidence: float) -> "Annotations":
         """Drop the less confident assignments. Their mentions stay, unlinked."""
         kept = self.assignments["confidence"] >= np.float32(min_confidence)
         if kept.all():
             return self
-        linked = pair_keys(self.mentions["article"][self.links["mention"]], self.links["gene_id"])
-        assignment = pair_keys(self.assignments["article"], self.assignments["gene_id"]).searchsorted(linked)
-        return Annotations(self.mentions, self.links[kept[assignment]], self.assignments[kept])
+        return replace(self, links=self.links[kept[self.assignment_of_links()]], assignments=self.assignments[kept])
+
+    def of_types(self, codes: Collection[int]) -> "Annotations":
+        """A mention's links are to concepts of its own type."""
+        if set(self.mentions["type"].tolist()) <= set(codes):
+            return self
+        kept = np.isin(self.mentions["type"], list(codes))
+        links = self.links[kept[self.links["mention"]]]
+        links["mention"] = (kept.cumsum() - 1)[links["mention"]]
+        assigned = np.isin(type_codes(self.assignments["concept"]), list(codes))
+        return Annotations(self.mentions[kept], links, self.assignments[assigned], self.concepts)

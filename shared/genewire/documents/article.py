@@ -1,17 +1,8 @@
 """A citation with what the model says of it, as plain objects: what users get from Python, JSON and every writer."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
-from math import isnan
-
-import numpy as np
-
-from genewire.documents.annotations import Annotations, Table
-from genewire.documents.document import Document
-from genewire.lexicon.catalog import Catalog
-
-GENE, FAMILY = "Gene", "FamilyName"
 
 
 @dataclass(slots=True)
@@ -78,54 +69,3 @@ class Article:
                 start = min(mention.end, end)
                 yield text[mention.start : start], mention
         yield text[start:end], None
-
-
-def assemble(
-    citations: Sequence[Document],
-    annotations: Annotations,
-    catalog: Catalog,
-    models: Sequence[str],
-    *,
-    mentions: bool = True,
-) -> list[Article]:
-    """One article for each citation. `models` has the version that tagged each."""
-    articles = [
-        Article(
-            *(c.pmid, c.version, c.year, c.entry_date, c.journal, c.first_author, c.doi, c.pmcid),
-            *(c.publication_types, c.mesh, c.retracted, c.title, c.abstract, model),
-            mentions=[],
-            genes=[],
-            retraction_notice=c.retraction_notice,
-        )
-        for c, model in zip(citations, models, strict=True)
-    ]
-    rows = annotations.assignments
-    for position, gene_id, symbol, tax_id, count, ep, confidence, subject in zip(
-        *(rows["article"].tolist(), rows["gene_id"].tolist(), catalog.symbols(rows["gene_id"])),
-        *(rows["tax_id"].tolist(), rows["mentions"].tolist(), rows["ep"].tolist()),
-        *(_rounded(rows, "confidence"), _rounded(rows, "subject")),
-        strict=True,
-    ):
-        assignment = Assignment(gene_id, symbol, tax_id, count, None if isnan(ep) else ep, confidence, subject)
-        articles[position].genes.append(assignment)
-    if mentions:
-        _add_mentions(articles, annotations)
-    return articles
-
-
-def _add_mentions(articles: list[Article], annotations: Annotations) -> None:
-    texts = [article.text for article in articles]
-    spans = annotations.mentions[["article", "start", "end", "family"]].tolist()
-    made = []
-    for (position, start, end, family), chance in zip(
-        spans, _rounded(annotations.mentions, "probability"), strict=True
-    ):
-        made.append(Mention(start, end, texts[position][start:end], FAMILY if family else GENE, [], chance))
-        articles[position].mentions.append(made[-1])
-    for mention, gene_id in annotations.links.tolist():
-        made[mention].gene_ids.append(gene_id)
-
-
-def _rounded(table: Table, column: str) -> list[float]:
-    rounded: list[float] = table[column].astype(np.float64).round(4).tolist()
-    return rounded

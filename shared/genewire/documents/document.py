@@ -2,8 +2,21 @@
 
 from datetime import date
 from hashlib import blake2b
+from itertools import chain
 
 import msgspec
+
+
+class Passage(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    section: str
+    """title, abstract, introduction, methods, results, discussion, figure, table or other"""
+    start: int
+    """Its offset in the document's text."""
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
 class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -23,11 +36,22 @@ class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
     mesh: tuple[str, ...] = ()
     """Descriptor names, without qualifiers."""
     accessions: tuple[str, ...] = ()
+    body: tuple[tuple[str, str], ...] = ()
+    """The section and text of each passage after the abstract. A citation has none."""
+
+    @property
+    def passages(self) -> list[Passage]:
+        passages, start = [], 0
+        for section, text in (("title", self.title), ("abstract", self.abstract), *self.body):
+            passages.append(Passage(section, start, text))
+            start += len(text) + 1
+        return passages
 
     @property
     def text(self) -> str:
-        """What offsets count over."""
-        return f"{self.title} {self.abstract}"
+        """What offsets count over: the passages, joined by one space."""
+        opening = f"{self.title} {self.abstract}"
+        return " ".join((opening, *(text for _, text in self.body))) if self.body else opening
 
     @property
     def retracted(self) -> bool:
@@ -40,5 +64,5 @@ class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     def input_hash(self) -> int:
         """A signed 64-bit hash of all that the model reads."""
-        inputs = "\0".join((self.title, self.abstract, *self.mesh)).encode(errors="surrogatepass")
+        inputs = "\0".join((self.title, self.abstract, *self.mesh, *chain(*self.body))).encode(errors="surrogatepass")
         return int.from_bytes(blake2b(inputs, digest_size=8).digest(), "little", signed=True)

@@ -15,3 +15,5 @@ class TagOptions:
     """Leave untagged the citations that have neither a genetics MeSH heading nor a word like "gene"."""
     min_mention_probability: float | None = None
     """None for the model's own threshold."""
+    types: tuple[str, ...] | None = None
+    """The names of the entity types to find; None for all."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from genewire.documents.annotations import Annotations
+from genewire.documents.concepts import FAMILY
 from genewire.documents.document import Document
 from genewire.documents.records import whole_number
 from genewire.errors import InputError
@@ -54,8 +55,8 @@ class Labels:
     def add_annotations(self, citations: Sequence[Document], annotations: Annotations) -> "Labels":
         self.citations.update((str(citation.pmid), citation) for citation in citations)
         spans = mention_spans(citations, annotations)
-        for span, family in zip(spans, annotations.mentions["family"].tolist(), strict=True):
-            if family:
+        for span, code in zip(spans, annotations.mentions["type"].tolist(), strict=True):
+            if code == FAMILY.code:
                 self.families.add(span)
             else:
                 self._add_gene(span, ())

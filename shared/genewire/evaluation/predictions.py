@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genewire.documents.annotations import Annotations, Table
+from genewire.documents.concepts import FAMILY, GENE
 from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
 from genewire.evaluation.gold_labels import Labels, mention_spans
@@ -54,7 +55,7 @@ class Predictions:
                 article, start, end = spans[mention]
                 if any(gold_start < end and start < gold_end for gold_start, gold_end in marked[article]):
                     overlapping.add((article, gene_id))
-            columns = annotations.assignments[["article", "gene_id", "ep", "confidence"]]
+            columns = annotations.assignments[["article", "concept", "ep", "confidence"]]
             for position, gene_id, ep, confidence in columns.tolist():
                 pair = str(citations[position].pmid), gene_id
                 rows.append((position % 2, ep, confidence, pair in gold.pairs, pair in overlapping))
@@ -64,9 +65,9 @@ class Predictions:
         """Exact spans, by a threshold on mention probability."""
         probabilities = {}
         for citations, annotations in self.batches:
-            scores = annotations.mentions[["family", "probability"]].tolist()
-            for span, (family, probability) in zip(mention_spans(citations, annotations), scores, strict=True):
-                if gold.families_are_genes or not family:
+            scores = annotations.mentions[["type", "probability"]].tolist()
+            for span, (code, probability) in zip(mention_spans(citations, annotations), scores, strict=True):
+                if code == GENE.code or (gold.families_are_genes and code == FAMILY.code):
                     probabilities[span] = probability
         good = np.array([span in gold.spans for span in probabilities], bool)
         return Curve(np.array(list(probabilities.values()), np.float32), good, len(gold.spans))

@@ -9,15 +9,14 @@ import msgspec
 from lxml.etree import _Element as Element
 
 from genewire import limits
-from genewire.documents.article import Article, Assignment
+from genewire.documents.article import Article
+from genewire.documents.concepts import HUMAN
 from genewire.documents.document import Document
 from genewire.documents.labels import Label, Labelled, gene_ids
 from genewire.documents.records import first_year, identifier
 from genewire.errors import InputError
 from genewire.formats import xml_chunks
 from genewire.formats.input_source import Source
-from genewire.lexicon.gene import Gene
-from genewire.lexicon.species import HUMAN
 
 XML_ROOT = "collection"
 XML_RECORD_TAGS = ("document",)
@@ -197,9 +196,9 @@ def _infons_as_xml(infons: dict[str, Any]) -> str:
     return "".join([f'<infon key="{key}">{_escaped(value)}</infon>' for key, value in infons.items()])
 
 
-def accession(gene: Gene | Assignment) -> str:
+def accession(gene_id: int, symbol: str, tax_id: int) -> str:
     """PubTator3's name for a gene. Symbols are shared between species, so only a human gene goes by its symbol."""
-    return f"@GENE_{gene.symbol if gene.tax_id == HUMAN and _PLAIN_SYMBOL.fullmatch(gene.symbol) else gene.gene_id}"
+    return f"@GENE_{symbol if tax_id == HUMAN and _PLAIN_SYMBOL.fullmatch(symbol) else gene_id}"
 
 
 def from_article(article: Article, clean: Callable[[str], str]) -> BiocDocument:
@@ -214,7 +213,7 @@ def from_article(article: Article, clean: Callable[[str], str]) -> BiocDocument:
                 "identifier": ";".join(map(str, mention.gene_ids)),
                 "database": "ncbi_gene",
                 "name": clean(";".join(gene.symbol for gene in linked)),
-                "accession": accession(linked[0]),
+                "accession": accession(linked[0].gene_id, linked[0].symbol, linked[0].tax_id),
                 "confidence": ";".join(str(gene.confidence) for gene in linked),
             }
         location = Location(mention.start, mention.end - mention.start)

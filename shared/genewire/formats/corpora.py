@@ -10,7 +10,7 @@ from genewire.formats import bc2gm, bioc, jsonl, pubtator, xml_chunks
 from genewire.formats.format_detection import Format, detect, expand
 from genewire.formats.input_source import Source, StrPath, open_source
 
-__all__ = ["Labelled", "Label", "documents", "read_corpus"]
+__all__ = ["Label", "Labelled", "documents", "read_corpus"]
 
 
 def read_corpus(path: StrPath) -> Iterator[Labelled]:

@@ -14,7 +14,7 @@ from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.species import HUMAN, filed_under, species_name
 
 if TYPE_CHECKING:
-    from genewire.grounding.sense_choice import Meanings
+    from genewire.grounding.sense_choice import SenseChooser
 
 Answers = dict[str, Grounding]
 
@@ -31,7 +31,7 @@ def date_answer(name: str) -> Grounding:
 class Answerer:
     """Works on tidied names, a batch at a time. `meanings` is called only if some name is no ID or official symbol."""
 
-    def __init__(self, catalog: Catalog, species: Sequence[int], meanings: Callable[[], "Meanings"]) -> None:
+    def __init__(self, catalog: Catalog, species: Sequence[int], meanings: Callable[[], "SenseChooser"]) -> None:
         self._catalog, self._species, self._meanings = catalog, species, meanings
 
     def answers(self, names: Iterable[str], tax_ids: tuple[int, ...]) -> Answers:

@@ -1,7 +1,7 @@
 """The one way from a name to a gene."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
@@ -18,13 +18,15 @@ from genewire.grounding.answerer import Answerer, date_answer
 from genewire.grounding.groundings import GeneList, Grounding
 from genewire.grounding.list_reading import read_list
 from genewire.grounding.orthology import Orthology
+from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import HUMAN, SPECIES, Wanted, filed_under, species_name, taxa
 from genewire.numeric.arrays import Arrays
 
 if TYPE_CHECKING:
-    from genewire.grounding.sense_choice import Meanings
-    from genewire.models.model import Model
+    from genewire.grounding.sense_choice import SenseChooser
+
+_TO_ADD = "Add a species with `genewire sources` and `genewire train --sources`."
 
 # A completion is ranked by the base-2 logarithm of its gene's citations, plus these.
 _FOR_SYMBOL = 6
@@ -32,9 +34,9 @@ _FOR_HUMAN = 8
 
 
 class Grounder:
-    def __init__(self, model: "Model") -> None:
-        self._model = model
-        self._catalog = model.catalog
+    def __init__(self, catalog: Catalog, part: Callable[[str], Arrays]) -> None:
+        """`part` loads one of the model's parts."""
+        self._catalog, self._part = catalog, part
 
     @cached_property
     def species(self) -> list[int]:
@@ -47,7 +49,7 @@ class Grounder:
         wanted = taxa(species)
         if lacking := [number for number in wanted if filed_under(number).isdisjoint(self.species)]:
             missing, present = (", ".join(map(species_name, numbers)) for numbers in (lacking, self.species))
-            raise GenewireError(f"the model has no genes of {missing}; it has those of {present}")
+            raise GenewireError(f"the model has no genes of {missing}; it has those of {present}. {_TO_ADD}")
         return tuple(known for number in wanted for known in self.species if known in filed_under(number))
 
     def ground(self, names: Iterable[object], species: Wanted = ()) -> list[Grounding]:
@@ -112,18 +114,19 @@ class Grounder:
     @cached_property
     def _lexicon_arrays(self) -> Arrays:
         """Not the `Lexicon`, which needs the compiler."""
-        return self._model.part("lexicon")
+        return self._part("lexicon")
 
     @cached_property
     def _orthology(self) -> Orthology:
         return Orthology(self._catalog, self._lexicon_arrays["lead"], self._lexicon_arrays["citations"])
 
     @cached_property
-    def _meanings(self) -> "Meanings":
-        from genewire.grounding.sense_choice import Meanings
+    def _meanings(self) -> "SenseChooser":
+        from genewire.grounding.sense_choice import SenseChooser
+        from genewire.lexicon.name_index import Lexicon
         from genewire.lexicon.usage import Usage
 
-        return Meanings(self._catalog, self._model.lexicon, Usage(self._model.part("confidence")))
+        return SenseChooser(self._catalog, Lexicon(self._part("lexicon")), Usage(self._part("confidence")))
 
 
 def _most_names(text: str) -> int:

@@ -17,7 +17,8 @@ from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.species import HUMAN, MOUSE, RAT, ZEBRAFISH, species_rank
 from genewire.lexicon.usage import Usage
 from genewire.lexicon.variants import Variant, enumerated
-from genewire.linking.senses import Senses, fit_of, look_up
+from genewire.linking.senses import Senses, Strings, Thesaurus, fit_of
+from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Groups, positions, take
 
 _MOST_RIVALS = 8
@@ -71,9 +72,9 @@ class _Meaning(NamedTuple):
     closeness: int
 
 
-class Meanings:
+class SenseChooser:
     def __init__(self, catalog: Catalog, lexicon: Lexicon, usage: Usage) -> None:
-        self._lexicon, self._usage = lexicon, usage
+        self._lexicon, self._thesaurus = lexicon, Thesaurus(lexicon, usage)
         self._gene_at = lru_cache(_CACHED_GENES)(catalog.at)
         self._species_ranks = np.array([species_rank(number) for number in lexicon.species.tolist()])
 
@@ -82,23 +83,23 @@ class Meanings:
         found = {name: (Grounding(name, "unresolved", UNKNOWN), Closeness.NONE) for name in names}
         if not names:
             return found
-        senses = look_up(list(map(_unphosphorylated, names)), self._lexicon, self._usage)
+        strings, senses = self._thesaurus.look_up(list(map(_unphosphorylated, names)))
         if len(senses.gene):
-            for at, meanings in groupby(self._ranked(senses, tax_ids), attrgetter("name")):
+            for at, meanings in groupby(self._ranked(strings, senses, tax_ids), attrgetter("name")):
                 found[names[at]] = self._chosen(names[at], list(meanings), tax_ids)
         return found
 
-    def _ranked(self, senses: Senses, tax_ids: Collection[int]) -> Iterator[_Meaning]:
+    def _ranked(self, strings: Strings, senses: Senses, tax_ids: Collection[int]) -> Iterator[_Meaning]:
         """By name; then by group of orthologs, the most promising first; then by species."""
         lexicon = self._lexicon
-        groups = Groups(senses.string << 32 | lexicon.lead[senses.gene])
+        groups = Groups(pair_keys(senses.string, lexicon.lead[senses.gene]))
         name, lead = senses.string[groups.first], lexicon.lead[senses.gene[groups.first]]
         first_species = lexicon.tax_id[senses.gene] == min(tax_ids, key=species_rank, default=HUMAN)
         fit, first_fit = groups.max(senses.fit), groups.max(senses.fit * first_species)
-        uses = groups.max(senses.usage.sum(axis=1))
-        closeness = _closeness(fit, uses, senses.seen.sum(axis=1)[name])
-        annotated = groups.max(senses.usage[:, 0])
-        as_good_as_listed = (annotated > _FEWEST_USES) & (2 * annotated > senses.seen[name, 0])
+        uses = groups.max(senses.annotated + senses.linked)
+        closeness = _closeness(fit, uses, (strings.annotated + strings.linked)[name])
+        annotated = groups.max(senses.annotated)
+        as_good_as_listed = (annotated > _FEWEST_USES) & (2 * annotated > strings.annotated[name])
         fit, first_fit = (np.maximum(values, as_good_as_listed * Variant.EXACT) for values in (fit, first_fit))
         promise = fit + _PER_LOG_USE * np.log1p(uses) + _PER_LOG_CITATION * np.log2(1 + lexicon.citations[lead])
         promise += _FOR_FIRST_SPECIES * (first_fit >= Variant.REPHRASED)
@@ -106,10 +107,10 @@ class Meanings:
         promise += _FOR_LETTER_CASE * groups.max(senses.same_case)
         if not tax_ids:  # "the" is a synonym in rats, and "protein" a designation in flies
             own_name = (fit >= _FULL_NAME) | (groups.max(senses.same_case) & (fit >= _SYNONYM))
-            closeness[(first_fit == 0) & (uses == 0) & (senses.words[name] == 1) & ~own_name] = Closeness.NONE
+            closeness[(first_fit == 0) & (uses == 0) & (strings.words[name] == 1) & ~own_name] = Closeness.NONE
 
         group, gene = lexicon.led_by(lead)
-        sense = positions(senses.string << 32 | senses.gene, name[group] << 32 | gene)
+        sense = positions(pair_keys(senses.string, senses.gene), pair_keys(name[group], gene))
         own_fit, same_case, tax_id = take(senses.fit, sense), take(senses.same_case, sense), lexicon.tax_id[gene]
         wanted = np.isin(tax_id, list(tax_ids)) if tax_ids else (sense >= 0) | (gene == lead[group])
         rank = self._species_ranks[lexicon.species.searchsorted(tax_id)]

@@ -9,8 +9,9 @@ import numpy as np
 from sqlalchemy import Connection
 
 from genewire.documents.tag_options import TagOptions
+from genewire.index.annotation_blobs import unpack_assignments
 from genewire.index.files import decode_options, files_by_id
-from genewire.index.rows import Row, unpack_assignments
+from genewire.index.rows import Row
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,9 @@ class Annotator:
         return float(np.float32(self.cutoff))
 
     def visible_genes(self, row: Row) -> set[int]:
-        scored = unpack_assignments(row.assignments)
-        return {gene_id for gene_id, *_, confidence, _ in scored if confidence >= self.least_visible}
+        return {
+            found.concept for found in unpack_assignments(row.assignments) if found.confidence >= self.least_visible
+        }
 
     def tag(self, connection: Connection, rows: Sequence[Row]) -> None:
         """Annotate each row under the options of its file."""

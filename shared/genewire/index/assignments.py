@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from sqlalchemy import Connection, Table, select
 
+from genewire.index.annotation_blobs import unpack_assignments
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import add_to_counts, among, delete_pairs, insert_rows
 from genewire.index.cursors import record_run
 from genewire.index.database import now
 from genewire.index.news import News
-from genewire.index.rows import Row, unpack_assignments
+from genewire.index.rows import Row
 from genewire.index.schema import NEVER_NEW, assignments, gene_counts, removals
 
 SMALL_MOVE = 0.01
@@ -147,7 +148,7 @@ def _wanted(shown: Mapping[int, Row | None]) -> Iterator[Stored]:
     for pmid, row in shown.items():
         if row and row.assignments:
             article = (row.year, row.review, row.retracted, row.model)
-            for gene_id, tax_id, mentions, ep, confidence, subject in unpack_assignments(row.assignments):
+            for _, gene_id, tax_id, mentions, ep, confidence, subject in unpack_assignments(row.assignments):
                 yield Stored(pmid, gene_id, tax_id, mentions, None if isnan(ep) else ep, confidence, subject, *article)
 
 

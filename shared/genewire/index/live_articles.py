@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 from sqlalchemy import ColumnElement, Engine, select
 
-from genewire.documents.annotations import ASSIGNMENT, Table
 from genewire.documents.document import Document
+from genewire.index.annotation_blobs import Scores, unpack_assignments
 from genewire.index.rows import unpack_citations
 from genewire.index.schema import citations
 
@@ -14,7 +13,7 @@ _PAGE = 2000
 _USABLE = citations.c.live & ~citations.c.retracted
 
 
-def live_articles(engine: Engine, *conditions: ColumnElement[bool]) -> Iterator[tuple[Document, Table]]:
+def live_articles(engine: Engine, *conditions: ColumnElement[bool]) -> Iterator[tuple[Document, list[Scores]]]:
     """The latest text and the assignments of every article that is neither deleted nor retracted, by PMID.
 
     Each page is its own transaction, so that a long reading holds back no writer's checkpoint or vacuum.
@@ -28,6 +27,6 @@ def live_articles(engine: Engine, *conditions: ColumnElement[bool]) -> Iterator[
             ).all()
         if not rows:
             return
-        assignments = (np.frombuffer(row.assignments, ASSIGNMENT) for row in rows)
+        assignments = (unpack_assignments(row.assignments) for row in rows)
         yield from zip(unpack_citations([row.record for row in rows]), assignments, strict=True)
         last = rows[-1].pmid

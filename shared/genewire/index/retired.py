@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, case, select
 
 from genewire.documents.annotations import Annotations, Table
-from genewire.numeric.pairs import pair_keys
 from genewire.index.bulk import among
 from genewire.index.schema import gene_counts
 from genewire.lexicon.catalog import Catalog
@@ -34,19 +33,17 @@ def current_id(column: ColumnElement[Any], former: Mapping[int, int]) -> ColumnE
 
 def under_current_ids(annotations: Annotations, catalog: Catalog) -> Annotations:
     """Where two of an article's genes have become one, it has the scores of the more confident and all the mentions."""
-    stored = np.unique(annotations.assignments["gene_id"]).tolist()
+    stored = np.unique(annotations.assignments["concept"]).tolist()
     former = {gene_id: successor for gene_id in stored if (successor := catalog.successor(gene_id))}
     if not former:
         return annotations
     links = np.unique(_renamed(annotations.links, former))
     rows = _renamed(annotations.assignments, former)
     rows = rows[np.argsort(-rows["confidence"], kind="stable")]
-    _, best, merged_into = np.unique(
-        pair_keys(rows["article"], rows["gene_id"]), return_index=True, return_inverse=True
-    )
+    _, best, merged_into = np.unique(rows[["article", "concept"]], return_index=True, return_inverse=True)
     merged = rows[best]
     merged["mentions"] = np.bincount(merged_into, rows["mentions"])
-    return Annotations(annotations.mentions, links, merged)
+    return Annotations(annotations.mentions, links, merged, annotations.concepts)
 
 
 @lru_cache(maxsize=1)
@@ -57,5 +54,5 @@ def _retirements(catalog: Catalog) -> NDArray[np.int32]:
 
 def _renamed(table: Table, former: Mapping[int, int]) -> Table:
     renamed = table.copy()
-    renamed["gene_id"] = [former.get(gene_id, gene_id) for gene_id in table["gene_id"].tolist()]
+    renamed["concept"] = [former.get(gene_id, gene_id) for gene_id in table["concept"].tolist()]
     return renamed

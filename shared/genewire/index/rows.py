@@ -1,37 +1,21 @@
 """Citations and their annotations as rows of the `citations` table, and back.
 
-The binary columns are a stored format: a citation is zstd over MessagePack, and annotations are the little-endian
-arrays of `genewire.documents.annotations`, numbered as if the citation were alone in its batch.
+A record is a stored format: zstd over MessagePack. For the annotations, see `annotation_blobs`.
 """
 
-import struct
 from collections.abc import Sequence
 from datetime import date
-from itertools import pairwise
-from typing import Any, NamedTuple
 
 import msgspec
-import numpy as np
 import zstandard
-from numpy.typing import NDArray
 
-from genewire.documents.annotations import ASSIGNMENT, LINK, MENTION, Annotations, Table
 from genewire.documents.document import Document
+from genewire.index.annotation_blobs import unpack_assignments
 
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review"})
 
-unpack_assignments = struct.Struct("<4xiiidff").iter_unpack
-"""One citation's assignments as plain tuples, from `gene_id` to `subject`."""
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Document).decode
-
-
-class Packed(NamedTuple):
-    """One citation's annotations."""
-
-    mentions: bytes = b""
-    links: bytes = b""
-    assignments: bytes = b""
 
 
 class Row(msgspec.Struct, array_like=True, gc=False):
@@ -113,34 +97,5 @@ def unpack_citations(records: Sequence[bytes]) -> list[Document]:
     return [_decode(decompress(record)) for record in records]
 
 
-def pack_annotations(annotations: Annotations, count: int) -> list[Packed]:
-    """Cut the annotations of a batch of `count` citations into each one's own."""
-    mentions, links, assignments = annotations.mentions.copy(), annotations.links.copy(), annotations.assignments.copy()
-    owners = (mentions["article"], mentions["article"][links["mention"]], assignments["article"])
-    bounds = [np.searchsorted(owner, np.arange(count + 1)) for owner in owners]
-    links["mention"] -= bounds[0][owners[1]]
-    mentions["article"] = assignments["article"] = 0
-    return list(map(Packed, *map(_cut, (mentions, links, assignments), bounds)))
-
-
-def unpack_annotations(rows: Sequence[Any]) -> Annotations:
-    """The annotations of a batch, from anything that has the columns `mentions`, `links` and `assignments`."""
-    mentions, mentions["article"] = _join([row.mentions for row in rows], MENTION)
-    assignments, assignments["article"] = _join([row.assignments for row in rows], ASSIGNMENT)
-    links, owner = _join([row.links for row in rows], LINK)
-    links["mention"] += np.searchsorted(mentions["article"], owner)
-    return Annotations(mentions, links, assignments)
-
-
 def gene_ids(assignments: bytes) -> list[int]:
-    return [values[0] for values in unpack_assignments(assignments)]
-
-
-def _cut(array: Table, bounds: NDArray[np.intp]) -> list[bytes]:
-    raw = array.tobytes()
-    return [raw[start:end] for start, end in pairwise((bounds * array.itemsize).tolist())]
-
-
-def _join(parts: list[bytes], dtype: np.dtype[np.void]) -> tuple[Table, NDArray[np.intp]]:
-    owner = np.repeat(np.arange(len(parts)), np.array([len(part) // dtype.itemsize for part in parts], np.intp))
-    return np.frombuffer(bytearray().join(parts), dtype), owner
+    return [scores.concept for scores in unpack_assignments(assignments)]

@@ -13,7 +13,8 @@ from genewire.documents.records import Deletion, Record, Skipped
 from genewire.documents.tag_options import TagOptions
 from genewire.errors import GenewireError, InputError
 from genewire.formats.inputs import Chunk
-from genewire.index.rows import Row, gene_ids, pack_annotations, pack_citations, unpack_citations
+from genewire.index.annotation_blobs import pack_annotations
+from genewire.index.rows import Row, gene_ids, pack_citations, unpack_citations
 from genewire.index.terms import article_terms
 from genewire.models.model import Model
 

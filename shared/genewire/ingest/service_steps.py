@@ -2,29 +2,29 @@
 
 import logging
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, delete, select
 
-from genewire.documents.annotations import MENTION, Table
+from genewire.documents.annotations import Table
 from genewire.documents.tag_options import TagOptions
 from genewire.errors import InputError
 from genewire.formats import inputs
 from genewire.index import jobs, schema
+from genewire.index.annotation_blobs import unpack_annotations
 from genewire.index.database import Found, writing
 from genewire.index.files import decode_options, printable, set_state
 from genewire.index.following import put, submissions
-from genewire.index.rows import unpack_annotations
 from genewire.ingest import batches
 from genewire.ingest.annotation_reuse import reuse_annotations
 from genewire.ingest.batch_commit import commit_batch, put_aside
 from genewire.ingest.batches import Batch, SetAside, Tally
-from genewire.ingest.spool import Spool, SpoolLossError, Tagged, folder_of, tagged
+from genewire.ingest.spool import Spool, SpoolLossError, TaggedBatch, folder_of, tagged
 from genewire.models.manifest import ModelError
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
+from genewire.models.rules_stamp import rules_stamp
 from genewire.settings import Settings
 from genewire.system.checksums import md5_of
 
@@ -93,16 +93,14 @@ class Steps:
         model = self.store.current()
         records = batch.untagged()
         reuse_annotations(self.engine, records, model.version)
-        reused_mentions = sum(len(row.mentions) for row in records) // MENTION.itemsize
-        saved, mentions = BytesIO(), 0
+        content, mentions = b"", len(unpack_annotations(records).mentions)
         if fresh := batch.untagged():
-            candidates = stages.tag(model, batches.citations_of(fresh), batch.options)
-            candidates.save(saved)
-            mentions = len(candidates.mentions)
-        self.spool.write(tagged(job.payload), Tagged(model.version, batch, saved.getvalue(), stages.Candidates.LAYOUT))
+            found = stages.tag(model, batches.citations_of(fresh), batch.options)
+            content, mentions = found.to_bytes(), mentions + found.mentions
+        self.spool.write(tagged(job.payload), TaggedBatch(model.version, batch, content, rules_stamp()))
         with writing(self.engine) as connection:
             jobs.move(connection, job, "score", model.version, job.attempts - 1)
-        return Work(len(records), mentions + reused_mentions)
+        return Work(len(records), mentions)
 
     def score(self, job: Found) -> Work:
         """Score with the version that tagged, whichever is current by now."""
@@ -111,10 +109,10 @@ class Steps:
         if job.attempts > BATCH_ATTEMPTS:
             return self._narrow(job)
         try:
-            work = self.spool.read(tagged(job.payload), Tagged)
+            work = self.spool.read(tagged(job.payload), TaggedBatch)
             if not self._scoring or self._scoring.version != work.model:
                 self._scoring = self.store.open(work.model)
-            if work.layout != stages.Candidates.LAYOUT:
+            if work.rules != rules_stamp():
                 raise SpoolLossError("it was tagged by another release")
         except (SpoolLossError, ModelError) as error:
             log.warning("tagging a batch again: %s", batches.reason_for(error))
@@ -122,8 +120,8 @@ class Steps:
                 jobs.move(connection, job, "tag", attempts=job.attempts - 1)
             return Work()
         if fresh := work.batch.untagged():
-            candidates = stages.Candidates.load(BytesIO(work.candidates))
-            batches.attach(fresh, stages.score(self._scoring, candidates), work.model)
+            found = stages.Tagged.from_bytes(self._scoring, work.findings)
+            batches.attach(fresh, stages.score(self._scoring, found), work.model)
         with_genes = [row for row in work.batch.rows if row.assignments]
         batches.add_terms(with_genes, batches.citations_of(with_genes))
         self._finish(job, work.batch, self._scoring)

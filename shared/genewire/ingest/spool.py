@@ -2,7 +2,7 @@
 
 FOLDER/input/NAME    a submitted file, kept until all of it is indexed
 FOLDER/7             a batch, as parsed
-FOLDER/7.tagged      the same with its candidates
+FOLDER/7.tagged      the same with what the tag stage found
 """
 
 import os
@@ -26,14 +26,15 @@ ABANDONED_SECONDS = 3600
 Content = TypeVar("Content", bound=msgspec.Struct)
 
 
-class Tagged(msgspec.Struct):
+class TaggedBatch(msgspec.Struct):
     """One file, so that the parts agree even if two workers tag the batch at once."""
 
     model: str
     batch: Batch
-    candidates: bytes
+    findings: bytes
     """Of the batch's untagged rows."""
-    layout: int = 1
+    rules: str
+    """The stamp of the code that tagged it, which only the same code can score."""
 
 
 class SpoolLossError(Exception):

@@ -93,5 +93,5 @@ def _training_set(engine: Engine, links: GeneLinks, current: Model, evidence: Ev
         if citation.pmid in held_out:
             genes = set()
         elif plan.self_training and not genes:
-            genes = set(assignments["gene_id"][assignments["confidence"] >= np.float32(SURE)].tolist()) - well_known
+            genes = {found.concept for found in assignments if found.confidence >= np.float32(SURE)} - well_known
         yield citation, genes

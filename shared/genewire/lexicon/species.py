@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from genewire.documents.concepts import HUMAN as HUMAN
 from genewire.errors import GenewireError
 
-HUMAN, MOUSE, RAT, ZEBRAFISH, FLY = 9606, 10090, 10116, 7955, 7227
+MOUSE, RAT, ZEBRAFISH, FLY = 10090, 10116, 7955, 7227
 
 Wanted = str | int | Iterable[str | int]
 """One species or several, by name or taxonomy ID."""

@@ -75,7 +75,6 @@ class Reading:
         starts = []
         for article in distinct(articles).tolist():
             text, origin = self.texts[article], self.tokens.origins.item(article)
-            title_end = self.title_ends.item(article)
-            within = sentence_starts(text, 0, title_end) + sentence_starts(text, title_end + 1)
-            starts += [origin + start for start in within]
+            for passage in self.documents[article].passages:
+                starts += [origin + start for start in sentence_starts(text, passage.start, passage.end)]
         return self.tokens.start.searchsorted(np.array(starts, self.tokens.start.dtype))

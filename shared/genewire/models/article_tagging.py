@@ -1,45 +1,22 @@
 """Tagging for those who want objects rather than arrays: the Python API, `genewire tag` and the web server."""
 
-import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from math import isnan
 from pathlib import Path
-from typing import get_args
 
 from genewire import limits
-from genewire.documents.article import Article, assemble
+from genewire.documents.article import Article
 from genewire.documents.document import Document
 from genewire.documents.records import Record, Skipped
-from genewire.documents.tag_options import Method, TagOptions
+from genewire.documents.tag_options import TagOptions
 from genewire.errors import GenewireError
 from genewire.formats import markup, pasted
-from genewire.formats.input_source import StrPath
-from genewire.lexicon.species import taxa
 from genewire.models import stages
-from genewire.models.current_model import current_model
+from genewire.models.assembly import assemble
 from genewire.models.explanation import Explanation, explain
 from genewire.models.model import Model
 
-log = logging.getLogger(__name__)
-
 _PASTED, _PASTED_IN_PARTS = "text", "article"  # in place of a PMID
-
-
-def tag(
-    text: str | None = None,
-    *,
-    title: str | None = None,
-    abstract: str | None = None,
-    species: str | Iterable[str | int] = (),
-    method: Method = "best",
-    min_confidence: float | None = None,
-    min_mention_probability: float | None = None,
-) -> Article:
-    """Find the genes in a text, or in a title and an abstract. Offsets count over them as given."""
-    options = _options(species, method, min_mention_probability, genetics_only=False)
-    return tag_text(
-        current_model(), text, title=title, abstract=abstract, options=options, min_confidence=min_confidence
-    )
 
 
 def tag_text(
@@ -90,28 +67,6 @@ def _as_in_a_file(given: Document) -> Document:
     return Document(given.pmid, pasted.clean(given.title), pasted.clean(given.abstract))
 
 
-def tag_file(
-    path: StrPath,
-    *,
-    species: str | Iterable[str | int] = (),
-    method: Method = "best",
-    min_confidence: float | None = None,
-    min_mention_probability: float | None = None,
-    genetics_only: bool = False,
-) -> Iterator[Article]:
-    """Find the genes in every article of a file or a folder, in order and in flat memory."""
-    from genewire.formats.inputs import expand, split
-
-    options = _options(species, method, min_mention_probability, genetics_only)
-    model = current_model()
-    for file in expand([path]):
-        for chunk in split(file):
-            articles, skipped = tag_records(model, file, chunk.records(), options, min_confidence)
-            for message in skipped:
-                log.warning("%s", message)
-            yield from articles
-
-
 def tag_records(
     model: Model, file: Path, records: Sequence[Record], options: TagOptions, min_confidence: float | None
 ) -> tuple[list[Article], list[str]]:
@@ -138,13 +93,3 @@ def explain_article(model: Model, article: Article, options: TagOptions | None =
         citation = _as_in_a_file(citation)
     reasons = explain(model, citation, options)
     return {gene.gene_id: reasons[gene.gene_id] for gene in article.genes if gene.gene_id in reasons}
-
-
-def _options(
-    species: str | Iterable[str | int], method: Method, probability: float | None, genetics_only: bool
-) -> TagOptions:
-    if method not in get_args(Method):
-        raise GenewireError(f"unknown method {method!r}: choose from {', '.join(get_args(Method))}")
-    return TagOptions(
-        method=method, tax_ids=taxa(species), min_mention_probability=probability, genetics_only=genetics_only
-    )

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from genewire.documents.concepts import GENE
 from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.species import species_name
@@ -66,17 +67,18 @@ def _telling_words(model: Model, text: str, gene_ids: Array) -> list[list[tuple[
 
 def explain(model: Model, citation: Document, options: TagOptions | None = None) -> dict[int, Explanation]:
     """By gene ID, for every assignment down to the confidence floor."""
-    findings, text = stages.tag(model, [citation], options or TagOptions()), citation.text
+    options, text = replace(options or TagOptions(), types=(GENE.name,)), citation.text
+    (findings,) = stages.tag(model, [citation], options).findings.values()
     if (candidates := findings.candidates) is None:
         return {}
-    annotations, probability = stages.score(model, findings), model.scorer.judge(findings)[0].probability.tolist()
-    linked_mention, linked_gene = annotations.links["mention"], annotations.links["gene_id"]
+    annotations, probability = model.scorer.score(findings), model.scorer.judge(findings)[0].probability.tolist()
+    linked_mention, linked_gene = annotations.links["mention"], annotations.links["concept"]
     candidate_gene = model.lexicon.gene_id[candidates.gene]
     links_of_gene, links_of_mention = _rows_by(linked_gene), _rows_by(linked_mention)
     rows_of_gene, rows_of_name = _rows_by(candidate_gene), _rows_by(candidates.name)
     form_at = dict(zip(findings.mentions["start"].tolist(), findings.form.tolist(), strict=True))
-    genes = annotations.assignments[["gene_id", "tax_id"]].tolist()
-    telling = _telling_words(model, text, annotations.assignments["gene_id"])
+    genes = annotations.assignments[["concept", "tax_id"]].tolist()
+    telling = _telling_words(model, text, annotations.assignments["concept"])
 
     explanations = {}
     for (gene_id, tax_id), words in zip(genes, telling, strict=True):

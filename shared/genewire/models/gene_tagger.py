@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.documents.annotations import MENTION
+from genewire.documents.concepts import FAMILY, GENE
 from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.usage import Usage
@@ -114,7 +115,8 @@ class GeneTagger:
         article, start, end = reading.locate(spans.first, spans.last)
         mentions = np.empty(len(family), MENTION)
         mentions["article"], mentions["start"], mentions["end"] = article, start, end
-        mentions["family"], mentions["probability"] = family, _probability(spans, family)
+        mentions["type"] = np.where(family, FAMILY.code, GENE.code)
+        mentions["probability"] = _probability(spans, family)
         form, tentative, place = np.full(len(mentions), -1), family | ~reported, _places(reading, article, start)
         if not linkable.any():
             return Findings(mentions, form, reported, tentative, place)

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from genewire.lexicon.catalog import Catalog
 from genewire.models.manifest import Manifest
@@ -26,6 +26,8 @@ class Model:
         self.version = self.manifest.version
         self.cutoff = float(self.manifest.settings["cutoff"])
         """The default lower limit on confidence."""
+        self.type_taggers: dict[str, Any] = {}
+        """Those that the stages have loaded, by the name of their module."""
 
     def part(self, name: str) -> Arrays:
         from genewire.models.format_2 import converted
@@ -40,7 +42,7 @@ class Model:
     def grounder(self) -> "Grounder":
         from genewire.grounding.grounder import Grounder
 
-        return Grounder(self)
+        return Grounder(self.catalog, self.part)
 
     @cached_property
     def lexicon(self) -> "Lexicon":

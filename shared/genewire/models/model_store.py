@@ -267,7 +267,7 @@ class ModelStore:
                 if not self._upgrade_is_due():
                     return
                 log.warning("upgrading model %s to this release's starter, which happens once", old)
-                from genewire.models.upgrade import upgrade
+                from genewire.learning.upgrade import upgrade
 
                 outcome = upgrade(self)
                 if outcome.state == "refused":

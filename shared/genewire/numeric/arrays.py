@@ -44,7 +44,7 @@ def to_bytes(record: object) -> bytes:
     return msgspec.msgpack.encode(record, enc_hook=_array_parts)
 
 
-def from_bytes(content: bytes, kind: type[Record]) -> Record:
+def from_bytes(content: bytes | msgspec.Raw, kind: type[Record]) -> Record:
     return msgspec.msgpack.decode(content, type=kind, dec_hook=_array_from)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.documents.annotations import ASSIGNMENT, CONFIDENCE_FLOOR, LINK, Annotations
+from genewire.documents.concepts import GENE
 from genewire.lexicon.name_index import Lexicon
 from genewire.linking.forest_plans import CONFIDENCE, SUBJECT
 from genewire.linking.link_features import best_mention
@@ -54,10 +55,10 @@ def subject_columns(findings: Findings, pairs: Pairs, assigned: Assigned, names:
 def _annotations(findings: Findings, pairs: Pairs, assigned: Assigned, ep: Floats, subject: Floats) -> Annotations:
     """A linked mention is a gene's, and is reported."""
     mentions, reported = findings.mentions.copy(), findings.reported.copy()
-    mentions["family"][assigned.mention], reported[assigned.mention] = False, True
+    mentions["type"][assigned.mention], reported[assigned.mention] = GENE.code, True
     assignments = np.zeros(len(assigned.pair), ASSIGNMENT)
     assignments["article"] = pairs.article[assigned.pair]
-    assignments["gene_id"] = pairs.gene_id[assigned.pair]
+    assignments["concept"] = pairs.gene_id[assigned.pair]
     assignments["tax_id"] = pairs.tax_id[assigned.pair]
     assignments["mentions"] = assigned.links.size()
     assignments["ep"] = ep[pairs.best[assigned.pair]]
@@ -65,7 +66,7 @@ def _annotations(findings: Findings, pairs: Pairs, assigned: Assigned, ep: Float
     assignments["subject"] = subject * assigned.confidence
     links = np.empty(len(assigned.mention), LINK)
     links["mention"] = (reported.cumsum() - 1)[assigned.mention]
-    links["gene_id"] = assignments["gene_id"][assigned.links.of_row]
+    links["concept"] = assignments["concept"][assigned.links.of_row]
     return Annotations(mentions[reported], links, assignments)
 
 
@@ -95,7 +96,7 @@ class Scorer:
 
     def score(self, findings: Findings) -> Annotations:
         if findings.candidates is None:
-            return Annotations(findings.mentions[findings.reported], np.zeros(0, LINK), np.zeros(0, ASSIGNMENT))
+            return Annotations(findings.mentions[findings.reported])
         links, lifts = self.judge(findings)
         pairs, assigned = self.assign(findings, links)
         columns = subject_columns(findings, pairs, assigned, self._subject.features if self._subject else [])

@@ -13,6 +13,7 @@ from genewire.formats.outputs import OUTPUTS
 from genewire.index.schema import assignments, citations
 from genewire.lexicon.catalog import Catalog
 from genewire.search import article_counts, stored_articles
+from genewire.search.network import edge_list
 from genewire.search.query import Query, Selection
 
 
@@ -20,7 +21,7 @@ def export(connection: Connection, catalog: Catalog, selection: Selection, outpu
     if output not in EXPORT_FORMATS:
         raise GenewireError(f"unknown format {output!r}: choose from {', '.join(EXPORT_FORMATS)}")
     if output == "network":
-        return row_outputs.network(article_counts.network(connection, catalog, selection), catalog)
+        return edge_list(article_counts.network(connection, catalog, selection), catalog)
     batches = _batches(connection, catalog, selection, output)
     return row_outputs.parquet(batches) if output == "parquet" else OUTPUTS[output].write(batches)
 

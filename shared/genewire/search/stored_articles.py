@@ -1,6 +1,5 @@
 """Stored citations as articles, and the sentence of each that best shows a gene."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
@@ -8,19 +7,21 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from genewire.documents.article import Article, assemble
+from genewire.documents.article import Article
 from genewire.documents.records import MAX_PMID
+from genewire.index.annotation_blobs import unpack_annotations
 from genewire.index.bulk import among
 from genewire.index.expressions import Expression, phrases
 from genewire.index.retired import under_current_ids
-from genewire.index.rows import unpack_annotations, unpack_citations
+from genewire.index.rows import unpack_citations
 from genewire.index.schema import citations
 from genewire.index.terms import words
 from genewire.lexicon.catalog import Catalog
+from genewire.models.assembly import assemble
 from genewire.search.query import Condition
+from genewire.text.sentences import sentence_starts
 
 _LIVE = select(*citations.c["record", "model", "mentions", "links", "assignments"]).where(citations.c.live)
-_SENTENCE_START = re.compile(r"(?<=[.?!] )(?<!\b[A-Z]\. )(?<!\bal\. )(?<!\bvs\. )(?<!\.[eg]\. )(?=[(\[]?\w*[A-Z0-9])")
 
 
 def fetch(
@@ -55,7 +56,7 @@ def best_sentence(article: Article, gene_ids: Collection[int], topic: Expression
     the title, then that with more of the topic, that with more of the genes, and the later.
     """
     text, offset = article.text, len(article.title) + 1
-    starts = [0, offset, *(offset + found.start() for found in _SENTENCE_START.finditer(article.abstract))]
+    starts = [0, *sentence_starts(text, offset)]
     spans = [(start, following - 1) for start, following in pairwise([*starts, len(text) + 1])]
     genes: list[set[int]] = [set() for _ in spans]
     for mention in article.mentions:

@@ -38,9 +38,9 @@ def with_imports(modules: Iterable[str]) -> set[str]:
 
 
 @cache
-def source_stamp(module: str) -> str:
-    """Changes whenever the module changes, or any that it imports."""
+def source_stamp(*modules: str) -> str:
+    """Changes whenever one of the modules changes, or any that they import."""
     checksum = 0
-    for name in sorted(with_imports([module])):
+    for name in sorted(with_imports(modules)):
         checksum = zlib.crc32(_source(name).encode(), checksum)
     return f"{checksum:08x}"

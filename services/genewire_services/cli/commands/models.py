@@ -145,7 +145,7 @@ def upgrade(force: bool) -> None:
         click.echo(f"Model {store.as_stored().version} has no part of an earlier starter.")
         return
 
-    from genewire.models.upgrade import upgrade
+    from genewire.learning.upgrade import upgrade
 
     exit_on_sigterm()
     announce(Settings.from_env(), upgrade(store, force=force))

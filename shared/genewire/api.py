@@ -1,0 +1,72 @@
+"""The functions of the Python API, which use the current model."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from typing import get_args
+
+from genewire.documents.article import Article
+from genewire.documents.tag_options import Method, TagOptions
+from genewire.errors import GenewireError
+from genewire.formats.input_source import StrPath
+from genewire.grounding.groundings import Grounding
+from genewire.lexicon.species import Wanted, taxa
+from genewire.models.current_model import current_model
+
+log = logging.getLogger(__name__)
+
+
+def tag(
+    text: str | None = None,
+    *,
+    title: str | None = None,
+    abstract: str | None = None,
+    species: str | Iterable[str | int] = (),
+    method: Method = "best",
+    min_confidence: float | None = None,
+    min_mention_probability: float | None = None,
+) -> Article:
+    """Find the genes in a text, or in a title and an abstract. Offsets count over them as given."""
+    from genewire.models.article_tagging import tag_text
+
+    options = _options(species, method, min_mention_probability, genetics_only=False)
+    return tag_text(
+        current_model(), text, title=title, abstract=abstract, options=options, min_confidence=min_confidence
+    )
+
+
+def tag_file(
+    path: StrPath,
+    *,
+    species: str | Iterable[str | int] = (),
+    method: Method = "best",
+    min_confidence: float | None = None,
+    min_mention_probability: float | None = None,
+    genetics_only: bool = False,
+) -> Iterator[Article]:
+    """Find the genes in every article of a file or a folder, in order and in flat memory."""
+    from genewire.formats.inputs import expand, split
+    from genewire.models.article_tagging import tag_records
+
+    options = _options(species, method, min_mention_probability, genetics_only)
+    model = current_model()
+    for file in expand([path]):
+        for chunk in split(file):
+            articles, skipped = tag_records(model, file, chunk.records(), options, min_confidence)
+            for message in skipped:
+                log.warning("%s", message)
+            yield from articles
+
+
+def ground(names: str | Iterable[object], *, species: Wanted = ()) -> list[Grounding]:
+    """The gene that each name or ID means: one answer for each, in order. A single string is one name."""
+    return current_model().grounder.ground([names] if isinstance(names, str) else names, species)
+
+
+def _options(
+    species: str | Iterable[str | int], method: Method, probability: float | None, genetics_only: bool
+) -> TagOptions:
+    if method not in get_args(Method):
+        raise GenewireError(f"unknown method {method!r}: choose from {', '.join(get_args(Method))}")
+    return TagOptions(
+        method=method, tax_ids=taxa(species), min_mention_probability=probability, genetics_only=genetics_only
+    )

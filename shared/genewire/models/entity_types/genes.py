@@ -1,0 +1,23 @@
+"""Genes, and the names of their families."""
+
+from typing import TYPE_CHECKING
+
+from genewire.documents.concepts import FAMILY, GENE
+from genewire.models.model import Model
+from genewire.models.type_taggers import TypeTagger
+
+if TYPE_CHECKING:
+    from genewire.relevance.findings import Findings
+
+TYPES = (GENE, FAMILY)
+
+
+def load(model: Model) -> "TypeTagger[Findings]":
+    from genewire.relevance.findings import Findings
+
+    # A worker of one stage loads only that stage's parts.
+    return TypeTagger(
+        tag=lambda reading, options: model.tagger.tag(reading, options),
+        score=lambda findings: model.scorer.score(findings),
+        findings=Findings,
+    )

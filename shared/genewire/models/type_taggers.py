@@ -1,0 +1,59 @@
+"""The one interface behind which every entity type works, and the list of the types."""
+
+import pkgutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from genewire.documents.annotations import Annotations
+from genewire.documents.concepts import EntityType
+from genewire.documents.tag_options import TagOptions
+from genewire.errors import GenewireError
+
+if TYPE_CHECKING:
+    from genewire.mentions.reading import Reading
+
+Found = TypeVar("Found")
+_PACKAGE = "genewire.models.entity_types"
+
+
+@dataclass(frozen=True)
+class TypeTagger(Generic[Found]):
+    tag: Callable[["Reading", TagOptions], Found]
+    score: Callable[[Found], Annotations]
+    findings: type[Found]
+    """What the tag stage hands to the score stage: dataclasses or named tuples of arrays and plain values."""
+
+
+def by_rule(tag: Callable[["Reading", TagOptions], Annotations]) -> TypeTagger[Annotations]:
+    """For types that have nothing left to score."""
+    return TypeTagger(tag, score=lambda annotations: annotations, findings=Annotations)
+
+
+@cache
+def type_modules() -> list[ModuleType]:
+    """In the order of their first types' codes."""
+    names = [module.name for module in pkgutil.iter_modules(import_module(_PACKAGE).__path__)]
+    modules = [import_module(f"{_PACKAGE}.{name}") for name in names]
+    codes = [kind.code for module in modules for kind in module.TYPES]
+    if len(set(codes)) < len(codes):
+        raise ValueError(f"two entity types in {_PACKAGE} have the same code")
+    return sorted(modules, key=lambda module: module.TYPES[0].code)
+
+
+@cache
+def types_by_code() -> dict[int, EntityType]:
+    return {kind.code: kind for module in type_modules() for kind in module.TYPES}
+
+
+def types_named(names: Iterable[str] | None) -> list[EntityType]:
+    """All of them for None."""
+    known = {kind.name: kind for kind in types_by_code().values()}
+    wanted = list(known if names is None else names)
+    for name in wanted:
+        if name not in known:
+            raise GenewireError(f"unknown type {name!r}: choose from {', '.join(known)}")
+    return [known[name] for name in wanted]
