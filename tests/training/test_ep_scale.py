@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from genewire import stages
+from genewire.citation import Citation
 from genewire.formats.inputs import read_citations
 from genewire.models.store import ModelStore
 from genewire.scoring.words import article_words
@@ -19,6 +20,7 @@ FIRST, MEASURED = 1000, 600
 def test_the_median_ep_stays_when_the_background_grows_tenfold(data, tmp_path, monkeypatch, growth):
     monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path))
     citations = list(islice(read_citations(data / "medline/genetics/genetics-1.xml.gz"), 12_000))
+    citations = [Citation(citation.pmid, citation.title, "A gene.") for citation in citations]
     random.Random(0).shuffle(citations)
     measured, first, later = citations[:MEASURED], citations[MEASURED:][:FIRST], citations[MEASURED + FIRST :]
     found = stages.annotate(starter(), measured).above(starter().cutoff).assignments
@@ -32,11 +34,8 @@ def test_the_median_ep_stays_when_the_background_grows_tenfold(data, tmp_path, m
         ep = profiles.relevance(words, found["article"].astype(np.int64), found["gene_id"]).ep
         return len(profiles.counted), np.nanmedian(ep)
 
-    links = [
-        (a, g) for a, g in stages.annotate(starter(), first).above(0.9).assignments[["article", "gene_id"]].tolist()
-    ]
-    (tmp_path / "links").write_text("".join(f"9606\t{gene}\t{first[at].pmid}\n" for at, gene in links))
-    small, before = count([(c.pmid, c.text) for c in first], "--fresh=profiles", "--gene2pubmed", tmp_path / "links")
+    links = data / "genes/gene2pubmed.human.gz"
+    small, before = count([(c.pmid, c.text) for c in first], "--fresh=profiles", "--gene2pubmed", links)
     large, after = count([(c.pmid, c.text if growth == "real" else f"A gene of the kind x{c.pmid}") for c in later])
     assert large > 10 * small
     assert before < 0.99

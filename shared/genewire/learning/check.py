@@ -72,8 +72,11 @@ class _Trial:
         both = self._predict(list(gold.citations.values()))
         self._compare("span F1 on invented abstracts", gold, both, ("span", "f1"), PROBE_NOISE)
         self._compare("pair F1 on invented abstracts", gold, both, ("pair", "f1"), PROBE_NOISE)
+        # The starter's balance of the two is the intended one, so going back to it may cost either.
+        before, after, shipped = map(_learnt_files, (self.earlier, self.candidate, Model(starter.unpacked())))
+        trade = 1 if before != after == shipped else PROBE_TRADE
         for rate in ("precision", "recall"):
-            self._compare(f"{rate} on invented abstracts", gold, both, ("pair", rate), PROBE_TRADE)
+            self._compare(f"{rate} on invented abstracts", gold, both, ("pair", rate), trade)
 
     def _against_gold(self, gold: Labels) -> bool:
         """True if the candidate's genes are better."""

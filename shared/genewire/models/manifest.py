@@ -51,6 +51,8 @@ class Origin(msgspec.Struct, frozen=True):
     """A digest of each of its parts."""
     genes: dict[int, int] = {}
     """Its number of genes in each species."""
+    retired: int = 0
+    """Its number of retired gene IDs."""
 
 
 class _Header(msgspec.Struct):

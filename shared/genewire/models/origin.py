@@ -41,7 +41,8 @@ _UNRECORDED = (
 
 def origin_of(model: Model) -> Origin:
     if model.version == starter.version():
-        return Origin(model.version, _digests(model.manifest), dict(Counter(model.catalog.tax_ids.tolist())))
+        genes = dict(Counter(model.catalog.tax_ids.tolist()))
+        return Origin(model.version, _digests(model.manifest), genes, len(model.catalog.retired))
     return model.manifest.origin or max(_UNRECORDED, key=lambda origin: len(inherited_parts(model, origin)))
 
 

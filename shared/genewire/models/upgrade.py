@@ -107,4 +107,5 @@ def _closed_species(model: Model, origin: Origin, offered: set[int]) -> set[int]
     held = Counter(model.catalog.tax_ids.tolist())
     if origin.genes.keys() - held.keys():
         return offered
-    return {taxon for taxon, count in held.items() if model.catalog.retired or count < origin.genes.get(taxon, 0)}
+    has_history = len(model.catalog.retired) > origin.retired
+    return {taxon for taxon, count in held.items() if has_history or count < origin.genes.get(taxon, 0)}

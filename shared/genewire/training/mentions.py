@@ -51,8 +51,7 @@ class _Fold:
 def train_crfs(trainer: CrfTrainer, some: Sequence[Example], folds: int, processes: int) -> list[dict[str, Array]]:
     """The CRF of all the examples, then the one that leaves out each fold."""
     subsets = [some, *([example for example in some if example.fold(folds) != fold] for fold in range(folds))]
-    if processes == 1:
-        return list(map(trainer.train, subsets))
+    # Never in this process: CRFsuite crashes if a signal's handler raises inside it.
     with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
         try:
             return list(pool.map(trainer.train, subsets))
