@@ -176,9 +176,7 @@ class CrfTrainer:
             return self.arrays(self.fit(examples, Path(folder) / "model.crfsuite"))
 
     def train_each(self, subsets: Sequence[Sequence[Example]], processes: int) -> Iterator[dict[str, Array]]:
-        if processes == 1:
-            yield from map(self.train, subsets)
-            return
+        """Never in this process: CRFsuite crashes if a signal's handler raises inside it."""
         with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
             try:
                 yield from pool.map(self.train, subsets)
