@@ -53,4 +53,5 @@ def concept_number(type_code: int, concept_id: str) -> int:
 
 
 def type_codes(numbers: NDArray[Any]) -> NDArray[Any]:
-    return numbers // NUMBERS_PER_TYPE
+    codes: NDArray[Any] = numbers // NUMBERS_PER_TYPE
+    return codes
