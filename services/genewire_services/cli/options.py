@@ -88,7 +88,9 @@ def tagging(function: Callback) -> Callback:
 
     @wraps(function)
     def with_options(**given: Any) -> Any:
-        options = TagOptions(**{field.name: given.pop(field.name) for field in fields(TagOptions)})
+        options = TagOptions(
+            **{field.name: given.pop(field.name) for field in fields(TagOptions) if field.name in given}
+        )
         return function(options=options, **given)
 
     return _applied(
