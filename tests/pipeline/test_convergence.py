@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from sqlalchemy import insert
@@ -50,3 +51,11 @@ def test_it_gives_way_at_its_deadline_and_to_another_process_and_leaves_what_was
         assert convergence.advance() == 0
     assert [convergence.advance(deadline=0) for _ in range(6)] == [4, 4, 1, 0, 0, 0]
     assert status()["stale"] == 1
+
+
+def test_a_lost_store_does_not_send_the_index_back_to_the_starter_unasked(engine, caplog):
+    genewire("rescore")
+    trained = status()["model"]
+    shutil.rmtree(Settings.from_env().models)
+    assert Convergence(Settings.from_env(), engine).advance() == 0
+    assert f"lacks {trained}" in caplog.text

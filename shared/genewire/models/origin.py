@@ -37,6 +37,8 @@ _UNRECORDED = (
     ),
 )
 """The starters of 0.2.0 and 0.1.0, whose manifests do not record an origin."""
+EARLIER_STARTERS = {origin.starter for origin in _UNRECORDED}
+"""Add the last release's when the starter is rebuilt, or its rows are rescored only by `genewire rescore`."""
 
 
 def origin_of(model: Model) -> Origin:

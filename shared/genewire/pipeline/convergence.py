@@ -11,6 +11,8 @@ from sqlalchemy import Connection, Engine, select
 
 from genewire.index import jobs, schema
 from genewire.index.database import now
+from genewire.index.status import rows_by_model
+from genewire.models.origin import EARLIER_STARTERS
 from genewire.models.store import ModelStore
 from genewire.pipeline import rescore
 from genewire.pipeline.batches import Batch, SetAside
@@ -39,7 +41,7 @@ class Convergence:
         self._version = ""
         self._batches: Iterator[Batch] | None = None
         self._hopeless: tuple[str, int] | None = None
-        """The version and the number of stale citations, when all of those were found to be set aside."""
+        """The version and the number of stale citations, when nothing could be done about them."""
 
     def advance(self, deadline: float = math.inf, stopping: Callable[[], bool] = lambda: False) -> int:
         """Rescore until nothing is stale or `time.monotonic()` passes `deadline`, and return how many citations.
@@ -49,6 +51,10 @@ class Convergence:
         model = self._store.current()
         stale = rescore.count_stale(self._engine, model.version)
         if not stale or self._hopeless == (model.version, stale):
+            return 0
+        if lost := self._lost_versions(model.version):
+            log.warning("the model store lacks %s: restore it, or run `genewire rescore`", ", ".join(sorted(lost)))
+            self._hopeless = model.version, stale
             return 0
 
         def wanted() -> bool:
@@ -70,6 +76,13 @@ class Convergence:
                 self._hopeless = model.version, stale
             return done
         return 0
+
+    def _lost_versions(self, version: str) -> set[str]:
+        """Trained versions that rows name though the store is empty. The starter would drop their genes and names."""
+        if self._store.history() or self._store.versions():
+            return set()
+        with self._engine.connect() as connection:
+            return rows_by_model(connection).keys() - {"", version, *EARLIER_STARTERS}
 
     def _next_batches(self, deadline: float, wanted: Callable[[], bool]) -> Iterator[Batch]:
         """At least one, so that a short interval still makes progress."""
