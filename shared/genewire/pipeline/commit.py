@@ -15,10 +15,10 @@ from genewire.options import TagOptions
 from genewire.pipeline.batches import Batch, SetAside, annotate, citations_of
 
 
-def commit_batch(connection: Connection, batch: Batch, file_id: int = 0, *, model: Model | None = None) -> int:
+def commit_batch(connection: Connection, batch: Batch, file_id: int = 0, *, model: Model) -> int:
     """Returns how many of an own file's records stay hidden because NLM has deleted their articles."""
     tagged = [row for row in batch.rows if not row.untagged]
-    hidden = write_rows(connection, tagged, annotator_of(model) if model else Annotator())
+    hidden = write_rows(connection, tagged, annotator_of(model))
     put_aside(connection, batch.set_aside, file_id)
     return hidden
 
