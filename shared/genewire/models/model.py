@@ -4,6 +4,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from genewire.documents.concepts import EntityType
+from genewire.documents.type_catalog import TypeCatalog
 from genewire.lexicon.catalog import Catalog
 from genewire.models.manifest import Manifest
 from genewire.numeric.arrays import Arrays, load_arrays
@@ -28,6 +30,7 @@ class Model:
         """The default lower limit on confidence."""
         self.type_taggers: dict[str, Any] = {}
         """Those that the stages have loaded, by the name of their module."""
+        self._catalogs: dict[EntityType, TypeCatalog] = {}
 
     def part(self, name: str) -> Arrays:
         from genewire.models.format_2 import converted
@@ -37,6 +40,15 @@ class Model:
     @cached_property
     def catalog(self) -> Catalog:
         return Catalog(self.folder / "catalog")
+
+    def catalog_of(self, kind: EntityType) -> TypeCatalog:
+        """For any type but genes, which have `catalog` and `grounder`."""
+        from genewire.models.type_taggers import type_modules
+
+        if kind not in self._catalogs:
+            (module,) = (module for module in type_modules() if kind in module.TYPES)
+            self._catalogs[kind] = module.catalog(self, kind)
+        return self._catalogs[kind]
 
     @cached_property
     def grounder(self) -> "Grounder":
