@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from genewire.api import ground, tag, tag_file
-    from genewire.documents.article import Article, Assignment, Mention
+    from genewire.documents.article import Article, Assignment, ConceptAssignment, Mention
+    from genewire.documents.document import Passage
     from genewire.errors import GenewireError
     from genewire.grounding.groundings import Grounding
     from genewire.search import Index, Query
@@ -18,10 +19,12 @@ if TYPE_CHECKING:
 __all__ = [
     "Article",
     "Assignment",
+    "ConceptAssignment",
     "GenewireError",
     "Grounding",
     "Index",
     "Mention",
+    "Passage",
     "Query",
     "ground",
     "tag",
@@ -30,10 +33,11 @@ __all__ = [
 
 # Imported when first used, so that no command pays for what it does not need.
 _MODULES = {
-    **dict.fromkeys(("Article", "Assignment", "Mention"), "documents.article"),
+    **dict.fromkeys(("Article", "Assignment", "ConceptAssignment", "Mention"), "documents.article"),
     **dict.fromkeys(("Index", "Query"), "search"),
     **dict.fromkeys(("ground", "tag", "tag_file"), "api"),
     "GenewireError": "errors",
+    "Passage": "documents.document",
     "Grounding": "grounding.groundings",
 }
 

@@ -179,7 +179,8 @@ def test_pubtator_labels(file):
     rows = "1\t0\t3\tABC\tGene\t1,2(Tax:9606)\n1\t4\t7\tflu\tDisease\tD007251\n1\tBind\t1\t2\tNovel\n"
     (document,) = read_corpus(file(f"1|t|ABC flu \n1|a|\n{rows}"))
     assert document.citation.title == "ABC flu "
-    assert document.labels == (Label(0, 3, "ABC", "Gene", (1, 2)), Label(4, 7, "flu", "Disease"))
+    assert document.labels == (Label(0, 3, "ABC", "Gene", "1,2(Tax:9606)"), Label(4, 7, "flu", "Disease", "D007251"))
+    assert [label.gene_ids for label in document.labels] == [(1, 2), ()]
     with pytest.raises(InputError, match=r"line 2 is not .* separated by tabs"):
         list(read_corpus(file("1|t|ABC\n1,0,3,ABC,Gene,1\n")))
 

@@ -10,7 +10,7 @@ from bioc import biocjson, biocxml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genewire.documents.article import Article, Assignment, Mention
+from genewire.documents.article import Article, Assignment, ConceptAssignment, Mention
 from genewire.formats import row_outputs
 from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read
@@ -26,11 +26,15 @@ def article(pmid=1, before="", between=""):
     title, abstract = f"{before}BRCA1/2", f"{between}kinases"
     second = len(title) + 1 + len(between)
     mentions = [
-        Mention(len(before), len(title), "BRCA1/2", "Gene", [672, 675], 0.9),
+        Mention(len(before), len(title), "BRCA1/2", "Gene", [672, 675], 0.9, ["NCBIGene:672", "NCBIGene:675"]),
         Mention(second, second + 7, "kinases", "FamilyName", [], 0.8),
     ]
     genes = [Assignment(672, "BRCA1", 9606, 1, 1e-9, 0.9, 0.7), Assignment(675, "BRCA2", 9606, 1, None, 0.8, 0.2)]
-    return Article(pmid, 1, 2020, None, before, "", "", "", (), (), False, title, abstract, "m", mentions, genes)
+    made = Article(pmid, 1, 2020, None, before, "", "", "", (), (), False, title, abstract, "m", mentions, genes)
+    made.concepts = [
+        ConceptAssignment("gene", f"NCBIGene:{g.gene_id}", g.symbol, 1, g.ep, g.confidence, g.subject) for g in genes
+    ]
+    return made
 
 
 def written(layout, *batches):

@@ -6,12 +6,11 @@ from typing import Any
 import msgspec
 
 from genewire.documents.article import Article
+from genewire.documents.concepts import DEFAULT_TYPES, GENE
 from genewire.formats import bioc
 from genewire.grounding.grounder import Grounder
 from genewire.grounding.groundings import Named
 from genewire.search.search_results import Hit
-
-_ACCESSION_PREFIX = "@GENE_"
 
 
 def accessions(grounder: Grounder, genes: Iterable[Named]) -> dict[int, str]:
@@ -20,7 +19,7 @@ def accessions(grounder: Grounder, genes: Iterable[Named]) -> dict[int, str]:
     found = {}
     for gene_id, named in zip(symbols, grounder.ground(symbols.values()), strict=True):
         leads_back = named.gene_id == gene_id and named.status == "exact" and " " not in named.name
-        found[gene_id] = f"{_ACCESSION_PREFIX}{named.name if leads_back else gene_id}"
+        found[gene_id] = f"{GENE.accession_prefix}{named.name if leads_back else gene_id}"
     return found
 
 
@@ -56,7 +55,7 @@ def _source(article: Article) -> dict[str, object]:
 
 
 def _document(article: Article, named: dict[int, str]) -> dict[str, Any]:
-    document = bioc.from_article(article, str)
+    document = bioc.from_article(article, DEFAULT_TYPES, str)
     document.passages[0].infons |= {**document.infons, "authors": article.first_author}
     annotations = [annotation for passage in document.passages for annotation in passage.annotations]
     for annotation, mention in zip(annotations, article.mentions, strict=True):
@@ -78,6 +77,6 @@ def _highlighted(hit: Hit, named: dict[int, str]) -> str:
     marked = []
     for text, mention in hit.article.pieces(*hit.sentence, matching):
         genes = [gene_id for gene_id in (mention.gene_ids if mention else ()) if gene_id in matching]
-        marked += [f"@<m>{named[gene_id].removeprefix('@')}</m> {_ACCESSION_PREFIX}{gene_id} " for gene_id in genes]
+        marked += [f"@<m>{named[gene_id].removeprefix('@')}</m> {GENE.accession_prefix}{gene_id} " for gene_id in genes]
         marked.append(f"@@@{text}@@@" if mention else text)
     return "".join(marked)

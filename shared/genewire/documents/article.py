@@ -1,20 +1,25 @@
 """A citation with what the model says of it, as plain objects: what users get from Python, JSON and every writer."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import date
+
+from genewire.documents.concepts import EntityType
+from genewire.documents.document import Passage
 
 
 @dataclass(slots=True)
 class Mention:
-    """Offsets count code points over title, one space, abstract; the end is exclusive."""
+    """Offsets count code points over the article's `text`; the end is exclusive."""
 
     start: int
     end: int
     text: str
     type: str
+    """As PubTator writes it: Gene, FamilyName."""
     gene_ids: list[int]
     probability: float
+    concept_ids: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -32,6 +37,20 @@ class Assignment:
     @property
     def role(self) -> str:
         return "subject" if self.subject >= 0.5 else "passing"
+
+
+@dataclass(slots=True)
+class ConceptAssignment:
+    """One concept of one article, of any type."""
+
+    type: str
+    """As `--types` takes it: gene, family."""
+    id: str
+    name: str
+    mentions: int
+    ep: float | None
+    confidence: float
+    subject: float
 
 
 @dataclass(slots=True)
@@ -53,10 +72,19 @@ class Article:
     mentions: list[Mention]
     genes: list[Assignment]
     retraction_notice: bool = False
+    concepts: list[ConceptAssignment] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
+    """Of a document with a body, from its title on. Empty for a citation."""
 
     @property
     def text(self) -> str:
+        if self.passages:
+            return " ".join(passage.text for passage in self.passages)
         return f"{self.title} {self.abstract}"
+
+    def mentions_of(self, types: Sequence[EntityType]) -> list[tuple[Mention, EntityType]]:
+        by_label = {kind.label: kind for kind in types}
+        return [(mention, by_label[mention.type]) for mention in self.mentions if mention.type in by_label]
 
     def pieces(
         self, start: int, end: int, gene_ids: Iterable[int] | None = None

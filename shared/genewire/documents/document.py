@@ -1,5 +1,6 @@
 """The record that every reader yields and every stage takes."""
 
+from dataclasses import dataclass
 from datetime import date
 from hashlib import blake2b
 from itertools import chain
@@ -7,7 +8,8 @@ from itertools import chain
 import msgspec
 
 
-class Passage(msgspec.Struct, frozen=True, array_like=True, gc=False):
+@dataclass(frozen=True, slots=True)
+class Passage:
     section: str
     """title, abstract, introduction, methods, results, discussion, figure, table or other"""
     start: int

@@ -1,9 +1,8 @@
 """A citation with the labels that a corpus, or another tagger, gives it."""
 
-import re
-
 import msgspec
 
+from genewire.documents.concepts import FAMILY, GENE, concept_number
 from genewire.documents.document import Document
 
 
@@ -14,7 +13,15 @@ class Label(msgspec.Struct, frozen=True, gc=False):
     end: int
     text: str
     type: str
-    gene_ids: tuple[int, ...] = ()
+    ids: str = ""
+    """As written. `EntityType.concept_ids` reads them."""
+
+    @property
+    def gene_ids(self) -> tuple[int, ...]:
+        """Of a gene, or of the members of a family."""
+        if not (GENE.is_called(self.type) or FAMILY.is_called(self.type)):
+            return ()
+        return tuple(concept_number(GENE.code, one) for one in GENE.concept_ids(self.ids))
 
     def misses(self, text: str) -> bool:
         """Whether the offsets cover something other than the label's own text."""
@@ -25,10 +32,3 @@ class Labelled(msgspec.Struct, frozen=True):
     citation: Document
     labels: tuple[Label, ...] = ()
     has_unread_labels: bool = False
-
-
-def gene_ids(label_type: str, written: str) -> tuple[int, ...]:
-    """The IDs in `1;2`, `1,2` or `1(Tax:9606)`. Those of diseases, species and other types are not genes'."""
-    if not re.search("gene|famil|protein", label_type, re.IGNORECASE):
-        return ()
-    return tuple(map(int, re.findall(r"[0-9]{1,18}", re.sub(r"\([^()]*\)", "", written))))

@@ -69,6 +69,6 @@ def single_spaced(text: str) -> str:
 
 
 def within_limit(citation: Document) -> Document | Skipped:
-    if len(citation.title) + len(citation.abstract) > limits.TEXT_CHARACTERS:
+    if len(citation.text) > limits.TEXT_CHARACTERS:
         return Skipped(f"PMID {citation.pmid}", f"its text is over the limit of {limits.TEXT_CHARACTERS:,} characters")
     return citation

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Method = Literal["best", "crf", "dictionary"]
+ALL_TYPES = "all"
+DEFAULT_TYPE_NAMES = ("gene", "family")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from genewire.documents.concepts import GENE
 from genewire.documents.document import Document
 from genewire.documents.labels import Label, Labelled
 from genewire.errors import InputError
@@ -31,7 +32,7 @@ def read(folder: Path) -> Iterator[Labelled]:
                 places = ordinary_offsets(sentence)
                 if any(max(first, last) >= len(places) for first, last, _ in rows[name]):
                     raise InputError(folder / "GENE.eval", f"a mention lies beyond the end of sentence {name}")
-                labels = [Label(places[first], places[last] + 1, text, "Gene") for first, last, text in rows[name]]
+                labels = [Label(places[first], places[last] + 1, text, GENE.label) for first, last, text in rows[name]]
                 yield Labelled(Document(name, sentence), tuple(labels))
 
 

@@ -1,7 +1,8 @@
 """BioC, in XML and in JSON. Both are read and written through the JSON layout's structures."""
 
 import re
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from typing import Any
 
@@ -9,10 +10,10 @@ import msgspec
 from lxml.etree import _Element as Element
 
 from genewire import limits
-from genewire.documents.article import Article
-from genewire.documents.concepts import HUMAN
+from genewire.documents.article import Article, ConceptAssignment
+from genewire.documents.concepts import FAMILY, GENE, GENE_PREFIX, HUMAN, EntityType
 from genewire.documents.document import Document
-from genewire.documents.labels import Label, Labelled, gene_ids
+from genewire.documents.labels import Label, Labelled
 from genewire.documents.records import first_year, identifier
 from genewire.errors import InputError
 from genewire.formats import xml_chunks
@@ -28,10 +29,8 @@ XML_FOOTER = "</collection>\n"
 JSON_HEADER = '{"source": "genewire", "date": "", "key": "BioC.key", "infons": {}, "documents": [\n'
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # and CR, which parsers turn into LF
 _PLAIN_SYMBOL = re.compile(r"[A-Za-z][\w.-]*")
-_ID_INFONS = ("identifier", "ncbi gene identifier", "ncbi gene")
-# The NLM-Gene corpus has its own types for an article's main genes, and marks families by a code.
-_MAIN_GENE_TYPES = ("GENERIF", "STARGENE")
-_FAMILY_CODES = ("222", "333")
+_ID_INFONS = ("identifier", "ncbi gene identifier", "ncbi gene", "mesh")
+_FAMILY_CODES = ("222", "333")  # by which the NLM-Gene corpus marks a family
 
 
 class Location(msgspec.Struct):
@@ -152,23 +151,23 @@ def _identifier(document: BiocDocument, infons: dict[str, Any]) -> int | str:
 def _label(annotation: Annotation, shift: int) -> Label:
     infons = {key.lower(): str(value) for key, value in annotation.infons.items()}
     kind = infons.get("type", "").strip()
-    if kind in ("Gene", *_MAIN_GENE_TYPES):
-        kind = "FamilyName" if infons.get("code") in _FAMILY_CODES else "Gene"
+    if GENE.is_called(kind) and infons.get("code") in _FAMILY_CODES:
+        kind = FAMILY.label
     return Label(
         start=min(location.offset for location in annotation.locations) + shift,
         end=max(location.offset + location.length for location in annotation.locations) + shift,
         text=annotation.text,
         type=kind,
-        gene_ids=gene_ids(kind, next((infons[key] for key in _ID_INFONS if key in infons), "")),
+        ids=next((infons[key] for key in _ID_INFONS if key in infons), ""),
     )
 
 
-def write_json(article: Article) -> str:
-    return msgspec.json.encode(from_article(article, str)).decode()
+def write_json(types: Sequence[EntityType], article: Article) -> str:
+    return msgspec.json.encode(from_article(article, types, str)).decode()
 
 
-def write_xml(article: Article) -> str:
-    document = from_article(article, xml_safe)
+def write_xml(types: Sequence[EntityType], article: Article) -> str:
+    document = from_article(article, types, xml_safe)
     parts = [f"<document><id>{_escaped(str(document.id))}</id>{_infons_as_xml(document.infons)}"]
     for passage in document.passages:
         parts.append(f"\n<passage>{_infons_as_xml(passage.infons)}<offset>{passage.offset}</offset>")
@@ -196,33 +195,44 @@ def _infons_as_xml(infons: dict[str, Any]) -> str:
     return "".join([f'<infon key="{key}">{_escaped(value)}</infon>' for key, value in infons.items()])
 
 
-def accession(gene_id: int, symbol: str, tax_id: int) -> str:
-    """PubTator3's name for a gene. Symbols are shared between species, so only a human gene goes by its symbol."""
-    return f"@GENE_{symbol if tax_id == HUMAN and _PLAIN_SYMBOL.fullmatch(symbol) else gene_id}"
+def _accession(kind: EntityType, concept: ConceptAssignment, article: Article) -> str:
+    """PubTator3's name for a concept. Symbols are shared between species, so only a human gene goes by its symbol."""
+    name = "_".join(concept.name.split())
+    if kind == GENE:
+        gene_id = int(concept.id.removeprefix(GENE_PREFIX))
+        is_human = any(gene.gene_id == gene_id and gene.tax_id == HUMAN for gene in article.genes)
+        name = concept.name if is_human and _PLAIN_SYMBOL.fullmatch(concept.name) else str(gene_id)
+    return kind.accession_prefix and kind.accession_prefix + name
 
 
-def from_article(article: Article, clean: Callable[[str], str]) -> BiocDocument:
+def _link_infons(kind: EntityType, linked: Sequence[ConceptAssignment], article: Article) -> dict[str, str]:
+    infons = {
+        "identifier": kind.written_ids(concept.id for concept in linked),
+        "database": kind.database,
+        "name": ";".join(concept.name for concept in linked),
+        "accession": _accession(kind, linked[0], article),
+        "confidence": ";".join(str(concept.confidence) for concept in linked),
+    }
+    return {key: value for key, value in infons.items() if value}
+
+
+def from_article(article: Article, types: Sequence[EntityType], clean: Callable[[str], str]) -> BiocDocument:
     """With the infons that PubTator3 gives, and genewire's scores."""
-    title = Passage(infons={"type": "title"}, text=clean(article.title))
-    abstract = Passage(infons={"type": "abstract"}, offset=len(article.title) + 1, text=clean(article.abstract))
-    genes = {gene.gene_id: gene for gene in article.genes}
-    for number, mention in enumerate(article.mentions):
+    parts = article.passages or Document(article.pmid, article.title, article.abstract).passages
+    passages = [Passage(infons={"type": clean(p.section)}, offset=p.start, text=clean(p.text)) for p in parts]
+    starts = [part.start for part in parts]
+    concepts = {(concept.type, concept.id): concept for concept in article.concepts}
+    for number, (mention, kind) in enumerate(article.mentions_of(types)):
         infons = {"type": mention.type}
-        if linked := [genes[gene_id] for gene_id in mention.gene_ids]:
-            infons |= {
-                "identifier": ";".join(map(str, mention.gene_ids)),
-                "database": "ncbi_gene",
-                "name": clean(";".join(gene.symbol for gene in linked)),
-                "accession": accession(linked[0].gene_id, linked[0].symbol, linked[0].tax_id),
-                "confidence": ";".join(str(gene.confidence) for gene in linked),
-            }
+        if linked := [concepts[kind.name, concept_id] for concept_id in mention.concept_ids]:
+            infons |= {key: clean(value) for key, value in _link_infons(kind, linked, article).items()}
         location = Location(mention.start, mention.end - mention.start)
         annotation = Annotation(id=str(number), infons=infons, text=clean(mention.text), locations=[location])
-        (title if mention.start < abstract.offset else abstract).annotations.append(annotation)
+        passages[bisect_right(starts, mention.start) - 1].annotations.append(annotation)
     about = {"year": str(article.year or ""), "journal": article.journal, "retracted": "true" * article.retracted}
     return BiocDocument(
         id=clean(str(article.pmid)),
         pmid=article.pmid if isinstance(article.pmid, int) else None,
         infons={key: clean(value) for key, value in about.items() if value},
-        passages=[title, abstract],
+        passages=passages,
     )

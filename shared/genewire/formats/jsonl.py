@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from genewire import limits
 from genewire.documents.article import Article
+from genewire.documents.document import Passage
 from genewire.documents.labels import Labelled
 from genewire.documents.records import Skipped
 from genewire.formats import bioc, markup
@@ -71,7 +72,7 @@ class _Reader:
         if listed := next((fields[key] for key in _BIOC_LISTS if key in fields), None):
             for document in msgspec.json.decode(listed, type=list[msgspec.Raw]):
                 yield bioc.from_json(self._source, document)
-        elif "passages" in fields or self._labelled:
+        elif ("passages" in fields and "title" not in fields) or self._labelled:
             yield bioc.from_json(self._source, value)
         elif _EUROPE_PMC_LIST in fields:
             for result in msgspec.json.decode(fields[_EUROPE_PMC_LIST], type=_Results).result:
@@ -104,6 +105,10 @@ class _Reader:
             citation = reference.with_text(*reference.title_and_abstract())
         if "entrydate" in fields:
             citation = replace(citation, entry_date=msgspec.json.decode(fields["entrydate"], type=date | None))
+        if "passages" in fields:
+            passages = msgspec.json.decode(fields["passages"], type=list[Passage])
+            body = [(part.section, part.text) for part in passages if part.section not in ("title", "abstract")]
+            citation = replace(citation, body=tuple(body))
         annotated = any(
             _is_nested(fields[key]) and len(fields[key]) > 2 for key in fields.keys() & {"mentions", "genes"}
         )
@@ -115,4 +120,7 @@ def _is_nested(value: msgspec.Raw) -> bool:
 
 
 def write(article: Article) -> str:
-    return msgspec.json.encode(article).decode() + "\n"
+    fields = {name: getattr(article, name) for name in Article.__dataclass_fields__}
+    if not article.passages:
+        del fields["passages"]
+    return msgspec.json.encode(fields).decode() + "\n"

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from genewire.documents.article import Article
+from genewire.documents.concepts import DEFAULT_TYPES, EntityType
 from genewire.formats import bioc, jsonl, pubtator, row_outputs
 
 
@@ -32,12 +34,18 @@ class Output:
 
 _TSV = "text/tab-separated-values"
 
-OUTPUTS = {
-    "pubtator": Output("text/plain", pubtator.write),
-    "biocxml": Output("application/xml", bioc.write_xml, bioc.XML_HEADER, footer=bioc.XML_FOOTER),
-    "biocjson": Output("application/json", bioc.write_json, bioc.JSON_HEADER, ",\n", "\n]}\n"),
-    "jsonl": Output("application/jsonl", jsonl.write),
-    "tsv": Output(_TSV, row_outputs.tsv, row_outputs.TSV_HEADER),
-    "gene2pubmed": Output(_TSV, row_outputs.gene2pubmed, row_outputs.GENE2PUBMED_HEADER),
-    "gene2pubtator3": Output(_TSV, row_outputs.gene2pubtator3),
-}
+
+def outputs_for(types: Sequence[EntityType]) -> dict[str, Output]:
+    """The writers of articles that hold these types."""
+    return {
+        "pubtator": Output("text/plain", partial(pubtator.write, types)),
+        "biocxml": Output("application/xml", partial(bioc.write_xml, types), bioc.XML_HEADER, footer=bioc.XML_FOOTER),
+        "biocjson": Output("application/json", partial(bioc.write_json, types), bioc.JSON_HEADER, ",\n", "\n]}\n"),
+        "jsonl": Output("application/jsonl", jsonl.write),
+        "tsv": Output(_TSV, partial(row_outputs.tsv, types), "\t".join(row_outputs.columns(types)) + "\n"),
+        "gene2pubmed": Output(_TSV, row_outputs.gene2pubmed, row_outputs.GENE2PUBMED_HEADER),
+        "gene2pubtator3": Output(_TSV, partial(row_outputs.gene2pubtator3, types)),
+    }
+
+
+OUTPUTS = outputs_for(DEFAULT_TYPES)

@@ -1,12 +1,13 @@
 """PubTator: `ID|t|title`, `ID|a|abstract`, then a tab-separated row for each mention."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from genewire import limits
 from genewire.documents.article import Article
+from genewire.documents.concepts import EntityType
 from genewire.documents.document import Document
-from genewire.documents.labels import Label, Labelled, gene_ids
+from genewire.documents.labels import Label, Labelled
 from genewire.documents.records import identifier
 from genewire.formats.cells import unquoted
 from genewire.formats.input_source import Source
@@ -67,14 +68,15 @@ def _label(source: Source, number: int, line: str) -> Label:
     row = line.split("\t")
     if len(row) < 5 or not all(_OFFSET.fullmatch(offset.strip()) for offset in row[1:3]):
         raise source.error(f"line {number} is not ID, start, end, text and type, separated by tabs: {line[:40]!r}")
-    kind = row[4].strip()
-    return Label(int(row[1]), int(row[2]), row[3], kind, gene_ids(kind, "".join(row[5:6])))
+    return Label(int(row[1]), int(row[2]), row[3], row[4].strip(), "".join(row[5:6]).strip())
 
 
-def write(article: Article) -> str:
+def write(types: Sequence[EntityType], article: Article) -> str:
+    """The format has two passages, so a body follows the abstract on its line."""
     name = one_line(str(article.pmid)).replace("|", "_")
+    rest = article.text[len(article.title) + 1 :]
     rows = [
-        f"{name}\t{m.start}\t{m.end}\t{one_line(m.text)}\t{m.type}\t{';'.join(map(str, m.gene_ids))}\n"
-        for m in article.mentions
+        f"{name}\t{m.start}\t{m.end}\t{one_line(m.text)}\t{m.type}\t{one_line(kind.written_ids(m.concept_ids))}\n"
+        for m, kind in article.mentions_of(types)
     ]
-    return f"{name}|t|{one_line(article.title)}\n{name}|a|{one_line(article.abstract)}\n{''.join(rows)}\n"
+    return f"{name}|t|{one_line(article.title)}\n{name}|a|{one_line(rest)}\n{''.join(rows)}\n"

@@ -2,10 +2,12 @@
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from genewire.documents.article import Article
+from genewire.documents.concepts import DEFAULT_TYPES, GENE, GENE_PREFIX, EntityType
 
 COLUMNS = {
     "pmid": "int64",
@@ -21,7 +23,7 @@ COLUMNS = {
     "model": "string",
     "title": "string",
 }
-TSV_HEADER = "\t".join(COLUMNS) + "\n"
+CONCEPT_COLUMNS = {"type": "string", "id": "string", "name": "string"}
 GENE2PUBMED_HEADER = "#tax_id\tGeneID\tPubMed_ID\n"
 
 _BREAKS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -41,48 +43,66 @@ def cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if '"' in text else text
 
 
-def tsv(article: Article) -> str:
-    if not article.genes:
-        return ""
-    pmid = article.pmid if isinstance(article.pmid, int) else cell(article.pmid)
-    ending = f"{article.year or ''}\t{str(article.retracted).lower()}\t{article.model}\t{cell(article.title)}\n"
-    return "".join(
-        f"{pmid}\t{gene.gene_id}\t{cell(gene.symbol)}\t{gene.tax_id}\t{'' if gene.ep is None else gene.ep}\t"
-        f"{gene.confidence}\t{gene.subject}\t{gene.mentions}\t{ending}"
-        for gene in article.genes
-    )
+def _beyond_genes(types: Sequence[EntityType]) -> bool:
+    """Whether a table is of concepts. By default it is of genes, though families are among the default types."""
+    return set(types) not in ({GENE}, set(DEFAULT_TYPES))
+
+
+def columns(types: Sequence[EntityType]) -> dict[str, str]:
+    return COLUMNS | CONCEPT_COLUMNS if _beyond_genes(types) else COLUMNS
+
+
+def _rows(types: Sequence[EntityType], article: Article) -> Iterator[tuple[object, ...]]:
+    """The values of `columns`, with the genes first."""
+    wide, source = _beyond_genes(types), (article.year, article.retracted, article.model, article.title)
+    for gene in article.genes if GENE in types else ():
+        scores = gene.ep, gene.confidence, gene.subject, gene.mentions
+        named = (GENE.name, f"{GENE_PREFIX}{gene.gene_id}", gene.symbol) if wide else ()
+        yield article.pmid, gene.gene_id, gene.symbol, gene.tax_id, *scores, *source, *named
+    others = {kind.name for kind in types if wide and kind != GENE}
+    for concept in article.concepts:
+        if concept.type in others:
+            scores = concept.ep, concept.confidence, concept.subject, concept.mentions
+            yield article.pmid, None, None, None, *scores, *source, concept.type, concept.id, concept.name
+
+
+def _tsv_cell(value: object) -> str:
+    if isinstance(value, str):
+        return cell(value)
+    return "" if value is None else str(value).lower()
+
+
+def tsv(types: Sequence[EntityType], article: Article) -> str:
+    return "".join("\t".join(map(_tsv_cell, row)) + "\n" for row in _rows(types, article))
 
 
 def gene2pubmed(article: Article) -> str:
     return "".join(f"{gene.tax_id}\t{gene.gene_id}\t{article.pmid}\n" for gene in article.genes)
 
 
-def gene2pubtator3(article: Article) -> str:
-    names: dict[int, dict[str, None]] = {gene.gene_id: {} for gene in article.genes}
+def gene2pubtator3(types: Sequence[EntityType], article: Article) -> str:
+    """A concept whose ID PubTator does not write, as a family, has no row."""
+    texts: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for mention in article.mentions:
-        for gene_id in mention.gene_ids:
-            if gene_id in names:
-                names[gene_id][mention.text.replace("|", " ")] = None
+        for concept_id in mention.concept_ids:
+            texts[mention.type, concept_id][mention.text.replace("|", " ")] = None
+    by_name = {kind.name: kind for kind in types}
+    assigned = [(GENE.name, f"{GENE_PREFIX}{gene.gene_id}") for gene in article.genes]
+    assigned += [(concept.type, concept.id) for concept in article.concepts if concept.type != GENE.name]
     return "".join(
-        f"{article.pmid}\tGene\t{gene_id}\t{cell('|'.join(names[gene_id]))}\tgenewire\n" for gene_id in names
+        f"{article.pmid}\t{kind.label}\t{cell(written)}\t{cell('|'.join(texts[kind.label, concept_id]))}\tgenewire\n"
+        for name, concept_id in assigned
+        if (kind := by_name.get(name)) and (written := kind.written_ids([concept_id]))
     )
 
 
-def parquet(batches: Iterable[Sequence[Article]]) -> Iterator[bytes]:
+def parquet(batches: Iterable[Sequence[Article]], types: Sequence[EntityType] = DEFAULT_TYPES) -> Iterator[bytes]:
     """The file's bytes, a row group at a time."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    schema = pa.schema(COLUMNS.items())
-    rows = (
-        (
-            *(article.pmid, gene.gene_id, gene.symbol, gene.tax_id, gene.ep, gene.confidence, gene.subject),
-            *(gene.mentions, article.year, article.retracted, article.model, article.title),
-        )
-        for batch in batches
-        for article in batch
-        for gene in article.genes
-    )
+    schema = pa.schema(columns(types).items())
+    rows = (row for batch in batches for article in batch for row in _rows(types, article))
     sink = io.BytesIO()
     with pq.ParquetWriter(sink, schema, compression="zstd") as writer:
         while group := list(islice(rows, _ROW_GROUP)):

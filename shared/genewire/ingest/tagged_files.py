@@ -8,7 +8,8 @@ from pathlib import Path
 
 from genewire.documents.tag_options import TagOptions
 from genewire.formats import inputs
-from genewire.formats.outputs import OUTPUTS
+from genewire.formats.outputs import Output, outputs_for
+from genewire.models.type_taggers import types_named
 from genewire.system.processes import Workers
 
 _WORTH_FORKING = 3  # chunks
@@ -23,7 +24,8 @@ def tag_files(
     """The output in pieces, in the order of the input. `report` hears of each record that is skipped."""
     work = ((file, chunk) for file in files for chunk in inputs.split(file))
     first = list(islice(work, _WORTH_FORKING))
-    setup = partial(_worker, output, options, min_confidence)
+    writer = outputs_for(types_named(options.types))[output]
+    setup = partial(_worker, writer, options, min_confidence)
 
     def encoded(results: Iterable[Done]) -> Iterator[bytes]:
         for piece, skipped in results:
@@ -37,10 +39,12 @@ def tag_files(
             results = map(setup(shared=False), first)
         else:
             results = stack.enter_context(Workers(partial(setup, shared=True))).map(chain(first, work))
-        yield from OUTPUTS[output].join(encoded(results))
+        yield from writer.join(encoded(results))
 
 
-def _worker(output: str, options: TagOptions, min_confidence: float | None, *, shared: bool) -> Callable[[Work], Done]:
+def _worker(
+    writer: Output, options: TagOptions, min_confidence: float | None, *, shared: bool
+) -> Callable[[Work], Done]:
     from genewire.models import stages
     from genewire.models.article_tagging import tag_records
     from genewire.models.current_model import current_model
@@ -53,6 +57,6 @@ def _worker(output: str, options: TagOptions, min_confidence: float | None, *, s
     def tag(work: Work) -> Done:
         file, chunk = work
         articles, skipped = tag_records(model, file, chunk.records(), options, min_confidence)
-        return OUTPUTS[output].encode(articles), skipped
+        return writer.encode(articles), skipped
 
     return tag

@@ -1,12 +1,13 @@
 """Joins documents, their annotations and their concepts' names into the articles that users get."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import isnan
 
 import numpy as np
 
 from genewire.documents.annotations import Annotations, Table
-from genewire.documents.article import Article, Assignment, Mention
+from genewire.documents.article import Article, Assignment, ConceptAssignment, Mention
+from genewire.documents.concepts import GENE, GENE_PREFIX, Concept, type_codes
 from genewire.documents.document import Document
 from genewire.lexicon.catalog import Catalog
 from genewire.models.type_taggers import types_by_code
@@ -28,32 +29,49 @@ def assemble(
             mentions=[],
             genes=[],
             retraction_notice=c.retraction_notice,
+            passages=c.passages if c.body else [],
         )
         for c, model in zip(citations, models, strict=True)
     ]
-    rows = annotations.assignments
-    for position, gene_id, symbol, tax_id, count, ep, confidence, subject in zip(
-        *(rows["article"].tolist(), rows["concept"].tolist(), catalog.symbols(rows["concept"])),
-        *(rows["tax_id"].tolist(), rows["mentions"].tolist(), rows["ep"].tolist()),
-        *(_rounded(rows, "confidence"), _rounded(rows, "subject")),
-        strict=True,
-    ):
-        assignment = Assignment(gene_id, symbol, tax_id, count, None if isnan(ep) else ep, confidence, subject)
-        articles[position].genes.append(assignment)
+    concepts = _concepts(annotations, catalog)
+    _add_assignments(articles, annotations.assignments, concepts)
     if mentions:
-        _add_mentions(articles, annotations)
+        _add_mentions(articles, annotations, concepts)
     return articles
 
 
-def _add_mentions(articles: list[Article], annotations: Annotations) -> None:
+def _concepts(annotations: Annotations, catalog: Catalog) -> dict[int, Concept]:
+    """By number, with the genes."""
+    numbers = annotations.assignments["concept"]
+    gene_ids = numbers[type_codes(numbers) == GENE.code]
+    symbols = dict(zip(gene_ids.tolist(), catalog.symbols(gene_ids), strict=True))
+    genes = {gene_id: Concept(GENE, f"{GENE_PREFIX}{gene_id}", symbol) for gene_id, symbol in symbols.items()}
+    return {**annotations.concepts, **genes}
+
+
+def _add_assignments(articles: list[Article], rows: Table, concepts: Mapping[int, Concept]) -> None:
+    columns = rows[["article", "concept", "tax_id", "mentions", "ep"]].tolist()
+    for (position, number, tax_id, count, ep), confidence, subject in zip(
+        columns, _rounded(rows, "confidence"), _rounded(rows, "subject"), strict=True
+    ):
+        article, concept = articles[position], concepts[number]
+        scores = count, None if isnan(ep) else ep, confidence, subject
+        article.concepts.append(ConceptAssignment(concept.type.name, concept.id, concept.name, *scores))
+        if concept.type is GENE:
+            article.genes.append(Assignment(number, concept.name, tax_id, *scores))
+
+
+def _add_mentions(articles: list[Article], annotations: Annotations, concepts: Mapping[int, Concept]) -> None:
     texts = [article.text for article in articles]
     spans = annotations.mentions[["article", "start", "end", "type"]].tolist()
     made, types = [], types_by_code()
     for (position, start, end, code), chance in zip(spans, _rounded(annotations.mentions, "probability"), strict=True):
         made.append(Mention(start, end, texts[position][start:end], types[code].label, [], chance))
         articles[position].mentions.append(made[-1])
-    for mention, gene_id in annotations.links.tolist():
-        made[mention].gene_ids.append(gene_id)
+    for mention, number in annotations.links.tolist():
+        made[mention].concept_ids.append(concepts[number].id)
+        if concepts[number].type is GENE:
+            made[mention].gene_ids.append(number)
 
 
 def _rounded(table: Table, column: str) -> list[float]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from genewire.documents.annotations import Annotations
 from genewire.documents.concepts import EntityType
-from genewire.documents.tag_options import TagOptions
+from genewire.documents.tag_options import ALL_TYPES, TagOptions
 from genewire.errors import GenewireError
 
 if TYPE_CHECKING:
@@ -57,3 +57,11 @@ def types_named(names: Iterable[str] | None) -> list[EntityType]:
         if name not in known:
             raise GenewireError(f"unknown type {name!r}: choose from {', '.join(known)}")
     return [known[name] for name in wanted]
+
+
+def type_names(asked: str | Iterable[str]) -> tuple[str, ...] | None:
+    """A user's choice, as "all", "gene,family" or a list, in the one form that `TagOptions.types` has for it."""
+    listed = asked if isinstance(asked, str) else ",".join(map(str, asked))
+    names = listed.lower().replace("_", "-").replace(",", " ").split()
+    wanted = types_named(name for name in names or [""] if name != ALL_TYPES)
+    return None if ALL_TYPES in names else tuple(kind.name for kind in types_by_code().values() if kind in wanted)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
+from genewire.documents.concepts import DEFAULT_TYPES, FAMILY, GENE, GENE_OR_FAMILY, EntityType
 from genewire.documents.document import Document
 from genewire.documents.labels import Label, Labelled
 from genewire.lexicon.name_index import Kind, Lexicon
@@ -23,9 +24,6 @@ from genewire.numeric.ragged import Array, Flags, Integers, Rows, positions, tak
 from genewire.text.keys import INNER_UPPER
 from genewire.text.sentences import sentence_starts
 
-_FAMILY_TYPES = {"familyname", "family", "gene-n"}
-_GENE_TYPES = {"gene", "generif", "stargene", "gene-y", "protein", "dna", "rna"}
-_MIXED_TYPE = "geneorgeneproduct"
 _SHOWN_PMIDS = 10
 _SHORTEST_ABSTRACT = 300
 _FAMOUS = 7
@@ -41,7 +39,7 @@ _MOLECULAR = re.compile(
 
 @dataclass(frozen=True)
 class Example:
-    """A document whose labels are typed "gene" or "family" and lie on their text."""
+    """A document whose labels lie on their text, each with the name of an entity type as its `type`."""
 
     citation: Document
     labels: tuple[Label, ...] = ()
@@ -66,7 +64,10 @@ class Example:
 
     @property
     def gene_ids(self) -> set[int]:
-        return {gene for label in self.labels if label.type == "gene" for gene in label.gene_ids}
+        return {gene for label in self.labels if label.type == GENE.name for gene in label.gene_ids}
+
+    def concept_ids(self, kind: EntityType) -> set[str]:
+        return {one for label in self.labels if label.type == kind.name for one in kind.concept_ids(label.ids)}
 
     def fold(self, folds: int) -> int:
         """The same in every corpus that holds the article."""
@@ -81,26 +82,28 @@ def pmids(some: Sequence[Example]) -> Array:
     return np.array([str(example.citation.pmid) for example in some], str)
 
 
-def _typed(labels: Sequence[Label], lexicon: Lexicon) -> Iterator[Label]:
+def _typed(labels: Sequence[Label], lexicon: Lexicon, types: Sequence[EntityType]) -> Iterator[Label]:
     """A corpus that calls families genes is taken to mean a gene where the text is some gene's name."""
     listed = lexicon.names.find(name_keys([label.text for label in labels]).key) >= 0
     for label, is_name in zip(labels, listed.tolist(), strict=True):
-        written = label.type.lower()
-        if written == _MIXED_TYPE:
-            written = "gene" if is_name or (len(label.gene_ids) == 1 and not label.text.endswith("s")) else "family"
-        if written in _GENE_TYPES | _FAMILY_TYPES:
-            yield Label(
-                label.start, label.end, label.text, "gene" if written in _GENE_TYPES else "family", label.gene_ids
-            )
+        written = label.type
+        if written.lower() == GENE_OR_FAMILY.lower():
+            is_single = is_name or (len(label.gene_ids) == 1 and not label.text.endswith("s"))
+            written = GENE.name if is_single else FAMILY.name
+        yield from (structs.replace(label, type=kind.name) for kind in types if kind.is_called(written))
 
 
 def examples(
-    name: str, documents: Iterable[Labelled], lexicon: Lexicon, report: Callable[[str], None]
+    name: str,
+    documents: Iterable[Labelled],
+    lexicon: Lexicon,
+    report: Callable[[str], None],
+    types: Sequence[EntityType] = DEFAULT_TYPES,
 ) -> list[Example]:
     """A document with a label that misses its text is left out whole: its other offsets cannot be trusted either."""
     kept, faulty = [], []
     for document in documents:
-        labels, text = tuple(_typed(document.labels, lexicon)), document.citation.text
+        labels, text = tuple(_typed(document.labels, lexicon, types)), document.citation.text
         if any(label.misses(text) for label in labels):
             faulty.append(str(document.citation.pmid))
         else:
