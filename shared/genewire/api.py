@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import get_args
 
 from genewire.documents.article import Article
-from genewire.documents.tag_options import Method, TagOptions
+from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.formats.input_source import StrPath
 from genewire.grounding.groundings import Grounding
 from genewire.lexicon.species import Wanted, taxa
 from genewire.models.current_model import current_model
+from genewire.models.type_taggers import type_names
 
 log = logging.getLogger(__name__)
 
@@ -20,15 +21,16 @@ def tag(
     *,
     title: str | None = None,
     abstract: str | None = None,
+    types: str | Iterable[str] = DEFAULT_TYPE_NAMES,
     species: str | Iterable[str | int] = (),
     method: Method = "best",
     min_confidence: float | None = None,
     min_mention_probability: float | None = None,
 ) -> Article:
-    """Find the genes in a text, or in a title and an abstract. Offsets count over them as given."""
+    """Find the genes, or other types, in a text, or a title and an abstract. Offsets count over them as given."""
     from genewire.models.article_tagging import tag_text
 
-    options = _options(species, method, min_mention_probability, genetics_only=False)
+    options = _options(types, species, method, min_mention_probability, genetics_only=False)
     return tag_text(
         current_model(), text, title=title, abstract=abstract, options=options, min_confidence=min_confidence
     )
@@ -37,17 +39,18 @@ def tag(
 def tag_file(
     path: StrPath,
     *,
+    types: str | Iterable[str] = DEFAULT_TYPE_NAMES,
     species: str | Iterable[str | int] = (),
     method: Method = "best",
     min_confidence: float | None = None,
     min_mention_probability: float | None = None,
     genetics_only: bool = False,
 ) -> Iterator[Article]:
-    """Find the genes in every article of a file or a folder, in order and in flat memory."""
+    """Find the genes, or other types, in every article of a file or a folder, in order and in flat memory."""
     from genewire.formats.inputs import expand, split
     from genewire.models.article_tagging import tag_records
 
-    options = _options(species, method, min_mention_probability, genetics_only)
+    options = _options(types, species, method, min_mention_probability, genetics_only)
     model = current_model()
     for file in expand([path]):
         for chunk in split(file):
@@ -63,10 +66,18 @@ def ground(names: str | Iterable[object], *, species: Wanted = ()) -> list[Groun
 
 
 def _options(
-    species: str | Iterable[str | int], method: Method, probability: float | None, genetics_only: bool
+    types: str | Iterable[str],
+    species: str | Iterable[str | int],
+    method: Method,
+    probability: float | None,
+    genetics_only: bool,
 ) -> TagOptions:
     if method not in get_args(Method):
         raise GenewireError(f"unknown method {method!r}: choose from {', '.join(get_args(Method))}")
     return TagOptions(
-        method=method, tax_ids=taxa(species), min_mention_probability=probability, genetics_only=genetics_only
+        method=method,
+        tax_ids=taxa(species),
+        min_mention_probability=probability,
+        genetics_only=genetics_only,
+        types=type_names(types),
     )

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 import click
 
-from genewire.documents.tag_options import Method, TagOptions
+from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.lexicon.species import SPECIES, tax_id
 
@@ -72,6 +72,24 @@ def species(purpose: str, name: str = "species") -> Callable[[Callback], Callbac
     return click.option("--species", name, multiple=True, metavar="NAME...", callback=_tax_ids, help=described)
 
 
+def _type_names(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...] | None:
+    from genewire.models.type_taggers import type_names
+
+    return type_names(values)
+
+
+def types(default: str = ",".join(DEFAULT_TYPE_NAMES)) -> Callable[[Callback], Callback]:
+    return click.option(
+        "--types",
+        multiple=True,
+        default=[default],
+        show_default=True,
+        metavar="all|TYPE,...",
+        callback=_type_names,
+        help="The entity types wanted.",
+    )
+
+
 min_confidence = click.option(
     "--min-confidence", type=Probability(), help="Leave out less confident genes.  [default: the model's cutoff]"
 )
@@ -84,7 +102,7 @@ def _applied(function: Callback, *options: Callable[[Callback], Callback]) -> Ca
 
 
 def tagging(function: Callback) -> Callback:
-    """An option for each field of TagOptions, passed on as `options`."""
+    """An option for each field of TagOptions, passed on as `options`. A command adds `types` with its own default."""
 
     @wraps(function)
     def with_options(**given: Any) -> Any:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from genewire import limits
 from genewire.documents.article import Article
-from genewire.documents.tag_options import Method, TagOptions
+from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import GeneList
 from genewire.lexicon.gene import Gene
@@ -143,7 +143,10 @@ class Text(Confidence, InSpecies):
 
     def options(self, index: Index) -> TagOptions:
         return TagOptions(
-            method=self.method, tax_ids=self.tax_ids(index), min_mention_probability=self.min_mention_probability
+            method=self.method,
+            tax_ids=self.tax_ids(index),
+            min_mention_probability=self.min_mention_probability,
+            types=DEFAULT_TYPE_NAMES,
         )
 
     def tagged(self, index: Index) -> Article:

@@ -1,10 +1,11 @@
-"""Predicted labels against gold ones: exact spans and (article, gene) pairs, micro-averaged over the gold articles."""
+"""Predicted labels against gold ones: exact spans and (article, concept) pairs, micro-averaged over gold articles."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, TypeVar
 
+from genewire.documents.concepts import GENE
 from genewire.evaluation.gold_labels import Labels, Pair, Span
 from genewire.evaluation.measures import Counts
 from genewire.lexicon.catalog import Catalog
@@ -19,7 +20,7 @@ class Error:
     measure: Literal["span", "pair"]
     kind: Literal["missed", "false"]
     item: str
-    """The offsets, or the gene's ID and symbol."""
+    """The offsets, or the concept's ID, with a gene's symbol."""
     text: str
     context: str
 
@@ -46,16 +47,20 @@ class Comparison:
             "articles_wrong": len({article for article, _ in gold.pairs ^ self.pairs}),
             "pair": _count(gold.pairs, self.pairs).rates(),
         }
-        species: dict[str, dict[str, Any]] = {}
-        for name, counts in _count_by(lambda pair: self._species(pair[1:]), gold.pairs, self.pairs).items():
-            species[name] = {"pair": counts.rates() | asdict(counts)}
         if gold.spans:
             figures["span"] = _count(gold.spans, self.spans).rates()
-            gene_ids = self.predicted.spans | gold.spans
-            by_species = _count_by(lambda span: self._species(gene_ids.get(span, ())), gold.spans, self.spans)
-            for name, counts in by_species.items():
-                species.setdefault(name, {})["span"] = counts.rates() | asdict(counts)
-        return figures | {"species": species if gold.pairs else {}}
+        return figures | {"species": self._by_species() if gold.pairs and gold.kind == GENE else {}}
+
+    def _by_species(self) -> dict[str, dict[str, Any]]:
+        gold, gene_ids = self.gold, self.predicted.spans | self.gold.spans
+        measures = {"pair": _count_by(lambda pair: self._species(pair[1:]), gold.pairs, self.pairs)}
+        if gold.spans:
+            measures["span"] = _count_by(lambda span: self._species(gene_ids.get(span, ())), gold.spans, self.spans)
+        species: dict[str, dict[str, Any]] = {}
+        for measure, groups in measures.items():
+            for name, counts in groups.items():
+                species.setdefault(name, {})[measure] = counts.rates() | asdict(counts)
+        return species
 
     def errors(self) -> list[Error]:
         """By article. A wrong pair is shown with its first mention."""
@@ -67,11 +72,10 @@ class Comparison:
         )
         for kind, labels, spans, pairs in sides:
             errors += [Error(s[0], "span", kind, f"{s[1]}-{s[2]}", *self._quote(s)) for s in sorted(spans)]
-            first = {(s[0], gene): s for s in sorted(labels.spans, reverse=True) for gene in labels.spans[s]}
-            for article, gene_id in sorted(pairs):
-                gene = self.catalog.get(gene_id)
-                item = f"{gene_id} {gene.symbol} ({species_name(gene.tax_id)})" if gene else str(gene_id)
-                errors.append(Error(article, "pair", kind, item, *self._quote(first.get((article, gene_id)))))
+            first = {(s[0], number): s for s in sorted(labels.spans, reverse=True) for number in labels.spans[s]}
+            for pair in sorted(pairs):
+                article, number = pair
+                errors.append(Error(article, "pair", kind, self._named(number, labels), *self._quote(first.get(pair))))
         return sorted(errors, key=lambda error: (error.article, error.measure))
 
     def _span_errors(self) -> tuple[set[Span], set[Span]]:
@@ -85,6 +89,12 @@ class Comparison:
             if not any(other_start < end and start < other_end for other_start, other_end in accepted[article])
         }
         return missed, self.spans - self.gold.spans.keys() - (self.gold.alternatives or set())
+
+    def _named(self, number: int, labels: Labels) -> str:
+        if labels.kind != GENE:
+            return labels.ids[number]
+        gene = self.catalog.get(number)
+        return f"{number} {gene.symbol} ({species_name(gene.tax_id)})" if gene else str(number)
 
     def _species(self, gene_ids: tuple[int, ...]) -> str:
         if not gene_ids:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from genewire.documents.annotations import Annotations
-from genewire.documents.concepts import FAMILY
+from genewire.documents.concepts import FAMILY, GENE, GENE_OR_FAMILY, EntityType, concept_number
 from genewire.documents.document import Document
 from genewire.documents.records import whole_number
 from genewire.errors import InputError
@@ -17,58 +17,67 @@ from genewire.formats.input_source import open_source
 
 Span = tuple[str, int, int]
 Pair = tuple[str, int]
-
-# The corpora's names for a single gene. BioRED's also covers families.
-_GENE_OR_FAMILY = "geneorgeneproduct"
-_GENE_TYPES = {"gene", _GENE_OR_FAMILY, "generif", "stargene", "gene-y", "protein"}
-_FAMILY_TYPES = {"familyname", "gene-n"}
+"""An article and a concept's number, which for a gene is its ID."""
 
 
 @dataclass
 class Labels:
+    """Of one entity type."""
+
     citations: dict[str, Document] = field(default_factory=dict)
     spans: dict[Span, tuple[int, ...]] = field(default_factory=dict)
-    """Each mention of a single gene, with its gene IDs."""
+    """Each mention, with its concepts' numbers."""
     families: set[Span] = field(default_factory=set)
+    """Where the type is genes."""
     pairs: set[Pair] = field(default_factory=set)
     families_are_genes: bool = False
     alternatives: set[Span] | None = None
     """The other boundaries that BC2GM accepts; None for any other corpus."""
     misplaced: list[Span] = field(default_factory=list)
-    """The genes' mentions whose offsets do not cover the text that the file gives them."""
+    """The mentions whose offsets do not cover the text that the file gives them."""
+    kind: EntityType = GENE
+    ids: dict[int, str] = field(default_factory=dict)
+    """By number."""
 
     def add_documents(self, documents: Iterable[Labelled]) -> "Labels":
         for document in documents:
             article, text = str(document.citation.pmid), document.citation.text
             self.citations[article] = document.citation
             for label in document.labels:
-                kind = label.type.lower()
-                self.families_are_genes |= kind == _GENE_OR_FAMILY
-                if kind in _GENE_TYPES:
-                    self._add_gene(span := (article, label.start, label.end), label.gene_ids)
+                span = article, label.start, label.end
+                if self.kind.is_called(label.type):
+                    self.families_are_genes |= label.type.lower() == GENE_OR_FAMILY.lower()
+                    self._add(span, self._numbers(label.ids))
                     if label.text and label.misses(text):
                         self.misplaced.append(span)
-                elif kind in _FAMILY_TYPES:
-                    self.families.add((article, label.start, label.end))
+                elif self.kind == GENE and FAMILY.is_called(label.type):
+                    self.families.add(span)
         return self
 
     def add_annotations(self, citations: Sequence[Document], annotations: Annotations) -> "Labels":
         self.citations.update((str(citation.pmid), citation) for citation in citations)
-        spans = mention_spans(citations, annotations)
-        for span, code in zip(spans, annotations.mentions["type"].tolist(), strict=True):
-            if code == FAMILY.code:
+        spans, codes = mention_spans(citations, annotations), annotations.mentions["type"].tolist()
+        for span, code in zip(spans, codes, strict=True):
+            if code == self.kind.code:
+                self._add(span, ())
+            elif self.kind == GENE and code == FAMILY.code:
                 self.families.add(span)
-            else:
-                self._add_gene(span, ())
-        for mention, gene_id in annotations.links.tolist():
-            self._add_gene(spans[mention], (gene_id,))
+        for mention, number in annotations.links.tolist():
+            if codes[mention] == self.kind.code:
+                self._add(spans[mention], self.comparable(annotations, number))
         return self
+
+    def comparable(self, annotations: Annotations, number: int) -> tuple[int, ...]:
+        """A concept as it would be read from the model's output: none if no corpus has its kind of ID."""
+        if self.kind == GENE:
+            return (number,)
+        return self._numbers(self.kind.written_ids([annotations.concepts[number].id]))
 
     def only(self, articles: Container[str]) -> "Labels":
         return replace(
             self,
             citations={article: citation for article, citation in self.citations.items() if article in articles},
-            spans={span: gene_ids for span, gene_ids in self.spans.items() if span[0] in articles},
+            spans={span: numbers for span, numbers in self.spans.items() if span[0] in articles},
             families={span for span in self.families if span[0] in articles},
             pairs={pair for pair in self.pairs if pair[0] in articles},
         )
@@ -77,9 +86,14 @@ class Labels:
         article, start, end = span
         return self.citations[article].text[start:end] if article in self.citations else ""
 
-    def _add_gene(self, span: Span, gene_ids: tuple[int, ...]) -> None:
-        self.spans[span] = self.spans.get(span, ()) + gene_ids
-        self.pairs.update((span[0], gene_id) for gene_id in gene_ids)
+    def _numbers(self, written: str) -> tuple[int, ...]:
+        ids = {concept_number(self.kind.code, one): one for one in self.kind.concept_ids(written)}
+        self.ids |= ids
+        return tuple(ids)
+
+    def _add(self, span: Span, numbers: tuple[int, ...]) -> None:
+        self.spans[span] = self.spans.get(span, ()) + numbers
+        self.pairs.update((span[0], number) for number in numbers)
 
 
 def mention_spans(citations: Sequence[Document], annotations: Annotations) -> list[Span]:
@@ -87,14 +101,17 @@ def mention_spans(citations: Sequence[Document], annotations: Annotations) -> li
     return [(str(citations[article].pmid), start, end) for article, start, end in places]
 
 
-def read_gold(path: Path) -> Labels:
+def read_gold(path: Path, kind: EntityType = GENE) -> Labels:
     """From PubTator, BioC, a BC2GM folder, or a BioCreative II GN `.genelist`, which has pairs but no text."""
-    if path.suffix.lower() == ".genelist":
+    is_genelist, is_bc2gm = path.suffix.lower() == ".genelist", (path / "GENE.eval").exists()
+    if kind != GENE and (is_genelist or is_bc2gm):
+        raise InputError(path, f"has only genes, so it cannot score the type {kind.name}")
+    if is_genelist:
         return Labels(pairs=set(_read_genelist(path)))
-    gold = Labels().add_documents(read_corpus(path))
+    gold = Labels(kind=kind).add_documents(read_corpus(path))
     if not gold.citations:
         raise InputError(path, "has no articles")
-    if (path / "GENE.eval").exists():
+    if is_bc2gm:
         others = path / "ALTGENE.eval"
         gold.alternatives = set(_read_eval(others, gold)) if others.exists() else set()
         gold.families_are_genes = True
@@ -108,7 +125,7 @@ def read_predictions(path: Path, gold: Labels) -> Labels:
             first_row = source.opening.partition(b"\n")[0].split(b"|")
         if first_row == [b""] or (len(first_row) > 1 and first_row[1][:1].isdigit()):
             return Labels(gold.citations, dict.fromkeys(_read_eval(path, gold), ()))
-    return Labels().add_documents(read_corpus(path))
+    return Labels(kind=gold.kind).add_documents(read_corpus(path))
 
 
 def _read_eval(path: Path, gold: Labels) -> Iterable[Span]:

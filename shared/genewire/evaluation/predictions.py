@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genewire.documents.annotations import Annotations, Table
-from genewire.documents.concepts import FAMILY, GENE
+from genewire.documents.concepts import FAMILY, GENE, EntityType
 from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
 from genewire.evaluation.gold_labels import Labels, mention_spans
@@ -21,8 +21,8 @@ JUDGED = np.dtype(
         ("half", "?"),  # which of two disjoint samples the article is in
         ("ep", "f8"),
         ("confidence", "f4"),
-        ("right", "?"),  # the gold file gives the article this gene
-        ("overlaps", "?"),  # one of its mentions overlaps a gold mention of any gene or family
+        ("right", "?"),  # the gold file gives the article this concept
+        ("overlaps", "?"),  # one of its mentions overlaps a gold mention of its type or, for a gene, of a family
     ]
 )
 
@@ -36,29 +36,32 @@ class Predictions:
         batches = (citations[start : start + BATCH] for start in range(0, len(citations), BATCH))
         return cls([(batch, annotate(model, batch, options)) for batch in batches])
 
-    def labels(self, min_confidence: float) -> Labels:
-        labels = Labels()
+    def labels(self, min_confidence: float, kind: EntityType = GENE) -> Labels:
+        labels = Labels(kind=kind)
         for citations, annotations in self.batches:
             labels.add_annotations(citations, annotations.above(min_confidence))
         return labels
 
     def judged(self, gold: Labels) -> Table:
-        """A JUDGED row for each assignment."""
+        """A JUDGED row for each assignment of the gold labels' type."""
         marked = defaultdict(list)
         for article, start, end in (*gold.spans, *gold.families):
             marked[article].append((start, end))
         rows = []
-        for citations, annotations in self.batches:
+        for citations, of_all_types in self.batches:
+            annotations = of_all_types.of_types([gold.kind.code])
             spans = mention_spans(citations, annotations)
             overlapping = set()
-            for mention, gene_id in annotations.links.tolist():
+            for mention, number in annotations.links.tolist():
                 article, start, end = spans[mention]
                 if any(gold_start < end and start < gold_end for gold_start, gold_end in marked[article]):
-                    overlapping.add((article, gene_id))
+                    overlapping.add((article, number))
             columns = annotations.assignments[["article", "concept", "ep", "confidence"]]
-            for position, gene_id, ep, confidence in columns.tolist():
-                pair = str(citations[position].pmid), gene_id
-                rows.append((position % 2, ep, confidence, pair in gold.pairs, pair in overlapping))
+            for position, number, ep, confidence in columns.tolist():
+                article = str(citations[position].pmid)
+                overlaps = (article, number) in overlapping
+                for compared in gold.comparable(annotations, number):
+                    rows.append((position % 2, ep, confidence, (article, compared) in gold.pairs, overlaps))
         return np.array(rows, JUDGED)
 
     def mention_curve(self, gold: Labels) -> Curve:

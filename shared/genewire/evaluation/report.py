@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from scipy.stats import ttest_ind
 
 from genewire.documents.annotations import Table
+from genewire.documents.concepts import GENE
 from genewire.evaluation import charts
 from genewire.evaluation.charts import Axis, Chart, histogram
 from genewire.evaluation.comparison import Comparison
@@ -27,7 +28,7 @@ _MOST_YEARS = 80
 def render(title: str, comparison: Comparison, figures: Mapping[str, Any], model: Model, judged: Table | None) -> str:
     """`judged` is None for another tool's output, which has no scores to analyse."""
     errors = comparison.errors()
-    analyses = _training(model) if judged is not None else {}
+    analyses = _training(model) if judged is not None and comparison.gold.kind == GENE else {}
     if judged is not None and len(judged):
         by_id = bool(comparison.gold.pairs)
         analyses |= _scores(judged, judged["right" if by_id else "overlaps"], by_id)
@@ -36,6 +37,7 @@ def render(title: str, comparison: Comparison, figures: Mapping[str, Any], model
     )
     return environment.get_template("report.html").render(
         title=title,
+        kind=comparison.gold.kind.name,
         figures=figures,
         errors=errors[:ERRORS_SHOWN],
         error_count=len(errors),

@@ -49,19 +49,23 @@ def types_by_code() -> dict[int, EntityType]:
     return {kind.code: kind for module in type_modules() for kind in module.TYPES}
 
 
+def type_named(name: str) -> EntityType:
+    known = {kind.name: kind for kind in types_by_code().values()}
+    if kind := known.get(name.strip().lower().replace("_", "-")):
+        return kind
+    raise GenewireError(f"unknown type {name!r}: choose from {', '.join(known)}")
+
+
 def types_named(names: Iterable[str] | None) -> list[EntityType]:
     """All of them for None."""
-    known = {kind.name: kind for kind in types_by_code().values()}
-    wanted = list(known if names is None else names)
-    for name in wanted:
-        if name not in known:
-            raise GenewireError(f"unknown type {name!r}: choose from {', '.join(known)}")
-    return [known[name] for name in wanted]
+    return list(types_by_code().values() if names is None else map(type_named, names))
 
 
-def type_names(asked: str | Iterable[str]) -> tuple[str, ...] | None:
+def type_names(asked: str | Iterable[str] | None) -> tuple[str, ...] | None:
     """A user's choice, as "all", "gene,family" or a list, in the one form that `TagOptions.types` has for it."""
+    if asked is None:
+        return None
     listed = asked if isinstance(asked, str) else ",".join(map(str, asked))
-    names = listed.lower().replace("_", "-").replace(",", " ").split()
-    wanted = types_named(name for name in names or [""] if name != ALL_TYPES)
-    return None if ALL_TYPES in names else tuple(kind.name for kind in types_by_code().values() if kind in wanted)
+    names = listed.lower().replace(",", " ").split() or [""]
+    wanted = types_named(name for name in names if name != ALL_TYPES)
+    return None if ALL_TYPES in names else tuple(kind.name for kind in types_named(None) if kind in wanted)

@@ -2,15 +2,16 @@ import time
 
 import click
 
-from genewire.documents.tag_options import TagOptions
+from genewire.documents.tag_options import ALL_TYPES, TagOptions
 from genewire.text.wording import counted
 from genewire_services.cli import loading
-from genewire_services.cli.options import Command, tagging
+from genewire_services.cli.options import Command, tagging, types
 
 
 @click.command(cls=Command)
 @loading.inputs_argument
 @loading.baseline_option
+@types(ALL_TYPES)
 @tagging
 @loading.processes_option
 def command(inputs: tuple[str, ...], baseline: bool, options: TagOptions, processes: int | None) -> None:

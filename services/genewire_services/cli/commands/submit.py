@@ -1,9 +1,9 @@
 import click
 
-from genewire.documents.tag_options import TagOptions
+from genewire.documents.tag_options import ALL_TYPES, TagOptions
 from genewire.text.wording import counted
 from genewire_services.cli import loading
-from genewire_services.cli.options import Command, tagging
+from genewire_services.cli.options import Command, tagging, types
 
 
 @click.command(cls=Command)
@@ -12,6 +12,7 @@ from genewire_services.cli.options import Command, tagging
 @click.option(
     "--baseline", is_flag=True, help="Let updates go first. The default for NLM's files in a folder `baseline`."
 )
+@types(ALL_TYPES)
 @tagging
 def command(inputs: tuple[str, ...], wait: bool, baseline: bool, options: TagOptions) -> None:
     """Hand files or folders to the workers."""

@@ -13,6 +13,7 @@ from genewire_services.cli import output as destination
 @click.option("--format", "layout", type=click.Choice(ARTICLE_FORMATS, False), default="pubtator", show_default=True)
 @destination.option
 @options.min_confidence
+@options.types()
 @options.tagging
 def command(
     inputs: tuple[str, ...], layout: str, output: Path | None, min_confidence: float | None, options: TagOptions
