@@ -7,14 +7,9 @@ from numpy.typing import NDArray
 
 from genewire.documents.records import single_spaced
 from genewire.formats import markup
+from genewire.text.sentences import sentence_starts
 
 _LONGEST_TITLE = 500  # characters; a longer first line is a paragraph
-_SENTENCE_END = re.compile(
-    r"""(?<!\b[A-Z]) (?<!\bvs) (?<!\bsp) (?<!\bspp) (?<!\bSt) (?<!\bal) (?<!\be\.g) (?<!\bi\.e) [.?!] ["')\]]{0,3}
-    (?=\ (?![a-z]+\b(?![-/]) | \( ))
-    | (?<=\b[A-Z]) \. (?=\ [A-Z][A-Za-z]*\b(?!\.))""",
-    re.VERBOSE,
-)
 _WORD = re.compile(r"\S+")
 
 
@@ -22,8 +17,8 @@ def title_and_abstract(text: str) -> tuple[str, str]:
     """The title is the first line. In a text of one line, or with a long first line, it is the first sentence."""
     first, *rest = markup.without_markup(text).strip().splitlines() or [""]
     title, abstract = single_spaced(first), single_spaced(" ".join(rest))
-    if (not abstract or len(title) > _LONGEST_TITLE) and (stop := _SENTENCE_END.search(title)):
-        return title[: stop.end()], f"{title[stop.end() :]} {abstract}".strip()
+    if (not abstract or len(title) > _LONGEST_TITLE) and (later := sentence_starts(title)[1:]):
+        return title[: later[0]].strip(), f"{title[later[0] :]} {abstract}".strip()
     return title, abstract
 
 

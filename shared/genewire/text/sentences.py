@@ -2,10 +2,15 @@
 
 import re
 
+_ABBREVIATIONS = ("al", "approx", "cv", "e.g", "Fig", "i.e", "sp", "spp", "St", "subsp", "vs")
+_NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS)
 _BREAK = re.compile(
-    r"""[.?!][ ]
-    (?<!\b[A-Z]\.[ ]) (?<!\bal\.[ ]) (?<!\bvs\.[ ]) (?<!\.[eg]\.[ ])  # C. elegans, et al., vs., i.e., e.g.
-    (?=[(\[]?\w{0,40}[A-Z0-9])  # the next word has a capital or a digit: The, mRNA, p53""",
+    rf"""[.?!] (?=["')\]\s]) {_NO_ABBREVIATION}
+    (?: (?<!\b[A-Z]\.) | (?=\s[A-Z][A-Za-z]*\b(?!\.)) )  # vitamin D. We; but not C. elegans or J. R. Smith
+    ["')\]]{{0,3}} \s++ (?=\S)
+    (?! [(\[]?[a-z]+\b(?![-/]) )  # no plain word follows; mRNA, p53 and c-Myc may
+    (?! \([A-Za-z]{{4,}}\) )  # nor an aside, as in Ziziphus jujuba Mill. (Rhamnaceae)
+    """,
     re.VERBOSE,
 )
 
