@@ -1,53 +1,76 @@
-"""The starter's figures in docs/accuracy.md must not drop. Raise a floor when a new starter beats it."""
+"""The starter's figures on development data and in cross-validation must not drop by more than their noise.
+
+The noise is the standard error in a bootstrap over articles, as `python -m benchmarks.accuracy development` prints it.
+Raise a figure when a new starter beats it by more than that. No test reads a test set's texts or labels.
+"""
 
 import json
-import os
-import re
-import subprocess
+from typing import NamedTuple
 
 import pytest
 
-from tests.support.programs import CHECKOUT, GENEWIRE
+from genewire.documents.tag_options import TagOptions
+from genewire.evaluation.predictions import Predictions
+from tests.support.models import genewire
+from tests.support.off_topic import off_topic
+from tests.support.programs import CHECKOUT
+from tests.support.tagging import starter
+
+
+class Figure(NamedTuple):
+    measured: float
+    noise: float
+
+    @property
+    def floor(self):
+        return self.measured - self.noise
+
+    @property
+    def ceiling(self):
+        return self.measured + self.noise
+
+
+SPAN_F1 = Figure(0.878, 0.014)
+PAIR_F1 = Figure(0.785, 0.029)
+CALIBRATION_ERROR = Figure(0.042, 0.014)
+DICTIONARY_RECALL_AT_PRECISION_88 = Figure(0.954, 0.021)
+OFF_TOPIC_ARTICLES_WITH_A_GENE = Figure(21, 4.4)
+
+# The folds' predictions are not kept, so this noise is that of SPAN_F1 and PAIR_F1, scaled from 160 articles to 856.
+CROSS_VALIDATED_F1 = {"mentions": Figure(0.8825, 0.006), "assignments": Figure(0.7772, 0.012)}
 
 
 @pytest.fixture
-def evaluate(tmp_path):
-    def run(*arguments):
-        environment = os.environ | {"GENEWIRE_HOME": str(tmp_path)}
-        return json.loads(subprocess.check_output([GENEWIRE, "evaluate", "--json", *arguments], env=environment))
-
-    return run
+def ask(tmp_path, monkeypatch):
+    monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path))
+    return lambda *arguments: json.loads(genewire(*arguments, "--json").stdout)
 
 
-@pytest.mark.parametrize(
-    ("corpus", "span", "pair", "calibration_error"),
-    [("nlm-gene", 0.902, 0.794, 0.026), ("gnormplus", 0.879, 0.753, 0.036), ("biored", 0.887, 0.829, 0.045)],
-)
-def test_spans_and_pairs(evaluate, data, corpus, span, pair, calibration_error):
-    figures = evaluate(data / f"gold/test/{corpus}.pubtator")
-    assert figures["span"]["f1"] >= span
-    assert figures["pair"]["f1"] >= pair
-    assert figures["calibration_error"] <= calibration_error
+def test_spans_pairs_and_calibration_on_recent_articles(ask, data):
+    figures = ask("evaluate", data / "gold/dev/recent.pubtator")
+    assert figures["span"]["f1"] >= SPAN_F1.floor
+    assert figures["pair"]["f1"] >= PAIR_F1.floor
+    assert figures["calibration_error"] <= CALIBRATION_ERROR.ceiling
 
 
-def test_human_gene_normalisation(evaluate, data):
-    test = data / "gold/test"
-    figures = evaluate(test / "bc2gn.genelist", "--text", test / "gnormplus.pubtator", "--species", "human")
-    assert figures["pair"]["f1"] >= 0.815
+@pytest.mark.parametrize("part", CROSS_VALIDATED_F1)
+def test_the_figures_of_cross_validation(part):
+    assert starter().manifest.quality[part]["f1"] >= CROSS_VALIDATED_F1[part].floor
 
 
-def test_off_topic_articles_stay_without_genes(evaluate, data):
-    assert evaluate(data / "gold/test/off-topic.pubtator")["articles_wrong"] <= 2
+def test_off_topic_articles_stay_without_genes(data):
+    documents = off_topic(data)
+    pairs = Predictions.of(starter(), documents, TagOptions()).labels(starter().cutoff).pairs
+    assert len(documents) > 900
+    assert len({article for article, _ in pairs}) <= OFF_TOPIC_ARTICLES_WITH_A_GENE.ceiling
 
 
-def test_the_invented_cases(evaluate):
-    pair = evaluate(CHECKOUT / "tests/cases/tagging.pubtator")["pair"]
+def test_the_invented_cases(ask):
+    pair = ask("evaluate", CHECKOUT / "tests/cases/tagging.pubtator")["pair"]
     assert pair["recall"] == pair["precision"] == 1
 
 
-def test_confidence_ranks_the_dictionary_taggers_assignments(data, tmp_path):
-    command = [GENEWIRE, "reproduce", "leonard", data / "gold/test/gnormplus.pubtator"]
-    table = subprocess.check_output(command, env=os.environ | {"GENEWIRE_HOME": str(tmp_path)}, text=True)
-    (row,) = (line for line in table.splitlines() if "right gene ID" in line and "confidence" in line)
-    _, recall_at_88, _ = map(float, re.findall(r"([\d.]+)%", row))
-    assert recall_at_88 >= 83
+def test_confidence_ranks_the_dictionary_taggers_assignments(ask, data):
+    rankings = ask("reproduce", "leonard", data / "gold/dev/recent.pubtator")
+    (row,) = (row for row in rankings if (row["good_if"], row["ranked_by"]) == ("has the right gene ID", "confidence"))
+    assert row["at_precision_88"]["recall"] >= DICTIONARY_RECALL_AT_PRECISION_88.floor

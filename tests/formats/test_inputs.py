@@ -185,7 +185,7 @@ def test_pubtator_labels(file):
         list(read_corpus(file("1|t|ABC\n1,0,3,ABC,Gene,1\n")))
 
 
-@pytest.mark.parametrize(("name", "count"), [("test/biored.pubtator", 100), ("bc2gm/test", 5000), ("formats/bioc", 3)])
+@pytest.mark.parametrize(("name", "count"), [("dev/recent.pubtator", 160), ("bc2gm/train", 15000), ("formats/bioc", 3)])
 def test_real_corpora_have_their_labels_on_their_text(data, name, count):
     documents = list(read_corpus(data / "gold" / name))
     labels = [(document.citation.text, label) for document in documents for label in document.labels]
