@@ -6,6 +6,9 @@ ENV PATH=/opt/genewire/bin:$PATH \
     GENEWIRE_CACHE=/var/cache/genewire \
     NUMBA_CPU_NAME=generic
 
+# LightGBM, which training uses, needs OpenMP.
+RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 && rm -r /var/lib/apt/lists
+
 RUN useradd --uid 10001 genewire && install -d -o genewire /srv/genewire /var/cache/genewire /passwords
 
 COPY pyproject.toml README.md requirements.lock /usr/src/genewire/
@@ -16,8 +19,8 @@ RUN python -m venv /opt/genewire \
 
 USER 10001
 WORKDIR /srv/genewire
-RUN python -c "from genewire import stages; from genewire.formats import inputs; \
-from genewire.models.store import ModelStore; from genewire.settings import Settings; \
-inputs.warm_up(); stages.warm_up(ModelStore(Settings.from_env().models).current())"
+RUN python -c "from genewire.models import stages; from genewire.formats import inputs; \
+from genewire.models.current_model import current_model; \
+inputs.warm_up(); stages.warm_up(current_model())"
 
 ENTRYPOINT ["genewire"]

@@ -45,5 +45,5 @@ class Image:
             copy(CHECKOUT / source, target)
 
     def run_step(self, text):
-        if not text.startswith("useradd"):  # which would change this machine
+        if not text.startswith(("apt-get", "useradd")):  # which would change this machine
             subprocess.run(["sh", "-c", text], cwd=self.root, env=registry_environment() | self.environment, check=True)

@@ -1,9 +1,8 @@
 """Fits boosted trees with LightGBM, and lays them out for `genewire.numeric.forests`."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import lightgbm
 import numpy as np
 
 from genewire.errors import GenewireError
@@ -11,6 +10,9 @@ from genewire.evaluation.measures import Counts, Curve
 from genewire.numeric.features import Columns, ForestPlan, rows_of
 from genewire.numeric.forests import BRANCHES, DEPTH, Forest, matrix
 from genewire.numeric.ragged import Array, Flags, Floats
+
+if TYPE_CHECKING:
+    from lightgbm import Booster
 
 _PARAMETERS = {
     "objective": "binary",
@@ -36,7 +38,14 @@ class Lesson(NamedTuple):
     """Whether each row's truth can be relied on. Only those are learnt."""
 
 
-def fit_booster(plan: ForestPlan, lessons: Sequence[Lesson], seed: int) -> lightgbm.Booster:
+def fit_booster(plan: ForestPlan, lessons: Sequence[Lesson], seed: int) -> "Booster":
+    try:
+        import lightgbm
+    except OSError as error:
+        raise GenewireError(
+            "training needs the OpenMP library, without which LightGBM cannot be loaded: "
+            "run `brew install libomp` on macOS, or `apt install libgomp1` on Debian and Ubuntu"
+        ) from error
     truth = np.concatenate([lesson.truth[lesson.known] for lesson in lessons])
     if truth.all() or not truth.any():
         raise GenewireError(f"too little training data: the {plan.name} model needs both right and wrong examples")
