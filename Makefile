@@ -4,7 +4,7 @@ SAMPLE := examples/sample.xml
 GENE ?= BRCA1
 DATA ?= ../shared/data
 
-.PHONY: demo install test lint tools starter lock
+.PHONY: demo install check test lint tools starter lock
 
 # Indexes FILE and searches it. Without FILE, an invented sample goes into an index of its own.
 demo: install
@@ -17,6 +17,10 @@ else
 endif
 
 install: .venv/installed
+
+# The quick part of `test`: no server, no training and no public data.
+check: lint
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not server and not slow" $(ARGS)
 
 test: lint tools
 	$(BIN)/pytest $(ARGS)

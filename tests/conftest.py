@@ -18,11 +18,21 @@ settings.load_profile("seeded")
 
 DATA = Path(os.environ.get("GENEWIRE_TEST_DATA", CHECKOUT.parent / "shared" / "data")).resolve()
 
+SERVER_FIXTURES = {"postgres_server", "redis_server", "browser", "services", "manifests"}
+
 
 def pytest_configure():
     for name in [name for name in os.environ if name.startswith("GENEWIRE_")]:
         del os.environ[name]
     os.environ["PYTHONPATH"] = str(Path(sitecustomize.__file__).parent)
+
+
+def pytest_itemcollected(item):
+    """Marks what `make check` leaves out, by the fixtures that a test uses, directly or through others."""
+    if SERVER_FIXTURES.intersection(item.fixturenames):
+        item.add_marker("server")
+    if "data" in item.fixturenames:
+        item.add_marker("slow")
 
 
 def pytest_sessionfinish(session):
@@ -70,7 +80,7 @@ def postgres_url(postgres_server):
         yield url
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.server)])
 def database_url(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path / 'index.sqlite'}"

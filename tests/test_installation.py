@@ -13,6 +13,8 @@ import pytest
 from tests.support.installing import registry_environment
 from tests.support.programs import CHECKOUT, program
 
+pytestmark = pytest.mark.slow
+
 AS_USER = {}
 if os.geteuid() == 0:  # root can write anywhere
     AS_USER = {"user": "nobody", "group": pwd.getpwnam("nobody").pw_gid, "extra_groups": []}

@@ -92,6 +92,7 @@ def test_prometheus_looks_up_every_replica_of_every_service(services):
         assert not {"container_name", "ports"} & set(services[name]), "these would stop --scale"
 
 
+@pytest.mark.server
 def test_each_alert_fires_and_has_a_remedy():
     cases = Path(__file__).with_name("alerts.test.yml")
     succeeds(program("promtool"), "test", "rules", cases)

@@ -10,13 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
-from tests.medline.test_pubmed_xml import FULL
 
 from genewire.documents.records import Skipped
 from genewire.errors import InputError
 from genewire.formats import pubmed_xml
 from genewire.formats.inputs import read, split
 from genewire.formats.xml_pruning import prune
+from tests.formats.test_pubmed_xml import FULL
 
 AUTHOR = '<Author A="1" B="2"><LastName>N</LastName><AffiliationInfo>Somewhere</AffiliationInfo></Author>'
 RECORD = FULL.replace("</AuthorList>", f"{AUTHOR}</AuthorList><GrantList><Grant>Some text</Grant></GrantList>")

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from genewire.lexicon.families import family_members, member_shares
+from genewire.lexicon.families import Families
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import name_keys
+from genewire.numeric.pairs import unpair
 from genewire.text.tokens import tokenise
 
 GENES = [
@@ -21,15 +22,15 @@ def lexicon():
 
 def test_an_article_is_compared_with_the_words_of_each_genes_names(lexicon):
     tokens = tokenise(["A kinase of the retinal rods.", "A wombat."])
-    columns = lexicon.descriptions.in_articles(tokens, np.array([0, 0, 0, 1]), np.array([0, 1, 2, 0]))
+    overlaps = lexicon.descriptions.in_articles(tokens, np.array([0, 0, 0, 1]), np.array([0, 1, 2, 0]))
     rare, shared = np.log(5 / 3), np.log(5 / 4)
     name = 1 + rare + 2 * shared
-    assert columns["name's words"] == pytest.approx([(rare + shared) / name, shared / name, 0, 0])
-    assert columns["all names' words"] == pytest.approx([rare + shared, shared, 0, rare])
+    assert overlaps.full_name == pytest.approx([(rare + shared) / name, shared / name, 0, 0])
+    assert overlaps.any_name == pytest.approx([rare + shared, shared, 0, rare])
 
 
 def test_a_stem_is_shared_among_its_members_by_their_citations(lexicon):
-    members = family_members(lexicon, name_keys(["ZK", "ZK1"]).key, np.array([False, True]))
+    families = Families.of(lexicon, name_keys(["ZK", "ZK1"]).key, np.array([False, True]))
     name, gene = np.array([(0, 0), (0, 1), (0, 2), (1, 2)]).T
-    assert (members >> 32).tolist() == [0, 0]  # ZK11 is no member of ZK1
-    assert member_shares(lexicon, members, name, gene).tolist() == [0.75, 0.25, 1, 1]
+    assert unpair(families.members)[0].tolist() == [0, 0]  # ZK11 is no member of ZK1
+    assert families.shares(name, gene).tolist() == [0.75, 0.25, 1, 1]
