@@ -37,7 +37,7 @@ tools: .venv/installed-dev
 
 # Rebuilds the starter model from the public data in DATA.
 starter: install
-	PATH="$(abspath $(BIN)):$$PATH" sh tools/build-starter.sh "$(DATA)"
+	$(BIN)/python tools/build_starter.py "$(DATA)"
 
 lock: $(BIN)/pip
 	$(BIN)/pip install --quiet uv

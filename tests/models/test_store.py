@@ -45,9 +45,9 @@ def edit_manifest(folder, **changes):
 def store(tmp_path, monkeypatch):
     monkeypatch.setenv("GENEWIRE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr(starter, "ARCHIVE", tmp_path / "starter.tar.xz")
+    monkeypatch.setattr(starter, "PACKED", tmp_path / "packed")
     source = ModelStore(tmp_path / "source")
-    starter.pack(source.folder / publish(source, "START"), starter.ARCHIVE)
+    starter.pack(source.folder / publish(source, "START"))
     return ModelStore(tmp_path / "home" / "models")
 
 
@@ -64,15 +64,15 @@ def test_the_starter_serves_an_empty_store_and_is_unpacked_again_if_cleaned_away
 def test_a_failed_write_names_its_folder_and_cause(store, tmp_path, writing):
     script = "import resource, sys, pathlib, numpy as np; from genewire.numeric.arrays import save_arrays\n"
     script += "from genewire.system.cache import cache_dir; from genewire.models import starter\n"
-    script += "starter.ARCHIVE = pathlib.Path(sys.argv[1]); resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))\n"
-    run = subprocess.run([sys.executable, "-c", script + writing, starter.ARCHIVE], capture_output=True, text=True)
+    script += "starter.PACKED = pathlib.Path(sys.argv[1]); resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))\n"
+    run = subprocess.run([sys.executable, "-c", script + writing, starter.PACKED], capture_output=True, text=True)
     assert f"File too large: '{tmp_path / 'cache'}" in run.stderr.splitlines()[-1]
 
 
 def test_an_oversized_starter_is_not_packed(store, monkeypatch):
     monkeypatch.setattr(starter, "MAX_BYTES", 100)
     with pytest.raises(GenewireError, match="may take 100"):
-        starter.pack(store.folder / publish(store, "A"), starter.ARCHIVE)
+        starter.pack(store.folder / publish(store, "A"))
     assert store.open("starter").catalog.get(1).symbol == "START"
 
 

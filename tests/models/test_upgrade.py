@@ -5,6 +5,7 @@ import json
 import pytest
 
 from genewire.models import origin, starter
+from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
 from tests.support.models import genewire, unpack_release
 
@@ -14,12 +15,12 @@ OLD, NEW = "3cd568c111f4", "97185aeaf2df"
 @pytest.fixture
 def install(tmp_path, monkeypatch):
     monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr(starter, "ARCHIVE", tmp_path / "starter.tar.xz")
+    monkeypatch.setattr(starter, "PACKED", tmp_path / "packed")
     monkeypatch.setattr(starter, "cache_dir", lambda: tmp_path)
     monkeypatch.chdir(tmp_path)
 
     def install(release, version):
-        starter.pack(unpack_release(release, tmp_path / release) / version, starter.ARCHIVE)
+        starter.pack(Model(unpack_release(release, tmp_path / release) / version).parts)
 
     install("0.1.0", OLD)
     (tmp_path / "names.tsv").write_text("gene\tname\n672\tKLM7\n")

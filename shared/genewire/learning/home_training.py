@@ -46,7 +46,7 @@ def train(
         return (citation for citation, _ in (live_articles(engine) if engine else ()))
 
     with store.workspace() as folder:
-        built = Builder(folder, recipe, store.current, progress)
+        built = Builder(folder, recipe, store.current, progress, store.crf_cache)
         built.build(indexed)
         version = built.publish(store)
     if not activate:

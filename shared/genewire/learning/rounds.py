@@ -42,7 +42,7 @@ def run_round(
     gold = gold_of(plan)
     recipe = _refreshed(sources, plan, report)
     with store.workspace() as folder:
-        builder = Builder(folder, recipe if recipe.genes else Recipe(), lambda: current, report)
+        builder = Builder(folder, recipe if recipe.genes else Recipe(), lambda: current, report, store.crf_cache)
         builder.links = GeneLinks(recipe.gene2pubmed)
         builder.build_tables()
         builder.links.translate(recipe.gene2accession, (citation for citation, _ in live_articles(engine)))

@@ -1,6 +1,5 @@
 """Converts a model that was built on an earlier release's starter: today's starter, with what the user added."""
 
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
@@ -19,13 +18,12 @@ from genewire.models.model_store import STARTER, ModelStore
 from genewire.models.origin import inherited_parts, origin_of
 from genewire.numeric.ragged import Array, positions, take
 from genewire.relevance.ep import Profiles
-from genewire.system.atomic import naming
-from genewire.training.builder import FILE_PROFILES
+from genewire.training.builder import FILE_PROFILES, copy_part
 from genewire.training.ep_scale import hold_scale
 from genewire.training.table_parts import write_gene_parts
 
-_MEASURED_BY = {"crf": "mentions", "confidence": "assignments", "profiles": "profiles"}
-"""The key of each part's figures in a manifest's quality."""
+_MEASURED_BY = {"crf": "mentions", "confidence": "assignments"}
+"""The key of each part's figures in a manifest's quality, where that is not its name."""
 
 
 def upgrade(store: ModelStore, *, force: bool = False) -> Outcome:
@@ -36,12 +34,14 @@ def upgrade(store: ModelStore, *, force: bool = False) -> Outcome:
         if own & {"catalog", "lexicon"}:
             _merge_genes(folder, old, new)
         for part in own - {"catalog", "lexicon"} - _parts_in(folder):
-            _copy(old.folder / part, folder / part)
-        if (old.folder / FILE_PROFILES).is_dir():
+            copy_part(old.parts / part, folder / part)
+        if (old.parts / FILE_PROFILES).is_dir():
             _rebase_profiles(folder, old, new)
         for part in _parts_in(new.folder) - _parts_in(folder):
-            _copy(new.folder / part, folder / part)
-        figures = {key: old.manifest.quality.get(key) for part, key in _MEASURED_BY.items() if part in own}
+            copy_part(new.folder / part, folder / part)
+        measured = {_MEASURED_BY.get(part, part) for part in own}
+        keys = measured & {*old.manifest.quality, *new.manifest.quality}
+        figures = {key: old.manifest.quality.get(key) for key in keys}
         version = store.publish(
             folder,
             inputs=old.manifest.inputs | new.manifest.inputs,
@@ -67,17 +67,12 @@ def _parts_in(folder: Path) -> set[str]:
     return {path.name for path in folder.iterdir() if path.is_dir()}
 
 
-def _copy(part: Path, target: Path) -> None:
-    with naming(target):
-        shutil.copytree(part, target, copy_function=shutil.copyfile)
-
-
 def _rebase_profiles(folder: Path, old: Model, new: Model) -> None:
     """The index's counts serve on, at the scale that they grew from, until the next round counts it afresh."""
     if not old.profiles.scale:
         hold_scale(folder / "profiles", Profiles(old.part(FILE_PROFILES)))
     if not (folder / FILE_PROFILES).exists():
-        _copy(new.folder / "profiles", folder / FILE_PROFILES)
+        copy_part(new.folder / "profiles", folder / FILE_PROFILES)
 
 
 def _merge_genes(folder: Path, old: Model, new: Model) -> None:

@@ -1,10 +1,13 @@
-"""Turns the arrays of a part in format 1 or 2 into those of format 3, where a feature is named as its function."""
+"""Converts a model in format 1 or 2 to format 3, where a feature is named as its function."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 
-from genewire.numeric.arrays import Arrays
+from genewire.lexicon.catalog import Catalog
+from genewire.models.manifest import Manifest
+from genewire.numeric.arrays import Arrays, load_arrays, save_arrays
 
 _PREFIXES = {"gene": "own", "family": "kindred", "annotated prior": "annotated_prior"}
 _RENAMED = {
@@ -17,6 +20,24 @@ _RENAMED = {
 _CERTAIN = 100.0
 
 
+def convert(source: Path, target: Path) -> None:
+    old = Manifest.read(source)
+    old.check(source, thorough=True)  # or the copy's checksums would vouch for damage
+    for part in old.digests():
+        save_arrays(target / part, _converted(part, load_arrays(source / part)))
+    if old.format == 1:
+        save_arrays(target / "lexicon", _descriptions(source))
+    Manifest.write(target, old.inputs, old.quality, old.settings, old.origin)
+
+
+def _descriptions(source: Path) -> Arrays:
+    from genewire.lexicon.descriptions import Descriptions
+
+    lexicon, genes = load_arrays(source / "lexicon"), list(Catalog(source / "catalog"))
+    leads = lexicon["lead"] == np.arange(len(genes))
+    return Descriptions.build(genes, leads & ((lexicon["coding"] > 0) | (lexicon["citations"] > 0)))
+
+
 def _feature_name(part: str, old: str) -> str:
     name = _RENAMED.get(old, old)
     if part == "crf":
@@ -24,7 +45,7 @@ def _feature_name(part: str, old: str) -> str:
     return name.replace("'", "").replace(" ", "_")
 
 
-def converted(part: str, old: Arrays) -> Arrays:
+def _converted(part: str, old: Arrays) -> Arrays:
     arrays = {}
     for key, values in old.items():
         prefix, dot, column = key.partition(".")

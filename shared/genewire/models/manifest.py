@@ -1,6 +1,7 @@
 """What a model version is made of, and the check that it is whole."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,7 +11,7 @@ import msgspec
 
 from genewire.errors import GenewireError
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "manifest.json"
 
 
@@ -70,6 +71,8 @@ class Manifest(msgspec.Struct, frozen=True):
     settings: dict[str, Any]
     origin: Origin | None = None
     """None if 0.2.0 or an earlier release wrote it."""
+    stamps: dict[str, str] = {}
+    """For each part that a recipe built, a digest of all that it was built from."""
 
     @classmethod
     def write(
@@ -79,13 +82,15 @@ class Manifest(msgspec.Struct, frozen=True):
         quality: Mapping[str, Any],
         settings: Mapping[str, Any],
         origin: Origin | None = None,
+        stamps: Mapping[str, str] = {},
     ) -> "Manifest":
         paths = sorted(path for path in folder.rglob("*") if path.is_file() and path != folder / MANIFEST)
         files = {path.relative_to(folder).as_posix(): Checksum.of(path) for path in paths}
         inputs = dict(inputs) if isinstance(inputs, Mapping) else checksums(inputs)
         now = datetime.now(UTC)
         version = _version(files, settings)
-        manifest = cls(FORMAT, version, now, inputs, files, dict(quality), dict(settings), origin or Origin())
+        origin = origin or Origin()
+        manifest = cls(FORMAT, version, now, inputs, files, dict(quality), dict(settings), origin, dict(stamps))
         (folder / MANIFEST).unlink(missing_ok=True)  # it may be a hard link into another version
         (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
         return manifest
@@ -104,6 +109,14 @@ class Manifest(msgspec.Struct, frozen=True):
         if manifest.version != _version(manifest.files, manifest.settings):
             raise CorruptModelError(folder.name, "its manifest was changed after it was published")
         return manifest
+
+    def digests(self) -> dict[str, str]:
+        """One for each part. A copy of a part whose name starts with "file-" has the digest of the original."""
+        listings: dict[str, str] = defaultdict(str)
+        for path, checksum in sorted(self.files.items()):
+            part, _, name = path.partition("/")
+            listings[part] += f"{part.removeprefix('file-')}/{name} {checksum.sha256}\n"
+        return {part: hashlib.sha256(listing.encode()).hexdigest()[:12] for part, listing in listings.items()}
 
     def check(self, folder: Path, *, thorough: bool) -> None:
         """Unless `thorough`, only the files that are newer than the manifest are read."""

@@ -5,8 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from genewire.lexicon.catalog import Catalog
-from genewire.models.manifest import Manifest
+from genewire.models import starter
+from genewire.models.derived_folders import made_once
+from genewire.models.manifest import FORMAT, Manifest
 from genewire.numeric.arrays import Arrays, load_arrays
+from genewire.system.cache import cache_dir
 
 if TYPE_CHECKING:
     from genewire.grounding.grounder import Grounder
@@ -15,8 +18,6 @@ if TYPE_CHECKING:
     from genewire.models.gene_tagger import GeneTagger
     from genewire.relevance.ep import Profiles
     from genewire.relevance.scorer import Scorer
-
-PARTS = ("catalog", "lexicon", "vocabulary", "clusters", "crf", "profiles", "confidence")
 
 
 class Model:
@@ -29,14 +30,29 @@ class Model:
         self.type_taggers: dict[str, Any] = {}
         """Those that the stages have loaded, by the name of their module."""
 
-    def part(self, name: str) -> Arrays:
-        from genewire.models.format_2 import converted
+    @cached_property
+    def parts(self) -> Path:
+        """The folder of the parts in today's format. A version in an older one has a converted copy in the cache."""
+        if self.manifest.format == FORMAT:
+            return self.folder
+        return made_once(cache_dir() / f"format-{FORMAT}" / self.version, self._convert)
 
-        return converted(name, load_arrays(self.folder / name))
+    def _convert(self, target: Path) -> None:
+        from genewire.models.format_2 import convert
+
+        convert(self.folder, target)
+
+    def part_folder(self, name: str) -> Path:
+        """The starter lends a part that this version lacks, such as that of an entity type which came later."""
+        own = self.parts / name
+        return starter.unpacked() / name if not own.is_dir() and name in starter.manifest().digests() else own
+
+    def part(self, name: str) -> Arrays:
+        return load_arrays(self.part_folder(name))
 
     @cached_property
     def catalog(self) -> Catalog:
-        return Catalog(self.folder / "catalog")
+        return Catalog(self.part_folder("catalog"))
 
     @cached_property
     def grounder(self) -> "Grounder":

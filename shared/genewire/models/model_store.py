@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 class ModelStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.crf_cache = folder / "crfs"
         self._pointer = folder / "current"
         self._serving: tuple[tuple[int, int] | None, Model] | None = None
         self._found_up_to_date: Model | None = None
@@ -125,13 +126,14 @@ class ModelStore:
         quality: Mapping[str, Any],
         settings: Mapping[str, Any],
         origin: Origin | None = None,
+        stamps: Mapping[str, str] = {},
         activate: bool = True,
     ) -> str:
         """Move a built folder into the store, whole or not at all, and return its version."""
         with self.workspace() as staging:
             for part in built_folder.iterdir():
                 shutil.move(part, staging / part.name)
-            version = Manifest.write(staging, inputs, quality, settings, origin).version
+            version = Manifest.write(staging, inputs, quality, settings, origin, stamps).version
             for path in (*staging.rglob("*"), staging):
                 _sync(path)
             with self._locked():
@@ -289,7 +291,7 @@ class ModelStore:
     def _locate(self, version: str) -> Path:
         if _VERSION.fullmatch(version) and (self.folder / version).is_dir():
             return self.folder / version
-        if version == STARTER or (starter.ARCHIVE.exists() and version == starter.version()):
+        if version == STARTER or (starter.PACKED.exists() and version == starter.version()):
             return starter.unpacked()
         raise ModelError(f"model {version} is not in {self.folder}")
 

@@ -1,7 +1,8 @@
 """Which starter a model was built on, and which of its parts are still that starter's."""
 
-import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
+
+from msgspec.structs import replace
 
 from genewire.models import starter
 from genewire.models.manifest import Manifest, Origin
@@ -44,13 +45,22 @@ EARLIER_STARTERS = {origin.starter for origin in _UNRECORDED}
 def origin_of(model: Model) -> Origin:
     if model.version == starter.version():
         genes = dict(Counter(model.catalog.tax_ids.tolist()))
-        return Origin(model.version, _digests(model.manifest), genes, len(model.catalog.retired))
+        return Origin(model.version, model.manifest.digests(), genes, len(model.catalog.retired))
     return model.manifest.origin or max(_UNRECORDED, key=lambda origin: len(inherited_parts(model, origin)))
+
+
+def origin_to_hand_on(model: Model) -> Origin:
+    """For a version that keeps parts of this one. What was a starter's still is after a conversion, or a loan."""
+    origin = origin_of(model)
+    converted = Manifest.read(model.parts).digests()
+    lent = {part: digest for part, digest in starter.manifest().digests().items() if part not in converted}
+    inherited = {part.removeprefix("file-"): converted[part] for part in inherited_parts(model, origin)}
+    return replace(origin, parts=origin.parts | lent | inherited)
 
 
 def inherited_parts(model: Model, origin: Origin) -> set[str]:
     """Those that are as the starter had them. The profiles that a count of the index starts from are among them."""
-    digests = _digests(model.manifest)
+    digests = model.manifest.digests()
     return {part for part, digest in digests.items() if digest == origin.parts.get(part.removeprefix("file-"))}
 
 
@@ -60,11 +70,3 @@ def is_outdated(model: Model) -> bool:
         return False
     origin = origin_of(model)
     return origin.starter != starter.version() and bool(inherited_parts(model, origin))
-
-
-def _digests(manifest: Manifest) -> dict[str, str]:
-    listings: dict[str, str] = defaultdict(str)
-    for path, checksum in sorted(manifest.files.items()):
-        part, _, name = path.partition("/")
-        listings[part] += f"{part.removeprefix('file-')}/{name} {checksum.sha256}\n"
-    return {part: hashlib.sha256(listing.encode()).hexdigest()[:12] for part, listing in listings.items()}

@@ -1,80 +1,88 @@
-"""The model that ships in the package, as an archive that is unpacked once into the user's cache."""
+"""The model that ships in the package: a manifest and an archive of each part, unpacked once into the user's cache."""
 
-import fcntl
 import lzma
 import shutil
 import tarfile
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from genewire.errors import GenewireError
+from genewire.models.derived_folders import made_once
 from genewire.models.manifest import MANIFEST, CorruptModelError, Manifest, ModelError
-from genewire.system.atomic import naming
 from genewire.system.cache import cache_dir
 
-ARCHIVE = Path(__file__).with_name("starter.tar.xz")
-MAX_BYTES = 30_000_000
+PACKED = Path(__file__).with_name("starter_parts")
+MAX_BYTES = 50_000_000
+
+_SUFFIX = ".tar.xz"
 
 
-def pack(version_folder: Path, archive: Path = ARCHIVE) -> None:
-    manifest = Manifest.read(version_folder)
-    partial = archive.with_name(archive.name + ".partial")
+def pack(version_folder: Path) -> list[str]:
+    """Make a version the starter. Only the parts that differ are packed again, and those are returned."""
+    new, before = Manifest.read(version_folder), {}
+    with suppress(CorruptModelError):
+        before = Manifest.read(PACKED).digests()
+    digests = new.digests()
+    changed = [part for part in digests if digests[part] != before.get(part) or not _archive(PACKED, part).exists()]
+    with TemporaryDirectory() as scratch:
+        for part in changed:
+            _pack_part(version_folder / part, _archive(Path(scratch), part))
+        size = sum(_archive(Path(scratch) if part in changed else PACKED, part).stat().st_size for part in digests)
+        if size > MAX_BYTES:
+            raise GenewireError(f"model {new.version} packs to {size:,} bytes; a starter may take {MAX_BYTES:,}")
+        PACKED.mkdir(exist_ok=True)
+        for part in changed:
+            shutil.move(_archive(Path(scratch), part), _archive(PACKED, part))
+    for part in before.keys() - digests.keys():
+        _archive(PACKED, part).unlink(missing_ok=True)
+    shutil.copyfile(version_folder / MANIFEST, PACKED / MANIFEST)
+    return changed
+
+
+def _archive(folder: Path, part: str) -> Path:
+    return folder / f"{part}{_SUFFIX}"
+
+
+def _pack_part(part: Path, archive: Path) -> None:
+    """Without owners and times, so that the same part gives the same bytes."""
+    with tarfile.open(archive, "w:xz", preset=9) as tar:
+        for path in sorted(filter(Path.is_file, part.rglob("*"))):
+            member = tarfile.TarInfo(path.relative_to(part).as_posix())
+            member.size = path.stat().st_size
+            with path.open("rb") as file:
+                tar.addfile(member, file)
+
+
+def manifest() -> Manifest:
     try:
-        with tarfile.open(partial, "w:xz", preset=9) as tar:
-            for name in (MANIFEST, *manifest.files):
-                member = tarfile.TarInfo(f"{manifest.version}/{name}")
-                member.size = (version_folder / name).stat().st_size
-                with (version_folder / name).open("rb") as file:
-                    tar.addfile(member, file)
-        if (size := partial.stat().st_size) > MAX_BYTES:
-            raise GenewireError(f"model {manifest.version} packs to {size:,} bytes; a starter may take {MAX_BYTES:,}")
-        partial.replace(archive)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def version() -> str:
-    try:
-        with tarfile.open(ARCHIVE, "r|xz") as tar:
-            return next(iter(tar)).name.partition("/")[0]
-    except (OSError, tarfile.TarError) as error:
+        return Manifest.read(PACKED)
+    except CorruptModelError as error:
         raise ModelError(f"the starter model cannot be read ({error}); install genewire again") from error
 
 
+def version() -> str:
+    return manifest().version
+
+
 def unpacked() -> Path:
-    """The starter's folder. It is unpacked again if a cache cleaner has been at it."""
-    folder = cache_dir() / "starter" / version()
-    if not _is_whole(folder):
-        folder.parent.mkdir(exist_ok=True)
-        with (folder.parent / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not _is_whole(folder):
-                _unpack(folder)
-    return folder
-
-
-def _is_whole(folder: Path) -> bool:
-    with suppress(CorruptModelError):
-        Manifest.read(folder).check(folder, thorough=False)
-        return True
-    return False
+    return made_once(cache_dir() / "starter" / version(), _unpack)
 
 
 def _unpack(folder: Path) -> None:
-    partial = folder.with_name("partial")
-    for stale in (partial, folder):
-        shutil.rmtree(stale, ignore_errors=True)
     try:
-        with tarfile.open(ARCHIVE, "r:xz") as tar, naming(folder):
-            for member in tar:
-                if source := tar.extractfile(member):
-                    target = partial / member.name.partition("/")[2]
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    with target.open("wb") as file:
-                        shutil.copyfileobj(source, file, 1 << 20)
-        (partial / MANIFEST).touch()
-        partial.rename(folder)
-    except (tarfile.TarError, lzma.LZMAError, EOFError) as error:
+        for part in manifest().digests():
+            _unpack_part(_archive(PACKED, part), folder / part)
+    except (tarfile.TarError, lzma.LZMAError, EOFError, FileNotFoundError) as error:
         raise ModelError(f"the starter model is damaged ({error}); install genewire again") from error
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
+    shutil.copyfile(PACKED / MANIFEST, folder / MANIFEST)
+
+
+def _unpack_part(archive: Path, part: Path) -> None:
+    with tarfile.open(archive, "r|xz") as tar:
+        for member in tar:
+            if source := tar.extractfile(member):
+                target = part / member.name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with target.open("wb") as file:
+                    shutil.copyfileobj(source, file)

@@ -1,12 +1,15 @@
 """Builds a model version from a recipe: the parts that it gives inputs for, and the rest as they were."""
 
+import hashlib
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
+from graphlib import TopologicalSorter
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from genewire.documents.document import Document
@@ -18,19 +21,23 @@ from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.usage import Tally, Usage
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.mentions.genetics_filter import is_genetics
+from genewire.models import starter
 from genewire.models.gene_tagger import GeneTagger
 from genewire.models.manifest import Checksum, Origin, checksums
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
-from genewire.models.origin import origin_of
+from genewire.models.origin import origin_to_hand_on
 from genewire.numeric.arrays import Arrays, load_arrays, save_arrays
 from genewire.numeric.hashing import HashTable
 from genewire.relevance.ep import Profiles
 from genewire.system.atomic import naming
+from genewire.system.source_stamps import source_stamp
 from genewire.training.cluster_training import build_clusters
+from genewire.training.crf_cache import cached_crfs
 from genewire.training.crf_training import CrfTrainer, Templates, leaving_out_each_fold
 from genewire.training.ep_scale import ArticleSample, hold_scale
 from genewire.training.examples import Example, examples, excerpts, gene_free, marked, read_examples
+from genewire.training.part_builders import PartBuilder, Section, Workshop, part_builders
 from genewire.training.prior_training import named_prior
 from genewire.training.profile_training import MOST_GENES, Linked, build_profiles
 from genewire.training.recipe import Recipe
@@ -44,12 +51,6 @@ Progress = Callable[[str], None]
 FILE_PROFILES = "file-profiles"
 """The profiles before the index was added. Each count of the index starts from them, so removed articles drop out."""
 
-# These bound the time and memory that training takes.
-_MOST_UNLABELLED = 200_000
-_MOST_PER_OTHER_CORPUS = 2000
-_GENE_FREE_FOR_CRF = 3000
-_GENE_FREE_FOR_FORESTS = 6000
-_MOST_LINKED = 30_000
 _BATCH = 2000
 
 
@@ -57,35 +58,38 @@ def _spread(some: Sequence[Example], most: int) -> list[Example]:
     return [some[at] for at in np.unique(np.linspace(0, len(some), min(most, len(some)), endpoint=False).astype(int))]
 
 
-def _copy(part: Path, target: Path) -> None:
+def copy_part(part: Path, target: Path) -> None:
     with naming(target):
         target.mkdir(parents=True)
-        for file in part.iterdir():
-            shutil.copyfile(file, target / file.name)
+        for path in part.iterdir():
+            (copy_part if path.is_dir() else shutil.copyfile)(path, target / path.name)
 
 
 class Builder:
-    """Fills `folder` with a version's parts. `base` is called only if something is kept."""
+    """Fills `folder` with a version's parts. The CRFs of earlier trainings are looked for in `crf_cache`."""
 
     def __init__(
-        self, folder: Path, recipe: Recipe, base: Callable[[], Model], progress: Progress = lambda _: None
+        self, folder: Path, recipe: Recipe, base: Callable[[], Model], progress: Progress, crf_cache: Path
     ) -> None:
         self.folder, self.recipe, self.progress = folder, recipe, progress
+        self.stamps: dict[str, str] = {}
         self.settings: dict[str, Any] = {}
         self.quality: dict[str, Any] = {}
         self.inputs: dict[str, Checksum] = {}
         self.origin = Origin()
-        self._open_base = base
+        self._open_base, self._crf_cache = cache(base), crf_cache
+        self._checksums = cache(lambda path: checksums([path]))
         self._corpora: dict[Path, list[Example]] = {}
         self._excluded = {pmid for path in recipe.exclude for pmid in read_pmids(path)}
 
     @cached_property
     def _base(self) -> Model:
+        """Whatever uses it inherits its record of inputs and figures."""
         base = self._open_base()
         self.settings = base.manifest.settings | self.settings
         figures = {key: value for key, value in base.manifest.quality.items() if key not in ("learning", "upgraded")}
         self.quality = figures | self.quality
-        self.origin = origin_of(base)
+        self.origin = origin_to_hand_on(base)
         self.inputs = base.manifest.inputs | self.inputs
         return base
 
@@ -102,8 +106,27 @@ class Builder:
 
     def _keep(self, *parts: str) -> None:
         for part in parts:
-            if (self._base.folder / part).is_dir():
-                _copy(self._base.folder / part, self.folder / part)
+            if (kept := self._base.part_folder(part)).is_dir():
+                copy_part(kept, self.folder / part)
+            if stamp := self._base.manifest.stamps.get(part):
+                self.stamps[part] = stamp
+
+    def _stamp(self, *inputs: object) -> str:
+        """A path stands for the content of its files."""
+        return hashlib.sha256(msgspec.json.encode(inputs, enc_hook=self._checksums, order="sorted")).hexdigest()[:16]
+
+    def _unless_unchanged(self, parts: Sequence[str], inputs: object, module: str, build: Callable[[], None]) -> None:
+        """Keep the base's parts if they were built from these inputs, by the same code of this module."""
+        stamp = self._stamp(inputs, self.recipe.exclude, source_stamp(module))
+        if all(self._open_base().manifest.stamps.get(part) == stamp for part in parts):
+            self.progress(f"keeping {', '.join(parts)}: nothing changed")
+            self._keep(*parts)
+        else:
+            build()
+            self.stamps |= dict.fromkeys(parts, stamp)
+
+    def _folders(self, *parts: str) -> list[Path]:
+        return [self.folder / part for part in parts]
 
     def _citations(self, paths: Sequence[Path]) -> Iterator[Document]:
         every = chain.from_iterable(map(read_citations, expand(paths)))
@@ -133,8 +156,18 @@ class Builder:
         self.links.translate(
             recipe.gene2accession, chain(self._citations(recipe.articles), indexed() if recipe.index else ())
         )
-        self.build_profiles(self._linked(indexed()) if recipe.index else None)
+        if recipe.articles and not recipe.index:
+            added_to = None if "profiles" in recipe.fresh else self._base.version
+            inputs = self._article_inputs(), added_to
+            self._unless_unchanged(["profiles"], inputs, __name__, partial(self.build_profiles, None))
+        else:
+            self.build_profiles(self._linked(indexed()) if recipe.index else None)
         self.build_learnt_parts()
+
+    def _article_inputs(self) -> object:
+        recipe = self.recipe
+        corpora = recipe.linked_corpora, recipe.partial_corpora
+        return recipe.articles, recipe.gene2pubmed, recipe.gene2accession, corpora, self._folders("lexicon")
 
     def publish(self, store: ModelStore) -> str:
         """Store what was built, without making it current."""
@@ -144,20 +177,28 @@ class Builder:
             quality=self.quality,
             settings=self.settings,
             origin=self.origin,
+            stamps=self.stamps,
             activate=False,
         )
 
     def build_tables(self) -> None:
         recipe = self.recipe
-        if recipe.genes or recipe.orthologs or recipe.history or recipe.gene2pubmed or recipe.gene2accession:
-            self.progress("building the lexicon")
-            build_lexicon(self.folder, recipe, self.links, None if "genes" in recipe.fresh else self._base)
+        tables = recipe.genes, recipe.orthologs, recipe.history, recipe.gene2pubmed, recipe.gene2accession
+        if any(tables):
+            base = None if "genes" in recipe.fresh else self._base
+            inputs = tables, base and base.version
+            self._unless_unchanged(["catalog", "lexicon"], inputs, __name__, partial(self._build_lexicon, base))
         else:
             self._keep("catalog", "lexicon")
         if recipe.english:
-            build_vocabulary(self.folder, recipe)
+            build = partial(build_vocabulary, self.folder, recipe)
+            self._unless_unchanged(["vocabulary"], (recipe.english, recipe.mesh), __name__, build)
         else:
             self._keep("vocabulary")
+
+    def _build_lexicon(self, base: Model | None) -> None:
+        self.progress("building the lexicon")
+        build_lexicon(self.folder, self.recipe, self.links, base)
 
     def build_profiles(self, indexed: Iterable[Linked] | None) -> None:
         if not self.recipe.articles and indexed is None:
@@ -166,9 +207,9 @@ class Builder:
         from_files = self.folder / ("profiles" if indexed is None else FILE_PROFILES)
         kept = None
         if "profiles" not in self.recipe.fresh:
-            kept = self._base.folder / (FILE_PROFILES if (self._base.folder / FILE_PROFILES).is_dir() else "profiles")
+            kept = self._base.parts / (FILE_PROFILES if (self._base.parts / FILE_PROFILES).is_dir() else "profiles")
         if kept and not self.recipe.articles:
-            _copy(kept, from_files)
+            copy_part(kept, from_files)
         else:
             articles = self._unannotated_articles()
             self._count(from_files, articles, Profiles(load_arrays(kept)) if kept else None)
@@ -191,17 +232,51 @@ class Builder:
         return hold_scale(folder, base, serving, sample.assigned(self._base))
 
     def build_learnt_parts(self) -> None:
+        """Those of the genes, and then those that the other types declare."""
         recipe = self.recipe
-        own = [example for path in recipe.corpora for example in self._examples(path)]
+        taught_by = {"clusters": recipe.unlabelled, "crf": recipe.corpora, "confidence": recipe.linked_corpora}
+        kept = [part for part, paths in taught_by.items() if not paths]
+        self._keep(*kept)
+        if built := [part for part in taught_by if part not in kept]:
+            corpora = [(path, self._limit(path)) for path in (*recipe.corpora, *recipe.other_corpora)]
+            settings = recipe.limits, recipe.features, recipe.folds, recipe.seed
+            upstream = self._folders("vocabulary", "profiles", *kept)
+            inputs = recipe.corpora, corpora, recipe.unlabelled, self._article_inputs(), settings, upstream
+            self._unless_unchanged(built, inputs, __name__, self._build_gene_models)
+        self._build_declared_parts()
+
+    def _build_declared_parts(self) -> None:
+        sections = self.recipe.sections
+        offered = {*self._open_base().manifest.digests(), *starter.manifest().digests()} - {FILE_PROFILES}
+        self._keep(*(part for part in sorted(offered - sections.keys()) if not (self.folder / part).exists()))
+        builders = {name: part_builders()[name] for name in sections}
+        order = TopologicalSorter({name: builder.needs for name, builder in builders.items()}).static_order()
+        for builder in (builders[name] for name in order if name in builders):
+            section = sections[builder.name]
+            inputs = section, self._folders(*builder.needs), self.recipe.seed, self.recipe.folds
+            build = partial(self._build_declared, builder, section)
+            self._unless_unchanged([builder.name], inputs, builder.build.__module__, build)
+
+    def _build_declared(self, builder: PartBuilder[Any], section: Section) -> None:
+        self.progress(f"building the part {builder.name}")
+        recipe, folder = self.recipe, self.folder / builder.name
+        folder.mkdir()
+        needed = {part: self.folder / part for part in builder.needs}
+        workshop = Workshop(folder, self._excluded, recipe.seed, recipe.folds, recipe.processes, self.progress, needed)
+        self.quality[builder.name] = builder.build(section, workshop)
+
+    def _limit(self, corpus: Path) -> int | None:
+        usual = self.recipe.limits.other_corpus if corpus in self.recipe.other_corpora else None
+        return self.recipe.corpus_limits.get(str(corpus), usual)
+
+    def _build_gene_models(self) -> None:
+        recipe = self.recipe
+        own = [example for path in recipe.corpora for example in self._examples(path)[: self._limit(path)]]
         linked = self._linked_examples(own)
         linked += excerpts(linked, self._lexicon, Vocabulary(self._part("vocabulary"))) if linked else []
         found = self._build_crf(own, linked) if recipe.corpora else None
-        if not recipe.corpora:
-            self._keep("clusters", "crf")
         if recipe.linked_corpora:
             self._build_confidence(linked, found)
-        else:
-            self._keep("confidence")
 
     def _linked_examples(self, own: Sequence[Example]) -> list[Example]:
         """Each article once. Where a CRF is trained too, only its own corpora set the conventions."""
@@ -218,38 +293,38 @@ class Builder:
 
     def _build_crf(self, own: list[Example], linked: list[Example]) -> list[Found] | None:
         """Returns the cross-validated mentions of the linked and the gene-free examples."""
-        recipe, vocabulary = self.recipe, Vocabulary(self._part("vocabulary"))
+        recipe, limits, vocabulary = self.recipe, self.recipe.limits, Vocabulary(self._part("vocabulary"))
         annotated, others = {example.citation.pmid for example in own}, list[Example]()
         for path in recipe.other_corpora:
             some = [e for e in self._examples(path) if e.labels and e.citation.pmid not in annotated]
-            others += marked(some[:_MOST_PER_OTHER_CORPUS], corpus=path.name)
+            others += marked(some[: self._limit(path)], corpus=path.name)
         negatives: list[Example] = []
         if recipe.unlabelled:
             self.progress("clustering words")
-            citations = list(islice(self._citations(recipe.unlabelled), _MOST_UNLABELLED))
+            citations = list(islice(self._citations(recipe.unlabelled), limits.unlabelled))
             batches = ([c.text for c in citations[at : at + _BATCH]] for at in range(0, len(citations), _BATCH))
             save_arrays(self.folder / "clusters", build_clusters(batches, recipe.seed))
             annotated |= {example.citation.pmid for example in (*linked, *others)}
             unlinked = [c for c in citations if c.pmid not in annotated and not self.links.of(c)]
-            negatives = _spread(gene_free(unlinked, self._lexicon, vocabulary), _GENE_FREE_FOR_FORESTS)
-        else:
-            self._keep("clusters")
+            negatives = _spread(gene_free(unlinked, self._lexicon, vocabulary), limits.gene_free_for_forests)
         clusters = HashTable(self._part("clusters"), "words")
         trainer = CrfTrainer(self._lexicon, vocabulary, clusters, Templates.of(recipe.features), scratch=self.folder)
-        taught = [*own, *others, *_spread(negatives, _GENE_FREE_FOR_CRF)]
+        taught = [*own, *others, *_spread(negatives, limits.gene_free_for_crf)]
         folds = recipe.folds if len({e.fold(max(recipe.folds, 1)) for e in own if e.labels}) == recipe.folds else 0
         self.progress(
             f"training the CRF on {len(taught):,} documents"
             + (f", and {folds} more to cross-validate" if folds else "")
         )
-        crf, *by_fold = trainer.train_each([taught, *leaving_out_each_fold(taught, folds)], recipe.processes)
+        stamp = self._stamp(self._folders("lexicon", "vocabulary", "clusters"), recipe.features)
+        subsets = [taught, *leaving_out_each_fold(taught, folds)]
+        crf, *by_fold = cached_crfs(self._crf_cache, stamp, trainer, subsets, recipe.processes)
         if not folds:
             self.quality["mentions"] = None
             save_arrays(self.folder / "crf", crf | {"threshold": np.array([DEFAULT_THRESHOLD])})
             return None
         self.progress("training the second pass")
         ours = {example.citation.pmid for example in own}
-        negatives += excerpts(_spread(negatives, _GENE_FREE_FOR_CRF // 2), self._lexicon, vocabulary)
+        negatives += excerpts(_spread(negatives, limits.gene_free_for_crf // 2), self._lexicon, vocabulary)
         judged = [
             *own,
             *negatives,
@@ -261,9 +336,10 @@ class Builder:
 
     def _build_confidence(self, linked: list[Example], found: list[Found] | None) -> None:
         self.progress("training the confidence model")
+        limits = self.recipe.limits
         vocabulary, clusters, crf = Vocabulary(self._part("vocabulary")), self._part("clusters"), self._part("crf")
         sample = list(
-            {c.pmid: (c, genes) for c, genes in islice(self._unannotated_articles(), _MOST_UNLABELLED)}.values()
+            {c.pmid: (c, genes) for c, genes in islice(self._unannotated_articles(), limits.unlabelled)}.values()
         )
         prior = named_prior([c for c, genes in sample if genes or is_genetics(c)], self._lexicon, vocabulary)
         tagger = GeneTagger.of(self._lexicon, clusters, crf, prior | Usage.build(Tally(), Tally()))
@@ -272,7 +348,8 @@ class Builder:
             subsets = ([example for example in linked if example.fold(folds) == fold] for fold in range(folds))
             readings = [(some, read_examples(some, vocabulary)) for some in subsets]
             found = [Found(some, reading, tagger.spans(reading)) for some, reading in readings]
-        articles = [(citation, genes) for citation, genes in sample if 0 < len(genes) <= MOST_GENES][:_MOST_LINKED]
+        articles = [(citation, genes) for citation, genes in sample if 0 < len(genes) <= MOST_GENES]
+        del articles[limits.linked_articles :]
         usage = linked_usage(tagger, vocabulary, articles)
         trainer = ScorerTrainer(tagger, vocabulary, Profiles(self._part("profiles")), usage, prior, self.recipe.seed)
         arrays, self.settings["cutoff"], self.quality["assignments"] = trainer.train(found, articles)

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from genewire_services.cli.endings import exit_on_sigterm
 from genewire_services.cli.options import Callback
@@ -16,6 +17,7 @@ def _files(flag: str, name: str, purpose: str) -> Callback:
 
 
 @click.command()
+@click.option("--recipe", "recipe_file", type=_PATH, metavar="FILE", help="A TOML file of inputs and settings.")
 @click.option(
     "--sources", is_flag=True, help="The tables that `genewire sources` downloaded, and the index's articles."
 )
@@ -43,7 +45,7 @@ def _files(flag: str, name: str, purpose: str) -> Callback:
 @click.option("--processes", type=click.IntRange(1), default=1, show_default=True, help="CRFs to train at once.")
 @click.option("--activate/--no-activate", default=True, help="Make the new version the current one.  [default: yes]")
 @force_option
-def command(sources: bool, activate: bool, force: bool, **given: Any) -> None:
+def command(recipe_file: Path | None, sources: bool, activate: bool, force: bool, **given: Any) -> None:
     """Build a model version from your files.
 
     Only the parts that you give inputs for are rebuilt. Each file option can be repeated. Prints the new version,
@@ -52,9 +54,14 @@ def command(sources: bool, activate: bool, force: bool, **given: Any) -> None:
     from genewire.learning.home_training import train, with_sources
     from genewire.settings import Settings
     from genewire.training.recipe import Recipe
+    from genewire.training.recipe_file import read_recipe
 
     exit_on_sigterm()
     settings, recipe = Settings.from_env(), Recipe(**given)
+    if recipe_file:
+        source = click.get_current_context().get_parameter_source
+        typed = {name: value for name, value in given.items() if source(name) is not ParameterSource.DEFAULT}
+        recipe = read_recipe(recipe_file).with_options(typed)
     if sources:
         recipe = with_sources(settings, recipe)
     recipe.check()
