@@ -5,6 +5,7 @@ import pytest
 
 from genewire.models.model_store import ModelStore
 from genewire.numeric.arrays import save_arrays
+from genewire.training import builder
 from genewire.training.crf_training import CrfTrainer
 from genewire.training.part_builders import PartBuilder, Section, part_builders
 from genewire.training.recipe_file import read_recipe
@@ -46,7 +47,9 @@ def current(home):
     return ModelStore(home / "models").current()
 
 
-def test_a_declared_part_is_rebuilt_only_when_its_files_settings_or_needs_change(home):
+def test_a_declared_part_is_rebuilt_only_when_its_files_settings_needs_or_code_change(home, monkeypatch):
+    monkeypatch.setattr(builder, "source_stamp", lambda module: "first")
+
     def built(settings=""):
         said = train(home, f"[parts.initials]\n[parts.words]\nwords = 'words.txt'\n{settings}")
         return [part for part in ("words", "initials") if f"building the part {part}" in said]
@@ -57,6 +60,8 @@ def test_a_declared_part_is_rebuilt_only_when_its_files_settings_or_needs_change
     assert current(home).manifest.quality["words"] == {"words": 2}
     assert built("shortest = 2") == ["words"]
     (home / "words.txt").write_text("yak")
+    assert built("shortest = 2") == ["words", "initials"]
+    monkeypatch.setattr(builder, "source_stamp", lambda module: "second")
     assert built("shortest = 2") == ["words", "initials"]
     (home / "names.tsv").write_text("gene\tname\n672\tKLM7\n")
     train(home, "genes = ['names.tsv']")
