@@ -4,7 +4,7 @@ SAMPLE := examples/sample.xml
 GENE ?= BRCA1
 DATA ?= ../shared/data
 
-.PHONY: demo install test lint tools starter lock
+.PHONY: demo install check test lint tools starter lock
 
 # Indexes FILE and searches it. Without FILE, an invented sample goes into an index of its own.
 demo: install
@@ -17,6 +17,10 @@ else
 endif
 
 install: .venv/installed
+
+# The quick part of `test`: no server, no training and no public data.
+check: lint
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not server and not slow" $(ARGS)
 
 test: lint tools
 	$(BIN)/pytest $(ARGS)
@@ -33,7 +37,7 @@ tools: .venv/installed-dev
 
 # Rebuilds the starter model from the public data in DATA.
 starter: install
-	PATH="$(abspath $(BIN)):$$PATH" sh tools/build-starter.sh "$(DATA)"
+	$(BIN)/python tools/build_starter.py "$(DATA)"
 
 lock: $(BIN)/pip
 	$(BIN)/pip install --quiet uv

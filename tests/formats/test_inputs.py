@@ -179,12 +179,13 @@ def test_pubtator_labels(file):
     rows = "1\t0\t3\tABC\tGene\t1,2(Tax:9606)\n1\t4\t7\tflu\tDisease\tD007251\n1\tBind\t1\t2\tNovel\n"
     (document,) = read_corpus(file(f"1|t|ABC flu \n1|a|\n{rows}"))
     assert document.citation.title == "ABC flu "
-    assert document.labels == (Label(0, 3, "ABC", "Gene", (1, 2)), Label(4, 7, "flu", "Disease"))
+    assert document.labels == (Label(0, 3, "ABC", "Gene", "1,2(Tax:9606)"), Label(4, 7, "flu", "Disease", "D007251"))
+    assert [label.gene_ids for label in document.labels] == [(1, 2), ()]
     with pytest.raises(InputError, match=r"line 2 is not .* separated by tabs"):
         list(read_corpus(file("1|t|ABC\n1,0,3,ABC,Gene,1\n")))
 
 
-@pytest.mark.parametrize(("name", "count"), [("test/biored.pubtator", 100), ("bc2gm/test", 5000), ("formats/bioc", 3)])
+@pytest.mark.parametrize(("name", "count"), [("dev/recent.pubtator", 160), ("bc2gm/train", 15000), ("formats/bioc", 3)])
 def test_real_corpora_have_their_labels_on_their_text(data, name, count):
     documents = list(read_corpus(data / "gold" / name))
     labels = [(document.citation.text, label) for document in documents for label in document.labels]
