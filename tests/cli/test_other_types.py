@@ -95,6 +95,7 @@ def test_pubtators_layouts_write_ids_as_pubtator_does():
         ["Gene", "672", "BRCA1"],
     ]
     assert tagged("gene2pubmed") == run("tag", "-", "--format", "gene2pubmed")
+    assert "holds only genes" in run("tag", "-", "--format", "gene2pubmed", "--types", "beast", status=1)
 
 
 @pytest.mark.parametrize(("layout", "package"), [("biocxml", biocxml), ("biocjson", biocjson)])

@@ -62,12 +62,11 @@ def test_tag_takes_several_species_before_its_inputs():
 
 def test_tag_in_several_processes_keeps_the_order_and_the_result(tmp_path):
     skipped = tmp_path / "skipped.nbib"
-    skipped.write_text("PMID- x\nTI  - Unusable.\n")
+    skipped.write_text("PMID- x\nTI  - Unusable.\n\nPMID- 5\nTI  - Usable.\n")
     command = [GENEWIRE, "tag", SAMPLE, skipped, SAMPLE, SAMPLE, "--format", "biocjson"]
     shared = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert (
-        json.loads(shared.stdout)["documents"] == json.loads(run("tag", SAMPLE, *command[-2:]).stdout)["documents"] * 3
-    )
+    sample, usable = (json.loads(run("tag", path, *command[-2:]).stdout)["documents"] for path in (SAMPLE, skipped))
+    assert json.loads(shared.stdout)["documents"] == sample + usable + sample * 2
     assert shared.stderr == f"{skipped}: skipped line 1: 'x' is not a PMID\n"
 
 

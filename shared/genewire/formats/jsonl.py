@@ -72,7 +72,7 @@ class _Reader:
         if listed := next((fields[key] for key in _BIOC_LISTS if key in fields), None):
             for document in msgspec.json.decode(listed, type=list[msgspec.Raw]):
                 yield bioc.from_json(self._source, document)
-        elif ("passages" in fields and "title" not in fields) or self._labelled:
+        elif _is_bioc(fields) or self._labelled:
             yield bioc.from_json(self._source, value)
         elif _EUROPE_PMC_LIST in fields:
             for result in msgspec.json.decode(fields[_EUROPE_PMC_LIST], type=_Results).result:
@@ -113,6 +113,11 @@ class _Reader:
             _is_nested(fields[key]) and len(fields[key]) > 2 for key in fields.keys() & {"mentions", "genes"}
         )
         yield Labelled(citation, has_unread_labels=annotated)
+
+
+def _is_bioc(fields: Fields) -> bool:
+    """An article with a body has passages too, but also a title, and no `id`."""
+    return "passages" in fields and ("id" in fields or "title" not in fields)
 
 
 def _is_nested(value: msgspec.Raw) -> bool:

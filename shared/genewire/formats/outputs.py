@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from genewire.documents.article import Article
-from genewire.documents.concepts import DEFAULT_TYPES, EntityType
+from genewire.documents.concepts import DEFAULT_TYPES, GENE, EntityType
+from genewire.errors import GenewireError
 from genewire.formats import bioc, jsonl, pubtator, row_outputs
 
 
@@ -33,6 +34,12 @@ class Output:
 
 
 _TSV = "text/tab-separated-values"
+
+
+def refuse_empty(output: str, types: Sequence[EntityType]) -> None:
+    """Raises if the format can hold none of the types."""
+    if output in ("gene2pubmed", "network") and GENE not in types:
+        raise GenewireError(f"the format {output} holds only genes, which are not among the types asked for")
 
 
 def outputs_for(types: Sequence[EntityType]) -> dict[str, Output]:

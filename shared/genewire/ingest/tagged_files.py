@@ -8,7 +8,7 @@ from pathlib import Path
 
 from genewire.documents.tag_options import TagOptions
 from genewire.formats import inputs
-from genewire.formats.outputs import Output, outputs_for
+from genewire.formats.outputs import Output, outputs_for, refuse_empty
 from genewire.models.type_taggers import types_named
 from genewire.system.processes import Workers
 
@@ -22,9 +22,11 @@ def tag_files(
     files: Sequence[Path], output: str, options: TagOptions, min_confidence: float | None, report: Callable[[str], None]
 ) -> Iterator[bytes]:
     """The output in pieces, in the order of the input. `report` hears of each record that is skipped."""
+    types = types_named(options.types)
+    refuse_empty(output, types)
+    writer = outputs_for(types)[output]
     work = ((file, chunk) for file in files for chunk in inputs.split(file))
     first = list(islice(work, _WORTH_FORKING))
-    writer = outputs_for(types_named(options.types))[output]
     setup = partial(_worker, writer, options, min_confidence)
 
     def encoded(results: Iterable[Done]) -> Iterator[bytes]:
