@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from genewire.documents.annotations import Annotations
+from genewire.documents.concepts import GENE
 from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
 from genewire.mentions.genetics_filter import is_genetics
@@ -26,7 +27,7 @@ class Tagged:
     codes: list[int]
     """Of the types that were asked for."""
     findings: dict[str, Any]
-    """By the name of their module."""
+    """By the name of their module. That of the genes is always there, and first."""
 
     @property
     def mentions(self) -> int:
@@ -58,7 +59,7 @@ def read(model: Model, documents: Sequence[Document], options: TagOptions = _DEF
 def tag(model: Model, documents: Sequence[Document], options: TagOptions = _DEFAULTS) -> Tagged:
     options = replace(options, tax_ids=model.grounder.taxa(options.tax_ids)) if options.tax_ids else options
     reading, wanted = read(model, documents, options), types_named(options.types)
-    modules = [module.__name__ for module in type_modules() if any(kind in wanted for kind in module.TYPES)]
+    modules = [module.__name__ for module in type_modules() if any(kind in (GENE, *wanted) for kind in module.TYPES)]
     return Tagged(
         [kind.code for kind in wanted], {name: _tagger(model, name).tag(reading, options) for name in modules}
     )
@@ -66,7 +67,10 @@ def tag(model: Model, documents: Sequence[Document], options: TagOptions = _DEFA
 
 def score(model: Model, tagged: Tagged) -> Annotations:
     """All assignments down to the confidence floor; the dictionary method keeps even those below it."""
-    parts = [_tagger(model, name).score(findings) for name, findings in tagged.findings.items()]
+    parts: list[Annotations] = []
+    for name, findings in tagged.findings.items():
+        genes = parts[0] if parts else Annotations()
+        parts.append(_tagger(model, name).score(findings, genes))
     return Annotations.joined(parts).of_types(tagged.codes)
 
 

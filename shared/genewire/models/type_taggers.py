@@ -23,14 +23,15 @@ _PACKAGE = "genewire.models.entity_types"
 @dataclass(frozen=True)
 class TypeTagger(Generic[Found]):
     tag: Callable[["Reading", TagOptions], Found]
-    score: Callable[[Found], Annotations]
+    score: Callable[[Found, Annotations], Annotations]
+    """It is also given what the genes' module made of the batch, whichever types were asked for."""
     findings: type[Found]
     """What the tag stage hands to the score stage: dataclasses or named tuples of arrays and plain values."""
 
 
 def by_rule(tag: Callable[["Reading", TagOptions], Annotations]) -> TypeTagger[Annotations]:
     """For types that have nothing left to score."""
-    return TypeTagger(tag, score=lambda annotations: annotations, findings=Annotations)
+    return TypeTagger(tag, score=lambda annotations, genes: annotations, findings=Annotations)
 
 
 @cache

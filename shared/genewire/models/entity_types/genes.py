@@ -18,6 +18,6 @@ def load(model: Model) -> "TypeTagger[Findings]":
     # A worker of one stage loads only that stage's parts.
     return TypeTagger(
         tag=lambda reading, options: model.tagger.tag(reading, options),
-        score=lambda findings: model.scorer.score(findings),
+        score=lambda findings, _: model.scorer.score(findings),
         findings=Findings,
     )
