@@ -1,0 +1,247 @@
+"""The ways in which people write a sequence variant, and its short HGVS form: ΔF508 and p.Phe508del are p.F508del."""
+
+import re
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+_AMINO_ACIDS = {
+    "A": "Ala alanine", "R": "Arg arginine", "N": "Asn asparagine", "D": "Asp aspartate aspartic_acid",
+    "C": "Cys cysteine", "Q": "Gln glutamine", "E": "Glu glutamate glutamic_acid", "G": "Gly glycine",
+    "H": "His histidine", "I": "Ile isoleucine", "L": "Leu leucine", "K": "Lys lysine", "M": "Met methionine",
+    "F": "Phe phenylalanine", "P": "Pro proline", "S": "Ser serine", "T": "Thr threonine", "W": "Trp tryptophan",
+    "Y": "Tyr tyrosine", "V": "Val valine",
+}  # fmt: skip
+_BASES = {"A": "adenine adenosine", "C": "cytosine cytidine", "G": "guanine guanosine", "T": "thymine thymidine"}
+_LETTERS = {
+    name.replace("_", " ").lower(): letter
+    for table in (_AMINO_ACIDS, _BASES, {"*": "Ter stop X"})
+    for letter, names in table.items()
+    for name in names.split()
+}
+_LOOK_ALIKES = (
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | dict.fromkeys("\xa0\u2009\u202f", " ") | {"∆": "Δ"}
+)
+_LEAST_DNA_POSITION = 100
+"""From here on, a change between two of the letters A, C, G and T is taken for DNA: C677T, but G12C and A53T."""
+
+THREE_LETTERS = "|".join(names.split()[0] for names in _AMINO_ACIDS.values())
+AMINO_ACID_WORDS = "|".join(name.replace("_", " ") for names in _AMINO_ACIDS.values() for name in names.split()[1:])
+_ONE = f"[{''.join(_AMINO_ACIDS)}]"
+_THREE = f"(?:{THREE_LETTERS})"
+_ANY_CASE_THREE = f"(?i:{THREE_LETTERS})"
+_RESIDUE = f"(?:{_THREE}|{_ONE})"
+_STOP = r"(?:Ter|[Ss]top|STOP|X|\*)"
+_WORD = f"(?:(?i:{AMINO_ACID_WORDS})|{_THREE})"
+_BASE_WORD = f"(?:[ACGT]|{'|'.join(' '.join(_BASES.values()).split())})"
+_NOTE = r"(?: \(\w{1,3}\))?(?: residue)?"
+_NUMBER = r"[1-9]\d{0,4}"
+_ARROW = r" ?(?:-{0,3}>|→|⟶) ?"
+_TO = rf"(?:{_ARROW}|[- ](?:to|into)[- ])"
+_PLACE = r"(?:IVS[- ]?(?:\d\d?|[IVX]{1,4}) ?[-+] ?\d{1,5}|[-+*]?\d{1,9}(?: ?[-+] ?\d{1,5})?)"
+_LEVEL = r"(?P<level>[cgmrn])(?:\. ?|(?=-?\d{3}))"
+_PROTEIN = r"p\. ?"
+_EDIT = r"(?:del ?ins|del|ins|dup|inv)"
+_INSERTED = r"(?: ?[ACGT]{1,60}(?![a-z])|\([ACGT]{1,60}\)|[acgt]{1,30}|\d{1,5}(?: ?bp)?)?"
+_FRAMESHIFT = rf"(?P<fs>{_RESIDUE}? ?fs(?: ?{_STOP} ?(?:\d{{1,3}}|\?)?)?)"
+_CHANGE = (
+    r"(?: (?:base |missense |point |amino acid )?(?:substitution|mutation|change|exchange|transition|transversion))?"
+)
+_AT_RESIDUE = r"(?:at|in|of) (?:the )?(?:amino acid position|amino acid residue|amino acid|codon|residue|position) "
+_AT_BASE = r"(?:at|in) (?:the )?(?:nucleotide position|nucleotide|position|base|nt|np) (?:c\.)?"
+_COUNT = r"\d{1,5}(?:\.\d)?"
+_UNIT = r"(?:[- ]?(?:bp|kb)|[- ](?:base[- ]?pairs?|nucleotides?|base))"
+
+
+class Certainty(IntEnum):
+    """How far the notation alone shows a variant."""
+
+    BARE = 0
+    """Cell lines, strains and genes look the same: T47D, S100P."""
+    VAGUE = 1
+    """A variant where the text is about variants, but with no place, or only one allele: "C to T", -511T."""
+    PLAIN = 2
+
+
+class Written(NamedTuple):
+    start: int
+    end: int
+    form: str
+    """An rs number or short HGVS; empty if the words do not say enough."""
+    certainty: Certainty
+
+
+Parts = dict[str, str]
+
+
+def _letter(name: str) -> str:
+    return _LETTERS.get(name.lower(), name.upper())
+
+
+def _letters(names: str) -> str:
+    return "".join(map(_letter, re.findall(f"{_THREE}|{_STOP}|{_ONE}", names)))
+
+
+def _dna(parts: Parts, edit: str) -> str:
+    place = parts["place"].replace(" ", "").removeprefix("+")
+    if parts.get("last"):
+        place += "_" + parts["last"].replace(" ", "")
+    return f"{parts.get('level') or 'c'}.{place}{edit}"
+
+
+def _dna_substitution(parts: Parts) -> str:
+    return _dna(parts, f"{_letter(parts['old'])}>{_letter(parts['new'])}")
+
+
+def _dna_edit(parts: Parts) -> str:
+    """A lone base is kept, as in c.35delG. What a range deletes or duplicates follows from it, and is not."""
+    edit, bases = parts["edit"].replace(" ", "").lower(), re.sub(r"[ ()]|bp", "", parts["bases"]).upper()
+    return _dna(parts, edit if parts.get("last") and edit in ("del", "dup") else edit + bases)
+
+
+def _substitution(parts: Parts) -> str:
+    old, new = _letter(parts["old"]), _letter(parts["new"])
+    return f"p.{old}{parts['place']}{'=' if new == old else new}"
+
+
+def _either_substitution(parts: Parts) -> str:
+    is_dna = {parts["old"], parts["new"]} <= set(_BASES) and int(parts["place"]) >= _LEAST_DNA_POSITION
+    return _dna_substitution(parts) if is_dna else _substitution(parts)
+
+
+def _protein_edit(parts: Parts) -> str:
+    last = f"_{_letter(parts['last_old'])}{parts['last']}" if parts.get("last") else ""
+    edit = "fs" if parts.get("fs") else (parts.get("edit") or "del").replace(" ", "")
+    inserted = _letters(parts.get("new", "")) if "ins" in edit else ""
+    return f"p.{_letter(parts['old'])}{parts['place']}{last}{edit}{inserted}"
+
+
+def _unplaced(parts: Parts) -> str:
+    return ""
+
+
+class _Notation(NamedTuple):
+    pattern: str
+    form: Callable[[Parts], str]
+    certainty: Certainty = Certainty.PLAIN
+
+
+_OLD, _AT = f"(?P<old>{_RESIDUE})", f"(?P<place>{_NUMBER})"
+_RANGE = rf"(?:[_-](?P<last_old>{_RESIDUE})(?P<last>{_NUMBER}))?"
+_DNA_PLACE = f"(?P<place>{_PLACE})"
+_P = rf"(?:{_PROTEIN}\(?|p(?={_THREE}))"
+
+# Where two begin at one place, the first that matches holds.
+_NOTATIONS = (
+    _Notation(
+        r"(?:rs|RS|Rs) ?(?P<number>[1-9]\d{2,9})(?:[ACGT](?:[/>][ACGT])?)?", lambda parts: f"rs{parts['number']}"
+    ),
+    # p.Arg58fs, p.N102DfsX4, F508del, p.Asp46_Gln48delinsGlu, ΔF508, DF508, delE746
+    _Notation(rf"{_P}?{_OLD}{_AT} ?{_FRAMESHIFT}", _protein_edit),
+    _Notation(rf"{_P}?{_OLD}{_AT}{_RANGE} ?(?P<edit>{_EDIT})(?:(?<=ins)(?P<new>{_RESIDUE}{{1,12}}))?", _protein_edit),
+    _Notation(rf"(?:Δ|[Dd]elta|DELTA|[Dd]el)[- ]?\(?{_OLD}[- ]?(?P<place>[1-9]\d{{1,3}}){_RANGE}", _protein_edit),
+    _Notation(rf"{_OLD}(?P<place>[1-9]\d{{1,3}}) deletion", _protein_edit),
+    _Notation(r"[Dd](?P<old>F)(?P<place>508)", _protein_edit),
+    # c.35delG, 5382insC, c.429_452dup, 125-126insAA
+    _Notation(
+        rf"(?:{_LEVEL})?(?P<place>\d{{1,9}})-(?P<last>\d{{2,9}})(?<!-\d\d) ?(?P<edit>{_EDIT})(?P<bases>{_INSERTED})",
+        _dna_edit,
+    ),
+    _Notation(
+        rf"(?:{_LEVEL})?{_DNA_PLACE}(?:_(?P<last>{_PLACE}))?[- ]?(?P<edit>(?i:{_EDIT}))"
+        rf"(?P<bases>{_INSERTED}(?:ins[ACGT]{{1,30}})?)",
+        _dna_edit,
+    ),
+    # c.1138G>A, IVS3+1G>A, -511C/T, c.G1714C, G-395A
+    _Notation(
+        rf"(?:{_LEVEL})?{_DNA_PLACE} ?(?P<old>[ACGT]{{1,9}})(?:{_ARROW}| ?to ?)(?P<new>[ACGT]{{1,9}})",
+        _dna_substitution,
+    ),
+    _Notation(
+        rf"(?:{_LEVEL})?(?P<place>[-+]\d{{1,5}}|\d{{2,5}})(?:,? | ?\()?(?P<old>[ACGT])/(?P<new>[ACGT])",
+        _dna_substitution,
+    ),
+    _Notation(rf"{_LEVEL}(?P<old>[ACGT]){_DNA_PLACE}(?P<new>[ACGT])", _dna_substitution),
+    _Notation(r"(?P<old>[ACGT])\(?(?P<place>[-+]\d{2,5})\)? ?(?P<new>[ACGT])", _dna_substitution),
+    # p.V600E, Arg399Gln, Gly(388)Arg, Cys 23 Ser, valine-539-aspartic acid, leucine 269 to phenylalanine, V600E
+    _Notation(rf"{_P}{_OLD} ?{_AT}(?P<new>{_THREE}|{_STOP}|{_ONE}|=)", _substitution),
+    _Notation(
+        rf"(?P<old>{_WORD}|{_ANY_CASE_THREE}(?=\d))[- ]?\(?{_AT}\)?(?:{_TO}| by |[- ])?"
+        rf"(?P<new>{_WORD}|{_STOP}|(?<=\d){_ANY_CASE_THREE})(?![- (]?\d)",
+        _substitution,
+    ),
+    _Notation(rf"(?P<old>{_ONE}){_AT}(?:{_ARROW})?(?P<new>{_STOP}|{_ONE})", _either_substitution, Certainty.BARE),
+    _Notation(rf"(?P<place>[1-9]\d{{1,3}}) ?(?P<old>{_RESIDUE})[/>](?P<new>{_RESIDUE})", _substitution, Certainty.BARE),
+    # In words
+    _Notation(
+        rf"(?P<old>{_WORD}){_NOTE}(?:{_TO}| (?:by|with) (?:an? )?)(?P<new>{_WORD}){_NOTE}{_CHANGE} {_AT_RESIDUE}{_AT}",
+        _substitution,
+    ),
+    _Notation(rf"(?P<new>{_WORD}){_NOTE} for (?:an? |the )?(?P<old>{_WORD}){_NOTE} {_AT_RESIDUE}{_AT}", _substitution),
+    _Notation(
+        rf"(?P<old>{_BASE_WORD})(?:{_TO}|/)(?P<new>{_BASE_WORD}){_CHANGE} (?:{_AT_BASE}|at )(?P<place>[-+]?\d{{1,6}})",
+        _dna_substitution,
+    ),
+    _Notation(
+        rf"(?P<old>{_WORD}){_NOTE} {_AT_RESIDUE}{_AT} (?:to|by|with) (?:an? )?(?P<new>{_WORD})",
+        _substitution,
+    ),
+    # Too little to tell which variant it is
+    _Notation(rf"{_BASE_WORD}{_TO}{_BASE_WORD}{_CHANGE} (?:at|in) codon \d+", _unplaced, Certainty.VAGUE),
+    _Notation(rf"{_WORD}(?:{_TO}| (?:by|with) an? ){_WORD}|(?:CAG|CGG|CTG|GAA) repeat", _unplaced, Certainty.VAGUE),
+    _Notation(rf"[ACGT]{{1,2}}{_TO}[ACGT]{{1,2}}|(?!A/A|C/C|G/G|T/T)[ACGT]/[ACGT]", _unplaced, Certainty.VAGUE),
+    _Notation(
+        rf"{_COUNT}{_UNIT}(?: [a-z-]{{4,10}})? (?:insertion/deletion|deletion|insertion|duplication)",
+        _unplaced,
+        Certainty.VAGUE,
+    ),
+    _Notation(r"(?:del|dup|ins)\d{1,4}(?:bp|[ACGT])|(?:Δ|[Dd]elta)[1-9]\d(?:-\d{2,4})?", _unplaced, Certainty.VAGUE),
+    _Notation(rf"{_PROTEIN}{_RESIDUE}{_NUMBER}|[1-9]\d{{1,3}}{_THREE}", _unplaced, Certainty.VAGUE),
+    _Notation(r"[-+]\d{2,5} ?[ACGT]{1,2}|(?!293T)[1-9]\d{2,4}[ACGT]{1,2}", _unplaced, Certainty.VAGUE),
+)
+_BEGINS = r"(?:(?<![^\W_]|\.)|(?=-\d{2,5} ?[ACGT][ />]|-\d{3,5} ?[ACGT]))"  # the dash of IL1B-511C/T is a minus
+_MAY_BEGIN = rf"(?=[-+*\dA-ZΔ]|[a-z][-.\dA-Z]|rs|del|dup|ins|(?:{THREE_LETTERS.lower()}|ade|cyt|gua|thy|iso|try))"
+"""Spares most words the whole grammar."""
+_ENDS = r"(?![^\W_]|\.\d|_\d)"
+
+
+@cache
+def _finder() -> re.Pattern[str]:
+    """Each notation is one group, so a match's `lastindex` tells which it is."""
+    unnamed = (re.sub(r"\(\?P<\w+>", "(?:", notation.pattern) for notation in _NOTATIONS)
+    return re.compile(rf"{_MAY_BEGIN}{_BEGINS}(?:{'|'.join(f'({pattern})' for pattern in unnamed)}){_ENDS}")
+
+
+@lru_cache(maxsize=1 << 14)
+def _form(number: int, words: str) -> str:
+    notation = _NOTATIONS[number]
+    found = re.fullmatch(notation.pattern, words)
+    return notation.form(found.groupdict("")) if found else ""
+
+
+def plain_marks(text: str) -> str:
+    """With one kind of dash, space and delta, and every offset as it was."""
+    for mark, plain in () if text.isascii() else _LOOK_ALIKES.items():
+        text = text.replace(mark, plain)
+    return text
+
+
+def find_variants(text: str, start: int = 0, end: int | None = None) -> Iterator[Written]:
+    """Those in `text[start:end]`, which has been through `plain_marks`."""
+    for found in _finder().finditer(text, start, len(text) if end is None else end):
+        number, words = (found.lastindex or 1) - 1, found[0]
+        closes = words.count("(") > words.count(")") and text.startswith(")", found.end())
+        yield Written(found.start(), found.end() + closes, _form(number, words), _NOTATIONS[number].certainty)
+
+
+def short_form(name: str) -> str | None:
+    """Of a name that is one variant and nothing more, in any letter case."""
+    typed = " ".join(plain_marks(name).split())
+    recased = re.sub(f"(?i){THREE_LETTERS}", lambda found: found[0].title(), typed.upper())
+    recased = re.sub(r"^[CGMPR]\.|^RS|DELTA|DEL|INS|DUP|FS", lambda found: found[0].lower(), recased)
+    for spelling in (typed, recased):
+        found = next(find_variants(spelling), None)
+        if found and found.form and (found.start, found.end) == (0, len(spelling)):
+            return found.form
+    return None

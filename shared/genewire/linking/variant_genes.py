@@ -1,0 +1,106 @@
+"""Ties each variant to a gene of its article, and gives forms that the article equates the same concepts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from genewire.linking.variant_mentions import VariantMention, level
+
+_ADJACENT = 3
+"""Characters: a space, a dash or a bracket."""
+_JUST_AFTER = len(" polymorphism in the human ")
+
+# How strongly each kind of evidence ties a variant to a gene, and so how sure the tie is.
+BESIDE, CUSTOMARY, FOLLOWING, IN_THE_SENTENCE, IN_THE_ARTICLE = 0.98, 0.97, 0.9, 0.85, 0.7
+
+
+class GeneMention(NamedTuple):
+    start: int
+    end: int
+    gene_id: int
+    confidence: float
+    subject: float
+
+
+class Tie(NamedTuple):
+    strength: float
+    gene_id: int
+
+
+def gene_beside(variant: VariantMention, genes: Sequence[GeneMention]) -> int | None:
+    """The gene whose name ends just before the variant, or holds it: BRAF V600E, BRAFV600E."""
+    before = [gene for gene in genes if gene.start < variant.start <= gene.end + _ADJACENT]
+    return max(before, key=lambda gene: (gene.start, gene.confidence)).gene_id if before else None
+
+
+def gene_in_sentence(variant: VariantMention, genes: Sequence[GeneMention]) -> Tie | None:
+    """The sentence's only gene; else one that follows closely, as in "V600E mutation in BRAF"; else the last before."""
+    near = [gene for gene in genes if variant.sentence_start <= gene.start < variant.sentence_end]
+    if not near:
+        return None
+    best_first = sorted(near, key=lambda gene: -gene.confidence)
+    if len({gene.gene_id for gene in near}) == 1:
+        return Tie(FOLLOWING, near[0].gene_id)
+    if following := [gene for gene in best_first if 0 <= gene.start - variant.end <= _JUST_AFTER]:
+        return Tie(IN_THE_SENTENCE, min(following, key=lambda gene: gene.start).gene_id)
+    return Tie(
+        IN_THE_SENTENCE,
+        min(best_first, key=lambda gene: (gene.start > variant.start, abs(variant.start - gene.end))).gene_id,
+    )
+
+
+def _ties(
+    variant: VariantMention, genes: Sequence[GeneMention], customary: Mapping[str, Sequence[int]]
+) -> Iterator[Tie]:
+    named = {gene.gene_id for gene in genes}
+    if beside := gene_beside(variant, genes):
+        yield Tie(BESIDE, beside)
+    yield from (Tie(CUSTOMARY, gene_id) for gene_id in customary.get(variant.form, ()) if gene_id in named)
+    if tie := gene_in_sentence(variant, genes):
+        yield tie
+    if genes:
+        yield Tie(IN_THE_ARTICLE, max(genes, key=lambda gene: gene.subject).gene_id)
+    elif len(known := customary.get(variant.form, ())) == 1:
+        yield Tie(IN_THE_ARTICLE, known[0])
+
+
+def equated_forms(variants: Sequence[VariantMention]) -> dict[str, list[str]]:
+    """For each form, itself and those that are the same variant. A set never has two forms of one kind."""
+    same = {variant.form: [variant.form] for variant in variants if variant.form}
+    for before, after in pairwise(variants):
+        if after.joined and before.form and after.form and same[before.form] is not same[after.form]:
+            merged = same[before.form] + same[after.form]
+            if len(set(map(level, merged))) == len(merged):
+                same |= dict.fromkeys(merged, merged)
+    return same
+
+
+def tie_to_genes(
+    variants: Sequence[VariantMention],
+    genes: Sequence[GeneMention],
+    customary: Mapping[str, Sequence[int]],
+    *,
+    viral: bool = False,
+) -> Iterator[tuple[VariantMention, list[str], Tie | None]]:
+    """One article's variants, each with its forms and its gene.
+
+    A gene beside a mention is that mention's. Its other mentions take the gene with the strongest, and then the most,
+    evidence over the article. In a `viral` article, a gene that is merely near is no evidence.
+    """
+    vouched = {variant.form for variant in variants if not variant.needs_gene or gene_beside(variant, genes)}
+    variants = [variant for variant in variants if variant.form in vouched or not variant.needs_gene]
+    least = CUSTOMARY if viral else 0
+    same = equated_forms(variants)
+    evidence: dict[str, Counter[Tie]] = defaultdict(Counter)
+    for variant in variants:
+        if variant.form:
+            evidence[same[variant.form][0]].update(
+                tie for tie in _ties(variant, genes, customary) if tie.strength >= least
+            )
+    for variant in variants:
+        forms = same.get(variant.form, [])
+        ties = evidence[forms[0]] if forms else Counter()
+        beside = gene_beside(variant, genes)
+        strongest = max(ties, key=lambda tie: (tie.strength, ties[tie]), default=None)
+        yield variant, forms, Tie(BESIDE, beside) if beside else strongest

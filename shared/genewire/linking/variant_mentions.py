@@ -1,0 +1,236 @@
+"""Finds the variants in a reading. The grammar is tried only around the words that can be part of one."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.documents.document import Document
+from genewire.lexicon.name_index import Kind, Lexicon
+from genewire.lexicon.name_tables import name_keys
+from genewire.lexicon.variant_notation import (
+    AMINO_ACID_WORDS,
+    THREE_LETTERS,
+    Certainty,
+    Written,
+    find_variants,
+    plain_marks,
+)
+from genewire.mentions.reading import Reading
+from genewire.numeric.ragged import Array, among
+from genewire.text.keys import HAS_DIGIT
+from genewire.text.sentences import sentence_starts
+from genewire.text.tokens import Tokens
+
+_TELLING_WORD = re.compile(
+    rf"""(?x) (?i:rs)\d+[ACGT]? | [A-Z]\d+[A-Z] | \w+[A-Z]\d{{2,4}}[A-Z] | [A-Z]\d{{2,}} | [dD]F508 | [ACGT]to[ACGT]
+    | [cg]?\d+(?:[A-Z]|[ACGT]+(?:to[ACGT]?)?) | (?i:{THREE_LETTERS})\d+(?i:[a-z]{{3}})
+    | \w*?(?:(?i:del|ins|dup)|inv|fs|{THREE_LETTERS})\w*"""
+)
+"""Of the words that have a digit or an inner capital."""
+_ALONE = name_keys(
+    ["rs", "del", "ins", "dup", "deletion", "insertion", "duplication", "codon", "CAG", "CGG", "CTG", "GAA"]
+).key
+_RESIDUES = name_keys(f"{THREE_LETTERS}|{AMINO_ACID_WORDS}".replace(" acid", "").split("|")).key
+_BASES = name_keys([*"ACGT", "adenine", "cytosine", "guanine", "thymine", "CC", "TT"]).cased
+_BETWEEN = range(2, 8)
+"""How many tokens apart two residues or two bases of one variant may stand."""
+_BEFORE, _AFTER = 10, 18
+"""How many tokens a variant may reach from a telling word."""
+
+_ABOUT_VARIANTS = (
+    *(
+        "mutati",
+        "Mutati",
+        "utant",
+        "utated",
+        "utagen",
+        "ariant",
+        "olymorph",
+        "llele",
+        "llelic",
+        "genotyp",
+        "ubstitut",
+        "SNP",
+    ),
+    *("missense", "aplotyp", "zygo", "nock-in", "nockin"),
+)
+"""Stems, most without their first letter, which may be a capital."""
+_OF_CELLS = re.compile(
+    r"\)?(?: (?:human|breast|cancer|tumou?r|glioma|glioblastoma)){0,3} (?:cell|strain|xenograft|mice)"
+)
+_OF_A_VIRUS = ("virus", "viral", "SARS", "HIV", "HBV", "HCV")
+_GLUED = re.compile(r"\b[A-Za-z0-9]{1,20}?([A-Z][1-9]\d{1,3}[A-Z]|F508del|(?:Δ|[Dd]elta)F508)\b")
+_ONE_DIGIT = re.compile(r"\D+\d\D+")
+_CALLED_ONE = re.compile(" (?:mutation|mutant|variant|substitution|polymorphism)")
+
+
+class VariantMention(NamedTuple):
+    article: int
+    start: int
+    end: int
+    form: str
+    """An rs number or short HGVS; empty if the words do not say enough."""
+    probability: float
+    needs_gene: bool
+    """Whether it is a variant only if it stands right after a gene, as in BRAFV600E or "KRAS G12D cells"."""
+    in_title: bool
+    sentence_start: int
+    sentence_end: int
+    joined: bool
+    """Whether the article equates it with the mention before it."""
+
+
+class VariantFindings(NamedTuple):
+    mentions: list[VariantMention]
+    viral: list[int]
+    """The articles on a virus, whose variants are seldom those of the genes that they name."""
+
+
+_PROBABILITY = {Certainty.PLAIN: 0.98, Certainty.BARE: 0.92, Certainty.VAGUE: 0.6}
+_EQUATES = re.compile(
+    r"""(?x) \ ?[(\[:/=;]\ ? | ,\ (?=[(\[]) | [)\]]?,?\ [(\[]
+    | \)?(?:\ (?:missense\ )?(?:mutation|variant|polymorphism|substitution|transition|transversion))?
+      (?:\ [(\[]|,?\ (?:also\ known\ as
+      | (?:which\ )?(?:result(?:s|ing|ed)\ in|lead(?:s|ing)\ to|caus(?:es|ing)|encod(?:es|ing)))
+      \ (?:an?\ |the\ )?)"""
+)
+
+
+def _has_any(text: str, stems: tuple[str, ...]) -> bool:
+    return any(stem in text for stem in stems)
+
+
+def _telling_tokens(tokens: Tokens) -> Array:
+    keys, letters, offsets = tokens.keys, tokens.letters.tobytes().decode("latin-1"), tokens.letter_offsets.tolist()
+    numbered = ((keys.traits & HAS_DIGIT > 0) & (keys.length > 2)).nonzero()[0]
+    telling = among(keys.key, _ALONE)
+    telling[numbered] = [bool(_TELLING_WORD.fullmatch(letters, offsets[w], offsets[w + 1])) for w in numbered.tolist()]
+    found = [telling[tokens.word].nonzero()[0]]
+    for in_alphabet in (among(keys.key, _RESIDUES), among(keys.cased, _BASES)):
+        token = in_alphabet[tokens.word].nonzero()[0]
+        apart = np.diff(token)
+        found.append(token[1:][(apart >= _BETWEEN.start) & (apart < _BETWEEN.stop)])
+    return np.unique(np.concatenate(found))
+
+
+def _windows(reading: Reading) -> Iterator[tuple[int, int, int]]:
+    """The article, start and end of the stretches around telling words, merged where they meet."""
+    tokens, token = reading.tokens, _telling_tokens(reading.tokens)
+    if not len(token):
+        return iter(())
+    article = tokens.text_of(token)
+    first = np.maximum(token - _BEFORE, tokens.offsets[article])
+    last = np.minimum(token + _AFTER, tokens.offsets[article + 1])
+    breaks = ((first[1:] > last[:-1]) | (article[1:] != article[:-1])).nonzero()[0]
+    located = reading.locate(first[np.append(0, breaks + 1)], last[np.append(breaks, -1)])
+    return zip(*(column.tolist() for column in located), strict=True)
+
+
+def level(form: str) -> str:
+    """The "p" of a protein's form, the "r" of an rs number, and "c" for DNA of any kind."""
+    return form[:1] if form.startswith(("p.", "rs")) else "c" * bool(form)
+
+
+def are_equated(text: str, before: Written, after: Written) -> bool:
+    """Two forms of different kinds with only a bracket, or words such as "resulting in", between them."""
+    if not before.form or level(after.form) in ("", level(before.form)):
+        return False
+    in_one_bracket = text[before.end : after.start] in (", ", ",") and text[before.start - 1 : before.start] in (
+        "(",
+        "[",
+    )
+    return in_one_bracket or bool(_EQUATES.fullmatch(text, before.end, after.start))
+
+
+class _Article:
+    """What the grammar finds in one article."""
+
+    def __init__(self, text: str) -> None:
+        self.text = plain_marks(text)
+        self.apart: list[Written] = []
+        self.glued: dict[Written, str] = {}
+        """Those at the end of a longer word, as in BRAFV600E, each with that word."""
+
+    def search(self, start: int, end: int) -> None:
+        found = list(find_variants(self.text, start, end))
+        self.apart += found
+        for word in _GLUED.finditer(self.text, start, end):
+            tail = next(find_variants(word[1]), None)
+            if tail and not any(one.start <= word.start(1) < one.end for one in found):
+                self.glued[tail._replace(start=word.start(1), end=word.end())] = word[0]
+
+    def words(self, written: Written) -> str:
+        return self.text[written.start : written.end]
+
+    def look_alikes(self) -> Iterator[str]:
+        """The words that may be genes' names instead. A first letter may be a prefix, as in sCD40L."""
+        yield from (self.words(one) for one in self.apart if one.certainty == Certainty.BARE)
+        yield from (part for word in self.glued.values() for part in (word, word[1:]))
+
+
+def is_too_short(text: str, written: Written) -> bool:
+    """With one digit, a bare form is far more often a chemical, a disease or a receptor: H2S, T2D, A2A."""
+    return bool(_ONE_DIGIT.fullmatch(text, written.start, written.end)) and not _CALLED_ONE.match(text, written.end)
+
+
+def _credible(article: _Article, kinds: Mapping[str, int]) -> Iterator[tuple[Written, bool]]:
+    """Each mention, and whether it needs a gene beside it. A gene's own name is no variant: S100P, CLEC10A.
+
+    A bare form stands by itself only in an article about variants, where it names no cells or strain.
+    """
+    text, apart = article.text, article.apart
+    if not apart and not article.glued:
+        return
+    about_variants = any(one.certainty == Certainty.PLAIN for one in apart) or _has_any(text, _ABOUT_VARIANTS)
+    of_cells = {article.words(one) for one in apart if _OF_CELLS.match(text, one.end)}
+    for one in apart:
+        if one.certainty == Certainty.PLAIN or (one.certainty == Certainty.VAGUE and about_variants):
+            yield one, False
+        elif (
+            one.certainty == Certainty.BARE and kinds[article.words(one)] != Kind.SYMBOL and not is_too_short(text, one)
+        ):
+            yield one, not about_variants or article.words(one) in of_cells
+    for one, word in article.glued.items():
+        if not kinds[word] and not (word[0].islower() and kinds[word[1:]]):
+            yield one, True
+
+
+def _mentions(number: int, document: Document, article: _Article, kinds: Mapping[str, int]) -> Iterator[VariantMention]:
+    if not (credible := sorted(_credible(article, kinds))):
+        return
+    text, before = article.text, None
+    starts = [start for passage in document.passages for start in sentence_starts(text, passage.start, passage.end)]
+    bounds = [*starts, len(text)]
+    for one, needs_gene in credible:
+        following = bisect_right(starts, one.start)
+        yield VariantMention(
+            article=number,
+            start=one.start,
+            end=one.end,
+            form=one.form,
+            probability=_PROBABILITY[one.certainty],
+            needs_gene=needs_gene,
+            in_title=one.start < len(document.title),
+            sentence_start=bounds[following - 1],
+            sentence_end=bounds[following],
+            joined=before is not None and are_equated(text, before, one),
+        )
+        before = one
+
+
+def find_variant_mentions(reading: Reading, lexicon: Lexicon) -> VariantFindings:
+    articles: dict[int, _Article] = {}
+    for number, start, end in _windows(reading):
+        if number not in articles:
+            articles[number] = _Article(reading.texts[number])
+        articles[number].search(start, end)
+    words = sorted({word for article in articles.values() for word in article.look_alikes()})
+    kinds = (
+        dict(zip(words, lexicon.kind(lexicon.names.find(name_keys(words).key)).tolist(), strict=True)) if words else {}
+    )
+    mentions = [one for at, article in articles.items() for one in _mentions(at, reading.documents[at], article, kinds)]
+    viral = sorted(at for at in {one.article for one in mentions} if _has_any(articles[at].text, _OF_A_VIRUS))
+    return VariantFindings(mentions, viral)

@@ -1,0 +1,143 @@
+"""Sequence variants: an rs number, or a gene with a short HGVS form."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from genewire.documents.annotations import Annotations
+from genewire.documents.concepts import GENE_PREFIX, Concept, EntityType
+from genewire.documents.sightings import Sighting, annotations_of
+from genewire.documents.type_catalog import Named
+from genewire.models.model import Model
+from genewire.models.type_taggers import TypeTagger
+
+if TYPE_CHECKING:
+    from genewire.linking.variant_genes import GeneMention
+    from genewire.linking.variant_mentions import VariantFindings
+
+VARIANT = EntityType(
+    "variant",
+    code=4,
+    label="Variant",
+    bare_prefix=rf"{GENE_PREFIX}\d+:",
+    other_labels=(
+        *("SequenceVariant", "DNAMutation", "ProteinMutation", "SNP", "DNAAllele", "ProteinAllele", "AcidChange"),
+        *("OtherMutation", "RS"),
+    ),
+    database="litvar",
+    accession_prefix="@VARIANT_",
+)
+TYPES = (VARIANT,)
+
+_ID = re.compile(rf"(?:{GENE_PREFIX}(\d{{1,10}}):)?(rs\d+|[pcgmrn]\.\S+)")
+_IN_TITLE, _PER_MENTION = 0.9, 0.2
+"""The subject score of a variant in the title, and otherwise of each of its first few mentions."""
+
+
+def variant_concept(form: str, gene_id: int | None, symbol: str) -> Concept | None:
+    """Any form but an rs number is a variant only of a gene."""
+    if form.startswith("rs"):
+        return Concept(VARIANT, form, form)
+    return Concept(VARIANT, f"{GENE_PREFIX}{gene_id}:{form}", f"{symbol} {form}") if gene_id else None
+
+
+def gene_mentions(genes: Annotations, articles: set[int], cutoff: float) -> dict[int, list["GeneMention"]]:
+    """By article: the linked mentions of its confident genes."""
+    from genewire.linking.variant_genes import GeneMention
+
+    found = defaultdict(list)
+    spans = genes.mentions[genes.links["mention"]][["article", "start", "end"]].tolist()
+    scores = genes.assignments[genes.assignment_of_links()][["concept", "confidence", "subject"]].tolist()
+    for (article, start, end), (gene_id, confidence, subject) in zip(spans, scores, strict=True):
+        if article in articles and confidence >= cutoff:
+            found[article].append(GeneMention(start, end, gene_id, confidence, subject))
+    return found
+
+
+def customary_genes(arrays: Mapping[str, Any]) -> dict[str, list[int]]:
+    """The genes that articles have often written just before each form."""
+    genes = defaultdict(list)
+    for form, gene_id in zip(arrays["forms"].tolist(), arrays["gene_ids"].tolist(), strict=True):
+        genes[form].append(gene_id)
+    return dict(genes)
+
+
+def load(model: Model) -> "TypeTagger[VariantFindings]":
+    from genewire.linking.variant_genes import tie_to_genes
+    from genewire.linking.variant_mentions import VariantFindings, find_variant_mentions
+
+    customary = customary_genes(model.part("variants"))
+
+    def sightings(findings: VariantFindings, genes: Annotations) -> Iterator[Sighting]:
+        by_article = gene_mentions(genes, {variant.article for variant in findings.mentions}, model.cutoff)
+        viral = set(findings.viral)
+        gene_ids = sorted({gene.gene_id for some in by_article.values() for gene in some})
+        gene_ids += [known[0] for one in findings.mentions if (known := customary.get(one.form))]
+        symbols = dict(zip(gene_ids, model.catalog.symbols(gene_ids), strict=True))
+        for article, group in groupby(findings.mentions, attrgetter("article")):
+            variants = list(group)
+            uses = Counter(variant.form for variant in variants)
+            for variant, forms, tie in tie_to_genes(variants, by_article[article], customary, viral=article in viral):
+                gene_id = tie.gene_id if tie else None
+                named = (variant_concept(form, gene_id, symbols.get(gene_id or 0, "")) for form in forms)
+                tied = tie.strength if tie and not variant.form.startswith("rs") else 1
+                subject = _IN_TITLE if variant.in_title else min(_PER_MENTION * uses[variant.form], _IN_TITLE)
+                concepts = tuple(filter(None, named))
+                yield Sighting(
+                    article, variant.start, variant.end, VARIANT, concepts, variant.probability * tied, subject
+                )
+
+    return TypeTagger(
+        tag=lambda reading, options: find_variant_mentions(reading, model.lexicon),
+        score=lambda findings, genes: (
+            annotations_of(sightings(findings, genes)) if findings.mentions else Annotations()
+        ),
+        findings=VariantFindings,
+    )
+
+
+@dataclass(frozen=True)
+class VariantCatalog:
+    """Variants are not listed anywhere: a name is one if it is well formed."""
+
+    model: Model
+
+    def get(self, concept_id: str) -> Concept | None:
+        found = _ID.fullmatch(concept_id)
+        gene = found and found[1] and self.model.catalog.get(int(found[1]))
+        return found and (
+            variant_concept(found[2], gene.gene_id, gene.symbol) if gene else variant_concept(found[2], None, "")
+        )
+
+    def ground(self, name: str) -> Named:
+        """An rs number, an ID, or a gene and a variant in either order: BRAF V600E, CFTR:ΔF508."""
+        from genewire.lexicon.variant_notation import short_form
+
+        if concept := self.get(name.strip()):
+            return Named("exact", "its ID", concept)
+        if form := short_form(name):
+            concept = variant_concept(form, None, "")
+            return Named("exact", "its rs number", concept) if concept else Named("unresolved", f"{form} needs a gene")
+        for joint in re.finditer(r"[\s:(-]+", name):
+            head, tail = name[: joint.start()], name[joint.end() :].strip()
+            for gene_name, written in ((head, tail.removesuffix(")" * ("(" in joint[0]))), (tail, head)):
+                if (form := short_form(written)) and (gene := self.model.grounder.ground([gene_name])[0].gene):
+                    concept = variant_concept(form, gene.gene_id, gene.symbol)
+                    exact = concept is not None and concept.name == name
+                    return Named("exact" if exact else "inferred", "its gene and short form", concept)
+        return Named("unresolved", "it is not written like a variant, such as BRAF V600E, GJB2 c.35delG or rs113488022")
+
+    def complete(self, prefix: str, limit: int) -> Sequence[Concept]:
+        concept = self.ground(prefix).concept
+        return [concept] if concept else []
+
+    def below(self, concept: Concept) -> Sequence[Concept]:
+        return []
+
+
+def catalog(model: Model, kind: EntityType) -> VariantCatalog:
+    return VariantCatalog(model)

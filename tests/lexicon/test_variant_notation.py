@@ -1,0 +1,34 @@
+import pytest
+
+from genewire.lexicon.variant_notation import find_variants, short_form
+
+SPELLINGS = {
+    "p.F508del": "F508del|ΔF508|∆F508|deltaF508|Delta F508|DF508|delF508|p.Phe508del|p.(Phe508del)|F508 deletion",
+    "c.35delG": "c.35delG|35delG|35 delG|c.35 del G|35DELG|35delg",
+    "p.V600E": "V600E|p.V600E|Val600Glu|p.(Val600Glu)|Val(600)Glu|valine 600 to glutamic acid|v600e|val600glu",
+    "p.R34*": "R34X|p.R34*|Arg34Ter|p.Arg34stop",
+    "p.R58fs": "R58fs|p.Arg58fs|p.Arg58GlyfsX12|p.R58Gfs*12",
+    "c.677C>T": "C677T|677C>T|c.677C-->T|677 C/T|c.C677T|677C→T|C to T transition at nucleotide 677",
+    "c.-511C>T": "-511C/T|−511 C>T|C-511T|-511(C/T)",
+    "c.IVS3+1G>A": "IVS3+1G>A|IVS3 + 1G-->A",
+    "c.429_452dup": "c.429_452dup|c.429_452dup24|429-452dup",
+    "p.G12C": "G12C|glycine to cysteine substitution at codon 12|cysteine for glycine at position 12",
+    "m.3243A>G": "m.3243A>G",
+    "rs1042522": "rs1042522|RS1042522|rs 1042522",
+}
+
+
+@pytest.mark.parametrize("form", SPELLINGS)
+def test_a_variants_spellings_have_one_short_form(form):
+    spellings = SPELLINGS[form].split("|")
+    assert dict(zip(spellings, map(short_form, spellings), strict=True)) == dict.fromkeys(spellings, form)
+
+
+@pytest.mark.parametrize("name", ["H1N1", "BRCA1", "A549", "E2F1", "C57BL/6", "C to T", "V600E and more", ""])
+def test_other_names_have_none(name):
+    assert short_form(name) is None
+
+
+def test_a_bracket_belongs_to_a_variant_only_if_it_opens_in_it():
+    text = "(c.14_15insC) and p.(Leu148Pro), in GJB2-35delG"
+    assert [text[one.start : one.end] for one in find_variants(text)] == ["c.14_15insC", "p.(Leu148Pro)", "35delG"]

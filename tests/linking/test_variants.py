@@ -1,0 +1,100 @@
+import re
+
+import pytest
+
+from genewire.documents.document import Document
+from genewire.documents.tag_options import TagOptions
+from genewire.formats.corpora import read_corpus
+from genewire.linking.variant_genes import GeneMention, tie_to_genes
+from genewire.linking.variant_mentions import find_variant_mentions
+from genewire.models import stages
+from genewire.models.entity_types.sequence_variants import VARIANT
+from tests.support.tagging import starter
+from tests.support.toy_lexicon import GENES, lexicon, read
+
+GENE_IDS = {symbol: gene_id for gene_id, _, symbol, *_ in GENES}
+
+
+def tied(text, **customary):
+    """Each mention's words, with its forms and its gene. Every toy symbol in the text is a gene's mention."""
+    findings = find_variant_mentions(read(text), lexicon())
+    named = re.finditer(r"\b(?:AR|MET|IL6)(?=\b|[A-Z]\d)", text)
+    genes = [GeneMention(*found.span(), GENE_IDS[found[0]], 0.9, 1 / (1 + found.start())) for found in named]
+    known = {f"p.{form}": [GENE_IDS[symbol]] for form, symbol in customary.items()}
+    symbols = {gene_id: symbol for symbol, gene_id in GENE_IDS.items()}
+    return [
+        (text[variant.start : variant.end], *forms, tie and symbols[tie.gene_id])
+        for variant, forms, tie in tie_to_genes(findings.mentions, genes, known, viral=bool(findings.viral))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "gene"),
+    [
+        ("AR was normal, but MET Y1248H was not.", "MET"),
+        ("Unlike AR, the Y1248H mutation in MET is rare.", "MET"),
+        ("Mutations of AR and then of MET, such as Y1248H, are rare.", "MET"),
+        ("MET in cancer. The Y1248H mutation is rare. AR is not.", "MET"),
+        ("Cells with METY1248H grew.", "MET"),
+        ("The Y1248H mutation is rare.", None),
+        ("The virus binds AR through its Y1248H mutation.", None),
+    ],
+)
+def test_a_variant_goes_to_the_gene_with_the_strongest_evidence(text, gene):
+    assert tied(text) == [("Y1248H", "p.Y1248H", gene)]
+
+
+def test_custom_outweighs_nearness():
+    assert tied("MET in cancer. AR rose with the Y1248H mutation.", Y1248H="MET") == [("Y1248H", "p.Y1248H", "MET")]
+
+
+def test_equated_forms_share_their_concepts_throughout_the_article():
+    found = tied("AR c.2623C>T (p.His875Tyr; rs137852581) and c.10G>A. The H875Y variant recurs.")
+    assert found[-1] == ("H875Y", "c.2623C>T", "p.H875Y", "rs137852581", "AR")
+    assert found[-2] == ("c.10G>A", "c.10G>A", "AR")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mutations in MCF-7 and T47D. T47D cells grew.",
+        "H1N1 mutants in T2D, with H2S.",
+        "A118G buses ran late.",
+        "Vitamin A to C ratios.",
+    ],
+)
+def test_look_alikes_are_no_variants(text):
+    assert tied(text) == []
+
+
+def test_the_starter_gives_all_spellings_one_concept_and_spares_genes_names():
+    texts = [f"The {name} mutation of CFTR in patients, with CLEC10A and S100P." for name in ("ΔF508", "p.Phe508del")]
+    found = stages.annotate(starter(), [Document(1, text) for text in texts], TagOptions(types=("variant",)))
+    assert len(found.mentions) == len(found.assignments) == 2
+    assert [concept[1:] for concept in found.concepts.values()] == [("NCBIGene:1080:p.F508del", "CFTR p.F508del")]
+
+
+@pytest.mark.parametrize(
+    ("name", "concept_id"),
+    [
+        ("BRAF V600E", "NCBIGene:673:p.V600E"),
+        ("braf(Val600Glu)", "NCBIGene:673:p.V600E"),
+        ("35delG GJB2", "NCBIGene:2706:c.35delG"),
+        ("NCBIGene:673:p.V600E", "NCBIGene:673:p.V600E"),
+        ("RS113488022", "rs113488022"),
+        ("V600E", None),
+        ("BRAF", None),
+    ],
+)
+def test_a_variants_name_grounds_with_its_gene(name, concept_id):
+    concept = starter().catalog_of(VARIANT).ground(name).concept
+    assert (concept and concept.id) == concept_id
+
+
+@pytest.mark.slow
+def test_spans_on_the_development_set(data):
+    documents = list(read_corpus(data / "gold/dev/recent.pubtator"))
+    found = stages.annotate(starter(), [one.citation for one in documents], TagOptions(types=("variant",)))
+    ours = {mention[:3] for mention in found.mentions.tolist()}
+    gold = {(at, x.start, x.end) for at, one in enumerate(documents) for x in one.labels if VARIANT.is_called(x.type)}
+    assert 2 * len(ours & gold) / (len(ours) + len(gold)) >= 0.92
