@@ -11,7 +11,7 @@ RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 && 
 
 RUN useradd --uid 10001 genewire && install -d -o genewire /srv/genewire /var/cache/genewire /passwords
 
-COPY pyproject.toml README.md requirements.lock /usr/src/genewire/
+COPY pyproject.toml README.md NOTICE requirements.lock /usr/src/genewire/
 COPY shared /usr/src/genewire/shared
 COPY services /usr/src/genewire/services
 RUN python -m venv /opt/genewire \

@@ -1,5 +1,6 @@
 """Builds the starter model from starter.toml, and packs the parts that changed into the package."""
 
+import shutil
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,11 +12,12 @@ from genewire.models import starter
 from genewire.models.manifest import Manifest
 from genewire.models.model import Model
 from genewire.system.cache import cache_dir
-from genewire.training.builder import Builder
+from genewire.training.builder import Builder, copy_part
 from genewire.training.recipe import Recipe
 from genewire.training.recipe_file import read_recipe
 
 RECIPE = Path(__file__).with_name("starter.toml")
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 def with_only(recipe: Recipe, parts: tuple[str, ...]) -> Recipe:
@@ -25,17 +27,37 @@ def with_only(recipe: Recipe, parts: tuple[str, ...]) -> Recipe:
     return replace(shared, parts={name: recipe.parts[name] for name in parts})
 
 
+def replace_part(built: Builder, part: Path) -> None:
+    """With the figures, the stamp and the record of inputs in the manifest beside it."""
+    source = Manifest.read(part.parent)
+    shutil.rmtree(built.folder / part.name, ignore_errors=True)
+    copy_part(part, built.folder / part.name)
+    built.inputs |= source.inputs
+    built.stamps.pop(part.name, None)
+    if part.name in source.stamps:
+        built.stamps[part.name] = source.stamps[part.name]
+    if part.name in source.quality:
+        built.quality[part.name] = source.quality[part.name]
+
+
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("data", type=FOLDER)
 @click.option("--only", multiple=True, metavar="PART", help="Build [parts.PART] alone, and keep every other part.")
-def main(data: Path, only: tuple[str, ...]) -> None:
-    recipe = with_only(read_recipe(RECIPE, data), only) if only else read_recipe(RECIPE, data)
+@click.option("--adopt", multiple=True, type=FOLDER, help="Take this part of another model version as it is.")
+def main(data: Path, only: tuple[str, ...], adopt: tuple[Path, ...]) -> None:
+    recipe = with_only(read_recipe(RECIPE, data), only) if only or adopt else read_recipe(RECIPE, data)
     with TemporaryDirectory() as scratch:
         folder, report = Path(scratch), partial(click.echo, err=True)
         built = Builder(folder, recipe, lambda: Model(starter.unpacked()), report, cache_dir() / "crfs")
-        built.build()
-        Manifest.write(folder, built.inputs, built.quality, built.settings, stamps=built.stamps)
-        changed = starter.pack(folder)
+        if adopt and not only:
+            built.keep_the_rest()
+        else:
+            built.build()
+        for part in adopt:
+            replace_part(built, part)
+        new = Manifest.write(folder, built.inputs, built.quality, built.settings, stamps=built.stamps)
+        is_news = (new.version, new.stamps) != (starter.version(), starter.manifest().stamps)
+        changed = starter.pack(folder) if is_news else []
     click.echo(f"The starter is {starter.version()}. Packed again: {', '.join(changed) or 'nothing'}.")
 
 

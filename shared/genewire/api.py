@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import get_args
 
 from genewire.documents.article import Article
@@ -9,11 +10,19 @@ from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, Method, TagOption
 from genewire.errors import GenewireError
 from genewire.formats.input_source import StrPath
 from genewire.grounding.groundings import Grounding
+from genewire.learning.first_use import upgrade_if_due
 from genewire.lexicon.species import Wanted, taxa
-from genewire.models.current_model import current_model
+from genewire.models.current_model import current_store
+from genewire.models.model import Model
 from genewire.models.type_taggers import type_names
 
 log = logging.getLogger(__name__)
+_upgrade_once = cache(upgrade_if_due)
+
+
+def _model() -> Model:
+    _upgrade_once(store := current_store())
+    return store.current()
 
 
 def tag(
@@ -31,9 +40,7 @@ def tag(
     from genewire.models.article_tagging import tag_text
 
     options = _options(types, species, method, min_mention_probability, genetics_only=False)
-    return tag_text(
-        current_model(), text, title=title, abstract=abstract, options=options, min_confidence=min_confidence
-    )
+    return tag_text(_model(), text, title=title, abstract=abstract, options=options, min_confidence=min_confidence)
 
 
 def tag_file(
@@ -51,7 +58,7 @@ def tag_file(
     from genewire.models.article_tagging import tag_records
 
     options = _options(types, species, method, min_mention_probability, genetics_only)
-    model = current_model()
+    model = _model()
     for file in expand([path]):
         for chunk in split(file):
             articles, skipped = tag_records(model, file, chunk.records(), options, min_confidence)
@@ -62,7 +69,7 @@ def tag_file(
 
 def ground(names: str | Iterable[object], *, species: Wanted = ()) -> list[Grounding]:
     """The gene that each name or ID means: one answer for each, in order. A single string is one name."""
-    return current_model().grounder.ground([names] if isinstance(names, str) else names, species)
+    return _model().grounder.ground([names] if isinstance(names, str) else names, species)
 
 
 def _options(

@@ -8,7 +8,8 @@ import json
 
 import pytest
 
-from genewire.models import starter
+from genewire.models import format_2, model, starter
+from genewire.models.model_store import ModelStore
 from tests.support.models import RELEASED, genewire, unpack_release
 
 VERSIONS = {"0.1.0": "3cd568c111f4", "0.2.0": "b24f823d8dbf"}
@@ -55,3 +56,16 @@ def test_its_versions_roll_back_to_the_starter(release, tmp_path):
     for version in (*earlier[::-1], starter.version()):
         assert version in run("models", "rollback")
         assert version in run("models", "show")
+
+
+def test_it_is_converted_once_and_the_store_is_not_written(release, tmp_path, monkeypatch):
+    def listing():
+        return {path: path.stat().st_mtime_ns for path in (tmp_path / "models").rglob("*")}
+
+    before = listing()
+    monkeypatch.setattr(model, "cache_dir", lambda: tmp_path / "cache")
+    first = run("tag", "-", text="BRCA1 controls repair in patients.")
+    monkeypatch.setattr(format_2, "convert", None)
+    assert ModelStore(tmp_path / "models").current().lexicon.descriptions
+    assert "\tBRCA1\tGene\t672\n" in first
+    assert listing() == before

@@ -1,12 +1,17 @@
 """The small models of two releases stand in for an old starter and a new one."""
 
 import json
+import shutil
 
+import numpy as np
 import pytest
 
+import genewire as library
 from genewire.models import origin, starter
+from genewire.models.manifest import Manifest, Origin
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
+from genewire.numeric.arrays import save_arrays
 from tests.support.models import genewire, unpack_release
 
 OLD, NEW = "3cd568c111f4", "97185aeaf2df"
@@ -32,7 +37,12 @@ def install(tmp_path, monkeypatch):
 
 @pytest.fixture
 def opened(tmp_path):
-    return lambda: ModelStore(tmp_path / "home" / "models")
+    def opened():
+        """As any command finds it."""
+        genewire("ground", "BRCA1")
+        return ModelStore(tmp_path / "home" / "models")
+
+    return opened
 
 
 def part(model, name):
@@ -82,3 +92,32 @@ def test_a_pinned_model_outlasts_a_release(install, opened, named):
     pinned = opened().current().version
     install()
     assert opened().current().version == pinned
+
+
+def test_the_python_interface_upgrades_too(install, tmp_path):
+    install()
+    assert library.ground("KLM7")[0].gene_id == 672
+    assert "upgraded" in ModelStore(tmp_path / "home" / "models").current().manifest.quality
+
+
+def test_a_later_part_is_borrowed_while_pinned_and_gained_by_the_upgrade(install, opened, tmp_path):
+    genewire("models", "pin")
+    later = shutil.copytree(starter.unpacked(), tmp_path / "later")
+    save_arrays(later / "toys", {"sizes": np.array([3])})
+    Manifest.write(later, {}, {}, starter.manifest().settings)
+    assert starter.pack(later) == ["toys"]
+    pinned = opened().current()
+    assert (part(pinned, "toys"), pinned.part("toys")["sizes"].tolist()) == ({}, [3])
+    genewire("models", "unpin")
+    assert part(opened().current(), "toys") == part(opened().open("starter"), "toys") != {}
+
+
+def test_a_part_that_was_converted_and_kept_still_counts_as_its_starters(install, tmp_path, monkeypatch):
+    store = ModelStore(unpack_release("0.1.0", tmp_path / "other"))
+    digests = store.current().manifest.digests()
+    monkeypatch.setattr(origin, "_UNRECORDED", (Origin("earlier", {"crf": digests["crf"]}),))
+    monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path / "other"))
+    genewire("models", "pin")
+    kept = store.open(genewire("train", "--genes=names.tsv", "--no-activate").stdout.strip())
+    assert kept.manifest.digests()["crf"] != digests["crf"]
+    assert origin.inherited_parts(kept, origin.origin_of(kept)) == {"crf"}

@@ -4,6 +4,9 @@ import atexit
 import gc
 import os
 import pkgutil
+from collections.abc import Callable
+from copy import copy
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +17,17 @@ from genewire_services.cli import commands
 from genewire_services.cli.endings import fail
 
 
+def _after_upgrade(callback: Callable[..., Any], /, **arguments: Any) -> Any:
+    from genewire.settings import Settings
+
+    if (folder := Settings.from_env().models).is_dir():
+        from genewire.learning.first_use import upgrade_if_due
+        from genewire.models.model_store import ModelStore
+
+        upgrade_if_due(ModelStore(folder))
+    return callback(**arguments)
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [module.name for module in pkgutil.iter_modules(commands.__path__)]
@@ -21,7 +35,9 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        command: click.Command = copy(import_module(f"{commands.__name__}.{cmd_name}").command)
+        if command.callback and cmd_name != "models":  # which can pin a model before its upgrade
+            command.callback = partial(_after_upgrade, command.callback)
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:

@@ -20,7 +20,7 @@ def promote(
     force: bool = False,
 ) -> Outcome:
     """Make a version current if it passes the check. `expected` is the version that it was built on."""
-    current, candidate = store.as_stored(), store.open(version, thorough=True)
+    current, candidate = store.current(), store.open(version, thorough=True)
     if candidate.version == current.version:
         return Outcome("done", current.version)
     if obstacle := store.decisions().pin_against(candidate.version):

@@ -1,9 +1,9 @@
 """Whether a round of learning is due, and running one. Asking imports nothing heavy."""
 
-import fcntl
 from collections.abc import Callable
 
 import structlog
+from filelock import FileLock, Timeout
 from msgspec.structs import replace
 from sqlalchemy import Connection, Engine, func, select
 
@@ -45,13 +45,10 @@ def _files_loaded(connection: Connection) -> int:
 def learn(settings: Settings, plan: Plan | None = None, report: Callable[[str], None] = log.info) -> Outcome:
     engine = open_index(settings)
     try:
-        settings.models.mkdir(parents=True, exist_ok=True)
-        with (settings.models / "learning").open("a") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise GenewireError("another round of learning is running") from None
+        with FileLock(settings.models / "learning", blocking=False):
             return _recorded_round(settings, engine, plan, report)
+    except Timeout:
+        raise GenewireError("another round of learning is running") from None
     finally:
         engine.dispose()
 

@@ -28,7 +28,7 @@ _MEASURED_BY = {"crf": "mentions", "confidence": "assignments"}
 
 def upgrade(store: ModelStore, *, force: bool = False) -> Outcome:
     """Store the current model's conversion, and let it serve if it passes the check. The old version stays."""
-    old, new = store.as_stored(), store.open(STARTER)
+    old, new = store.current(), store.open(STARTER)
     own = _own_parts(old)
     with store.workspace() as folder:
         if own & {"catalog", "lexicon"}:

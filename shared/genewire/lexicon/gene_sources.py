@@ -1,6 +1,5 @@
 """NCBI's current gene tables, downloaded into a folder and cut down to the chosen species on the way."""
 
-import fcntl
 import re
 import shutil
 from collections.abc import Callable, Collection
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
+from filelock import FileLock
 from isal import igzip, isal_zlib
 
 from genewire import limits
@@ -108,9 +108,7 @@ class Sources:
         The old tables stay until every new one has arrived. One that has not changed since it arrived is not
         fetched again, even if the refresh that fetched it failed later on.
         """
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with (self.folder / ".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with FileLock(self.folder / ".lock"):
             before = self.choice or Choice(NCBI, (), False, datetime.now(UTC))
             choice = Choice(
                 (url or before.url).rstrip("/") + "/",

@@ -9,7 +9,11 @@ from genewire.settings import Settings
 
 
 def current_model() -> Model:
-    return _store(Settings.from_env().models).current()
+    return current_store().current()
+
+
+def current_store() -> ModelStore:
+    return _store(Settings.from_env().models)
 
 
 @cache

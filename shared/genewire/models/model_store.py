@@ -1,7 +1,8 @@
 """A folder of immutable model versions, and a pointer to the current one.
 
 An open Model holds a shared lock on its manifest, which is how `prune` knows that a version is in use. The kernel
-drops the lock when the process ends, however it ends.
+drops the lock when the process ends, however it ends. filelock cannot share a lock on a read-only file, so the
+locks that mark a folder as in use are taken with `flock` itself.
 """
 
 import fcntl
@@ -12,16 +13,15 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from genewire.errors import GenewireError
 from genewire.models import starter
 from genewire.models.decisions import Decisions
 from genewire.models.manifest import MANIFEST, CorruptModelError, Inputs, Manifest, ModelError, Origin
 from genewire.models.model import Model
-from genewire.models.origin import is_outdated, origin_of
+from genewire.models.origin import origin_of
 
 STARTER = "starter"
 KEEP = 3
@@ -37,21 +37,9 @@ class ModelStore:
         self.crf_cache = folder / "crfs"
         self._pointer = folder / "current"
         self._serving: tuple[tuple[int, int] | None, Model] | None = None
-        self._found_up_to_date: Model | None = None
 
     def current(self) -> Model:
         """The version to serve. Cheap while the pointer is unchanged, so a worker calls it before every batch.
-
-        The first call under a release with a new starter upgrades a model that was built on the old one.
-        """
-        if self.as_stored() is not self._found_up_to_date:
-            if self._upgrade_is_due():
-                self._upgrade()
-            self._found_up_to_date = self.as_stored()
-        return self._found_up_to_date or self.as_stored()
-
-    def as_stored(self) -> Model:
-        """The current version, with no upgrade.
 
         A version that cannot be used is refused with a warning, and the one that served before it goes on.
         """
@@ -101,12 +89,12 @@ class ModelStore:
         """The version from which drift is measured: the current one, if no other is on record."""
         with suppress(ModelError):
             return self.open(self.decisions().baseline)
-        return self.as_stored()
+        return self.current()
 
     @contextmanager
     def workspace(self) -> Iterator[Path]:
         """An empty folder inside the store to build a version in. If its maker is killed, the next clears it."""
-        with self._locked():
+        with self.locked():
             self._remove_abandoned()
             folder = Path(tempfile.mkdtemp(prefix=".building-", dir=self.folder))
             lock = (folder / "lock").open("w")
@@ -136,7 +124,7 @@ class ModelStore:
             version = Manifest.write(staging, inputs, quality, settings, origin, stamps).version
             for path in (*staging.rglob("*"), staging):
                 _sync(path)
-            with self._locked():
+            with self.locked():
                 target = self.folder / version
                 if target.exists():
                     try:
@@ -157,8 +145,8 @@ class ModelStore:
 
         Unless a `baseline` is given, the version becomes that too.
         """
-        with self._deciding() as decisions:
-            current = self.as_stored().version
+        with self.deciding() as decisions:
+            current = self.current().version
             if expected and current != expected:
                 raise ModelError(f"the current model changed from {expected} to {current} meanwhile")
             model = self.open(version, thorough=True)
@@ -174,14 +162,14 @@ class ModelStore:
         return model.version
 
     def note_refusal(self, version: str, reason: str) -> None:
-        with self._deciding() as decisions:
+        with self.deciding() as decisions:
             stored = self.versions()
             decisions.refusals = {old: why for old, why in decisions.refusals.items() if old in stored}
             decisions.refusals[version] = reason
 
     def pin(self) -> str:
         """Keep the current version until `unpin`. The starter is copied, since the next release would replace it."""
-        model = self.as_stored()
+        model = self.current()
         if model.folder.parent != self.folder:
             manifest = model.manifest
             with self.workspace() as folder:
@@ -194,19 +182,19 @@ class ModelStore:
                     origin=origin_of(model),
                     activate=False,
                 )
-        with self._deciding() as decisions:
+        with self.deciding() as decisions:
             decisions.pinned = model.version
             self._append(model.version)
         return model.version
 
     def unpin(self) -> None:
         """End a pin, and a rollback's hold."""
-        with self._deciding() as decisions:
+        with self.deciding() as decisions:
             decisions.pinned, decisions.rolled_back = "", False
 
     def roll_back(self) -> str:
         """Go back to the last usable version that served before the current one, and hold it against learning."""
-        with self._deciding() as decisions:
+        with self.deciding() as decisions:
             if decisions.pinned:
                 raise ModelError(decisions.hold)
             history = self.history()
@@ -232,12 +220,12 @@ class ModelStore:
         """
         if not self.folder.is_dir():
             return []
-        with self._locked():
+        with self.locked():
             versions = self.versions()
             served = [version for version in dict.fromkeys(reversed(self.history())) if version in versions]
             kept = {*served[:keep], *versions[::-1][:keep], *in_use, self.decisions().baseline}
             if served:
-                kept |= {served[0], self.as_stored().version}
+                kept |= {served[0], self.current().version}
             removed = [version for version in versions if version not in kept and self._remove(version, MANIFEST)]
             self._remove_abandoned()
             if removed:
@@ -246,38 +234,13 @@ class ModelStore:
 
     def clear_workspaces(self) -> None:
         """Remove those whose makers were killed."""
-        with self._locked():
+        with self.locked():
             self._remove_abandoned()
 
     def _remove_abandoned(self) -> None:
         for abandoned in self.folder.glob(".building-*"):
             with suppress(FileNotFoundError):  # its maker is removing it too
                 self._remove(abandoned.name, "lock")
-
-    def _upgrade_is_due(self) -> bool:
-        model = self.as_stored()
-        if model.folder.parent != self.folder or not is_outdated(model):
-            return False
-        decisions = self.decisions()
-        return not decisions.pinned and starter.version() not in decisions.starters
-
-    def _upgrade(self) -> None:
-        """Once for each starter, while other processes wait. A store that cannot be written serves on as it is."""
-        old = self.as_stored().version
-        try:
-            with self._locked("upgrade.lock"):
-                if not self._upgrade_is_due():
-                    return
-                log.warning("upgrading model %s to this release's starter, which happens once", old)
-                from genewire.learning.upgrade import upgrade
-
-                outcome = upgrade(self)
-                if outcome.state == "refused":
-                    log.warning("its upgrade, %s, is refused: %s", outcome.version, outcome.reason)
-                    with self._deciding() as decisions:
-                        decisions.starters.append(starter.version())
-        except (GenewireError, OSError) as error:
-            log.warning("model %s serves on, as it could not be upgraded: %s", old, error)
 
     def _newest_usable(self) -> Model:
         for version in reversed(self.history()):
@@ -318,18 +281,16 @@ class ModelStore:
         _sync(self.folder)
 
     @contextmanager
-    def _deciding(self) -> Iterator[Decisions]:
-        with self._locked():
+    def deciding(self) -> Iterator[Decisions]:
+        with self.locked():
             decisions = self.decisions()
             yield decisions
             decisions.write(self.folder)
 
-    @contextmanager
-    def _locked(self, name: str = "lock") -> Iterator[None]:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with (self.folder / name).open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
+    def locked(self, name: str = "lock") -> AbstractContextManager[object]:
+        from filelock import FileLock  # it is slow to import, and most commands only read the store
+
+        return FileLock(self.folder / name)
 
 
 def _published(folder: Path) -> int:

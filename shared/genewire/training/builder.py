@@ -243,12 +243,16 @@ class Builder:
             upstream = self._folders("vocabulary", "profiles", *kept)
             inputs = recipe.corpora, corpora, recipe.unlabelled, self._article_inputs(), settings, upstream
             self._unless_unchanged(built, inputs, __name__, self._build_gene_models)
+        self.keep_the_rest()
         self._build_declared_parts()
+
+    def keep_the_rest(self) -> None:
+        """Every part of the base or the starter that is not built yet, and has no section in the recipe."""
+        offered = {*self._open_base().manifest.digests(), *starter.manifest().digests()} - {FILE_PROFILES}
+        self._keep(*(part for part in sorted(offered - self.recipe.parts.keys()) if not (self.folder / part).exists()))
 
     def _build_declared_parts(self) -> None:
         sections = self.recipe.sections
-        offered = {*self._open_base().manifest.digests(), *starter.manifest().digests()} - {FILE_PROFILES}
-        self._keep(*(part for part in sorted(offered - sections.keys()) if not (self.folder / part).exists()))
         builders = {name: part_builders()[name] for name in sections}
         order = TopologicalSorter({name: builder.needs for name, builder in builders.items()}).static_order()
         for builder in (builders[name] for name in order if name in builders):

@@ -9,11 +9,7 @@ def command() -> None:
     """
     from genewire.index.database import open_index
     from genewire.index.schema import REVISION
-    from genewire.models.model_store import ModelStore
     from genewire.settings import Settings
 
-    settings = Settings.from_env()
-    open_index(settings, create=True).dispose()
-    if (store := ModelStore(settings.models)).history():
-        store.current()
+    open_index(Settings.from_env(), create=True).dispose()
     click.echo(f"The index is at schema {REVISION}.")

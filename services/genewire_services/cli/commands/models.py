@@ -30,10 +30,11 @@ def command(context: click.Context) -> None:
 @command.command("list")
 def list_versions() -> None:
     """List the versions, oldest first; * marks the one that serves."""
+    from genewire.learning.first_use import upgrade_if_due
     from genewire.models.manifest import ModelError
     from genewire.models.model_store import STARTER
 
-    store = _store()
+    upgrade_if_due(store := _store())
     current, decisions = store.current().version, store.decisions()
     click.echo(f"  {'version':<12}  {'created (UTC)':<16}  {'MB':>6}  note")
     for name in (STARTER, *store.versions()):
@@ -65,9 +66,10 @@ def show(version: str | None, as_json: bool) -> None:
 
     import msgspec
 
+    from genewire.learning.first_use import upgrade_if_due
     from genewire.lexicon.species import species_name
 
-    store = _store()
+    upgrade_if_due(store := _store())
     model = store.open(version or store.current().version, thorough=True)
     manifest = model.manifest
     if as_json:
@@ -141,8 +143,8 @@ def upgrade(force: bool) -> None:
     from genewire.settings import Settings
 
     store = _store()
-    if not is_outdated(store.as_stored()):
-        click.echo(f"Model {store.as_stored().version} has no part of an earlier starter.")
+    if not is_outdated(store.current()):
+        click.echo(f"Model {store.current().version} has no part of an earlier starter.")
         return
 
     from genewire.learning.upgrade import upgrade
