@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 DATA = Path(os.environ.get("GENEWIRE_TEST_DATA", CHECKOUT.parent / "shared" / "data")).resolve()
 
 SERVER_FIXTURES = {"postgres_server", "redis_server", "browser", "services", "manifests"}
+SLOW_FIXTURES = {"data", "follow"}
 
 
 def pytest_configure():
@@ -31,7 +32,7 @@ def pytest_itemcollected(item):
     """Marks what `make check` leaves out, by the fixtures that a test uses, directly or through others."""
     if SERVER_FIXTURES.intersection(item.fixturenames):
         item.add_marker("server")
-    if "data" in item.fixturenames:
+    if SLOW_FIXTURES.intersection(item.fixturenames):
         item.add_marker("slow")
 
 

@@ -4,6 +4,7 @@ import subprocess
 import tomllib
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -31,14 +32,17 @@ def test_the_demo_takes_a_file(tmp_path):
     assert (tmp_path / "genewire-data").is_dir()
 
 
-def test_the_lock_pins_every_dependency_by_name():
+@pytest.mark.parametrize(("system", "machine"), [("linux", "x86_64"), ("darwin", "arm64"), ("darwin", "x86_64")])
+def test_the_lock_pins_every_dependency_by_name(system, machine):
+    def applying(lines):
+        platform = {"sys_platform": system, "platform_machine": machine}
+        return [each for each in map(Requirement, lines) if not each.marker or each.marker.evaluate(platform)]
+
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
-    lines = [line for line in (CHECKOUT / "requirements.lock").read_text().splitlines() if not line.startswith("#")]
-    pins = [Requirement(line) for line in lines]
+    lines = (CHECKOUT / "requirements.lock").read_text().splitlines()
+    pins = applying(line for line in lines if not line.startswith("#"))
     assert not [pin for pin in pins if pin.url]
-    for needed in map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]):
-        versions = [
-            only.version for pin in pins if pin.name == canonicalize_name(needed.name) for only in pin.specifier
-        ]
-        assert versions, f"run `make lock` for {needed}"
-        assert all(version in needed.specifier for version in versions), f"run `make lock` for {needed}"
+    versions = {pin.name: only.version for pin in pins for only in pin.specifier}
+    for needed in applying(project["dependencies"] + project["optional-dependencies"]["dev"]):
+        version = versions.get(canonicalize_name(needed.name))
+        assert version and version in needed.specifier, f"run `make lock` for {needed}"

@@ -10,6 +10,8 @@ from genewire.errors import GenewireError
 
 @dataclass(frozen=True)
 class Settings:
+    """A plain class, because loading pydantic-settings would make a cold `search` take a sixth longer."""
+
     home: Path = Path("genewire-data")
     db: str = field(default="", repr=False)
     """A database URL; empty for SQLite in `home`."""

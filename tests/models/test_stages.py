@@ -55,6 +55,7 @@ def test_any_text_gives_mentions_that_lie_on_it(pairs, method):
     assert ((assignments["confidence"] >= 0) & (assignments["confidence"] <= 1)).all()
 
 
+@pytest.mark.slow
 def test_the_kernels_stay_in_bounds(tmp_path):
     checked = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
     test = f"{__file__}::{test_any_text_gives_mentions_that_lie_on_it.__name__}"

@@ -1,48 +1,37 @@
 """When and how to learn, read from the GENEWIRE_LEARN* environment variables."""
 
-import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, NonNegativeInt, ValidationError, model_validator
+from pydantic_settings import BaseSettings
 
 from genewire.errors import GenewireError
 
+_PREFIX = "GENEWIRE_LEARN_"
+_UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
-@dataclass(frozen=True, kw_only=True)
-class Plan:
-    days: int = 7
+
+class Plan(BaseSettings, env_prefix=_PREFIX, frozen=True):
+    days: NonNegativeInt = 7
     """A round is due this long after the last; 0 for never."""
-    files: int = 30
+    files: NonNegativeInt = 30
     """Or after this many files have been loaded; 0 for never."""
     self_training: bool = True
-    gold: Path | None = None
-    gene2pubmed: Path | None = None
+    gold: _UserPath | None = None
+    gene2pubmed: _UserPath | None = None
     """Links besides those that `sources` downloads."""
 
+    @model_validator(mode="before")
     @classmethod
-    def from_env(cls) -> "Plan":
-        return cls(
-            days=_count("GENEWIRE_LEARN_DAYS", cls.days),
-            files=_count("GENEWIRE_LEARN_FILES", cls.files),
-            self_training=_switch("GENEWIRE_LEARN_SELF_TRAINING", cls.self_training),
-            gold=_path("GENEWIRE_LEARN_GOLD"),
-            gene2pubmed=_path("GENEWIRE_LEARN_GENE2PUBMED"),
-        )
+    def _without_blanks(cls, values: dict[str, Any]) -> dict[str, str]:
+        return {name: text for name, value in values.items() if value is not None and (text := str(value).strip())}
 
-
-def _count(name: str, default: int) -> int:
-    value = os.environ.get(name, "").strip() or str(default)
-    if not value.isdecimal():
-        raise GenewireError(f"{name} must be a whole number, or 0 for never, not {value!r}")
-    return int(value)
-
-
-def _switch(name: str, default: bool) -> bool:
-    value = os.environ.get(name, "").strip().lower()
-    if value not in ("", "on", "true", "yes", "1", "off", "false", "no", "0"):
-        raise GenewireError(f"{name} must be on or off, not {value!r}")
-    return value in ("on", "true", "yes", "1") if value else default
-
-
-def _path(name: str) -> Path | None:
-    value = os.environ.get(name, "").strip()
-    return Path(value).expanduser() if value else None
+    @classmethod
+    def from_env(cls, **overrides: Any) -> "Plan":
+        try:
+            return cls(**overrides)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = f"{_PREFIX}{fault['loc'][0]}".upper()
+            raise GenewireError(f"{name} cannot be {fault['input']!r}. {fault['msg']}") from None

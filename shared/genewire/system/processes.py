@@ -41,7 +41,8 @@ def keep_freed_memory() -> None:
 class Workers(Generic[Item, Result]):
     """`setup` returns the function to map. It runs once, in a child that then forks the others.
 
-    So they share what it loads, and the parent can do its own slow imports meanwhile.
+    So they share what it loads, and the parent can do its own slow imports meanwhile. The standard pools fork
+    from the parent, which would have to do one after the other, and `run` would start 0.4 s later.
     """
 
     def __init__(self, setup: Callable[[], Callable[[Item], Result]], processes: int | None = None) -> None:

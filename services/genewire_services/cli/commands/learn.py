@@ -1,6 +1,5 @@
 """`genewire learn`."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -35,7 +34,7 @@ def command(here: bool, **options: Any) -> None:
     settings = Settings.from_env()
     given = {name: value for name, value in options.items() if value is not None}
     if here or not settings.broker:
-        outcome = learn(settings, replace(Plan.from_env(), **given), partial(click.echo, err=True))
+        outcome = learn(settings, Plan.from_env(**given), partial(click.echo, err=True))
     elif given:
         raise click.UsageError("the train worker follows its own GENEWIRE_LEARN_* settings; add --here to use options")
     else:
