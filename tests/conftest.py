@@ -20,6 +20,7 @@ DATA = Path(os.environ.get("GENEWIRE_TEST_DATA", CHECKOUT.parent / "shared" / "d
 
 SERVER_FIXTURES = {"postgres_server", "redis_server", "browser", "services", "manifests"}
 SLOW_FIXTURES = {"data", "follow"}
+SLOW_FOLDERS = {"learning", "training"}
 
 
 def pytest_configure():
@@ -29,10 +30,10 @@ def pytest_configure():
 
 
 def pytest_itemcollected(item):
-    """Marks what `make check` leaves out, by the fixtures that a test uses, directly or through others."""
+    """Marks what `make check` leaves out, by a test's folder and by the fixtures that it uses, even indirectly."""
     if SERVER_FIXTURES.intersection(item.fixturenames):
         item.add_marker("server")
-    if SLOW_FIXTURES.intersection(item.fixturenames):
+    if SLOW_FIXTURES.intersection(item.fixturenames) or item.path.parent.name in SLOW_FOLDERS:
         item.add_marker("slow")
 
 
