@@ -20,6 +20,7 @@ from genewire.index.database import is_postgres, writing
 from genewire.index.rows import Row, pack_citations
 from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
+from genewire.models.rules_stamp import rules_stamp
 
 TEXT_CHARACTERS = 500
 BATCH = 20_000
@@ -96,6 +97,7 @@ def _write(connection, rng, texts, annotations, first_pmid, first_change, progre
             c.pmid,
             live=True,
             model=version,
+            rules=rules_stamp(),
             year=c.year,
             review=review,
             record=record,
@@ -124,7 +126,7 @@ def _summarize(connection, articles, assignments, version):
     connection.execute(
         update(schema.totals).values(articles=articles, assignments=assignments, last_change=assignments)
     )
-    connection.execute(insert(schema.model_counts).values(model=version, citations=articles, assignments=assignments))
+    insert_rows(connection, schema.model_counts, [(version, rules_stamp(), articles, assignments, time.time())])
     connection.execute(insert(schema.change_runs).values(first_change=1, mark=0))
     same = {"path": "", "year": 25, "options": "{}", "model": version, "state": "done", "records": 0, "deletions": 0}
     same |= {"arrived_at": time.time(), "finished_at": time.time()}

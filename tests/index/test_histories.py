@@ -17,13 +17,13 @@ from genewire.index import assignments, files, schema
 from genewire.index.annotator import Annotator
 from genewire.index.cursors import CursorError
 from genewire.index.database import open_index, writing
-from genewire.index.rows import Row, gene_ids
+from genewire.index.rows import Row, concept_numbers
 from genewire.index.status import rows_by_model
 from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
 from genewire.index.unloading import unload
 from genewire.index.writes import write_rows
-from genewire.ingest.batches import Tally, add_terms, citations_of, start_batch
+from genewire.ingest.batches import Tally, citations_of, start_batch
 from genewire.models.model_store import ModelStore
 from genewire.search import index_history
 from genewire.settings import Settings
@@ -46,6 +46,7 @@ def annotator(model):
         for row in rows:
             scored = [(0, gene, 9606, 1, np.nan, p, 0.7) for gene, p in confidences(model, row.citation).items()]
             row.model, row.assignments = model, assignments_blob(scored)
+        return {}
 
     return Annotator(model, CUTOFF, annotate=annotate)
 
@@ -176,7 +177,9 @@ class History:
                 if rows:
                     connection.execute(insert(table), [dict(zip(table.c.keys(), row, strict=True)) for row in rows])
             live = [row for row in itertools.starmap(Row, tables[schema.citations]) if row.live and row.assignments]
-            replace_terms(connection, (), [(r.pmid, article_terms(r.citation, gene_ids(r.assignments))) for r in live])
+            replace_terms(
+                connection, (), [(r.pmid, article_terms(r.citation, concept_numbers(r.assignments))) for r in live]
+            )
         self.happened["restore"] += 1
 
     def read(self):

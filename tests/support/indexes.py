@@ -10,10 +10,11 @@ from genewire.index import schema
 from genewire.index.annotation_blobs import pack_annotations
 from genewire.index.expressions import AllOf, Phrase, parse
 from genewire.index.rows import Row, pack_citations
-from genewire.index.terms import article_terms, gene_term
+from genewire.index.terms import article_terms, concept_term
 from genewire.index.topics import matching, replace_terms
+from genewire.models.rules_stamp import rules_stamp
 
-INCIDENTAL = {"file_id", "first_indexed", "change", "was_visible"} | {
+INCIDENTAL = {"file_id", "first_indexed", "change", "was_visible", "first_written"} | {
     f"announced_{s}" for s in ("ep", "confidence", "subject")
 }
 
@@ -30,6 +31,7 @@ def citation_row(pmid, genes, *, version=1, rank=2, file_id=1, position=0, title
         *(pmid, version, rank, file_id, position),
         input_hash=citation.input_hash(),
         model=model,
+        rules=rules_stamp(),
         year=citation.year or 0,
         retracted=citation.retracted,
         record=pack_citations([citation])[0],
@@ -56,7 +58,7 @@ def table_rows(engine, table, *columns):
 
 def pmids_about(engine, word, gene_id):
     with engine.connect() as connection:
-        return set(connection.scalars(matching(connection, AllOf((parse(word), Phrase((gene_term(gene_id),)))))))
+        return set(connection.scalars(matching(connection, AllOf((parse(word), Phrase((concept_term(gene_id),)))))))
 
 
 def term_set(stored):
@@ -73,9 +75,10 @@ def contents(engine):
     return {
         "citations": table_rows(engine, schema.citations),
         "assignments": table_rows(engine, schema.assignments),
+        "concept_assignments": table_rows(engine, schema.concept_assignments),
         "gene_counts": [row for row in table_rows(engine, schema.gene_counts) if row[2]],
         "totals": table_rows(engine, schema.totals, "articles", "assignments"),
         "layers": sorted(table_rows(engine, schema.layers)),
-        "model_counts": [row for row in table_rows(engine, schema.model_counts) if any(row[1:])],
+        "model_counts": [row for row in table_rows(engine, schema.model_counts) if any(row[2:])],
         "topics": {pmid: term_set(terms) for pmid, terms in topics},
     }

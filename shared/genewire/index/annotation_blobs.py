@@ -67,10 +67,15 @@ def unpack_annotations(rows: Sequence[Any]) -> Annotations:
     """The annotations of a batch, from anything that has the columns `mentions`, `links` and `assignments`."""
     blobs = list(map(_in_current_layout, rows))
     mentions, mentions["article"] = _join([blob.mentions for blob in blobs], _CURRENT.mentions, MENTION)
-    assignments, assignments["article"] = _join([blob.assignments for blob in blobs], _CURRENT.assignments, ASSIGNMENT)
     links, owner = _join([blob.links for blob in blobs], _CURRENT.links, LINK)
     links["mention"] += np.searchsorted(mentions["article"], owner)
-    return Annotations(mentions, links, assignments)
+    return Annotations(mentions, links, joined_assignments(blobs))
+
+
+def joined_assignments(rows: Sequence[Any]) -> Table:
+    blobs = [_in_current_layout(row).assignments for row in rows]
+    assignments, assignments["article"] = _join(blobs, _CURRENT.assignments, ASSIGNMENT)
+    return assignments
 
 
 def unpack_assignments(blob: bytes) -> list[Scores]:

@@ -1,17 +1,19 @@
 """What the writer needs of a model."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from sqlalchemy import Connection
 
+from genewire.documents.concepts import Concept
 from genewire.documents.tag_options import TagOptions
 from genewire.index.annotation_blobs import unpack_assignments
 from genewire.index.files import decode_options, files_by_id
 from genewire.index.rows import Row
+from genewire.index.stored_concepts import store_concepts
 
 
 @dataclass(frozen=True)
@@ -21,14 +23,15 @@ class Annotator:
     version: str | None = None
     cutoff: float = 0
     successor: Callable[[int], int | None] = lambda gene_id: None
-    annotate: Callable[[Sequence[Row], TagOptions], None] = lambda rows, options: None
+    annotate: Callable[[Sequence[Row], TagOptions], Mapping[int, Concept]] = lambda rows, options: {}
+    """Fills in the rows, and returns the concepts that they name."""
 
     @cached_property
     def least_visible(self) -> float:
         """The cutoff, as confidences are stored."""
         return float(np.float32(self.cutoff))
 
-    def visible_genes(self, row: Row) -> set[int]:
+    def visible_concepts(self, row: Row) -> set[int]:
         return {
             found.concept for found in unpack_assignments(row.assignments) if found.confidence >= self.least_visible
         }
@@ -42,4 +45,4 @@ class Annotator:
         for row in rows:
             by_options[files[row.file_id].options if row.file_id in files else "{}"].append(row)
         for options, group in by_options.items():
-            self.annotate(group, decode_options(options))
+            store_concepts(connection, self.annotate(group, decode_options(options)))

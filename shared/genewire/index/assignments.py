@@ -1,22 +1,25 @@
-"""Keeping `assignments`, `removals` and `gene_counts` in step with the live citations."""
+"""Keeping the assignments of every type, their removals and `gene_counts` in step with the live citations."""
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from math import isnan
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from sqlalchemy import Connection, Table, select
 
-from genewire.index.annotation_blobs import unpack_assignments
+from genewire.documents import annotations
+from genewire.documents.concepts import GENE, type_codes
+from genewire.index import schema
+from genewire.index.annotation_blobs import joined_assignments
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import add_to_counts, among, delete_pairs, insert_rows
 from genewire.index.cursors import record_run
 from genewire.index.database import now
 from genewire.index.news import News
-from genewire.index.rows import Row
-from genewire.index.schema import NEVER_NEW, assignments, gene_counts, removals
+from genewire.index.rows import Row, Stamp
+from genewire.index.schema import NEVER_NEW
 
 SMALL_MOVE = 0.01
 """A score that is nearer than this to its last announced value has not changed."""
@@ -24,14 +27,25 @@ _LEAST_SUBJECT = 0.5
 _PERCENTS = (np.arange(1, 101) / 100).astype(np.float32).tolist()
 
 Pair = tuple[int, int]
-"""A PMID and a gene ID."""
+"""A PMID and a concept's number."""
+
+
+class Ledger(NamedTuple):
+    """Genes have tables of their own, with more indexes. The columns differ only in the name of the second."""
+
+    assignments: Table
+    removals: Table
+
+
+GENES = Ledger(schema.assignments, schema.removals)
+OTHERS = Ledger(schema.concept_assignments, schema.concept_removals)
 
 
 class Stored(NamedTuple):
     """A row of `assignments`."""
 
     pmid: int
-    gene_id: int
+    concept: int
     tax_id: int
     mentions: int
     ep: float | None
@@ -67,7 +81,7 @@ class Removal(NamedTuple):
     """A row of `removals`."""
 
     pmid: int
-    gene_id: int
+    concept: int
     first_indexed: float
     change: int
     was_visible: bool
@@ -76,85 +90,122 @@ class Removal(NamedTuple):
 
 class Synced(NamedTuple):
     last_change: int
-    growth: Counter[str]
-    """By model."""
+    growth: Counter[Stamp]
+    """Of the genes' assignments."""
     regrouped: set[int]
-    """The PMIDs that gained or lost a gene."""
+    """The PMIDs that gained or lost a concept."""
 
 
+_CONFIDENCE = Stored._fields.index("confidence")
 Kind = TypeVar("Kind", Stored, Removal)
+Values = tuple[Any, ...]
+"""The first fields of a `Stored`, or all. A file has so many that only those with a past are given the class."""
 
 
 def sync_assignments(
     connection: Connection,
     shown: Mapping[int, Row | None],
-    known: Collection[int],
+    was_live: Mapping[int, Row],
     last_change: int,
     news: News,
     annotator: Annotator,
 ) -> Synced:
-    """Make the tables say what `shown` says of its PMIDs, of which only those in `known` were live before."""
-    wanted = {(row.pmid, row.gene_id): row for row in _wanted(shown)}
-    old = _read(connection, assignments, Stored, known)
-    removed = _read(connection, removals, Removal, {pmid for pmid, _ in wanted})
-    gone = [old[pair] for pair in sorted(old.keys() - wanted.keys())]
-    pasts: dict[Pair, Stored | Removal] = {**_inherited([*removed.values(), *gone], annotator), **removed, **old}
-    clock, cutoff, change = now(connection), annotator.least_visible, last_change
-
-    inserted: list[Stored] = []
-    replaced: list[Stored] = []
-    for pair, row in wanted.items():
-        previous, past = old.get(pair), pasts.get(pair)
-        if previous:
-            if (previous.facts, previous.scores, previous.model) == (row.facts, row.scores, row.model):
-                continue
-            replaced.append(previous)
-        visible, was_visible = row.confidence >= cutoff, past is not None and _was_visible(past, cutoff)
-        if past and (was_visible or not visible):
-            first_indexed = past.first_indexed
-        else:
-            first_indexed = clock if pair in news else NEVER_NEW
-        history: tuple[float | None, ...]
-        if previous and _barely_moved(previous, row, cutoff):
-            history = (first_indexed, previous.change, visible or was_visible, *previous.announced)
-        else:
-            change += 1
-            history = (first_indexed, change, visible or was_visible, None, None, None)
-        inserted.append(Stored._make(row[: -len(history)] + history))
-
-    departures = []
-    for row in gone:
-        change += 1
-        citation = shown[row.pmid]
-        model = citation.model if citation else annotator.version or row.model
-        departures.append(Removal(row.pmid, row.gene_id, row.first_indexed, change, _was_visible(row, cutoff), model))
-
-    delete_pairs(connection, assignments, [(row.pmid, row.gene_id) for row in replaced + gone])
-    delete_pairs(connection, removals, sorted(removed.keys() & wanted.keys()))
-    insert_rows(connection, assignments, inserted)
-    insert_rows(connection, removals, departures)
-    if change > last_change:
+    """Make the tables say what `shown` says of its PMIDs."""
+    citations = [row for row in shown.values() if row and row.assignments]
+    found = joined_assignments(citations)
+    is_gene = type_codes(found["concept"]) == GENE.code
+    sync = _Sync(connection, shown, was_live.keys() & shown.keys(), news, annotator, last_change)
+    former, added, dropped = sync.apply(GENES, _wanted(citations, found[is_gene]))
+    sync.apply(OTHERS, _wanted(citations, found[~is_gene]))
+    if sync.change > last_change:
         record_run(connection, last_change + 1)
-    counts = Counter(map(_band, inserted))
-    counts.subtract(map(_band, replaced + gone))
-    add_to_counts(connection, gene_counts, sorted((*band, count) for band, count in counts.items() if count))
-    growth = Counter(row.model for row in inserted)
-    growth.subtract(row.model for row in replaced + gone)
-    return Synced(change, growth, {pmid for pmid, _ in old.keys() ^ wanted.keys()})
+
+    genes = list(map(Stored._make, added))
+    counts = Counter(map(_band, genes))
+    counts.subtract(map(_band, dropped))
+    add_to_counts(connection, schema.gene_counts, sorted((*band, count) for band, count in counts.items() if count))
+    growth = Counter(citations[article].stamp for article in found["article"][is_gene].tolist())
+    growth.subtract(was_live[pmid].stamp for pmid, _ in former)
+    return Synced(sync.change, growth, sync.regrouped)
 
 
-def _wanted(shown: Mapping[int, Row | None]) -> Iterator[Stored]:
+@dataclass
+class _Sync:
+    connection: Connection
+    shown: Mapping[int, Row | None]
+    known: Collection[int]
+    """Those of `shown` that were live before."""
+    news: News
+    annotator: Annotator
+    change: int
+    """The last number given out."""
+    regrouped: set[int] = field(default_factory=set)
+    """Those of `known` that gained or lost a concept."""
+
+    def apply(
+        self, ledger: Ledger, wanted: Mapping[Pair, Values]
+    ) -> tuple[Collection[Pair], list[Values], list[Stored]]:
+        """Returns the keys that were there, the rows that it has inserted, and those that it has deleted."""
+        connection = self.connection
+        old = _read(connection, ledger.assignments, Stored, self.known)
+        removed = _read(connection, ledger.removals, Removal, self.shown.keys())
+        gone = [old[pair] for pair in sorted(old.keys() - wanted.keys())]
+        inherited = _inherited([*removed.values(), *gone], self.annotator) if ledger is GENES else {}
+        inserted = self._with_histories(wanted, {**inherited, **removed, **old}, old)
+        deleted = gone + [old[row[:2]] for row in inserted if row[:2] in old] if old else []
+        delete_pairs(connection, ledger.assignments, [(row.pmid, row.concept) for row in deleted])
+        delete_pairs(connection, ledger.removals, sorted(removed.keys() & wanted.keys()))
+        insert_rows(connection, ledger.assignments, inserted)
+        insert_rows(connection, ledger.removals, list(map(self._removal, gone)))
+        if self.known:
+            self.regrouped.update(pmid for pmid, _ in old.keys() ^ wanted.keys())
+        return old, inserted, deleted
+
+    def _with_histories(
+        self, wanted: Mapping[Pair, Values], pasts: Mapping[Pair, Stored | Removal], old: Mapping[Pair, Stored]
+    ) -> list[Values]:
+        """Whole rows, but for those that are stored just so."""
+        clock, cutoff = now(self.connection), self.annotator.least_visible
+        rows = []
+        for pair, values in wanted.items():
+            previous, past = old.get(pair), pasts.get(pair)
+            if previous and previous[: len(values)] == values:
+                continue
+            visible, was_visible = values[_CONFIDENCE] >= cutoff, past is not None and _was_visible(past, cutoff)
+            if past and (was_visible or not visible):
+                first_indexed = past.first_indexed
+            else:
+                first_indexed = clock if pair in self.news else NEVER_NEW
+            if previous and _barely_moved(previous, Stored(*values), cutoff):
+                rows.append((*values, first_indexed, previous.change, visible or was_visible, *previous.announced))
+            else:
+                self.change += 1
+                rows.append((*values, first_indexed, self.change, visible or was_visible, None, None, None))
+        return rows
+
+    def _removal(self, row: Stored) -> Removal:
+        self.change += 1
+        citation = self.shown[row.pmid]
+        model = citation.model if citation else self.annotator.version or row.model
+        was_visible = _was_visible(row, self.annotator.least_visible)
+        return Removal(row.pmid, row.concept, row.first_indexed, self.change, was_visible, model)
+
+
+def _wanted(citations: Sequence[Row], found: annotations.Table) -> dict[Pair, Values]:
     """Rows without a history."""
-    for pmid, row in shown.items():
-        if row and row.assignments:
-            article = (row.year, row.review, row.retracted, row.model)
-            for _, gene_id, tax_id, mentions, ep, confidence, subject in unpack_assignments(row.assignments):
-                yield Stored(pmid, gene_id, tax_id, mentions, None if isnan(ep) else ep, confidence, subject, *article)
+    copied = np.array([(row.pmid, row.year, row.review, row.retracted, row.model) for row in citations], object)
+    pmids, *facts = copied.reshape(-1, 5)[found["article"]].T.tolist()
+    numbers, tax_ids, mentions, confidences, subjects = (
+        found[name].tolist() for name in ("concept", "tax_id", "mentions", "confidence", "subject")
+    )
+    eps = np.where(np.isnan(found["ep"]), np.array(None), found["ep"]).tolist()
+    rows = zip(pmids, numbers, tax_ids, mentions, eps, confidences, subjects, *facts, strict=True)
+    return dict(zip(zip(pmids, numbers, strict=True), rows, strict=True))
 
 
 def _inherited(former: list[Stored | Removal], annotator: Annotator) -> dict[Pair, Stored | Removal]:
     """A gene that replaces a retired one takes over its past."""
-    return {(row.pmid, successor): row for row in former if (successor := annotator.successor(row.gene_id))}
+    return {(row.pmid, successor): row for row in former if (successor := annotator.successor(row.concept))}
 
 
 def _was_visible(past: Stored | Removal, cutoff: float) -> bool:
@@ -175,8 +226,8 @@ def _read(connection: Connection, table: Table, kind: type[Kind], pmids: Collect
     if not pmids:
         return {}
     found: Any = connection.execute(select(table).where(among(connection, table.c.pmid, pmids)))
-    return {(row.pmid, row.gene_id): row for row in map(kind._make, found)}
+    return {(row.pmid, row.concept): row for row in map(kind._make, found)}
 
 
 def _band(row: Stored) -> tuple[int, int]:
-    return row.gene_id, bisect_right(_PERCENTS, row.confidence)
+    return row.concept, bisect_right(_PERCENTS, row.confidence)

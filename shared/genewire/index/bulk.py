@@ -59,7 +59,7 @@ def delete_pairs(connection: Connection, table: Table, keys: Collection[tuple[in
     first, second = table.primary_key.columns.keys()
     if is_postgres(connection):
         connection.exec_driver_sql(
-            f"DELETE FROM {table.name} USING unnest(%s::bigint[], %s::integer[]) AS gone (a, b)"
+            f"DELETE FROM {table.name} USING unnest(%s::bigint[], %s::bigint[]) AS gone (a, b)"
             f" WHERE {first} = a AND {second} = b",
             tuple(map(list, zip(*keys, strict=True))),
         )

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 from genewire.index.database import Found, now, take_turn
 from genewire.index.files import printable
 from genewire.index.schema import jobs, workers
+from genewire.models.rules_stamp import rules_stamp
 
 STAGES = ("parse", "tag", "score", "train")
 BATCHES_PER_FILE = 15
@@ -67,7 +68,7 @@ def release(connection: Connection, worker: str, error: str, *, at_fault: bool, 
 
 
 def heartbeat(connection: Connection, worker: str, stage: str, model: str | None) -> None:
-    values = {"stage": stage, "model": model, "seen_at": now(connection)}
+    values = {"stage": stage, "model": model, "rules": rules_stamp(), "seen_at": now(connection)}
     if not connection.execute(update(workers).where(workers.c.id == worker).values(values)).rowcount:
         connection.execute(insert(workers).values(id=worker, **values))
 

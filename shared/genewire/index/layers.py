@@ -18,8 +18,7 @@ from genewire.index import schema
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import among, insert_rows
 from genewire.index.files import NO_FILE, files_by_id, nlm_rank, outdated
-from genewire.index.rows import Row, gene_ids, pack_citations
-from genewire.index.terms import article_terms
+from genewire.index.rows import Row, pack_citations
 
 Key = tuple[int, int]
 """A PMID and a version."""
@@ -139,16 +138,12 @@ def _annotate(connection: Connection, rows: list[Row], known: list[Row], annotat
     tagged = {(row.pmid, row.input_hash): row for row in sorted(known, key=_origin) if row.model}
     for row in rows:
         if row.untagged and (same := tagged.get((row.pmid, row.input_hash))):
-            row.model, row.mentions, row.links, row.assignments = (
-                same.model,
-                same.mentions,
-                same.links,
-                same.assignments,
-            )
+            row.model, row.rules = same.stamp
+            row.mentions, row.links, row.assignments = same.mentions, same.links, same.assignments
     annotator.tag(connection, [row for row in rows if row.untagged])
     for row in rows:
-        if row.assignments and not row.terms:
-            row.terms = article_terms(row.citation, gene_ids(row.assignments))
+        if not row.terms:
+            row.add_terms()
 
 
 def _read(connection: Connection, table: Table, pmids: Collection[int]) -> list[Row]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import ColumnElement, Engine, select
 
+from genewire.documents.concepts import NUMBERS_PER_TYPE
 from genewire.documents.document import Document
 from genewire.index.annotation_blobs import Scores, unpack_assignments
 from genewire.index.rows import unpack_citations
@@ -14,7 +15,7 @@ _USABLE = citations.c.live & ~citations.c.retracted
 
 
 def live_articles(engine: Engine, *conditions: ColumnElement[bool]) -> Iterator[tuple[Document, list[Scores]]]:
-    """The latest text and the assignments of every article that is neither deleted nor retracted, by PMID.
+    """The latest text and the genes of every article that is neither deleted nor retracted, by PMID.
 
     Each page is its own transaction, so that a long reading holds back no writer's checkpoint or vacuum.
     """
@@ -27,6 +28,10 @@ def live_articles(engine: Engine, *conditions: ColumnElement[bool]) -> Iterator[
             ).all()
         if not rows:
             return
-        assignments = (unpack_assignments(row.assignments) for row in rows)
+        assignments = (_genes(row.assignments) for row in rows)
         yield from zip(unpack_citations([row.record for row in rows]), assignments, strict=True)
         last = rows[-1].pmid
+
+
+def _genes(blob: bytes) -> list[Scores]:
+    return [found for found in unpack_assignments(blob) if found.concept < NUMBERS_PER_TYPE]

@@ -16,7 +16,7 @@ class News:
     articles: set[int] = field(default_factory=set)
     """The PMIDs whose text an update or an own file has brought or changed."""
     foreseen: set[tuple[int, int]] = field(default_factory=set)
-    """The (PMID, gene ID) that the same model finds in the earlier text too."""
+    """The (PMID, concept number) that the same model finds in the earlier text too."""
 
     def __contains__(self, pair: tuple[int, int]) -> bool:
         return pair[0] in self.articles and pair not in self.foreseen
@@ -43,10 +43,10 @@ def find_news(
         if again.input_hash == new.input_hash:
             continue
         news.articles.add(new.pmid)
-        tagged_alike = (old.model, old.input_hash) == (new.model, again.input_hash)
-        if not tagged_alike and annotator.visible_genes(new) - annotator.visible_genes(old):
+        tagged_alike = (old.stamp, old.input_hash) == (new.stamp, again.input_hash)
+        if not tagged_alike and annotator.visible_concepts(new) - annotator.visible_concepts(old):
             again.file_id = new.file_id
             doubtful.append(again)
     annotator.tag(connection, doubtful)
-    news.foreseen = {(row.pmid, gene_id) for row in doubtful for gene_id in annotator.visible_genes(row)}
+    news.foreseen = {(row.pmid, number) for row in doubtful for number in annotator.visible_concepts(row)}
     return news

@@ -33,7 +33,7 @@ def current_id(column: ColumnElement[Any], former: Mapping[int, int]) -> ColumnE
 
 def under_current_ids(annotations: Annotations, catalog: Catalog) -> Annotations:
     """Where two of an article's genes have become one, it has the scores of the more confident and all the mentions."""
-    stored = np.unique(annotations.assignments["concept"]).tolist()
+    stored = set(annotations.assignments["concept"].tolist()) - annotations.concepts.keys()
     former = {gene_id: successor for gene_id in stored if (successor := catalog.successor(gene_id))}
     if not former:
         return annotations

@@ -1,6 +1,7 @@
 """Citations and their annotations as rows of the `citations` table, and back.
 
-A record is a stored format: zstd over MessagePack. For the annotations, see `annotation_blobs`.
+A record is a stored format: one byte for its version, then zstd over the MessagePack of a `Document`. A field added at
+the end, with a default, needs no new version. For the annotations, see `annotation_blobs`.
 """
 
 from collections.abc import Sequence
@@ -10,9 +11,15 @@ import msgspec
 import zstandard
 
 from genewire.documents.document import Document
+from genewire.errors import GenewireError
 from genewire.index.annotation_blobs import unpack_assignments
+from genewire.index.terms import article_terms
 
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review"})
+_RECORD_VERSION = b"\x01"
+
+Stamp = tuple[str, str]
+"""What tagged a row: the model's version, and the stamp of the rules."""
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Document).decode
@@ -38,6 +45,7 @@ class Row(msgspec.Struct, array_like=True, gc=False):
     mentions: bytes = b""
     links: bytes = b""
     assignments: bytes = b""
+    rules: str = ""
     terms: str = ""
     """For `topics`."""
     rescored: bool = False
@@ -75,6 +83,10 @@ class Row(msgspec.Struct, array_like=True, gc=False):
         return not (self.deleted or self.model)
 
     @property
+    def stamp(self) -> Stamp:
+        return self.model, self.rules
+
+    @property
     def citation(self) -> Document:
         return unpack_citations([self.record])[0]
 
@@ -83,19 +95,32 @@ class Row(msgspec.Struct, array_like=True, gc=False):
         """What its file's options add to `input_hash`."""
         return self.input_hash ^ self.citation.input_hash()
 
+    def add_terms(self, citation: Document | None = None) -> None:
+        """Only an article with an assignment is found by topic. `citation` saves unpacking it."""
+        if self.assignments:
+            self.terms = article_terms(citation or self.citation, concept_numbers(self.assignments))
+
     def for_rescoring(self) -> "Row":
         return msgspec.structs.replace(self, model="", mentions=b"", links=b"", assignments=b"", rescored=True)
 
 
 def pack_citations(citations: Sequence[Document]) -> list[bytes]:
     compress = zstandard.ZstdCompressor(level=1).compress
-    return [compress(_encode(citation)) for citation in citations]
+    return [_RECORD_VERSION + compress(_encode(citation)) for citation in citations]
 
 
 def unpack_citations(records: Sequence[bytes]) -> list[Document]:
     decompress = zstandard.ZstdDecompressor().decompress
-    return [_decode(decompress(record)) for record in records]
+    return [_decode(decompress(_frame(record))) for record in records]
 
 
-def gene_ids(assignments: bytes) -> list[int]:
+def _frame(record: bytes) -> bytes:
+    if record.startswith(_RECORD_VERSION):
+        return record.removeprefix(_RECORD_VERSION)
+    if record.startswith(zstandard.FRAME_HEADER):  # index revision 0001 wrote no version
+        return record
+    raise GenewireError("the index holds a record that a newer genewire wrote; upgrade this one")
+
+
+def concept_numbers(assignments: bytes) -> list[int]:
     return [scores.concept for scores in unpack_assignments(assignments)]

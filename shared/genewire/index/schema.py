@@ -3,6 +3,8 @@
 A change here needs a migration in `migrations/versions` and a new `REVISION`.
 """
 
+from typing import Any
+
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -73,6 +75,7 @@ citations = Table(
     Column("mentions", LargeBinary, nullable=False),
     Column("links", LargeBinary, nullable=False),
     Column("assignments", LargeBinary, nullable=False),
+    Column("rules", Text, nullable=False, server_default=""),  # the stamp of the code that tagged it
     Index("citations_by_file", "file_id"),
 )
 
@@ -90,33 +93,54 @@ layers = Table(
     Index("layers_by_file", "file_id"),
 )
 
+
+def _assignment_columns() -> list[Column[Any]]:
+    """Those after the key, with what the filters need copied from the citation."""
+    return [
+        Column("tax_id", Integer, nullable=False),  # a gene's species, else 0
+        Column("mentions", Integer, nullable=False),
+        Column("ep", Double),
+        Column("confidence", Double, nullable=False),  # a float32, widened
+        Column("subject", Double, nullable=False),
+        Column("year", Integer, nullable=False),
+        Column("review", Boolean, nullable=False),
+        Column("retracted", Boolean, nullable=False),
+        Column("model", Text, nullable=False),
+        Column("first_indexed", Double, nullable=False),
+        Column("change", BigInteger, nullable=False),  # unique over all assignments and removals, in commit order
+        Column("was_visible", Boolean, nullable=False, server_default=false()),  # it has been at or above the cutoff
+        # The scores when `change` was given, if they have since moved by too little to count; else all NULL.
+        Column("announced_ep", Double),
+        Column("announced_confidence", Double),
+        Column("announced_subject", Double),
+    ]
+
+
+def _removal_columns() -> list[Column[Any]]:
+    return [
+        Column("first_indexed", Double, nullable=False),
+        Column("change", BigInteger, nullable=False),
+        Column("was_visible", Boolean, nullable=False, server_default=true()),
+        Column("model", Text),  # the version in use when it went, if that is known
+    ]
+
+
+def _of_retracted(name: str) -> Index:
+    return Index(name, "pmid", sqlite_where=text("retracted = 1"), postgresql_where=text("retracted"))
+
+
 assignments = Table(
-    "assignments",  # of live citations only, with what the filters need copied from them
+    "assignments",  # the genes of live citations
     metadata,
     Column("pmid", BigInteger, primary_key=True, autoincrement=False),
     Column("gene_id", Integer, primary_key=True, autoincrement=False),
-    Column("tax_id", Integer, nullable=False),
-    Column("mentions", Integer, nullable=False),
-    Column("ep", Double),
-    Column("confidence", Double, nullable=False),  # a float32, widened
-    Column("subject", Double, nullable=False),
-    Column("year", Integer, nullable=False),
-    Column("review", Boolean, nullable=False),
-    Column("retracted", Boolean, nullable=False),
-    Column("model", Text, nullable=False),
-    Column("first_indexed", Double, nullable=False),
-    Column("change", BigInteger, nullable=False),  # unique over this table and removals, in commit order
-    Column("was_visible", Boolean, nullable=False, server_default=false()),  # it has been at or above the cutoff
-    # The scores when `change` was given, if they have since moved by too little to count; else all NULL.
-    Column("announced_ep", Double),
-    Column("announced_confidence", Double),
-    Column("announced_subject", Double),
+    *_assignment_columns(),
     Index("assignments_by_subject", "gene_id", "subject", "confidence", "pmid", "year", "review"),
     Index("assignments_by_year", "gene_id", "year", "pmid", "confidence", "review"),
     Index("assignments_by_arrival", "gene_id", "first_indexed", "pmid", "confidence", "year", "review"),
     Index("assignments_by_species", "tax_id", "first_indexed", "pmid", "confidence"),
     Index("assignments_by_change", "change"),
-    Index("assignments_retracted", "pmid", sqlite_where=text("retracted = 1"), postgresql_where=text("retracted")),
+    _of_retracted("assignments_retracted"),
     sqlite_with_rowid=False,
 )
 
@@ -125,11 +149,44 @@ removals = Table(
     metadata,
     Column("pmid", BigInteger, primary_key=True, autoincrement=False),
     Column("gene_id", Integer, primary_key=True, autoincrement=False),
-    Column("first_indexed", Double, nullable=False),
-    Column("change", BigInteger, nullable=False),
-    Column("was_visible", Boolean, nullable=False, server_default=true()),
-    Column("model", Text),  # the version in use when it went, if that is known
+    *_removal_columns(),
     Index("removals_by_change", "change"),
+    sqlite_with_rowid=False,
+)
+
+concepts = Table(
+    "concepts",  # all but genes that have ever been assigned, each under the name that it was last given
+    metadata,
+    Column("number", Serial, primary_key=True, autoincrement=False),
+    Column("type", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("name_key", LargeBinary, nullable=False),  # bytes, which both databases put in the same order
+    Index("concepts_by_name", "name_key"),
+)
+
+concept_assignments = Table(
+    "concept_assignments",  # as `assignments`, for every other type
+    metadata,
+    Column("pmid", BigInteger, primary_key=True, autoincrement=False),
+    Column("concept", BigInteger, primary_key=True, autoincrement=False),
+    *_assignment_columns(),
+    # There are ten times as many as of genes, so one index serves every order. New rows go at each concept's end.
+    Index(
+        "concept_assignments_by_arrival", "concept", "first_indexed", "pmid", "confidence", "subject", "year", "review"
+    ),
+    Index("concept_assignments_by_change", "change"),
+    _of_retracted("concept_assignments_retracted"),
+    sqlite_with_rowid=False,
+)
+
+concept_removals = Table(
+    "concept_removals",  # as `removals`, for every other type
+    metadata,
+    Column("pmid", BigInteger, primary_key=True, autoincrement=False),
+    Column("concept", BigInteger, primary_key=True, autoincrement=False),
+    *_removal_columns(),
+    Index("concept_removals_by_change", "change"),
     sqlite_with_rowid=False,
 )
 
@@ -142,11 +199,13 @@ change_runs = Table(
 )
 
 model_counts = Table(
-    "model_counts",  # the rows that each model version made; deleted citations do not count
+    "model_counts",  # the rows that each model version and stamp of the rules made; deleted citations do not count
     metadata,
     Column("model", Text, primary_key=True),
+    Column("rules", Text, primary_key=True),
     Column("citations", BigInteger, nullable=False),
-    Column("assignments", BigInteger, nullable=False),
+    Column("assignments", BigInteger, nullable=False),  # of genes
+    Column("first_written", Double, nullable=False),  # which tells the later of two releases
 )
 
 gene_counts = Table(
@@ -207,6 +266,7 @@ workers = Table(
     Column("stage", Text, nullable=False),
     Column("model", Text),
     Column("seen_at", Double, nullable=False),
+    Column("rules", Text, nullable=False, server_default=""),
 )
 
 # The full-text table `topics` differs between the databases: see `genewire.index.topics`.

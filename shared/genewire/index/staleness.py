@@ -1,9 +1,11 @@
-"""Which of the index's rows another model than the current one made."""
+"""Which of the index's rows another model than the current one made, or other rules than this release's."""
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func, select
 
 from genewire.index.jobs import versions_in_flight
+from genewire.index.schema import model_counts
 from genewire.index.status import rows_by_model, stale_citations
+from genewire.models.rules_stamp import rules_stamp
 from genewire.text.wording import counted
 
 
@@ -12,9 +14,21 @@ def stale_notice(connection: Connection, version: str) -> str:
     if not (stale := stale_citations(connection, version)):
         return ""
     return (
-        f"The index is stale: {counted(stale, 'citation')} did not come from model {version}. "
+        f"The index is stale: {counted(stale, 'citation')} did not come from model {version} "
+        "under this release's rules. "
         "Run `genewire rescore`, unless the services or `genewire follow` are running, which do it by themselves."
     )
+
+
+def own_and_later_rules(connection: Connection) -> list[str]:
+    """The stamps that this release leaves alone unless asked, so that two releases never undo each other's work.
+
+    The later of two is the one that first wrote to the index later.
+    """
+    row = model_counts.c
+    arrival = select(func.min(row.first_written)).where(row.rules == rules_stamp()).correlate(None).scalar_subquery()
+    later = select(row.rules).group_by(row.rules).having(func.min(row.first_written) > arrival)
+    return [rules_stamp(), *connection.scalars(later)]
 
 
 def versions_in_use(connection: Connection) -> set[str]:

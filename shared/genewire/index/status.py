@@ -1,14 +1,16 @@
 """What the index holds, and what is still on its way."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from genewire.index.database import Found, now
 from genewire.index.files import latest_loads
 from genewire.index.jobs import STAGES, unfinished
 from genewire.index.schema import files, gene_counts, jobs, model_counts, set_aside, totals, workers
+from genewire.models.rules_stamp import rules_stamp
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,21 @@ def holdings(connection: Connection, cutoff: float) -> Holdings:
 
 def rows_by_model(connection: Connection) -> dict[str, ModelRows]:
     """By the version that made them. Citations that wait to be tagged are under the empty name."""
-    counts = select(model_counts).where(model_counts.c.citations > 0).order_by(model_counts.c.model)
-    return {row.model: ModelRows(row.citations, row.assignments) for row in connection.execute(counts)}
+    row = model_counts.c
+    counts = select(row.model, func.sum(row.citations), func.sum(row.assignments)).where(row.citations > 0)
+    found = connection.execute(counts.group_by(row.model).order_by(row.model))
+    return {model: ModelRows(int(citations), int(assignments)) for model, citations, assignments in found}
 
 
-def stale_citations(connection: Connection, version: str) -> int:
+def stale_citations(connection: Connection, version: str, rules: Collection[str] = ()) -> int:
     """How many citations a rescoring with this version would tag."""
-    return sum(rows.citations for model, rows in rows_by_model(connection).items() if model != version)
+    stale = select(func.sum(model_counts.c.citations)).where(is_stale(model_counts, version, rules))
+    return int(connection.scalar(stale) or 0)
+
+
+def is_stale(table: Table, version: str, rules: Collection[str] = ()) -> ColumnElement[bool]:
+    """A row is from another model, or from other rules than these, which are by default this release's."""
+    return (table.c.model != version) | table.c.rules.not_in(rules or [rules_stamp()])
 
 
 def unattended_stages(connection: Connection, lease_seconds: float) -> list[str]:

@@ -1,8 +1,8 @@
 """The terms by which `topics` finds an article.
 
 They are cut here rather than by the database, so that both give the same answers. Besides its words in order, an
-article has a term for each word of its title, each MeSH heading and each gene. The last lets the database intersect a
-common word with a much-cited gene inside one index. Terms are a stored format: a change needs a migration.
+article has a term for each word of its title, each MeSH heading and each concept. The last lets the database intersect
+a common word with a much-cited gene inside one index. Terms are a stored format: a change needs a migration.
 """
 
 import re
@@ -14,8 +14,8 @@ from genewire.documents.document import Document
 from genewire.lexicon.headings import heading_key
 
 GAP = "¦"
-"""Ends the title, so that no phrase runs on into the abstract. Every article has this term."""
-TITLE_MARK, _HEADING_MARK, _GENE_MARK = "¶", "§", "¤"
+"""Ends each passage, so that no phrase runs on into the next. Every article has this term."""
+TITLE_MARK, _HEADING_MARK, _CONCEPT_MARK = "¶", "§", "¤"
 
 # These keep an article within PostgreSQL's limits: 16,383 positions, 2 kB in a term and 1 MB in all.
 _MAX_ORDERED_WORDS = 16_000
@@ -37,16 +37,18 @@ def words(text: str) -> list[str]:
     return found
 
 
-def article_terms(citation: Document, gene_ids: Iterable[int]) -> str:
+def article_terms(citation: Document, concepts: Iterable[int]) -> str:
     title = words(citation.title)
     in_order = [*title, GAP, *words(citation.abstract)]
+    for _, passage in citation.body:
+        in_order += [GAP, *words(passage)]
     text = " ".join(in_order[:_MAX_ORDERED_WORDS])
     for word in dict.fromkeys(in_order[_MAX_ORDERED_WORDS:]):
         text += f" {GAP} {word}"
     text = text.encode()[:_MAX_BYTES].decode(errors="ignore")
     title_terms = [TITLE_MARK + word for word in title[:_MAX_TITLE_WORDS]]
     headings = map(heading_term, citation.mesh[:_MAX_HEADINGS])
-    return " ".join((text, GAP, *title_terms, *headings, *map(gene_term, gene_ids)))
+    return " ".join((text, GAP, *title_terms, *headings, *map(concept_term, concepts)))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -54,8 +56,8 @@ def heading_term(name: str) -> str:
     return _HEADING_MARK + heading_key(name)[:_MAX_TERM_CHARACTERS]
 
 
-def gene_term(gene_id: int) -> str:
-    return f"{_GENE_MARK}{gene_id}"
+def concept_term(number: int) -> str:
+    return f"{_CONCEPT_MARK}{number}"
 
 
 @lru_cache(maxsize=1 << 12)

@@ -5,18 +5,17 @@ from collections.abc import Collection, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, select, tuple_, update
 
 from genewire.index.annotator import Annotator
 from genewire.index.assignments import sync_assignments
 from genewire.index.bulk import among, delete_pairs, insert_rows, use_indexes
-from genewire.index.database import Found
+from genewire.index.database import Found, now
 from genewire.index.files import NO_FILE, files_by_id, outdated
 from genewire.index.layers import Key, in_need_of_layers, layered, restack
 from genewire.index.news import find_news
-from genewire.index.rows import Row, gene_ids
+from genewire.index.rows import Row, Stamp
 from genewire.index.schema import citations, model_counts, totals
-from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
 
 _HEAD = citations.c["pmid", "version", "rank", "file_id", "position", "deleted", "live", "input_hash", "model"]
@@ -88,8 +87,8 @@ def _write_rescored(connection: Connection, rows: Sequence[Row], annotator: Anno
 
 def _heads(connection: Connection, pmids: Collection[int]) -> dict[Key, Row]:
     """The stored citations, without their records and annotations."""
-    found = connection.execute(select(*_HEAD).where(among(connection, citations.c.pmid, pmids)))
-    return {(head.pmid, head.version): Row(*head) for head in found}
+    found = connection.execute(select(*_HEAD, citations.c.rules).where(among(connection, citations.c.pmid, pmids)))
+    return {(head.pmid, head.version): Row(*head[:-1], rules=head.rules) for head in found}
 
 
 def _store(
@@ -118,7 +117,7 @@ def _store(
     delete_pairs(connection, citations, replaced)
     insert_rows(connection, citations, list(map(_columns, written)))
 
-    synced = sync_assignments(connection, shown, was_live.keys() & shown.keys(), before.last_change, news, annotator)
+    synced = sync_assignments(connection, shown, was_live, before.last_change, news, annotator)
     reworded = {
         pmid: row
         for pmid, row in shown.items()
@@ -127,8 +126,8 @@ def _store(
     terms = [(pmid, row.terms) for pmid, row in reworded.items() if row and row.terms]
     replace_terms(connection, was_live.keys() & reworded.keys(), terms)
 
-    tagged = Counter(row.model for row in written if not row.deleted)
-    tagged.subtract(heads[key].model for key in replaced if not heads[key].deleted)
+    tagged = Counter(row.stamp for row in written if not row.deleted)
+    tagged.subtract(heads[key].stamp for key in replaced if not heads[key].deleted)
     _count_by_model(connection, tagged, synced.growth)
     connection.execute(
         update(totals).values(
@@ -157,16 +156,14 @@ def _is(row: Row) -> tuple[Any, ...]:
 def _whole(connection: Connection, head: Row) -> Row:
     columns: Any = connection.execute(select(citations).where(*_is(head))).one()
     row = Row(*columns)
-    if row.assignments:
-        row.terms = article_terms(row.citation, gene_ids(row.assignments))
+    row.add_terms()
     return row
 
 
-def _count_by_model(connection: Connection, tagged: Counter[str], assigned: Counter[str]) -> None:
+def _count_by_model(connection: Connection, tagged: Counter[Stamp], assigned: Counter[Stamp]) -> None:
     counts = model_counts.c
-    for model in tagged.keys() | assigned.keys():
-        sums = {"citations": counts.citations + tagged[model], "assignments": counts.assignments + assigned[model]}
-        if not connection.execute(update(model_counts).where(counts.model == model).values(sums)).rowcount:
-            connection.execute(
-                insert(model_counts).values(model=model, citations=tagged[model], assignments=assigned[model])
-            )
+    for stamp in tagged.keys() | assigned.keys():
+        sums = {"citations": counts.citations + tagged[stamp], "assignments": counts.assignments + assigned[stamp]}
+        same = tuple_(counts.model, counts.rules) == stamp
+        if not connection.execute(update(model_counts).where(same).values(sums)).rowcount:
+            insert_rows(connection, model_counts, [(*stamp, tagged[stamp], assigned[stamp], now(connection))])

@@ -8,19 +8,22 @@ from typing import NamedTuple
 import msgspec
 
 from genewire.documents.annotations import Annotations
+from genewire.documents.concepts import Concept
 from genewire.documents.document import Document
 from genewire.documents.records import Deletion, Record, Skipped
 from genewire.documents.tag_options import TagOptions
 from genewire.errors import GenewireError, InputError
 from genewire.formats.inputs import Chunk
 from genewire.index.annotation_blobs import pack_annotations
-from genewire.index.rows import Row, gene_ids, pack_citations, unpack_citations
-from genewire.index.terms import article_terms
+from genewire.index.rows import Row, pack_citations, unpack_citations
 from genewire.models.model import Model
+from genewire.models.rules_stamp import rules_stamp
 
 BATCH_RECORDS = 1500
 BATCH_BYTES = 4 << 20
 """A batch for the services ends once it is past either. The bytes are compressed ones."""
+PARTS = 8
+"""How many parts failing rows are cut into."""
 NO_PMID = "it has no PMID, which the index needs (`genewire tag` does not)"
 
 
@@ -41,9 +44,24 @@ class Batch(msgspec.Struct):
     options: TagOptions
     rows: list[Row] = []
     set_aside: list[SetAside] = []
+    concepts: dict[int, Concept] = {}
+    """By number: those that its newly tagged rows name, but for genes."""
 
     def untagged(self) -> list[Row]:
         return [row for row in self.rows if row.untagged]
+
+    def attach(self, rows: Sequence[Row], annotations: Annotations, model: str) -> None:
+        for row, packed in zip(rows, pack_annotations(annotations, len(rows)), strict=True):
+            row.mentions, row.links, row.assignments = packed
+            row.model, row.rules = model, rules_stamp()
+        self.concepts.update(annotations.concepts)
+
+    def narrow(self, rows: Sequence[Row], stage: str, reason: str) -> list[Sequence[Row]]:
+        """The parts to try after `rows` have failed together. A row that failed alone is set aside instead."""
+        if len(rows) > 1:
+            return [rows[start::PARTS] for start in range(min(PARTS, len(rows)))]
+        self.set_aside.append(SetAside.of(rows[0], stage, reason))
+        return []
 
 
 class Piece(NamedTuple):
@@ -100,32 +118,17 @@ def citations_of(rows: Sequence[Row]) -> list[Document]:
     return unpack_citations([row.record for row in rows])
 
 
-def attach(rows: Sequence[Row], annotations: Annotations, model: str) -> None:
-    for row, packed in zip(rows, pack_annotations(annotations, len(rows)), strict=True):
-        row.mentions, row.links, row.assignments = packed
-        row.model = model
-
-
-def annotate(model: Model, rows: Sequence[Row], citations: Sequence[Document], options: TagOptions) -> list[SetAside]:
-    """Tag and score. If the model fails, halve the rows until the citation at fault is alone, and set it aside."""
+def annotate(model: Model, batch: Batch, rows: Sequence[Row], citations: Sequence[Document]) -> None:
+    """Tag and score these rows of the batch, and set aside those that make the model fail."""
     from genewire.models import stages
 
     try:
-        attach(rows, stages.annotate(model, citations, options), model.version)
+        batch.attach(rows, stages.annotate(model, citations, batch.options), model.version)
     except (GenewireError, OSError):
         raise
     except Exception as error:
-        if len(rows) == 1:
-            return [SetAside.of(rows[0], "tag", reason_for(error))]
-        halves = slice(len(rows) // 2), slice(len(rows) // 2, None)
-        return [record for half in halves for record in annotate(model, rows[half], citations[half], options)]
-    return []
-
-
-def add_terms(rows: Sequence[Row], citations: Sequence[Document]) -> None:
-    for row, citation in zip(rows, citations, strict=True):
-        if row.assignments:
-            row.terms = article_terms(citation, gene_ids(row.assignments))
+        for part in batch.narrow(rows, "tag", reason_for(error)):
+            annotate(model, batch, part, citations_of(part))
 
 
 def reason_for(error: BaseException) -> str:

@@ -1,4 +1,4 @@
-"""Brings the index up to the current model unasked, in the time that new files leave."""
+"""Brings the index up to the current model and rules unasked, in the time that new files leave."""
 
 import logging
 import math
@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from filelock import FileLock, Timeout
-from sqlalchemy import Connection, Engine, select
+from sqlalchemy import Engine, select
 
 from genewire.index import jobs, schema
 from genewire.index.database import now
-from genewire.index.status import rows_by_model
+from genewire.index.staleness import own_and_later_rules
+from genewire.index.status import is_stale, rows_by_model
 from genewire.ingest import rescore
 from genewire.ingest.batches import Batch, SetAside
 from genewire.ingest.spool import Spool
@@ -49,7 +50,9 @@ class Convergence:
         With a broker they are queued for the workers, behind all other work. Otherwise they are tagged here.
         """
         model = self._store.current()
-        stale = rescore.count_stale(self._engine, model.version)
+        with self._engine.connect() as connection:
+            rules = own_and_later_rules(connection)
+        stale = rescore.count_stale(self._engine, model.version, rules)
         if not stale or self._hopeless == (model.version, stale):
             return 0
         if lost := self._lost_versions(model.version):
@@ -61,12 +64,12 @@ class Convergence:
             return not stopping() and self._store.current().version == model.version
 
         with suppress(Timeout), rescoring_lock(self._settings):
-            if self._settings.broker and not self._workers_are_ready(model.version):
+            if self._settings.broker and not self._workers_are_ready(model.version, rules):
                 return 0
             from_the_start = self._batches is None or self._version != model.version
             if from_the_start:
                 log.info("rescoring %d citations with model %s", stale, model.version)
-                self._version, self._batches = model.version, self._not_set_aside(model.version)
+                self._version, self._batches = model.version, self._not_set_aside(model.version, rules)
             batches = self._next_batches(deadline, wanted)
             if self._settings.broker:
                 done = sum(self._queue(batch, wanted) for batch in batches)
@@ -92,25 +95,23 @@ class Convergence:
                 return
         self._batches = None
 
-    def _not_set_aside(self, version: str) -> Iterator[Batch]:
+    def _not_set_aside(self, version: str, rules: list[str]) -> Iterator[Batch]:
         """What the model has failed on waits for `genewire retry`, and is not tried for ever."""
         aside = schema.set_aside.c
         with self._engine.connect() as connection:
             failed = set(connection.execute(select(aside.file_id, aside.place).where(aside.entry.is_not(None))))
-        for batch in rescore.stale_batches(self._engine, version):
+        for batch in rescore.stale_batches(self._engine, version, rules):
             batch.rows = [row for row in batch.rows if (row.file_id, SetAside.of(row, "", "").place) not in failed]
             if batch.rows:
                 yield batch
 
-    def _workers_are_ready(self, version: str) -> bool:
-        """Not while earlier batches are under way, nor while a tag worker would answer with another model."""
-        with self._engine.connect() as connection:
-            return not jobs.count(connection, _RESCORING) and self._tagging_with(connection) == {version}
-
-    def _tagging_with(self, connection: Connection) -> set[str]:
+    def _workers_are_ready(self, version: str, rules: list[str]) -> bool:
+        """Not while earlier batches are under way, nor while a tag worker would answer with rows that are stale."""
         workers = schema.workers.c
-        live = workers.seen_at > now(connection) - self._settings.lease_seconds
-        return set(connection.scalars(select(workers.model).where(workers.stage == "tag", live)))
+        with self._engine.connect() as connection:
+            live = workers.seen_at > now(connection) - self._settings.lease_seconds
+            behind = select(is_stale(schema.workers, version, rules)).where(workers.stage == "tag", live)
+            return not jobs.count(connection, _RESCORING) and set(connection.scalars(behind)) == {False}
 
     def _queue(self, batch: Batch, wanted: Callable[[], bool]) -> int:
         queued = rescore.queue_batch(self._engine, Spool(self._settings.spool), batch)

@@ -14,7 +14,7 @@ from genewire.documents.tag_options import TagOptions
 from genewire.errors import InputError
 from genewire.formats import inputs
 from genewire.index.rows import Row
-from genewire.ingest.batches import Batch, Piece, add_terms, annotate, citations_of, start_batch
+from genewire.ingest.batches import Batch, Piece, annotate, citations_of, start_batch
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
@@ -87,6 +87,7 @@ def _finish(model: Model, batch: Batch, rows: list[Row], citations: list[Documen
     fresh = [(row, citation) for row, citation in zip(rows, citations, strict=True) if row.untagged]
     if fresh:
         untagged, texts = zip(*fresh, strict=True)
-        batch.set_aside += annotate(model, untagged, texts, batch.options)
-    add_terms(rows, citations)
+        annotate(model, batch, untagged, texts)
+    for row, citation in zip(rows, citations, strict=True):
+        row.add_terms(citation)
     return batch

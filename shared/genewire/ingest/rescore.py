@@ -1,23 +1,23 @@
-"""Tagging stored citations again: those of an earlier model, and those that were set aside.
+"""Tagging stored citations again: those of another model or other rules, and those that were set aside.
 
 Each batch is its own transaction and keeps its citations' rank, so the index answers throughout, a revision that
 arrives meanwhile wins, and an interrupted run goes on from what is left.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import ColumnElement, Engine, select, tuple_
+from sqlalchemy import Engine, select, tuple_
 
 from genewire.index import jobs, schema
 from genewire.index.database import writing
 from genewire.index.files import decode_options
 from genewire.index.rows import Row
 from genewire.index.schema import citations, files
-from genewire.index.status import stale_citations
+from genewire.index.status import is_stale, stale_citations
 from genewire.ingest.batch_commit import commit_batch
 from genewire.ingest.batches import BATCH_RECORDS, Batch
 from genewire.ingest.intake import forget_set_aside, set_aside_batches
@@ -27,9 +27,9 @@ from genewire.models.model import Model
 from genewire.system.processes import Workers
 
 
-def count_stale(engine: Engine, version: str) -> int:
+def count_stale(engine: Engine, version: str, rules: Collection[str] = ()) -> int:
     with engine.connect() as connection:
-        return stale_citations(connection, version)
+        return stale_citations(connection, version, rules)
 
 
 def rescore_here(engine: Engine, model: Model, processes: int | None = None) -> Iterator[int]:
@@ -69,15 +69,12 @@ def retry_here(engine: Engine, model: Model) -> int:
     return sum(len(ids) for _, ids, _ in found)
 
 
-def _stale(version: str) -> tuple[ColumnElement[bool], ...]:
-    return ~citations.c.deleted, citations.c.model != version
-
-
-def stale_batches(engine: Engine, version: str) -> Iterator[Batch]:
+def stale_batches(engine: Engine, version: str, rules: Collection[str] = ()) -> Iterator[Batch]:
     """Each under the options that its files were loaded with."""
     options = select(files.c.options).where(files.c.id == citations.c.file_id).scalar_subquery()
     key = tuple(citations.primary_key)
-    query = select(options, citations).where(*_stale(version)).order_by(*key).limit(BATCH_RECORDS)
+    stale = ~citations.c.deleted, is_stale(citations, version, rules)
+    query = select(options, citations).where(*stale).order_by(*key).limit(BATCH_RECORDS)
     after = (0, 0)
     while True:
         with engine.connect() as connection:

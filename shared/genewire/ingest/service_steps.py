@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, delete, select
 
 from genewire.documents.annotations import Table
+from genewire.documents.concepts import GENE, type_codes
 from genewire.documents.tag_options import TagOptions
 from genewire.errors import InputError
 from genewire.formats import inputs
@@ -16,6 +18,7 @@ from genewire.index.annotation_blobs import unpack_annotations
 from genewire.index.database import Found, writing
 from genewire.index.files import decode_options, printable, set_state
 from genewire.index.following import put, submissions
+from genewire.index.rows import Row
 from genewire.ingest import batches
 from genewire.ingest.annotation_reuse import reuse_annotations
 from genewire.ingest.batch_commit import commit_batch, put_aside
@@ -30,8 +33,6 @@ from genewire.system.checksums import md5_of
 
 BATCH_ATTEMPTS = 3
 FILE_ATTEMPTS = 5
-PARTS = 8
-"""How many parts a failing batch is cut into."""
 
 log = logging.getLogger(__name__)
 
@@ -95,8 +96,9 @@ class Steps:
         reuse_annotations(self.engine, records, model.version)
         content, mentions = b"", len(unpack_annotations(records).mentions)
         if fresh := batch.untagged():
-            found = stages.tag(model, batches.citations_of(fresh), batch.options)
-            content, mentions = found.to_bytes(), mentions + found.mentions
+            with _isolating(model, batch, fresh):
+                found = stages.tag(model, batches.citations_of(fresh), batch.options)
+                content, mentions = found.to_bytes(), mentions + found.mentions
         self.spool.write(tagged(job.payload), TaggedBatch(model.version, batch, content, rules_stamp()))
         with writing(self.engine) as connection:
             jobs.move(connection, job, "score", model.version, job.attempts - 1)
@@ -119,14 +121,17 @@ class Steps:
             with writing(self.engine) as connection:
                 jobs.move(connection, job, "tag", attempts=job.attempts - 1)
             return Work()
-        if fresh := work.batch.untagged():
-            found = stages.Tagged.from_bytes(self._scoring, work.findings)
-            batches.attach(fresh, stages.score(self._scoring, found), work.model)
-        with_genes = [row for row in work.batch.rows if row.assignments]
-        batches.add_terms(with_genes, batches.citations_of(with_genes))
+        if work.findings:
+            fresh = work.batch.untagged()
+            with _isolating(self._scoring, work.batch, fresh):
+                found = stages.Tagged.from_bytes(self._scoring, work.findings)
+                work.batch.attach(fresh, stages.score(self._scoring, found), work.model)
+        for row in work.batch.rows:
+            row.add_terms()
         self._finish(job, work.batch, self._scoring)
         written = unpack_annotations(work.batch.rows)
-        return Work(sum(not row.deleted for row in work.batch.rows), len(written.mentions), written.assignments)
+        genes = written.assignments[type_codes(written.assignments["concept"]) == GENE.code]
+        return Work(sum(not row.deleted for row in work.batch.rows), len(written.mentions), genes)
 
     def _finish(self, job: Found, batch: Batch, model: Model) -> None:
         with writing(self.engine) as connection:
@@ -136,21 +141,22 @@ class Steps:
             if last:
                 set_state(connection, job.file_id, "done")
         (self.spool.remove_folder if last else self.spool.remove_batch)(job.payload)
+        for record in batch.set_aside:
+            log.error("set aside %s: %s", record.place, record.reason)
 
     def _narrow(self, job: Found) -> Work:
-        """Cut up a batch that keeps failing. Each part gets one attempt, and a lone record all of them."""
+        """Cut up a batch that keeps killing its worker or failing to commit. Only a lone record gets every attempt."""
         try:
             batch = self.spool.read(job.payload, Batch)
         except SpoolLossError:
             return self._parse_again(job)
-        if len(batch.rows) == 1:
-            record = SetAside.of(batch.rows[0], job.stage, job.error)
-            self._finish(job, Batch(batch.options, set_aside=[record]), self.store.current())
-            log.error("set aside %s: %s", record.place, record.reason)
+        rest = Batch(batch.options)
+        parts = {f"{job.payload}-{n}": rows for n, rows in enumerate(rest.narrow(batch.rows, job.stage, job.error))}
+        if not parts:
+            self._finish(job, rest, self.store.current())
             return Work()
-        parts = {f"{job.payload}-{n}": rows for n in range(PARTS) if (rows := batch.rows[n::PARTS])}
         for name, rows in parts.items():
-            self.spool.write(name, Batch(batch.options, rows))
+            self.spool.write(name, Batch(batch.options, list(rows)))
         with writing(self.engine) as connection:
             jobs.remove(connection, job)
             for name, rows in parts.items():
@@ -185,6 +191,15 @@ class Steps:
                 file.path, f"was lost from the spool before all of it was indexed, and the original {fate}"
             )
         return original
+
+
+@contextmanager
+def _isolating(model: Model, batch: Batch, rows: list[Row]) -> Iterator[None]:
+    """If a stage fails, do both here as `genewire run` does, which sets aside the records at fault."""
+    try:
+        yield
+    except Exception:
+        batches.annotate(model, batch, rows, batches.citations_of(rows))
 
 
 def _restart_file(connection: Connection, job: Found) -> None:

@@ -32,7 +32,7 @@ class TaggedBatch(msgspec.Struct):
     model: str
     batch: Batch
     findings: bytes
-    """Of the batch's untagged rows."""
+    """Of the batch's untagged rows. Empty if nothing is left to score."""
     rules: str
     """The stamp of the code that tagged it, which only the same code can score."""
 

@@ -18,7 +18,7 @@ from genewire.index import expressions, topics
 from genewire.index.bulk import among
 from genewire.index.expressions import AllOf, AnyOf, Expression, Phrase
 from genewire.index.schema import NEVER_NEW, assignments
-from genewire.index.terms import gene_term, heading_term
+from genewire.index.terms import concept_term, heading_term
 
 Order = Literal["relevance", "newest", "indexed"]
 Condition = ColumnElement[bool]
@@ -179,7 +179,7 @@ class Selection:
         groups = self.groups if self.intersects else [self.gene_ids] if self.groups and genes else []
         required = [self.topic] if self.topic else []
         required += [_any_term(map(heading_term, self.headings))] if self.headings else []
-        required += [_any_term(map(gene_term, group)) for group in groups]
+        required += [_any_term(map(concept_term, group)) for group in groups]
         return topics.matching(connection, AllOf(tuple(required)))
 
     def conditions(self, connection: Connection) -> list[Condition]:

@@ -69,14 +69,19 @@ def _mark_changes() -> None:
 
 
 def _count_by_model() -> None:
+    """The rules of what is stored are not known, which makes it stale."""
+    for table in ("citations", "workers"):
+        op.add_column(table, sa.Column("rules", sa.Text(), nullable=False, server_default=""))
     op.create_table(
         "model_counts",
         sa.Column("model", sa.Text(), primary_key=True),
+        sa.Column("rules", sa.Text(), primary_key=True),
         sa.Column("citations", sa.BigInteger(), nullable=False),
         sa.Column("assignments", sa.BigInteger(), nullable=False),
+        sa.Column("first_written", sa.Double(), nullable=False),
     )
     op.execute(
-        "INSERT INTO model_counts SELECT model, sum(cited), sum(assigned) FROM ("
+        "INSERT INTO model_counts SELECT model, '', sum(cited), sum(assigned), 0 FROM ("
         " SELECT model, count(*) AS cited, 0 AS assigned FROM citations WHERE NOT deleted GROUP BY model"
         " UNION ALL SELECT model, 0, count(*) FROM assignments GROUP BY model"
         ") AS counts GROUP BY model"

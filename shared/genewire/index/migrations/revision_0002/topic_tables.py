@@ -4,7 +4,7 @@ from alembic import op
 from sqlalchemy import Connection, text
 
 from genewire.index.database import is_postgres
-from genewire.index.rows import gene_ids, unpack_citations
+from genewire.index.rows import concept_numbers, unpack_citations
 from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
 
@@ -34,7 +34,7 @@ def _fill(connection: Connection) -> None:
     while rows := connection.execute(_NEXT_BATCH, {"after": last_pmid}).all():
         citations = unpack_citations([row.record for row in rows])
         terms = [
-            (row.pmid, article_terms(citation, gene_ids(row.assignments)))
+            (row.pmid, article_terms(citation, concept_numbers(row.assignments)))
             for row, citation in zip(rows, citations, strict=True)
         ]
         replace_terms(connection, (), terms)

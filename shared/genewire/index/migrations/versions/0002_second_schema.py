@@ -1,6 +1,6 @@
 """The second schema."""
 
-from genewire.index.migrations.revision_0002 import feed_tables, record_tables, topic_tables
+from genewire.index.migrations.revision_0002 import concept_tables, feed_tables, record_tables, topic_tables
 
 revision = "0002"
 down_revision = "0001"
@@ -8,5 +8,6 @@ down_revision = "0001"
 
 def upgrade() -> None:
     record_tables.upgrade()
+    concept_tables.upgrade()
     topic_tables.upgrade()
     feed_tables.upgrade()

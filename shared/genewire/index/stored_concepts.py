@@ -1,0 +1,58 @@
+"""The types, IDs and names of the concepts that are not genes. Readers need no model to show them."""
+
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, select
+
+from genewire.documents.concepts import GENE, Concept, EntityType, concept_number
+from genewire.index.bulk import among, insert_rows
+from genewire.index.files import printable
+from genewire.index.schema import concept_assignments, concepts
+from genewire.index.terms import words
+from genewire.models.type_taggers import types_by_code
+
+_KEY_BYTES = 200
+_PAST_ANY_TEXT = b"\xff"  # UTF-8 has no such byte
+_ASSIGNED = exists().where(concept_assignments.c.concept == concepts.c.number)
+
+
+def store_concepts(connection: Connection, named: Mapping[int, Concept]) -> None:
+    """Call it as the one writer of citations."""
+    if not named:
+        return
+    stored = select(concepts.c.number, concepts.c.name).where(among(connection, concepts.c.number, named))
+    names = dict(connection.execute(stored).all())
+    changed = {number: concept for number, concept in named.items() if names.get(number) != concept.name}
+    if renamed := changed.keys() & names.keys():
+        connection.execute(delete(concepts).where(among(connection, concepts.c.number, renamed)))
+    rows = [(n, c.type.name, printable(c.id), printable(c.name), _name_key(c.name)) for n, c in changed.items()]
+    insert_rows(connection, concepts, sorted(rows))
+
+
+def by_number(connection: Connection, numbers: Collection[int]) -> dict[int, Concept]:
+    if not numbers:
+        return {}
+    return _read(connection, types_by_code().values(), among(connection, concepts.c.number, numbers))
+
+
+def matching(connection: Connection, text: str, types: Collection[EntityType], limit: int) -> list[Concept]:
+    """The assigned concepts with this ID or, failing that, with a name that starts so, the shortest first."""
+    spellings = {printable(text).strip(), printable(text).strip().upper()}
+    numbers = [concept_number(kind.code, spelling) for kind in types if kind != GENE for spelling in spellings]
+    found = _read(connection, types, among(connection, concepts.c.number, numbers), _ASSIGNED, limit=limit)
+    if not found and (key := _name_key(text)):
+        found = _read(connection, types, concepts.c.name_key.between(key, key + _PAST_ANY_TEXT), _ASSIGNED, limit=limit)
+    return list(found.values())
+
+
+def _read(
+    connection: Connection, types: Collection[EntityType], *conditions: ColumnElement[bool], limit: int | None = None
+) -> dict[int, Concept]:
+    kinds, row = {kind.name: kind for kind in types}, concepts.c
+    statement = select(row.number, row.type, row.id, row.name).where(row.type.in_(kinds), *conditions)
+    found = connection.execute(statement.order_by(func.length(row.name_key), row.name_key, row.number).limit(limit))
+    return {number: Concept(kinds[kind], concept_id, name) for number, kind, concept_id, name in found}
+
+
+def _name_key(name: str) -> bytes:
+    return " ".join(words(name)).encode()[:_KEY_BYTES]
