@@ -138,7 +138,8 @@ class History:
         rows, entries, is_update = self.pending[place] if self.random.random() < 0.2 else self.pending.pop(place)
         tagged = [row for row in rows if not row.deleted]
         annotator(self.model).annotate(tagged, None)
-        add_terms(tagged, citations_of(tagged))
+        for row in tagged:
+            row.add_terms()
         with writing(self.engine) as connection:
             write_rows(connection, rows, annotator(self.model))
         self.entries |= set(entries)
@@ -177,9 +178,9 @@ class History:
                 if rows:
                     connection.execute(insert(table), [dict(zip(table.c.keys(), row, strict=True)) for row in rows])
             live = [row for row in itertools.starmap(Row, tables[schema.citations]) if row.live and row.assignments]
-            replace_terms(
-                connection, (), [(r.pmid, article_terms(r.citation, concept_numbers(r.assignments))) for r in live]
-            )
+            for row in live:
+                row.add_terms()
+            replace_terms(connection, (), [(row.pmid, row.terms) for row in live])
         self.happened["restore"] += 1
 
     def read(self):

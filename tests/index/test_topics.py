@@ -156,9 +156,9 @@ def test_the_best_sentence_heeds_the_topic(world):
     put(world, {5: ("A title", " ".join(sentences))})
     article = world.index.article(5)
     starts = [at for at in range(len(article.text)) if article.text.startswith("BRCA1", at)]
-    article.mentions = [Mention(start, start + 5, "BRCA1", "Gene", [BRCA1], 1.0) for start in starts]
+    article.mentions = [Mention(start, start + 5, "BRCA1", "Gene", [BRCA1], 1.0, ["NCBIGene:672"]) for start in starts]
     for topic, best in {"": 3, '"long QT"': 0, "mice": 1, "die*": 2, "causes NOT matters": 0, "NOT mice": 3}.items():
-        start, end = best_sentence(article, {BRCA1}, parse(topic) if topic else None)
+        start, end = best_sentence(article, {"NCBIGene:672"}, parse(topic) if topic else None)
         assert article.text[start:end] == sentences[best]
     start, end = world.index.search(Query(topic="died")).hits[0].sentence
     assert article.text[start:end] == sentences[2]

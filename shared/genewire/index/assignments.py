@@ -93,7 +93,7 @@ class Synced(NamedTuple):
     growth: Counter[Stamp]
     """Of the genes' assignments."""
     regrouped: set[int]
-    """The PMIDs that gained or lost a concept."""
+    """Has every PMID that was live before and has gained or lost a concept."""
 
 
 _CONFIDENCE = Stored._fields.index("confidence")
@@ -140,7 +140,6 @@ class _Sync:
     change: int
     """The last number given out."""
     regrouped: set[int] = field(default_factory=set)
-    """Those of `known` that gained or lost a concept."""
 
     def apply(
         self, ledger: Ledger, wanted: Mapping[Pair, Values]

@@ -111,11 +111,6 @@ def set_state(connection: Connection, file_id: int, state: str, **values: object
     )
 
 
-def file_states(connection: Connection) -> dict[str, Found]:
-    """The latest row of `files` for each name."""
-    return {file.name: file for file in connection.execute(select(files).order_by(files.c.id))}
-
-
 def files_by_id(connection: Connection, file_ids: Collection[int]) -> dict[int, Found]:
     return {file.id: file for file in connection.execute(select(files).where(among(connection, files.c.id, file_ids)))}
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,9 @@ _RECOUNTED_PER_ARTICLE = 10
 
 def per_year(connection: Connection, selection: Selection) -> dict[int, int]:
     """Articles without a year are left out."""
-    statement = select(_row.year, article_count(selection)).where(*selection.conditions(connection))
-    return {year: articles for year, articles in sorted(connection.execute(statement.group_by(_row.year))) if year}
+    column = selection.rows.c.year
+    statement = select(column, article_count(selection)).where(*selection.conditions(connection)).group_by(column)
+    return {year: articles for year, articles in sorted(connection.execute(statement)) if year}
 
 
 def per_gene(connection: Connection, selection: Selection) -> dict[int, int]:
@@ -80,8 +82,8 @@ def named_with(
     connection: Connection, catalog: Catalog, selection: Selection, pmids: list[int], limit: int
 ) -> list[tuple[int, int]]:
     """(gene ID, articles) for the commonest other genes in these articles."""
-    statement = select(_row.pmid, _row.gene_id + 0).where(among(connection, _row.pmid, pmids), selection.confident())
-    rows = connection.execute(statement).all()
+    these = among(connection, _row.pmid, pmids), selection.confident(assignments)
+    rows = connection.execute(select(_row.pmid, _row.gene_id + 0).where(*these)).all()
     current = {gene_id: catalog.successor(gene_id) or gene_id for gene_id in {gene_id for _, gene_id in rows}}
     counts = Counter(gene_id for _, gene_id in {(pmid, current[gene_id]) for pmid, gene_id in rows})
     asked = set(selection.gene_ids)
@@ -91,6 +93,7 @@ def named_with(
 
 def network(connection: Connection, catalog: Catalog, selection: Selection) -> Iterator[Sequence[Any]]:
     """Batches of (gene ID, gene ID, articles with both), each pair once, among the selected genes or species."""
+    selection = replace(selection, by_concept=False)
     other, former = assignments.alias("other"), former_ids(connection, catalog)
     source, target = current_id(_row.gene_id, former), current_id(other.c.gene_id, former)
     selected = selection.keyed(connection, other, indexed=False)

@@ -1,41 +1,52 @@
 """A selection as a file, in pieces and in flat memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, union_all
 
 from genewire.documents.article import Article
+from genewire.documents.concepts import DEFAULT_TYPES, GENE, EntityType
 from genewire.errors import GenewireError
 from genewire.formats import row_outputs
 from genewire.formats.output_names import EXPORT_FORMATS, ROW_FORMATS
-from genewire.formats.outputs import OUTPUTS
-from genewire.index.schema import assignments, citations
+from genewire.formats.outputs import outputs_for
+from genewire.index.schema import citations
 from genewire.lexicon.catalog import Catalog
-from genewire.search import article_counts, stored_articles
+from genewire.search import article_counts
 from genewire.search.network import edge_list
 from genewire.search.query import Query, Selection
+from genewire.search.stored_articles import ArticleReader
 
 
-def export(connection: Connection, catalog: Catalog, selection: Selection, output: str) -> Iterator[bytes]:
+def export(connection: Connection, catalog: Catalog, selection: Selection, output: str, types: Sequence[EntityType]) -> Iterator[bytes]:
     if output not in EXPORT_FORMATS:
         raise GenewireError(f"unknown format {output!r}: choose from {', '.join(EXPORT_FORMATS)}")
+    if output in ("network", "gene2pubmed") and set(types) not in ({GENE}, set(DEFAULT_TYPES)):
+        raise GenewireError(f"the format {output} holds only genes")
     if output == "network":
         return edge_list(article_counts.network(connection, catalog, selection), catalog)
-    batches = _batches(connection, catalog, selection, output)
-    return row_outputs.parquet(batches) if output == "parquet" else OUTPUTS[output].write(batches)
+    mentions = output not in ROW_FORMATS or output == "gene2pubtator3"
+    reader = ArticleReader(connection, catalog, selection.min_confidence, types, mentions)
+    batches = _batches(reader, selection, rows=output in ROW_FORMATS)
+    return row_outputs.parquet(batches, types) if output == "parquet" else outputs_for(types)[output].write(batches)
 
 
-def _batches(connection: Connection, catalog: Catalog, selection: Selection, output: str) -> Iterator[list[Article]]:
-    """A table has rows only for the genes that match. A text format has every gene of the articles that match."""
-    rows = output in ROW_FORMATS
+def _batches(reader: ArticleReader, selection: Selection, *, rows: bool) -> Iterator[list[Article]]:
+    """Of a type that the query names, a table has rows only for what matches. A text format has all of an article."""
     narrowed = replace(selection.query, min_confidence=None, order="relevance") != Query()
     conditions = [func.length(citations.c.assignments) > 0] if rows else []
     if narrowed:
-        conditions = [citations.c.pmid.in_(select(assignments.c.pmid).where(*selection.conditions(connection)))]
-    mentions = not rows or output == "gene2pubtator3"
-    for batch in stored_articles.stream(connection, catalog, conditions, selection.min_confidence, mentions=mentions):
-        if rows and narrowed:
-            for article in batch:
-                article.genes = selection.matching(article)
+        selections = [selection]
+        if selection.query.genes is None and not selection.query.species and not selection.query.concepts:
+            others = [kind.code for kind in reader.types if set(reader.types) != set(DEFAULT_TYPES) and kind != GENE]
+            selections += [replace(selection, by_concept=True, type_codes=others)] if others else []
+        matching = [select(part.rows.c.pmid).where(*part.conditions(reader.connection)) for part in selections]
+        conditions = [citations.c.pmid.in_(union_all(*matching))]
+    named = {concept.type.name for concept in selection.concepts.values()}
+    for batch in reader.stream(conditions):
+        for article in batch if rows and narrowed else ():
+            unnamed = [found for found in article.concepts if found.type not in named]
+            article.concepts = unnamed + selection.matching_concepts(article)
+            article.genes = article.genes if selection.by_concept else selection.matching(article)
         yield batch

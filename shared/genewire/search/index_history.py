@@ -1,12 +1,17 @@
 """What the index covers, and how it has changed."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import Connection, cast, null, select, union_all
+from sqlalchemy import Connection, Select, Table, cast, null, select, union_all
 
-from genewire.index import cursors
-from genewire.index.schema import assignments, files, removals, totals
+from genewire.documents.concepts import GENE, GENE_PREFIX, NUMBERS_PER_TYPE, Concept, EntityType
+from genewire.index import cursors, stored_concepts
+from genewire.index.assignments import GENES, OTHERS
+from genewire.index.database import Found
+from genewire.index.schema import assignments, files, totals
 from genewire.lexicon.catalog import Catalog
 from genewire.text.wording import counted
 
@@ -67,6 +72,33 @@ class Changes:
     more: bool
 
 
+@dataclass(slots=True)
+class ConceptChange:
+    """As `Change`, for a concept of any type."""
+
+    cursor: int
+    removed: bool
+    pmid: int
+    type: str
+    id: str
+    name: str
+    mentions: int | None
+    ep: float | None
+    confidence: float | None
+    subject: float | None
+    year: int | None
+    retracted: bool | None
+    model: str | None
+
+
+@dataclass(slots=True)
+class ConceptChanges:
+    changes: list[ConceptChange]
+    cursor: int
+    """Where to go on from, for the same types."""
+    more: bool
+
+
 def coverage(connection: Connection) -> Coverage:
     done = select(*files.c["name", "baseline", "year", "finished_at"]).where(files.c.state == "done")
     rows = connection.execute(done.order_by(files.c.rank)).all()
@@ -85,23 +117,55 @@ def coverage(connection: Connection) -> Coverage:
 
 
 def changes(connection: Connection, catalog: Catalog, cursor: int, limit: int) -> Changes:
-    seen = cursors.change_at(connection, cursor)
-    values = assignments.c["tax_id", "mentions", "ep", "confidence", "subject", "year", "retracted"]
-    blanks = [cast(null(), column.type).label(column.name) for column in values]
-    parts = [
-        select(*table.c["change", "pmid", "gene_id", "model"], *columns)
-        .where(table.c.change > seen)
-        .order_by(table.c.change)
-        for table, columns in ((assignments, list(values)), (removals, blanks))
+    rows, more = _changed(connection, [GENE], cursor, limit)
+    symbols = catalog.symbols([row.number for _, row in rows])
+    found = [
+        Change(at, row.tax_id is None, row.pmid, row.number, symbol, row.tax_id, *_values(row))
+        for (at, row), symbol in zip(rows, symbols, strict=True)
     ]
-    # One statement, so that both tables are seen at the same moment.
-    both = union_all(*(select(part.limit(limit + 1).subquery()) for part in parts))
-    rows = connection.execute(both.order_by("change").limit(limit + 1)).all()
-    latest = cursors.latest_run(connection)  # read after the rows, so that it vouches for all of them
+    return Changes(found, found[-1].cursor if found else cursor, more)
+
+
+def concept_changes(
+    connection: Connection, catalog: Catalog, types: Collection[EntityType], cursor: int, limit: int
+) -> ConceptChanges:
+    rows, more = _changed(connection, types, cursor, limit)
+    concepts = stored_concepts.by_number(connection, {row.number for _, row in rows})
+    gene_ids = [row.number for _, row in rows if row.number not in concepts]
+    for gene_id, symbol in zip(gene_ids, catalog.symbols(gene_ids), strict=True):
+        concepts[gene_id] = Concept(GENE, f"{GENE_PREFIX}{gene_id}", symbol)
     found = []
-    for row, symbol in zip(rows[:limit], catalog.symbols([row.gene_id for row in rows]), strict=False):
-        number, pmid, gene_id, model, tax_id, mentions, ep, confidence, subject, year, retracted = row
-        scores = (confidence and round(confidence, 4), subject and round(subject, 4))
-        identity = (cursors.cursor_at(number, latest), tax_id is None, pmid, gene_id, symbol)
-        found.append(Change(*identity, tax_id, mentions, ep, *scores, year or None, retracted, model))
-    return Changes(found, found[-1].cursor if found else cursor, len(rows) > limit)
+    for at, row in rows:
+        kind, concept_id, name = concepts[row.number]
+        found.append(ConceptChange(at, row.tax_id is None, row.pmid, kind.name, concept_id, name, *_values(row)))
+    return ConceptChanges(found, found[-1].cursor if found else cursor, more)
+
+
+def _changed(
+    connection: Connection, types: Collection[EntityType], cursor: int, limit: int
+) -> tuple[Sequence[tuple[int, Found]], bool]:
+    """Each changed row with its cursor, and whether more follow. A removal has no `tax_id`."""
+    seen = cursors.change_at(connection, cursor)
+    parts = [_after(table, seen) for table in GENES if GENE in types]
+    if codes := [kind.code for kind in types if kind != GENE]:
+        parts += [_after(table, seen).where((table.c.concept // NUMBERS_PER_TYPE).in_(codes)) for table in OTHERS]
+    # One statement, so that all the tables are seen at the same moment.
+    together = union_all(*(select(part.limit(limit + 1).subquery()) for part in parts))
+    rows = connection.execute(together.order_by("change").limit(limit + 1)).all()
+    latest = cursors.latest_run(connection)  # read after the rows, so that it vouches for all of them
+    return [(cursors.cursor_at(row.change, latest), row) for row in rows[:limit]], len(rows) > limit
+
+
+def _after(table: Table, seen: int) -> Select[*tuple[Any, ...]]:
+    pmid, number = table.primary_key
+    values = [
+        table.c[column.name] if column.name in table.c else cast(null(), column.type).label(column.name)
+        for column in assignments.c["tax_id", "mentions", "ep", "confidence", "subject", "year", "retracted", "model"]
+    ]
+    change = table.c.change
+    return select(change, pmid, number.label("number"), *values).where(change > seen).order_by(change)
+
+
+def _values(row: Found) -> tuple[Any, ...]:
+    scores = row.ep, row.confidence and round(row.confidence, 4), row.subject and round(row.subject, 4)
+    return row.mentions, *scores, row.year or None, row.retracted, row.model

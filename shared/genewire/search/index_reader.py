@@ -10,22 +10,27 @@ from typing import TYPE_CHECKING, Any, Self
 
 from sqlalchemy import Connection, event, func, select
 
-from genewire.documents.article import Article
+from genewire.documents.article import Article, Assignment, ConceptAssignment
+from genewire.documents.concepts import DEFAULT_TYPES, GENE_PREFIX, Concept, EntityType
+from genewire.documents.tag_options import ALL_TYPES, DEFAULT_TYPE_NAMES
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import GeneList
+from genewire.index import stored_concepts
 from genewire.index.bulk import among
 from genewire.index.database import open_index
 from genewire.index.rows import unpack_citations
-from genewire.index.schema import NEVER_NEW, assignments, citations
+from genewire.index.schema import NEVER_NEW, citations
 from genewire.index.staleness import stale_notice
 from genewire.lexicon.species import Wanted
 from genewire.models.manifest import ModelError
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
-from genewire.search import article_counts, index_history, ranking, stored_articles
+from genewire.models.type_taggers import type_names, types_named
+from genewire.search import article_counts, index_history, ranking
 from genewire.search.query import Query, Selection
 from genewire.search.query_resolving import selection_of
 from genewire.search.search_results import GeneCount, GeneSummary, Hit, ListSummary, Overview, Paper, Results
+from genewire.search.stored_articles import ArticleReader, best_sentence
 from genewire.settings import Settings
 
 if TYPE_CHECKING:
@@ -33,6 +38,8 @@ if TYPE_CHECKING:
 
 Asked = Query | str | int
 """A query, or one gene's name or ID."""
+Types = str | Iterable[str]
+"""The names of entity types: "all", "gene,family" or a list."""
 
 
 class Index:
@@ -72,6 +79,16 @@ class Index:
         """Look up names and IDs, or a list as it was typed or pasted."""
         return self.model.grounder.resolve(names, species)
 
+    def concepts(self, numbers: Iterable[int]) -> dict[int, Concept]:
+        """By number: those of these concepts, other than genes, that the index has ever held."""
+        with self._engine.connect() as connection:
+            return stored_concepts.by_number(connection, set(map(int, numbers)))
+
+    def find_concepts(self, text: str, *, types: Types = ALL_TYPES, limit: int = 20) -> list[Concept]:
+        """The articles' concepts, other than genes, that have this ID or else a name that starts so."""
+        with self._engine.connect() as connection:
+            return stored_concepts.matching(connection, text, _kinds(types), limit)
+
     def search(self, query: Asked, *, limit: int = 20, offset: int = 0) -> Results:
         selection = self._select(query)
         with self._engine.connect() as connection:
@@ -108,15 +125,19 @@ class Index:
         with self._engine.connect() as connection:
             return ranking.is_small(connection, self._select(query))
 
-    def articles(self, pmids: Sequence[int], *, min_confidence: float | None = None) -> list[Article]:
+    def articles(
+        self, pmids: Sequence[int], *, min_confidence: float | None = None, types: Types = DEFAULT_TYPE_NAMES
+    ) -> list[Article]:
         """Those of the articles that the index has, in the order given."""
         model = self.model
         with self._engine.connect() as connection:
             cutoff = model.cutoff if min_confidence is None else min_confidence
-            return stored_articles.fetch(connection, model.catalog, pmids, cutoff)
+            return ArticleReader(connection, model.catalog, cutoff, _kinds(types)).fetch(pmids)
 
-    def article(self, pmid: int, *, min_confidence: float | None = None) -> Article | None:
-        return next(iter(self.articles([pmid], min_confidence=min_confidence)), None)
+    def article(
+        self, pmid: int, *, min_confidence: float | None = None, types: Types = DEFAULT_TYPE_NAMES
+    ) -> Article | None:
+        return next(iter(self.articles([pmid], min_confidence=min_confidence, types=types)), None)
 
     def explain(self, article: Article) -> dict[int, "Explanation"]:
         """The reasons for each gene, by ID: from the version that tagged the article, else from the current one."""
@@ -168,25 +189,30 @@ class Index:
         return ListSummary(genes, covering, sample)
 
     def changes(self, cursor: int = 0, *, limit: int = 1000) -> index_history.Changes:
-        """The assignments, of any confidence, that were added, changed or removed after `cursor`, in commit order."""
+        """The genes' assignments, of any confidence, added, changed or removed after `cursor`, in commit order."""
         with self._engine.connect() as connection:
             return index_history.changes(connection, self.model.catalog, cursor, limit)
+
+    def concept_changes(self, types: Types, cursor: int = 0, *, limit: int = 1000) -> index_history.ConceptChanges:
+        """As `changes`, for the assignments of these types."""
+        with self._engine.connect() as connection:
+            return index_history.concept_changes(connection, self.model.catalog, _kinds(types), cursor, limit)
 
     def coverage(self) -> index_history.Coverage:
         with self._engine.connect() as connection:
             return index_history.coverage(connection)
 
     def stale_notice(self) -> str:
-        """What to tell the user if some rows are not from the current model; else empty."""
+        """What to tell the user if some rows are not from the current model and rules; else empty."""
         with self._engine.connect() as connection:
             return stale_notice(connection, self.model.version)
 
-    def export(self, output: str, query: Query | None = None) -> Iterator[bytes]:
+    def export(self, output: str, query: Query | None = None, *, types: Types = DEFAULT_TYPE_NAMES) -> Iterator[bytes]:
         """A file in one of `genewire export`'s formats, in pieces and in flat memory."""
         from genewire.search.exports import export
 
         with self._engine.connect() as connection:
-            yield from export(connection, self.model.catalog, self._select(query or Query()), output)
+            yield from export(connection, self.model.catalog, self._select(query or Query()), output, _kinds(types))
 
     def _select(self, asked: Asked, **changed: object) -> Selection:
         query = replace(asked if isinstance(asked, Query) else Query(genes=[asked]), **changed)  # type: ignore[arg-type]
@@ -194,24 +220,36 @@ class Index:
             return selection_of(connection, self.model, query)
 
     def _hits(self, connection: Connection, selection: Selection, pmids: list[int]) -> list[Hit]:
-        row = assignments.c
+        row = selection.rows.c
         matching = among(connection, row.pmid, pmids), selection.keyed(connection, indexed=False), selection.confident()
         arrivals = select(row.pmid, func.min(row.first_indexed)).where(*matching).group_by(row.pmid)
         first = {
             pmid: None if moment == NEVER_NEW else datetime.fromtimestamp(moment, UTC)
             for pmid, moment in connection.execute(arrivals)
         }
+        types = {*DEFAULT_TYPES, *(concept.type for concept in selection.concepts.values())}
         hits = []
-        for article in stored_articles.fetch(connection, self.model.catalog, pmids, selection.min_confidence):
-            genes = sorted(selection.matching(article), key=lambda gene: (-gene.subject, -gene.confidence))
-            if genes and article.pmid in first:  # or else it was revised a moment ago
-                sentence = stored_articles.best_sentence(article, {gene.gene_id for gene in genes}, selection.topic)
-                hits.append(Hit(article, genes, sentence, first[article.pmid]))
+        for article in ArticleReader(connection, self.model.catalog, selection.min_confidence, types).fetch(pmids):
+            genes = sorted(selection.matching(article), key=_relevance, reverse=True)
+            concepts = sorted(selection.matching_concepts(article), key=_relevance, reverse=True)
+            # It may have been revised a moment ago.
+            if (concepts if selection.by_concept else genes) and article.pmid in first:
+                shown = {*(f"{GENE_PREFIX}{gene.gene_id}" for gene in genes), *(found.id for found in concepts)}
+                sentence = best_sentence(article, shown, selection.topic)
+                hits.append(Hit(article, genes, sentence, first[article.pmid], concepts))
         return hits
 
     def _named(self, gene_id: int) -> tuple[int, str, int]:
         gene = self.model.catalog.get(gene_id)
         return (gene_id, gene.symbol, gene.tax_id) if gene else (gene_id, "", 0)
+
+
+def _kinds(types: Types) -> list[EntityType]:
+    return types_named(type_names(types))
+
+
+def _relevance(found: Assignment | ConceptAssignment) -> tuple[float, float]:
+    return found.subject, found.confidence
 
 
 def _without_jit(connection: Any, _: object) -> None:

@@ -7,35 +7,41 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time
 from functools import cached_property
+from numbers import Integral
 from typing import Any, Literal, get_args
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, FromClause, exists, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Table, exists, select
 
-from genewire.documents.article import Article, Assignment
+from genewire.documents.article import Article, Assignment, ConceptAssignment
+from genewire.documents.concepts import NUMBERS_PER_TYPE, Concept
 from genewire.errors import GenewireError
 from genewire.index import expressions, topics
 from genewire.index.bulk import among
 from genewire.index.expressions import AllOf, AnyOf, Expression, Phrase
-from genewire.index.schema import NEVER_NEW, assignments
+from genewire.index.schema import NEVER_NEW, assignments, concept_assignments
 from genewire.index.terms import concept_term, heading_term
 
 Order = Literal["relevance", "newest", "indexed"]
 Condition = ColumnElement[bool]
 
-# They are few and have their own index, while the indexes by gene lack the flag.
-_flagged = assignments.alias("flagged")
-_RETRACTED = select(_flagged.c.pmid).where(_flagged.c.retracted)
+_NO_CONCEPT = 0
+_PAST_ANY_CONCEPT = 2**63
 
 
 @dataclass(frozen=True, kw_only=True)
 class Query:
-    """Articles with any of the genes; without genes, those with any gene of the species."""
+    """Articles with any of the genes; without genes, those with any gene of the species.
+
+    `concepts` narrows those. With neither genes nor species, it finds articles that need have no gene.
+    """
 
     genes: Sequence[str | int] | None = None
     """Symbols, synonyms or IDs. An empty list matches nothing."""
     species: Sequence[str | int] = ()
     """Where to look up the genes' names."""
+    concepts: Sequence[Sequence[int]] = ()
+    """Groups of the numbers of concepts other than genes. An article needs one of each group."""
     all_genes: bool = False
     orthologs: bool = False
     min_confidence: float | None = None
@@ -59,12 +65,21 @@ class Query:
             if (value := getattr(self, name)) is not None:  # it may be one name, a column or a generator
                 several = isinstance(value, Iterable) and not isinstance(value, str)
                 object.__setattr__(self, name, tuple(value) if several else (value,))
+        object.__setattr__(self, "concepts", tuple(map(_concept_group, self.concepts)))
         if self.order not in get_args(Order):
             raise GenewireError(f"unknown order {self.order!r}: choose from {', '.join(get_args(Order))}")
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
             raise GenewireError("the minimum confidence must be between 0 and 1")
         if self.topic.strip():
             expressions.parse(self.topic)
+
+
+def _concept_group(numbers: Iterable[int]) -> tuple[int, ...]:
+    if isinstance(numbers, Iterable):
+        group = list(numbers)
+        if all(isinstance(number, Integral) and NUMBERS_PER_TYPE <= number < _PAST_ANY_CONCEPT for number in group):
+            return tuple(sorted(set(map(int, group))))
+    raise GenewireError("`concepts` takes lists of concepts' numbers, as in [[concept.number]]; genes go in `genes`")
 
 
 @dataclass(frozen=True)
@@ -81,6 +96,12 @@ class Selection:
     former: Mapping[int, int] = field(default_factory=dict)
     """The retired IDs in `groups`, under which rows are still stored, each with its successor."""
     notes: Sequence[str] = ()
+    concepts: Mapping[int, Concept] = field(default_factory=dict)
+    """Those of the query's concepts that the index knows."""
+    by_concept: bool = False
+    """Whether the rows that match, and so give the order and the dates, are those of the concepts and not of genes."""
+    type_codes: Sequence[int] = ()
+    """With `by_concept`, in place of the query's concepts: any concept of these types."""
 
     @cached_property
     def titled(self) -> "Selection | None":
@@ -93,10 +114,27 @@ class Selection:
     def gene_ids(self) -> list[int]:
         return sorted({gene_id for group in self.groups for gene_id in group})
 
+    @cached_property
+    def concept_groups(self) -> list[Sequence[int]]:
+        return [group or [_NO_CONCEPT] for group in self.query.concepts]
+
     @property
+    def rows(self) -> Table:
+        return concept_assignments if self.by_concept else assignments
+
+    @cached_property
     def key(self) -> tuple[str, list[int]]:
         """The column that leads the indexes to read, and its values."""
+        if self.type_codes:
+            return "type", list(self.type_codes)
+        if self.by_concept:
+            return "concept", sorted({number for group in self.concept_groups for number in group})
         return ("gene_id", self.gene_ids) if self.groups else ("tax_id", self.tax_ids)
+
+    @property
+    def listed(self) -> bool:
+        """Whether the key is of genes or concepts, and not of whole species or types."""
+        return self.key[0] in ("gene_id", "concept")
 
     @property
     def since(self) -> float | None:
@@ -106,13 +144,21 @@ class Selection:
         moment = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
         return max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), NEVER_NEW + 1)
 
+    @cached_property
+    def required(self) -> list[tuple[Table, Sequence[int]]]:
+        """The groups of which an article needs one each, beyond what `key` asks, and the table that holds each."""
+        genes = self.groups if self.query.all_genes and len(self.groups) > 1 else []
+        concepts = [] if self.by_concept and len(self.concept_groups) == 1 else self.concept_groups
+        return [*((assignments, group) for group in genes), *((concept_assignments, group) for group in concepts)]
+
     @property
     def intersects(self) -> bool:
-        return self.query.all_genes and len(self.groups) > 1
+        return bool(self.required)
 
     @property
     def has_topic(self) -> bool:
-        return bool(self.topic or self.headings)
+        """Whether to ask the full-text index, which also knows which concepts are in one article with a gene."""
+        return bool(self.topic or self.headings or (self.concept_groups and not self.by_concept))
 
     @property
     def has_wildcard(self) -> bool:
@@ -122,24 +168,33 @@ class Selection:
     @property
     def led_by_topic(self) -> bool:
         """Whether the full-text index is the only way to read less than whole species."""
-        return self.has_topic and not self.groups and self.since is None and self.query.order != "indexed"
+        return self.has_topic and not self.listed and self.since is None and self.query.order != "indexed"
 
     def matching(self, article: Article) -> list[Assignment]:
         name, values = self.key
-        return [gene for gene in article.genes if getattr(gene, name) in values]
+        return [] if self.by_concept else [gene for gene in article.genes if getattr(gene, name) in values]
 
-    def keyed(self, connection: Connection, table: FromClause = assignments, *, indexed: bool = True) -> Condition:
-        """The rows of these genes or species. Unless `indexed`, the database cannot start from this condition."""
+    def matching_concepts(self, article: Article) -> list[ConceptAssignment]:
+        return [found for found in article.concepts if (found.type, found.id) in self._concept_ids]
+
+    @cached_property
+    def _concept_ids(self) -> set[tuple[str, str]]:
+        return {(concept.type.name, concept.id) for concept in self.concepts.values()}
+
+    def keyed(self, connection: Connection, table: FromClause | None = None, *, indexed: bool = True) -> Condition:
+        """The rows of these genes, species or concepts. Unless `indexed`, the database cannot start from here."""
         name, values = self.key
-        column = table.c[name] if indexed else table.c[name] + 0
+        row = (self.rows if table is None else table).c
+        own = row.concept // NUMBERS_PER_TYPE if self.type_codes else row[name]
+        column = own if indexed else own + 0
         return column == values[0] if len(values) == 1 else among(connection, column, values)
 
-    def confident(self, table: FromClause = assignments) -> Condition:
-        return table.c.confidence >= float(np.float32(self.min_confidence))
+    def confident(self, table: FromClause | None = None) -> Condition:
+        return (self.rows if table is None else table).c.confidence >= float(np.float32(self.min_confidence))
 
     def filters(self) -> list[Condition]:
         """The conditions that an index answers by itself."""
-        query, row = self.query, assignments.c
+        query, row = self.query, self.rows.c
         conditions = [self.confident()]
         if query.year_from is not None or query.year_to is not None:
             year = row.year if query.order == "newest" else row.year + 0
@@ -147,44 +202,52 @@ class Selection:
         if query.reviews is not None:
             conditions.append(row.review == query.reviews)
         if query.retracted is not None:
-            conditions.append(row.pmid.in_(_RETRACTED) if query.retracted else row.pmid.not_in(_RETRACTED))
+            flagged = self.rows.alias("flagged").c  # they are few and have their own index; the others lack the flag
+            retracted = select(flagged.pmid).where(flagged.retracted)
+            conditions.append(row.pmid.in_(retracted) if query.retracted else row.pmid.not_in(retracted))
         if self.since is not None:
             conditions.append(row.first_indexed >= self.since)
         return conditions
 
-    def probes(self, connection: Connection, rows: FromClause = assignments) -> list[Condition]:
-        """The conditions that look at the other assignments of the article of each of `rows`."""
-        other = assignments.alias("other")
+    def probes(self, connection: Connection, cut: FromClause | None = None) -> list[Condition]:
+        """The conditions that look at the other assignments of the article of each row, or of each in `cut`."""
+        rows = self.rows if cut is None else cut
 
-        def also(*conditions: Condition) -> Condition:
+        def also(other: FromClause, *conditions: Condition) -> Condition:
             same = other.c.pmid == rows.c.pmid
             return exists().where(same, self.confident(other), *conditions).correlate(rows)
 
         found = []
-        if self.intersects:
-            found += [also(among(connection, other.c.gene_id + 0, group)) for group in self.groups]
+        for table, group in self.required:
+            other = table.alias("other")
+            _, number = other.primary_key
+            found.append(also(other, among(connection, number + 0, group)))
         if (self.query.order == "indexed" or self.since is not None) and not self.single:
             # An article is new once: a revision that adds a second matching gene does not bring it back.
             before: Any = rows.c.first_indexed if self.query.order == "indexed" else self.since
-            found.append(~also(self.keyed(connection, other, indexed=False), other.c.first_indexed + 0 < before))
+            other = self.rows.alias("other")
+            earlier = self.keyed(connection, other, indexed=False), other.c.first_indexed + 0 < before
+            found.append(~also(other, *earlier))
         return found
 
     @property
     def single(self) -> bool:
         """Whether an article can have only one matching row."""
-        return len(self.gene_ids) == 1
+        return self.listed and len(self.key[1]) == 1
 
-    def full_text(self, connection: Connection, *, genes: bool = True) -> Any:
+    def full_text(self, connection: Connection, *, keyed: bool = True) -> Any:
         """A statement for the PMIDs that the full-text index lets through."""
-        groups = self.groups if self.intersects else [self.gene_ids] if self.groups and genes else []
+        groups = [group for _, group in self.required]
+        if keyed and self.listed and not any(table is self.rows for table, _ in self.required):
+            groups.append(self.key[1])
         required = [self.topic] if self.topic else []
         required += [_any_term(map(heading_term, self.headings))] if self.headings else []
         required += [_any_term(map(concept_term, group)) for group in groups]
         return topics.matching(connection, AllOf(tuple(required)))
 
     def conditions(self, connection: Connection) -> list[Condition]:
-        """All that a matching row of `assignments` meets."""
-        pmid = assignments.c.pmid if self.led_by_topic else assignments.c.pmid + 0
+        """All that a matching row meets."""
+        pmid = self.rows.c.pmid if self.led_by_topic else self.rows.c.pmid + 0
         topic = [pmid.in_(self.full_text(connection))] if self.has_topic else []
         keyed = self.keyed(connection, indexed=not self.led_by_topic)
         return [keyed, *self.filters(), *self.probes(connection), *topic]

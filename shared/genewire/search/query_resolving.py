@@ -5,7 +5,7 @@ from functools import lru_cache
 from sqlalchemy import Connection
 
 from genewire.errors import GenewireError
-from genewire.index import expressions, topics
+from genewire.index import expressions, stored_concepts, topics
 from genewire.index.retired import former_ids
 from genewire.index.terms import heading_term
 from genewire.lexicon.headings import Headings, heading_key
@@ -37,6 +37,8 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
         headings=headings,
         former=former,
         notes=[*found.notes(), *heading_notes],
+        concepts=stored_concepts.by_number(connection, {number for group in query.concepts for number in group}),
+        by_concept=bool(query.concepts) and query.genes is None and not query.species,
     )
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from math import inf
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Integer, and_, cast, func, select, true
+from sqlalchemy import BigInteger, ColumnElement, Connection, and_, cast, func, select, true
 from sqlalchemy.types import ARRAY
 
 from genewire.index.bulk import among
 from genewire.index.database import is_postgres
-from genewire.index.schema import assignments, gene_counts
+from genewire.index.schema import gene_counts
 from genewire.search.query import Condition, Selection
 
 FEW_ROWS = 3000
@@ -44,8 +44,8 @@ def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
         titled = set(_by_index(connection, selection.titled, wanted).pmids)
     if not titled:
         return ranked
-    these = among(connection, assignments.c.pmid, titled.union(ranked.pmids))
-    matching = select(*assignments.c[SORT_KEYS["relevance"]]).where(
+    these = among(connection, selection.rows.c.pmid, titled.union(ranked.pmids))
+    matching = select(*selection.rows.c[SORT_KEYS["relevance"]]).where(
         these, selection.keyed(connection, indexed=False), selection.confident()
     )
     rows = [
@@ -56,7 +56,7 @@ def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
 
 
 def _by_index(connection: Connection, selection: Selection, wanted: int) -> Ranked:
-    keys = [assignments.c[name] for name in SORT_KEYS[selection.query.order]]
+    keys = [selection.rows.c[name] for name in SORT_KEYS[selection.query.order]]
     conditions = [*selection.filters(), *selection.probes(connection)]
 
     def first(number: int, *also: Condition) -> list[int]:
@@ -76,10 +76,10 @@ def _by_index(connection: Connection, selection: Selection, wanted: int) -> Rank
         if len(found) <= FEW_ROWS:
             rows = sum(tallies(connection, selection).values()) if selection.groups else inf
             scan = rows < _ROWS_PER_LOOKUP * len(found)
-            pmid = assignments.c.pmid + 0 if scan else assignments.c.pmid
+            pmid = selection.rows.c.pmid + 0 if scan else selection.rows.c.pmid
             these = among(connection, pmid, found), selection.keyed(connection, indexed=scan)
             return _all(connection, keys, [*these, *conditions])
-        pmid = assignments.c.pmid if selection.led_by_topic else assignments.c.pmid + 0
+        pmid = selection.rows.c.pmid if selection.led_by_topic else selection.rows.c.pmid + 0
         topic = [among(connection, pmid, found)] if selection.has_topic else []
         return Ranked(first(wanted, *topic), None)
     if selection.single:
@@ -92,7 +92,7 @@ def _by_index(connection: Connection, selection: Selection, wanted: int) -> Rank
 
 
 def is_small(connection: Connection, selection: Selection) -> bool:
-    rows = select(assignments.c.pmid).where(selection.keyed(connection), *selection.filters())
+    rows = select(selection.rows.c.pmid).where(selection.keyed(connection), *selection.filters())
     return connection.execute(rows.offset(FEW_ROWS).limit(1)).first() is None
 
 
@@ -103,7 +103,7 @@ def count(connection: Connection, selection: Selection) -> int:
 
 
 def article_count(selection: Selection) -> ColumnElement[int]:
-    return func.count() if selection.single else func.count(assignments.c.pmid.distinct())
+    return func.count() if selection.single else func.count(selection.rows.c.pmid.distinct())
 
 
 def is_tallied(selection: Selection) -> bool:
@@ -124,7 +124,7 @@ def tallies(connection: Connection, selection: Selection) -> dict[int, int]:
 def each(connection: Connection, numbers: list[int]) -> Any:
     """A table with one column, `value`."""
     if is_postgres(connection):
-        array = cast(func.string_to_array(",".join(map(str, numbers)), ","), ARRAY(Integer))
+        array = cast(func.string_to_array(",".join(map(str, numbers)), ","), ARRAY(BigInteger))
         return func.unnest(array).table_valued("value").render_derived()
     return func.json_each(str(numbers)).table_valued("value")
 
@@ -151,7 +151,7 @@ def _first(
             rows = rows.where(selection.keyed(connection, indexed=False))
         elif len(values) > 1 and is_postgres(connection):  # SQLite stops early within each value by itself
             listed = each(connection, values)
-            best = rows.where(assignments.c[name] == listed.c.value).correlate(listed).lateral()
+            best = rows.where(selection.rows.c[name] == listed.c.value).correlate(listed).lateral()
             rows = select(best).select_from(listed.join(best, true())).order_by(*(key.desc() for key in best.c))
             rows = rows.limit(limit)
         else:
@@ -168,6 +168,6 @@ def _first(
 
 def _with_topic(connection: Connection, selection: Selection, pmids: list[int], limit: int) -> list[int]:
     """The first of these articles that have the topic."""
-    listed, matching = each(connection, pmids), selection.full_text(connection, genes=False)
+    listed, matching = each(connection, pmids), selection.full_text(connection, keyed=False)
     own = matching.where(matching.selected_columns.pmid == listed.c.value).correlate(listed).scalar_subquery()
     return list(connection.scalars(select(listed.c.value).where(own.is_not(None)).limit(limit)))

@@ -3,18 +3,20 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from genewire.documents.article import Article, Assignment
+from genewire.documents.article import Article, Assignment, ConceptAssignment
 
 
 @dataclass(slots=True)
 class Hit:
     article: Article
     genes: list[Assignment]
-    """Those of the article's genes that match, the most relevant first."""
+    """Those of the article's genes that match, the most relevant first. Empty if the query has only concepts."""
     sentence: tuple[int, int]
-    """The offsets of the sentence that best shows them and the topic."""
+    """The offsets of the sentence that best shows them, the concepts and the topic."""
     first_indexed: datetime | None
     """When the article became new; None if it never was, as when it came with a baseline."""
+    concepts: list[ConceptAssignment] = field(default_factory=list)
+    """Those of the query's concepts that the article has, the most relevant first."""
 
 
 @dataclass(slots=True)
