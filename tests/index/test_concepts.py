@@ -73,8 +73,9 @@ class Home:
         self.monkeypatch.setattr(rules_stamp, "source_stamp", lambda *modules: stamp)
 
     def write(self, name, articles):
-        lines = [{"pmid": pmid, "abstract": "", **fields} for pmid, fields in articles.items()]
-        (path := self.folder / f"{name}.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+        (path := self.folder / f"{name}.jsonl").write_text(
+            "".join(json.dumps({"pmid": pmid, **fields}) + "\n" for pmid, fields in articles.items())
+        )
         return path
 
     def run(self, name, articles):
@@ -189,10 +190,11 @@ def test_every_question_obeys_the_groups(home, monkeypatch, few_rows):
         said = [colour.name + pick.choice(["", "", "?"]) for colour in pick.sample(COLOURS, pick.randrange(4))]
         title = " ".join([pick.choice([BRCA1, "Paint"]), *said[:1]])
         abstract = " ".join([*said[1:], pick.choice(["wet", "dry"])])
-        types = pick.choice([[], [], ["Retracted Publication"]])
         articles[pmid] = {"title": title, "abstract": abstract, "year": pick.randrange(2018, 2022)}
-        articles[pmid]["publication_types"] = types
     home.run("a", articles)
+    with writing(home.engine) as connection:
+        for table in (schema.assignments, schema.concept_assignments):
+            connection.execute(update(table).values(retracted=table.c.pmid % 3 == 0))
     said = {pmid: set(f"{a['title']} {a['abstract']}".split()) for pmid, a in articles.items()}
     with_gene = set(home.pmids(genes="BRCA1"))
     assert 10 < len(with_gene) < 50
@@ -207,7 +209,7 @@ def test_every_question_obeys_the_groups(home, monkeypatch, few_rows):
             if all(any(colour.name in words for colour in group) for group in groups)
             and (pmid in with_gene or not genes)
             and filters["topic"] in ("", *words)
-            and (filters["retracted"] is None or not articles[pmid]["publication_types"])
+            and (filters["retracted"] is None or pmid % 3)
         ]
         assert sorted(home.pmids(*groups, **filters)) == expected
         assert home.pmids(*groups, **filters, order="indexed") == expected[::-1]
@@ -215,7 +217,9 @@ def test_every_question_obeys_the_groups(home, monkeypatch, few_rows):
         query = Query(concepts=[[colour.number for colour in group] for group in groups], **filters, order="newest")
         assert [hit.article.pmid for hit in home.index.search(query, limit=3).hits] == newest[:3]
         assert home.index.overview(query).years == Counter(articles[pmid]["year"] for pmid in expected)
-        assert [json.loads(line)["pmid"] for line in b"".join(home.index.export("jsonl", query)).splitlines()] == expected
+        assert [
+            json.loads(line)["pmid"] for line in b"".join(home.index.export("jsonl", query)).splitlines()
+        ] == expected
         assert b"".join(home.index.export("network", query)).count(b"\n") == 1
         (summary,) = home.index.summarize(replace(query, genes=["BRCA1"]), top=100).genes
         assert summary.articles == len(summary.top) == len(with_gene.intersection(expected))

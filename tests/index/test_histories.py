@@ -17,13 +17,12 @@ from genewire.index import assignments, files, schema
 from genewire.index.annotator import Annotator
 from genewire.index.cursors import CursorError
 from genewire.index.database import open_index, writing
-from genewire.index.rows import Row, concept_numbers
+from genewire.index.rows import Row
 from genewire.index.status import rows_by_model
-from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
 from genewire.index.unloading import unload
 from genewire.index.writes import write_rows
-from genewire.ingest.batches import Tally, citations_of, start_batch
+from genewire.ingest.batches import Tally, start_batch
 from genewire.models.model_store import ModelStore
 from genewire.search import index_history
 from genewire.settings import Settings

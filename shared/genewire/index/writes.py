@@ -18,7 +18,7 @@ from genewire.index.rows import Row, Stamp
 from genewire.index.schema import citations, model_counts, totals
 from genewire.index.topics import replace_terms
 
-_HEAD = citations.c["pmid", "version", "rank", "file_id", "position", "deleted", "live", "input_hash", "model"]
+_HEAD = citations.c["pmid", "version", "rank", "file_id", "position", "deleted", "live", "input_hash", "model", "rules"]
 _columns = attrgetter(*citations.c.keys())
 
 
@@ -87,8 +87,8 @@ def _write_rescored(connection: Connection, rows: Sequence[Row], annotator: Anno
 
 def _heads(connection: Connection, pmids: Collection[int]) -> dict[Key, Row]:
     """The stored citations, without their records and annotations."""
-    found = connection.execute(select(*_HEAD, citations.c.rules).where(among(connection, citations.c.pmid, pmids)))
-    return {(head.pmid, head.version): Row(*head[:-1], rules=head.rules) for head in found}
+    found = connection.execute(select(*_HEAD).where(among(connection, citations.c.pmid, pmids)))
+    return {(head.pmid, head.version): Row(**head._mapping) for head in found}
 
 
 def _store(

@@ -19,7 +19,9 @@ from genewire.search.query import Query, Selection
 from genewire.search.stored_articles import ArticleReader
 
 
-def export(connection: Connection, catalog: Catalog, selection: Selection, output: str, types: Sequence[EntityType]) -> Iterator[bytes]:
+def export(
+    connection: Connection, catalog: Catalog, selection: Selection, output: str, types: Sequence[EntityType]
+) -> Iterator[bytes]:
     if output not in EXPORT_FORMATS:
         raise GenewireError(f"unknown format {output!r}: choose from {', '.join(EXPORT_FORMATS)}")
     if output in ("network", "gene2pubmed") and set(types) not in ({GENE}, set(DEFAULT_TYPES)):
