@@ -69,7 +69,7 @@ def unpack_annotations(rows: Sequence[Any]) -> Annotations:
     mentions, mentions["article"] = _join([blob.mentions for blob in blobs], _CURRENT.mentions, MENTION)
     links, owner = _join([blob.links for blob in blobs], _CURRENT.links, LINK)
     links["mention"] += np.searchsorted(mentions["article"], owner)
-    return Annotations(mentions, links, joined_assignments(blobs))
+    return Annotations(mentions, links, joined_assignments(rows))
 
 
 def joined_assignments(rows: Sequence[Any]) -> Table:
