@@ -1,6 +1,6 @@
 """Judges the spans that the CRF finds plausible again, with evidence from the whole article."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from genewire.mentions.crf import Posterior
 from genewire.mentions.reading import Listed, Reading
@@ -26,16 +26,21 @@ def usage_columns(usage: HashTable, keys: Hashes) -> Columns:
     return USAGE_FEATURES.columns(SpanUsage(*usage.get("articles", keys).T))
 
 
+def span_columns(table: SpanTable, names: Collection[str]) -> Columns:
+    return {name: function(table) for name, function in SPAN_FEATURES.functions.items() if name in names}
+
+
 class SecondPass:
     """Where the corpus was too small to learn a forest, or had no families, the CRF's probability stands."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._forests = {plan.name: forest for plan in FORESTS if (forest := Forest.if_trained(arrays, plan))}
+        self._features = {name for forest in self._forests.values() for name in forest.features}
         self._usage = HashTable(arrays, "usage") if self._forests else None
 
     def rescored(self, reading: Reading, listed: Listed, posterior: Posterior, spans: Spans) -> Spans:
         if self._usage is None or not len(spans.first):
             return spans
         table = SpanTable(reading, listed, posterior, spans)
-        columns = SPAN_FEATURES.columns(table) | usage_columns(self._usage, table.keys.key)
+        columns = span_columns(table, self._features) | usage_columns(self._usage, table.keys.key)
         return spans._replace(**{name: forest.probability(columns) for name, forest in self._forests.items()})

@@ -1,9 +1,11 @@
 """What the second pass knows of each plausible span. A value of -1 means that the question does not arise."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from genewire.lexicon.descriptions import Overlaps
 from genewire.lexicon.families import Families
 from genewire.mentions.crf import Posterior
 from genewire.mentions.reading import Listed, Reading
@@ -47,8 +49,14 @@ class SpanTable:
 
         self.named: Rows = (self.name >= 0).nonzero()[0]
         """The spans that are listed names; the next two have a row for each."""
-        self.most_cited: Rows = self.lexicon.most_cited(self.name[self.named])
-        self.overlaps = self.lexicon.descriptions.in_articles(self.tokens, self.article[self.named], self.most_cited)
+
+    @cached_property
+    def most_cited(self) -> Rows:
+        return self.lexicon.most_cited(self.name[self.named])
+
+    @cached_property
+    def overlaps(self) -> Overlaps:
+        return self.lexicon.descriptions.in_articles(self.tokens, self.article[self.named], self.most_cited)
 
     def where_named(self, values: Array) -> Array:
         spread = np.full(len(self.name), -1, np.float32)
@@ -298,3 +306,6 @@ def seen_as_own(usage: SpanUsage) -> Array:
 @usage_feature
 def seen_as_kindred(usage: SpanUsage) -> Array:
     return (usage.kindred + 0.2) / (usage.seen + 1)
+
+
+OF_GENES_ALONE = [one.__name__ for one in (numbered_members, names_words, all_names_words, members_share, concepts)]

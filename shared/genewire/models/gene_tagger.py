@@ -117,7 +117,7 @@ class GeneTagger:
         mentions["article"], mentions["start"], mentions["end"] = article, start, end
         mentions["type"] = np.where(family, FAMILY.code, GENE.code)
         mentions["probability"] = _probability(spans, family)
-        form, tentative, place = np.full(len(mentions), -1), family | ~reported, _places(reading, article, start)
+        form, tentative, place = np.full(len(mentions), -1), family | ~reported, places(reading, article, start)
         if not linkable.any():
             return Findings(mentions, form, reported, tentative, place)
         forms = Forms(reading, spans.at(linkable))
@@ -149,7 +149,7 @@ class GeneTagger:
         return Selection(spans, np.zeros(len(first), bool), reported, reported & (genes >= 0), genes)
 
 
-def _places(reading: Reading, article: Rows, start: Array) -> Array:
+def places(reading: Reading, article: Rows, start: Array) -> Array:
     title_end, origins = reading.title_ends[article], reading.tokens.origins
     end = origins[article + 1] - origins[article] - 1
     return np.where(start < title_end, IN_TITLE, (start - title_end) / (end - title_end))

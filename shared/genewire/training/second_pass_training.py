@@ -1,14 +1,14 @@
 """Trains the second pass on what CRFs say of the articles that they were not trained on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from genewire.mentions.crf import Crf
-from genewire.mentions.reading import Reading
-from genewire.mentions.second_pass import FORESTS, usage_columns
-from genewire.mentions.span_features import SPAN_FEATURES, SpanTable
+from genewire.mentions.crf import Crf, Posterior
+from genewire.mentions.reading import Listed, Reading
+from genewire.mentions.second_pass import FORESTS, span_columns, usage_columns
+from genewire.mentions.span_features import SpanTable
 from genewire.mentions.spans import Spans, plausible_spans
 from genewire.models.gene_tagger import best_spans
 from genewire.numeric.features import ForestPlan
@@ -33,9 +33,9 @@ class Found(NamedTuple):
     reading: Reading
     spans: Spans
 
-    def judged(self) -> Judged:
+    def judged(self, types: Sequence[str] = ("gene", "family")) -> Judged:
         """The spans of the tagger's own type, in the examples that figures count."""
-        tokens, labels = self.reading.tokens, label_spans(self.reading, self.examples)
+        tokens, labels = self.reading.tokens, label_spans(self.reading, self.examples, types)
         counted, pmid = flags(example.counted for example in self.examples), pmids(self.examples)
         spans = self.spans.at(counted[tokens.text_of(self.spans.first)])
         right = among(spans.keys, pair_keys(labels.first, labels.last)[labels.exact & ~labels.kindred])
@@ -50,15 +50,27 @@ class SecondPassTraining(NamedTuple):
     """By fold."""
 
 
+class SpanRules(NamedTuple):
+    """Which spans the second pass judges, and which it then keeps."""
+
+    plausible: Callable[[Reading, Listed, Posterior], Spans]
+    best: Callable[[Reading, Listed, Spans], Spans]
+
+
+_GENE_RULES = SpanRules(plausible_spans, best_spans)
+
+
 class _Fold:
-    def __init__(self, trainer: CrfTrainer, crf: Crf, examples: Sequence[Example]) -> None:
+    def __init__(
+        self, trainer: CrfTrainer, crf: Crf, examples: Sequence[Example], features: Collection[str], rules: SpanRules
+    ) -> None:
         reading = trainer.read(examples)
         listed = reading.listed(trainer.lexicon)
         posterior = crf.posterior(crf.emissions(reading, listed), reading.tokens.offsets)
-        spans, labels = plausible_spans(reading, listed, posterior), label_spans(reading, examples)
+        spans, labels = rules.plausible(reading, listed, posterior), label_spans(reading, examples, trainer.types)
         table, labelled = SpanTable(reading, listed, posterior, spans), pair_keys(labels.first, labels.last)
         self.found = Found(examples, reading, spans)
-        self.columns, self.article, self.key = SPAN_FEATURES.columns(table), table.article, table.keys.key
+        self.columns, self.article, self.key = span_columns(table, features), table.article, table.keys.key
         self.truth = {
             "own": among(spans.keys, labelled[labels.exact & ~labels.kindred]),
             "kindred": among(spans.keys, labelled[labels.exact & labels.kindred]),
@@ -87,10 +99,12 @@ def train_second_pass(
     examples: Sequence[Example],
     seed: int,
     plans: Sequence[ForestPlan] = FORESTS,
+    rules: SpanRules = _GENE_RULES,
 ) -> SecondPassTraining:
     """`crfs` are by fold."""
+    features = {name for plan in plans for name in plan.features}
     folds = [
-        _Fold(trainer, Crf(crf, trainer.clusters), [example for example in examples if example.fold(len(crfs)) == at])
+        _Fold(trainer, Crf(crf, trainer.clusters), [e for e in examples if e.fold(len(crfs)) == at], features, rules)
         for at, crf in enumerate(crfs)
     ]
     for fold in folds:
@@ -106,7 +120,7 @@ def train_second_pass(
     found = []
     for fold, rescored in zip(folds, spans, strict=True):
         reading = fold.found.reading
-        found.append(fold.found._replace(spans=best_spans(reading, reading.listed(trainer.lexicon), rescored)))
-    judged = Judged.joined([fold.judged() for fold in found])
+        found.append(fold.found._replace(spans=rules.best(reading, reading.listed(trainer.lexicon), rescored)))
+    judged = Judged.joined([fold.judged(trainer.types) for fold in found])
     threshold = best_threshold(lambda _: judged, _SLACK)
     return SecondPassTraining(arrays | {"threshold": np.array([threshold])}, judged.rates(threshold), found)

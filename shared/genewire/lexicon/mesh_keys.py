@@ -1,0 +1,118 @@
+"""The keys under which names of diseases and chemicals are looked up, by the tagger and the catalog alike."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from hashlib import blake2b
+
+_CACHED = 1 << 16
+_KEY_BYTES = 6
+_KEYS = 256**_KEY_BYTES
+_LONGEST_CASED = 3
+_SHORTEST_STEM = 4
+
+_GREEK = str.maketrans(
+    {"ß": "beta", "’": "'"}
+    | {chr(code): unicodedata.name(chr(code)).split()[-1].lower() for code in range(ord("α"), ord("ω") + 1)}
+)
+_UNREAD = re.compile(r"'s\b|[\u0300-\u036f®]")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_BRITISH = re.compile(r"[ao](?=e[a-z])|(?<=tumo)u|(?<=behavio)u|(?<=[a-z]{3}h)o(?=ea)")
+_ENDING = re.compile(
+    r"(?:ation|ical|ally|ities|ity|tic|sis|ses|ous|ism|ing|ies|ive|ion|ias?|ic|al|ed|es|[aeyis]|us|um)s?$"
+)
+
+_FILLERS = {"of", "the", "and", "or", "in", "to", "with", "type", "due", "by", "for", "form", "an"}
+_SAME_MEANING = [
+    "neoplasm cancer cancerous tumor tumoral malignancy neoplasia neoplastic",
+    "disease disorder condition illness",
+    "abnormality anomaly malformation defect",
+    "injury damage",
+    "deficiency deficient",
+    "hemorrhage bleeding",
+    "hereditary inherited familial heritable",
+    "kidney renal",
+    "liver hepatic",
+    "heart cardiac",
+    "lung pulmonary",
+    "stomach gastric",
+    "brain cerebral",
+    "eye ocular",
+    "skin cutaneous",
+    "mouth oral",
+    "breast mammary",
+    "muscle muscular",
+    "ovary ovarian",
+    "pancreas pancreatic",
+    "prostate prostatic",
+    "uterus uterine",
+    "cervix cervical",
+    "larynx laryngeal",
+    "testis testicular",
+    "tooth teeth dental",
+    "virus viral",
+    "metastasis metastatic",
+    "inflammation inflammatory",
+    "diabetes diabetic",
+    "epilepsy epileptic",
+    *("1 i", "2 ii", "3 iii", "4 iv", "6 vi", "7 vii", "8 viii"),
+]
+
+
+@lru_cache(maxsize=_CACHED)
+def _american(word: str) -> str:
+    return _BRITISH.sub("", word.lower()).replace("sulph", "sulf")
+
+
+def _words(name: str) -> list[str]:
+    if not name.isascii():
+        name = unicodedata.normalize("NFKD", name).translate(_GREEK)
+    return _WORD.findall(_UNREAD.sub("", name))
+
+
+def spelling(name: str) -> str:
+    """Without punctuation, possessives or British spellings. Case counts only in the shortest: CO is not Co."""
+    words = _words(name)
+    joined = "".join(words)
+    return joined if len(joined) <= _LONGEST_CASED else "".join(map(_american, words))
+
+
+def _without_ending(word: str) -> str:
+    ending = _ENDING.search(word, _SHORTEST_STEM)
+    return word[: ending.start()] if ending else word
+
+
+_STANDS_FOR = {
+    _without_ending(_american(word)): _without_ending(words[0])
+    for words in map(str.split, _SAME_MEANING)
+    for word in words
+}
+
+
+@lru_cache(maxsize=_CACHED)
+def _stem(word: str) -> str:
+    word = _american(word)
+    stem = _without_ending(word)
+    return "" if word in _FILLERS else _STANDS_FOR.get(stem, stem)
+
+
+def stems(name: str) -> list[str]:
+    """Of the words that carry meaning, in order, each once."""
+    return list(dict.fromkeys(filter(None, map(_stem, _words(name)))))
+
+
+def _hashed(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=_KEY_BYTES).digest())
+
+
+_hashed_stem = lru_cache(maxsize=_CACHED)(_hashed)
+
+
+def spelling_key(type_code: int, name: str) -> int:
+    return _hashed(f"{type_code} {spelling(name)}")
+
+
+def meaning_key(type_code: int, some_stems: Iterable[str]) -> int:
+    """Their order does not count, so that "renal tumours" and "Neoplasm of the kidney" have one key."""
+    return int(sum(map(_hashed_stem, some_stems), type_code) % _KEYS)

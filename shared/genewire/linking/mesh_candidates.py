@@ -1,0 +1,185 @@
+"""From the spans of diseases and chemicals to their names, and from each name to the concepts that it may mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.lexicon.fuzzy import FuzzyIndex
+from genewire.lexicon.mesh_concepts import MeshConcepts, Senses, Standing
+from genewire.lexicon.mesh_keys import stems
+from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
+from genewire.linking.mesh_lookups import Route, partial_lookups, whole_keys
+from genewire.mentions.reading import Reading
+from genewire.mentions.spans import Spans
+from genewire.numeric.hashing import combine
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import (
+    Array,
+    Flags,
+    Floats,
+    Groups,
+    Integers,
+    Rows,
+    members,
+    offsets_from,
+    positions,
+    ranges,
+    take,
+)
+
+
+class MeshNames:
+    """One row for each spelling of one type in one article. A short form is one name with its long form."""
+
+    def __init__(self, reading: Reading, spans: Spans) -> None:
+        found = reading.abbreviations
+        short_of = found.with_short_form(spans.first, spans.last)
+        long_first = take(spans.first, positions(spans.last, found.long_last), -1)
+        long_first = np.where(long_first >= 0, long_first, found.long_first)
+        first = np.where(short_of >= 0, take(long_first, short_of), spans.first)
+        last = np.where(short_of >= 0, take(found.long_last, short_of), spans.last)
+        article, code = reading.tokens.text_of(first), np.where(spans.kindred > spans.own, CHEMICAL.code, DISEASE.code)
+        alike = Groups(combine(pair_keys(article, code), reading.keys(first, last).cased))
+        self.mentions = Groups(alike.first[alike.of_row])
+        """Groups the spans by name, in reading order, so that batching changes nothing."""
+        opening = self.mentions.first
+        self.article: Rows = article[opening]
+        self.code: Integers = code[opening]
+        self.texts = reading.strings(first[opening], last[opening])
+        definition = self.mentions.max(np.maximum(short_of, found.with_long_form(spans.last)))
+        self.abbreviated: Rows = (definition >= 0).nonzero()[0]
+        definition = definition[self.abbreviated]
+        self.short_forms = reading.strings(found.short_first[definition], found.short_last[definition])
+        """Of the `abbreviated` names."""
+        self.traits: Integers = reading.keys(first[opening], last[opening]).traits
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+
+class Hits(NamedTuple):
+    """One row for each way in which a name reaches a concept."""
+
+    name: Rows
+    concept: Rows
+    route: Integers
+    share: Floats
+    source: Integers
+    seen: Integers
+    annotated: Integers
+    broader: Flags
+    """Whether the key means a narrower concept, which MeSH has no descriptor for."""
+
+    def at(self, rows: Array) -> "Hits":
+        return Hits(*(column[rows] for column in self))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Hits"]) -> "Hits":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@dataclass(frozen=True)
+class OwnAnnotations:
+    """Sorted hashes of what training articles added to the senses, so that none is linked by its own annotations."""
+
+    keys: Array
+    """Of (article, key)."""
+    senses: Array
+    """Of those and a concept."""
+    concepts: Array
+    """Of (article, concept)."""
+
+
+class MeshCandidates:
+    """One row for each name and each concept that it reaches."""
+
+    def __init__(self, names: MeshNames, stem_counts: Array, hits: Hits, concepts: MeshConcepts, usage: Array) -> None:
+        self.names, self.hits, self.concepts = names, hits, concepts
+        self.of_hits = Groups(pair_keys(hits.name, hits.concept))
+        self.name: Rows = hits.name[self.of_hits.first]
+        self.concept: Rows = hits.concept[self.of_hits.first]
+        self.article: Rows = names.article[self.name]
+        self.stems: Integers = stem_counts[self.name]
+        self.usage: Integers = usage[self.of_hits.first]
+        """The annotated articles with the concept."""
+        self.by_name = Groups(self.name)
+
+    def best(self, values: Array, *routes: Route, broader: bool = False) -> Array:
+        """The highest of the hits' values by these routes; -1 if there is none."""
+        taken = np.isin(np.arange(len(Route)), routes)[self.hits.route] & (self.hits.broader == broader)
+        return self.of_hits.max(np.where(taken, values, -1))
+
+
+class MeshCandidateFinder:
+    def __init__(self, concepts: MeshConcepts, senses: Senses, fuzzy: dict[int, FuzzyIndex], usage: Array) -> None:
+        """`fuzzy` is by type code, and gives rows of `senses`. `usage` counts each concept's annotated articles."""
+        self.concepts, self.senses, self.fuzzy, self.usage = concepts, senses, fuzzy, usage
+        self._broader_offsets = offsets_from(concepts.arrays["broader_sizes"].astype(np.int64))
+
+    def find(self, names: MeshNames, own: OwnAnnotations | None = None) -> tuple[MeshCandidates, Hits]:
+        """The candidates that corpora could annotate, and the whole names' hits on concepts of Mondo alone."""
+        codes, every = names.code.tolist(), np.arange(len(names))
+        spelt, meant, stem_counts = np.array(list(map(whole_keys, codes, names.texts)), np.int64).reshape(-1, 3).T
+        short = [whole_keys(codes[at], text)[0] for at, text in zip(names.abbreviated, names.short_forms, strict=True)]
+        whole = Hits.joined(
+            [self._hits(names, own, every, spelt, Route.SPELLING), self._hits(names, own, every, meant, Route.MEANING)]
+        )
+        in_mondo = self.concepts.standing[whole.concept] == Standing.MONDO
+        unlisted = np.setdiff1d(every, whole.name[~in_mondo])
+        hits = Hits.joined(
+            [
+                whole,
+                self._hits(names, own, names.abbreviated, np.array(short, np.int64), Route.SHORT_FORM),
+                self._partial_hits(names, own, unlisted),
+                *(self._similar_hits(names, own, unlisted[names.code[unlisted] == code], code) for code in self.fuzzy),
+            ]
+        )
+        hits = Hits.joined([hits, self._broader_hits(hits)])
+        hits = hits.at(self.concepts.standing[hits.concept] != Standing.MONDO)
+        usage = self.usage[hits.concept]
+        if own:
+            usage = usage - (positions(own.concepts, combine(names.article[hits.name], hits.concept)) >= 0)
+        listed = np.isin(whole.name, whole.name[~in_mondo & (whole.source > 0)])
+        return MeshCandidates(names, stem_counts, hits, self.concepts, usage), whole.at(in_mondo & ~listed)
+
+    def _hits(
+        self,
+        names: MeshNames,
+        own: OwnAnnotations | None,
+        name: Rows,
+        key: Array,
+        route: Array | Route,
+        share: Array | float = 1,
+    ) -> Hits:
+        senses = self.senses
+        asked, row = ranges(*senses.bounds(key))
+        concept, source, seen, annotated = (
+            senses.concept[row],
+            senses.source[row],
+            senses.seen[row],
+            senses.annotated[row],
+        )
+        if own:
+            in_article = combine(names.article[name[asked]], key[asked])
+            seen = seen - (positions(own.keys, in_article) >= 0)
+            annotated = annotated - (positions(own.senses, combine(in_article, concept)) >= 0)
+        routes, shares = (np.broadcast_to(column, len(key))[asked] for column in (route, share))
+        hits = Hits(name[asked], concept, routes.astype(int), shares, source, seen, annotated, np.zeros(len(row), bool))
+        return hits.at((source > 0) | (annotated > 0))
+
+    def _partial_hits(self, names: MeshNames, own: OwnAnnotations | None, unlisted: Rows) -> Hits:
+        lookups = [partial_lookups(names.code.item(at), names.texts[at]) for at in unlisted.tolist()]
+        table = np.fromiter(chain.from_iterable(lookups), [("key", "i8"), ("route", "i8"), ("share", "f8")])
+        name = unlisted.repeat([len(some) for some in lookups])
+        return self._hits(names, own, name, table["key"], table["route"], table["share"])
+
+    def _similar_hits(self, names: MeshNames, own: OwnAnnotations | None, unlisted: Rows, code: int) -> Hits:
+        query, row, similarity = self.fuzzy[code].search([" ".join(stems(names.texts[at])) for at in unlisted.tolist()])
+        return self._hits(names, own, unlisted[query], self.senses.key[row], Route.SIMILAR, similarity)
+
+    def _broader_hits(self, hits: Hits) -> Hits:
+        hit, at = members(self._broader_offsets, hits.concept)
+        return hits.at(hit)._replace(concept=self.concepts.arrays["broader"][at], broader=np.ones(len(hit), bool))

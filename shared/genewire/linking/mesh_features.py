@@ -1,0 +1,185 @@
+"""What the link forest knows of each candidate of a disease or chemical. A value of -1 means "not by that route"."""
+
+import numpy as np
+
+from genewire.linking.mesh_candidates import MeshCandidates
+from genewire.linking.mesh_lookups import Route
+from genewire.numeric.features import LOWERS, RAISES, FeatureSet, ForestPlan
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Groups
+from genewire.text.keys import CASE
+
+MESH_LINK = ForestPlan("link", trees=120, learning_rate=0.12)
+LINK_FEATURES = FeatureSet[MeshCandidates]()
+feature = LINK_FEATURES.declare(MESH_LINK)
+raising = LINK_FEATURES.declare(MESH_LINK, direction=RAISES)
+lowering = LINK_FEATURES.declare(MESH_LINK, direction=LOWERS)
+
+_WHOLE = Route.SPELLING, Route.MEANING
+_PARTS = Route.HEAD, Route.PART
+_TRUST_IN_SOURCE = np.array([0, 0.5, 0.6, 0.8, 0.85])
+
+
+def _belief(table: MeshCandidates) -> Array:
+    """For each hit, the share of its key's annotations that the concept has, smoothed toward the vocabulary."""
+    hits = table.hits
+    return np.asarray((hits.annotated + _TRUST_IN_SOURCE[hits.source]) / (hits.seen + 1))
+
+
+def _strength(table: MeshCandidates) -> Array:
+    return np.asarray(_belief(table) * table.hits.share)
+
+
+# How the name reaches the concept
+
+
+@raising
+def spelt(table: MeshCandidates) -> Array:
+    return table.best(_belief(table), Route.SPELLING)
+
+
+@raising
+def meant(table: MeshCandidates) -> Array:
+    return table.best(_belief(table), Route.MEANING)
+
+
+@raising
+def source(table: MeshCandidates) -> Array:
+    return table.best(table.hits.source.astype(int), *_WHOLE)
+
+
+@raising
+def annotated(table: MeshCandidates) -> Array:
+    return table.best(table.hits.annotated, *_WHOLE)
+
+
+@raising
+def by_short_form(table: MeshCandidates) -> Array:
+    return table.best(_belief(table), Route.SHORT_FORM)
+
+
+@raising
+def by_member(table: MeshCandidates) -> Array:
+    return table.best(_strength(table), Route.MEMBER)
+
+
+@raising
+def by_head(table: MeshCandidates) -> Array:
+    return table.best(table.hits.share, Route.HEAD)
+
+
+@raising
+def by_part(table: MeshCandidates) -> Array:
+    return table.best(table.hits.share, Route.PART)
+
+
+@raising
+def parts_strength(table: MeshCandidates) -> Array:
+    return table.best(_strength(table), *_PARTS)
+
+
+@raising
+def by_site(table: MeshCandidates) -> Array:
+    return table.best(_strength(table), Route.SITE)
+
+
+@raising
+def by_ending(table: MeshCandidates) -> Array:
+    return table.best(_strength(table), Route.ENDING)
+
+
+@raising
+def similarity(table: MeshCandidates) -> Array:
+    return table.best(table.hits.share, Route.SIMILAR)
+
+
+@raising
+def similar_strength(table: MeshCandidates) -> Array:
+    return table.best(_strength(table), Route.SIMILAR)
+
+
+@raising
+def above_the_whole(table: MeshCandidates) -> Array:
+    return table.best(_belief(table), *_WHOLE, broader=True)
+
+
+@raising
+def above_a_part(table: MeshCandidates) -> Array:
+    return table.best(_strength(table), *_PARTS, Route.SIMILAR, broader=True)
+
+
+@raising
+def support(table: MeshCandidates) -> Array:
+    return table.of_hits.sum(_strength(table) * table.hits.share / (1 + table.hits.broader))
+
+
+# Its rivals
+
+
+@raising
+def support_margin(table: MeshCandidates) -> Array:
+    return table.by_name.margin(support(table))
+
+
+@lowering
+def rivals_whole(table: MeshCandidates) -> Array:
+    return table.by_name.rival(table.best(_belief(table), *_WHOLE), -1)
+
+
+@lowering
+def rivals_part(table: MeshCandidates) -> Array:
+    return table.by_name.rival(table.best(table.hits.share, *_PARTS), -1)
+
+
+@lowering
+def rivals_similarity(table: MeshCandidates) -> Array:
+    return table.by_name.rival(similarity(table), -1)
+
+
+@feature
+def rivals(table: MeshCandidates) -> Array:
+    return table.by_name.own_size()
+
+
+@raising
+def named_elsewhere(table: MeshCandidates) -> Array:
+    """By another name in the same article."""
+    return Groups(pair_keys(table.article, table.concept)).rival(table.best(_belief(table), *_WHOLE), -1)
+
+
+# The concept, and the name
+
+
+@feature
+def usage(table: MeshCandidates) -> Array:
+    return table.usage
+
+
+@feature
+def indexed(table: MeshCandidates) -> Array:
+    return np.asarray(table.concepts.articles[table.concept])
+
+
+@feature
+def standing(table: MeshCandidates) -> Array:
+    return np.asarray(table.concepts.standing[table.concept])
+
+
+@feature
+def depth(table: MeshCandidates) -> Array:
+    return np.asarray(table.concepts.depth[table.concept])
+
+
+@feature
+def type_code(table: MeshCandidates) -> Array:
+    return table.names.code[table.name]
+
+
+@feature
+def stems(table: MeshCandidates) -> Array:
+    return table.stems
+
+
+@feature
+def case(table: MeshCandidates) -> Array:
+    return table.names.traits[table.name] & CASE

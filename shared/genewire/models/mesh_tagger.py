@@ -1,0 +1,134 @@
+"""Finds the diseases and chemicals in a reading, links them, and says how sure it is of each pair."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.documents.annotations import CONFIDENCE_FLOOR, MENTION
+from genewire.documents.document import Document
+from genewire.documents.tag_options import TagOptions
+from genewire.lexicon.fuzzy import FuzzyIndex
+from genewire.lexicon.mesh_concepts import MeshConcepts, Senses
+from genewire.lexicon.mesh_lexicon import MeshLexicon
+from genewire.lexicon.mesh_types import MESH_TYPES, section
+from genewire.linking.mesh_candidates import Hits, MeshCandidateFinder, MeshNames
+from genewire.linking.mesh_features import LINK_FEATURES, MESH_LINK
+from genewire.linking.mesh_lookups import Route
+from genewire.mentions.crf import Crf
+from genewire.mentions.mesh_spans import plausible_or_listed, settled_spans
+from genewire.mentions.reading import Reading
+from genewire.mentions.second_pass import SecondPass
+from genewire.mentions.spans import Spans
+from genewire.models.gene_tagger import places
+from genewire.numeric.arrays import Arrays
+from genewire.numeric.forests import Forest
+from genewire.numeric.hashing import HashTable
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Floats, Groups, Rows, members, offsets_of
+from genewire.relevance.mesh_confidence import MESH_CONFIDENCE, MeshPairs
+from genewire.relevance.mesh_scorer import MeshFindings, with_heading
+from genewire.text.keys import HAS_LOWER
+from genewire.text.word_sets import article_words
+
+THRESHOLD = 0.45
+"""The probability above which a span is a mention even if it has no link."""
+_SURE_LINK = 0.4
+"""A name's lesser candidate needs this probability to be linked to its mentions, unless nothing else names it."""
+
+
+class NameLinks(NamedTuple):
+    name: Rows
+    concept: Rows
+    confidence: Floats
+    """That of the link's pair."""
+
+
+def candidate_finder(arrays: Arrays) -> MeshCandidateFinder:
+    fuzzy = {kind.code: FuzzyIndex(section(arrays, kind.name)) for kind in MESH_TYPES}
+    concepts, senses = MeshConcepts(section(arrays, "concepts")), Senses(section(arrays, "senses"))
+    return MeshCandidateFinder(concepts, senses, fuzzy, arrays["usage"])
+
+
+def forest_links(pairs: MeshPairs, confidence: Floats) -> NameLinks:
+    kept = (pairs.margin >= 0) | (pairs.probability >= _SURE_LINK)
+    kept[pairs.best] = True
+    pair = pairs.of_link.of_row[kept]
+    return NameLinks(pairs.name[kept], pairs.concept[pair], confidence[pair])
+
+
+def _mondo_links(names: MeshNames, probability: Floats, hits: Hits) -> NameLinks:
+    """No corpus has Mondo's IDs. So a name in words that Mondo alone lists, for one concept, is as sure as its span."""
+    hits = hits.at(names.traits[hits.name] & HAS_LOWER > 0)
+    rank = 2 * hits.source.astype(int) + (hits.route == Route.SPELLING)
+    by_name = Groups(hits.name)
+    hits = hits.at(by_name.margin(rank, -1) > 0)
+    return NameLinks(hits.name, hits.concept, names.mentions.max(probability)[hits.name])
+
+
+class MeshTagger:
+    def __init__(self, arrays: Arrays, cutoff: float) -> None:
+        self.cutoff, self.finder = cutoff, candidate_finder(arrays)
+        self.lexicon = MeshLexicon(section(arrays, "lexicon"))
+        self._crf = Crf(section(arrays, "crf"), HashTable(section(arrays, "clusters"), "words"))
+        self._second_pass = SecondPass(section(arrays, "crf"))
+        self._link, self._confidence = Forest(arrays, MESH_LINK), Forest(arrays, MESH_CONFIDENCE)
+
+    def tag(self, reading: Reading, options: TagOptions) -> MeshFindings:
+        spans, floor = self.spans(reading), options.min_mention_probability
+        if floor is not None:
+            spans = spans.at(np.maximum(spans.own, spans.kindred) >= floor)
+        names = MeshNames(reading, spans)
+        candidates, in_mondo = self.finder.find(names)
+        columns = LINK_FEATURES.columns(candidates)
+        pairs = MeshPairs(spans, candidates, columns, self._link.probability(columns))
+        links = forest_links(pairs, self._confidence.probability(pairs.columns()))
+        of_mondo = _mondo_links(names, np.maximum(spans.own, spans.kindred), in_mondo)
+        links = NameLinks._make(map(np.concatenate, zip(links, of_mondo, strict=True)))
+        return self._findings(reading, spans, names, links, THRESHOLD if floor is None else floor)
+
+    def spans(self, reading: Reading) -> Spans:
+        listed = reading.listed(self.lexicon)
+        posterior = self._crf.posterior(self._crf.emissions(reading, listed), reading.tokens.offsets)
+        plausible = plausible_or_listed(reading, listed, posterior)
+        return settled_spans(reading, listed, self._second_pass.rescored(reading, listed, posterior, plausible))
+
+    def _headed(self, documents: Sequence[Document], article: Rows, concept: Rows) -> Array:
+        headings, concepts = [document.mesh for document in documents], self.finder.concepts
+        pairs = zip(article.tolist(), concept.tolist(), strict=True)
+        return np.fromiter((bool(headings[at]) and concepts[one].name in headings[at] for at, one in pairs), bool)
+
+    def _findings(
+        self, reading: Reading, spans: Spans, names: MeshNames, links: NameLinks, floor: float
+    ) -> MeshFindings:
+        """A span below the floor is a mention only as the best of a pair that reaches the cutoff."""
+        probability, name = np.maximum(spans.own, spans.kindred), names.mentions.of_row
+        headed = self._headed(reading.documents, names.article[links.name], links.concept)
+        by_name = links.name.argsort(kind="stable")
+        span, at = members(offsets_of(links.name[by_name], len(names)), name)
+        link = by_name[at]
+        pairs = Groups(pair_keys(names.article[links.name], links.concept)[link])
+        confidence = pairs.own_max(with_heading(links.confidence, headed)[link])
+        kept = (probability[span] >= floor) & (confidence >= CONFIDENCE_FLOOR)
+        best = pairs.argmax(probability[span])
+        kept[best] |= confidence[best] >= self.cutoff
+        reported = probability >= floor
+        reported[span[kept]] = True
+
+        article, start, end = reading.locate(spans.first[reported], spans.last[reported])
+        mentions = np.empty(len(article), MENTION)
+        mentions["article"], mentions["start"], mentions["end"] = article, start, end
+        mentions["type"], mentions["probability"] = names.code[name[reported]], probability[reported]
+        mention, assigned = (reported.cumsum() - 1)[span[kept]], Groups(pairs.of_row[kept])
+        first_link, wanted = link[kept][assigned.first], set(article.tolist())
+        return MeshFindings(
+            mentions,
+            places(reading, article, start),
+            mention,
+            assigned.of_row,
+            article[mention[assigned.first]],
+            links.concept[first_link],
+            confidence[kept][assigned.first],
+            headed[first_link],
+            article_words([text if at in wanted else "" for at, text in enumerate(reading.texts)]),
+        )

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+
+from genewire.documents.document import Document
+from genewire.lexicon.mesh_entries import Entry, Source
+from genewire.lexicon.mesh_lexicon import MeshLexicon
+from genewire.lexicon.mesh_types import DISEASE
+from genewire.lexicon.vocabulary import Descriptor, Vocabulary
+from genewire.linking.mesh_candidates import MeshNames
+from genewire.linking.mesh_lookups import Route
+from genewire.mentions.mesh_spans import settled_spans
+from genewire.mentions.reading import Reading
+from genewire.mentions.spans import Spans
+from genewire.models.mesh_tagger import candidate_finder
+from genewire.relevance.mesh_scorer import with_heading
+from genewire.training.mesh_link_training import LinkedFold
+from genewire.training.second_pass_training import Found
+from tests.support.mesh import EXAMPLES, small_tables
+
+
+@pytest.fixture(scope="module")
+def finder(tmp_path_factory):
+    return candidate_finder(small_tables(tmp_path_factory.mktemp("mesh")))
+
+
+@pytest.fixture(scope="module")
+def lexicon():
+    entries = [Entry(DISEASE, "MESH:D000001", {"Chronic Pancreatitis": Source.HEADING})]
+    return MeshLexicon(MeshLexicon.arrays(entries, np.zeros(1, int)))
+
+
+def read(text, *marked):
+    """Each mark is the last place of some words, with its probabilities as a disease and as a chemical."""
+    vocabulary = Vocabulary(Vocabulary.build(["the"], [Descriptor(["Anemia"], ["C15"], [])]))
+    reading = Reading([Document(1, text)], vocabulary)
+    words, disease, chemical = zip(*marked, strict=True)
+    start = np.array([text.rindex(one) for one in words])
+    first, last = reading.touched(np.zeros(len(words), int), start, start + list(map(len, words)))
+    return reading, Spans(first, last, np.float32(disease), np.float32(chemical))
+
+
+def reached(finder, text, words, route):
+    hits = finder.find(MeshNames(*read(text, (words, 1, 0))))[0].hits
+    return {finder.concepts[concept].name for concept in hits.concept[hits.route == route].tolist()}
+
+
+@pytest.mark.parametrize(
+    ("name", "route", "concepts"),
+    [
+        ("breast and ovarian cancer", Route.MEMBER, {"Breast Neoplasms", "Ovarian Neoplasms"}),
+        (
+            "tumours of the breast, ovary or kidney",
+            Route.MEMBER,
+            {f"{o} Neoplasms" for o in ("Breast", "Ovarian", "Kidney")},
+        ),
+        ("gross renal carcinoma", Route.SITE, {"Kidney Neoplasms"}),
+        ("pseudoanaemia", Route.ENDING, {"Anemia"}),
+        ("severe anaemia", Route.HEAD, {"Anemia"}),
+        ("breast inventoma", Route.SPELLING, {"Breast Neoplasms"}),
+    ],
+)
+def test_routes_to_a_concept(finder, name, route, concepts):
+    assert reached(finder, name, name, route) == concepts
+
+
+def test_a_short_form_means_what_its_long_form_does(finder):
+    assert reached(finder, "Atopic dermatitis (AD) is common. AD", "AD", Route.SPELLING) == {"Atopic Dermatitis"}
+
+
+def test_a_short_form_takes_its_long_forms_type(lexicon):
+    reading, spans = read("Carbon monoxide (CMO) binds. CMO", ("Carbon monoxide", 0, 0.9), ("CMO", 0.95, 0))
+    spans = settled_spans(reading, reading.listed(lexicon), spans)
+    assert reading.strings(spans.first, spans.last) == ["Carbon monoxide", "CMO", "CMO"]
+    assert (spans.kindred > spans.own).all()
+
+
+def test_a_span_grows_to_the_mesh_name_around_it(lexicon):
+    reading, spans = read("In chronic pancreatitis", ("pancreatitis", 0.9, 0))
+    spans = settled_spans(reading, reading.listed(lexicon), spans)
+    assert reading.strings(spans.first, spans.last) == ["chronic pancreatitis"]
+
+
+def test_a_training_article_is_not_linked_by_its_own_annotations(finder):
+    reading, spans = read("Anaemic", ("Anaemic", 1, 0))
+    assert finder.find(MeshNames(reading, spans))[0].hits.annotated.any()
+    candidates = LinkedFold(finder, Found(EXAMPLES, reading, spans)).candidates
+    assert not candidates.hits.annotated.any()
+    assert not candidates.usage.any()
+
+
+def test_only_a_heading_moves_the_confidence():
+    plain, headed = with_heading(np.array([0.3, 0.3]), np.array([False, True]))
+    assert plain == pytest.approx(0.3)
+    assert 0.5 < headed < 1
