@@ -17,13 +17,12 @@ from genewire.index import assignments, files, schema
 from genewire.index.annotator import Annotator
 from genewire.index.cursors import CursorError
 from genewire.index.database import open_index, writing
-from genewire.index.rows import Row, gene_ids
+from genewire.index.rows import Row
 from genewire.index.status import rows_by_model
-from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
 from genewire.index.unloading import unload
 from genewire.index.writes import write_rows
-from genewire.ingest.batches import Tally, add_terms, citations_of, start_batch
+from genewire.ingest.batches import Tally, start_batch
 from genewire.models.model_store import ModelStore
 from genewire.search import index_history
 from genewire.settings import Settings
@@ -46,6 +45,7 @@ def annotator(model):
         for row in rows:
             scored = [(0, gene, 9606, 1, np.nan, p, 0.7) for gene, p in confidences(model, row.citation).items()]
             row.model, row.assignments = model, assignments_blob(scored)
+        return {}
 
     return Annotator(model, CUTOFF, annotate=annotate)
 
@@ -137,7 +137,8 @@ class History:
         rows, entries, is_update = self.pending[place] if self.random.random() < 0.2 else self.pending.pop(place)
         tagged = [row for row in rows if not row.deleted]
         annotator(self.model).annotate(tagged, None)
-        add_terms(tagged, citations_of(tagged))
+        for row in tagged:
+            row.add_terms()
         with writing(self.engine) as connection:
             write_rows(connection, rows, annotator(self.model))
         self.entries |= set(entries)
@@ -176,7 +177,9 @@ class History:
                 if rows:
                     connection.execute(insert(table), [dict(zip(table.c.keys(), row, strict=True)) for row in rows])
             live = [row for row in itertools.starmap(Row, tables[schema.citations]) if row.live and row.assignments]
-            replace_terms(connection, (), [(r.pmid, article_terms(r.citation, gene_ids(r.assignments))) for r in live])
+            for row in live:
+                row.add_terms()
+            replace_terms(connection, (), [(row.pmid, row.terms) for row in live])
         self.happened["restore"] += 1
 
     def read(self):
