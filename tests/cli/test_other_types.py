@@ -19,6 +19,7 @@ from genewire.documents.tag_options import TagOptions
 from genewire.formats import row_outputs
 from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read_citations
+from genewire.formats.output_names import ARTICLE_FORMATS
 from genewire.formats.outputs import outputs_for
 from genewire.models.article_tagging import tag_citations
 from genewire.models.current_model import current_model
@@ -118,6 +119,15 @@ def test_tables_grow_only_when_other_types_are_asked_for():
     articles = tag_citations(current_model(), [Document(1, TEXT)], TagOptions(types=ASKED))
     rows = pq.read_table(io.BytesIO(b"".join(row_outputs.parquet([articles], [GENE, BEAST])))).to_pylist()
     assert [(str(row["gene_id"] or ""), row["type"], row["id"], row["name"]) for row in rows] == expected
+
+
+def test_run_stores_all_types_and_export_gives_what_tag_gives(tmp_path):
+    (tmp_path / "some.pubtator").write_text(f"1|t|{TEXT}\n1|a|\n\n2|t|Walking and hypertension\n2|a|\n")
+    run("run", "some.pubtator")
+    assert "MESH:D006973" in run("export", "--types", "all")
+    for layout in ARTICLE_FORMATS:
+        for types in ([], ["--types", "all"], ["--types", "gene,beast"]):
+            assert run("export", "--format", layout, *types) == run("tag", "some.pubtator", "--format", layout, *types)
 
 
 @pytest.mark.parametrize("abstract", ["", "It has 𝛼 hypertension."])

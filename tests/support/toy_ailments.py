@@ -3,10 +3,11 @@
 import re
 import sys
 from contextlib import contextmanager
+from unittest import mock
 
 from genewire.documents.concepts import Concept, EntityType
 from genewire.documents.sightings import Sighting, annotations_of
-from genewire.models import type_taggers
+from genewire.models import rules_stamp, type_taggers
 
 AILMENT = EntityType(
     "ailment",
@@ -54,10 +55,12 @@ def load(model):
 @contextmanager
 def added():
     modules = type_taggers.type_modules()
+    in_library = list(modules)  # the stamp reads only the library's source
     modules.append(sys.modules[__name__])
     type_taggers.types_by_code.cache_clear()
     try:
-        yield
+        with mock.patch.object(rules_stamp, "type_modules", lambda: in_library):
+            yield
     finally:
         modules.pop()
         type_taggers.types_by_code.cache_clear()

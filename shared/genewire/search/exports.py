@@ -10,7 +10,7 @@ from genewire.documents.concepts import DEFAULT_TYPES, GENE, EntityType
 from genewire.errors import GenewireError
 from genewire.formats import row_outputs
 from genewire.formats.output_names import EXPORT_FORMATS, ROW_FORMATS
-from genewire.formats.outputs import outputs_for
+from genewire.formats.outputs import outputs_for, refuse_empty
 from genewire.index.schema import citations
 from genewire.lexicon.catalog import Catalog
 from genewire.search import article_counts
@@ -24,8 +24,7 @@ def export(
 ) -> Iterator[bytes]:
     if output not in EXPORT_FORMATS:
         raise GenewireError(f"unknown format {output!r}: choose from {', '.join(EXPORT_FORMATS)}")
-    if output in ("network", "gene2pubmed") and set(types) not in ({GENE}, set(DEFAULT_TYPES)):
-        raise GenewireError(f"the format {output} holds only genes")
+    refuse_empty(output, types)
     if output == "network":
         return edge_list(article_counts.network(connection, catalog, selection), catalog)
     mentions = output not in ROW_FORMATS or output == "gene2pubtator3"

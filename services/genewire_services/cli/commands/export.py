@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from genewire.documents.tag_options import ALL_TYPES
 from genewire.formats.output_names import EXPORT_FORMATS
 from genewire_services.cli import options
 from genewire_services.cli import output as destination
@@ -13,8 +14,9 @@ from genewire_services.cli import output as destination
 @click.argument("genes", nargs=-1, metavar="[GENE]...")
 @click.option("--format", "layout", type=click.Choice(EXPORT_FORMATS, False), default="tsv", show_default=True)
 @destination.option
+@options.types()
 @options.filtering
-def command(layout: str, output: Path | None, **asked: Any) -> None:
+def command(layout: str, output: Path | None, types: tuple[str, ...] | None, **asked: Any) -> None:
     """Write the index, or part of it, as a file."""
     from genewire.search import Index
     from genewire_services.cli.asking import ask
@@ -22,4 +24,4 @@ def command(layout: str, output: Path | None, **asked: Any) -> None:
     if layout == "parquet" and output is None and sys.stdout.isatty():
         raise click.UsageError("Parquet is binary: give --output FILE, or redirect it")
     with Index() as index:
-        destination.write(index.export(layout, ask(index, **asked)), output)
+        destination.write(index.export(layout, ask(index, **asked), types=types or ALL_TYPES), output)
