@@ -190,4 +190,5 @@ def test_real_corpora_have_their_labels_on_their_text(data, name, count):
     documents = list(read_corpus(data / "gold" / name))
     labels = [(document.citation.text, label) for document in documents for label in document.labels]
     assert len(documents) == count <= len(labels)
-    assert all(text[label.start : label.end] == label.text for text, label in labels)
+    misplaced = [label.text for text, label in labels if text[label.start : label.end] != label.text]
+    assert misplaced == (["translation upstream factor"] if "bc2gm" in name else [])  # the corpus's own slip

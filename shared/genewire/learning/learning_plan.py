@@ -12,7 +12,7 @@ _PREFIX = "GENEWIRE_LEARN_"
 _UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
-class Plan(BaseSettings, env_prefix=_PREFIX, frozen=True):
+class Plan(BaseSettings, env_prefix=_PREFIX):
     days: NonNegativeInt = 7
     """A round is due this long after the last; 0 for never."""
     files: NonNegativeInt = 30
