@@ -8,10 +8,13 @@ import click
 from genewire.errors import GenewireError
 from genewire.formats.row_outputs import one_line
 from genewire.grounding.grounder import Grounder
-from genewire.grounding.groundings import GeneList, described
+from genewire.grounding.groundings import NEAR_MISS, GeneList, Grounding, described
 from genewire.search import Index, Query
 
 _SIMILAR_GENES = 5
+_MOST_WORDS = 10
+"""In a name without quotation marks."""
+_OPERATORS = ("AND", "OR", "NOT")
 
 
 def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: Any) -> Query:
@@ -35,13 +38,47 @@ def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: An
 
 
 def _typed(grounder: Grounder, words: Sequence[str], species: Sequence[int]) -> GeneList:
-    """Each word is a name, unless they only make sense as one that was not quoted, as in `search mouse p53`."""
-    apart = grounder.resolve(words, species)
-    if len(words) > 1 and apart.unresolved:
-        together = grounder.resolve([" ".join(words)], species)
-        if together.rows[0].gene:
-            return together
-    return apart
+    """Each word is a name, unless several in a row are one that was not quoted, as in `search cyclin D1`."""
+    apart = grounder.ground(words, species)
+    runs = [
+        (start, end)
+        for start in range(len(words))
+        for end in range(start + 2, min(start + _MOST_WORDS, len(words)) + 1)
+        if any(answer.status != "exact" for answer in apart[start:end])
+    ]
+    together = grounder.ground((" ".join(words[start:end]) for start, end in runs), species)
+    longest = {
+        start: (end, answer)
+        for (start, end), answer in zip(runs, together, strict=True)
+        if _is_one_name(answer, apart[start:end])
+    }
+    rows, at = [], 0
+    while at < len(words):
+        at, answer = longest.get(at) or (at + 1, apart[at])
+        rows.append(answer)
+    _refuse_operators([row.name for row in rows])
+    return GeneList(rows)
+
+
+def _is_one_name(together: Grounding, apart: Sequence[Grounding]) -> bool:
+    """A near miss will do only for words that mean nothing apart, and that hold no other gene's symbol."""
+    if not together.gene or any(word.name in _OPERATORS for word in apart):
+        return False
+    if together.why != NEAR_MISS:
+        return True
+    has_other_symbol = any(word.status == "exact" and word.name.isupper() and word.gene != together.gene for word in apart)
+    return not has_other_symbol and not all(word.gene for word in apart)
+
+
+def _refuse_operators(names: Sequence[str]) -> None:
+    """They are genes' names too: NOT is NR4A2's, and `or` a fly's."""
+    alone = [name for name in names if len(names) > 1 and name.upper() in _OPERATORS]
+    quoted = [word for name in names if " " in name for word in name.split() if word in _OPERATORS]
+    if operators := alone + quoted:
+        raise GenewireError(
+            f"{operators[0]} is not understood between genes. Name the genes alone for articles with any of them, "
+            "and add --all for those with all. --topic takes AND, OR and NOT between words."
+        )
 
 
 def _refusal(grounder: Grounder, found: GeneList, species: Sequence[int]) -> str:

@@ -12,6 +12,7 @@ SPACES = " "
 _LINES_COMPARED = 1000
 _MARKER = re.compile(r" *(?:\[\d+\]|\d+[.)](?= +[^\W\d])|[-*•](?= +\w)) +")
 _PRINTED_FOOTER = re.compile(r"(?:Name: .*|Length: \d+, )?dtype: \w+|(?:\d+ )?Levels: .*|[-|: ]*-{3}[-|: ]*\|")
+_TIBBLE_TYPES = re.compile(r"(?:\s*+<(?:chr|dbl|int|lgl|fct|ord|date|dttm|list|char|num|fctr|lgcl)>)++\s*+")
 _OPENING = re.compile(r"\s*(?:[\w.]+ ?(?:=|<-) ?)?(?:c\(|(?:array|Index)\(\[|[\[{(])\s*(?=[\"'\d])")
 _CLOSING = re.compile(r"[\]})](?:,\s*dtype=[^()]+\))?\s*$")
 _ITEM = re.compile(r""""([^"]*)"|'([^']*)'|([^\s,"']+)""")
@@ -51,7 +52,7 @@ def list_lines(text: str) -> list[str]:
 def _is_comment(line: str) -> bool:
     if line.startswith("#"):
         return not is_missing(re.split(f"[{SEPARATORS}]", line, maxsplit=1)[0].strip())  # a spreadsheet's #N/A
-    return len(line) < 200 and bool(_PRINTED_FOOTER.fullmatch(line))
+    return bool(_TIBBLE_TYPES.fullmatch(line) or (len(line) < 200 and _PRINTED_FOOTER.fullmatch(line)))
 
 
 def separator_of(lines: list[str]) -> str | None:

@@ -1,24 +1,25 @@
-"""The order in which a name is tried: as an ID or symbol, as one name, with a species in it, and as several names."""
+"""The order in which a name is tried: as an ID or symbol, as one name, with something added, and as several names."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from genewire.formats.cells import is_missing, is_number
 from genewire.grounding import spelling
-from genewire.grounding.groundings import UNKNOWN, Grounding
-from genewire.grounding.official_names import Officials
+from genewire.grounding.groundings import LISTED_AS, UNKNOWN, Grounding
+from genewire.grounding.official_names import Officials, lists_mitochondrial_genes
 from genewire.lexicon.catalog import Catalog
-from genewire.lexicon.species import HUMAN, filed_under, species_name
+from genewire.lexicon.species import HUMAN, filed_under, species_name, species_rank
 
 if TYPE_CHECKING:
     from genewire.grounding.sense_choice import SenseChooser
 
 Answers = dict[str, Grounding]
 
-_SEPARATOR = re.compile("[ /,;|]")
+_SEPARATOR = re.compile("[ /,;|]|::")
 _PLAIN_WORD = re.compile(r"\b[a-z]{3,}\b")
 _SHORTEST_SURE_SYMBOL = 3
 """A shorter word or number may end a name, as in "Fas L" and "connexin 26"."""
@@ -35,10 +36,11 @@ class Answerer:
         self._catalog, self._species, self._meanings = catalog, species, meanings
 
     def answers(self, names: Iterable[str], tax_ids: tuple[int, ...]) -> Answers:
-        officials = Officials(self._catalog, tax_ids)
+        names = dict.fromkeys(names)
+        officials = Officials(self._catalog, tax_ids, mitochondrial=lists_mitochondrial_genes(names))
         found: Answers = {}
         others = []
-        for name in dict.fromkeys(names):
+        for name in names:
             if answer := _plain(name, officials, tax_ids) or _all_official(name, officials):
                 found[name] = answer
             else:
@@ -52,6 +54,8 @@ class Answerer:
         found: Answers = {}
         by_species: dict[int, dict[str, str]] = defaultdict(dict)
         pieces: dict[str, list[str]] = {}
+        inner: dict[str, tuple[str, ...]] = {}
+        first_species = min(tax_ids, key=species_rank, default=HUMAN)
         for name in names:
             found[name], closeness = whole.get(name) or (Grounding(name, "unresolved", UNKNOWN), Closeness.NONE)
             # ERK1/2 has the key of ERK1.2, and is used for either, but is a list.
@@ -59,14 +63,21 @@ class Answerer:
             qualified = spelling.with_species(name) if name in whole else None
             if qualified and not (closeness == Closeness.LISTED and _stands_with_species(found[name], *qualified)):
                 by_species[qualified[1]][name] = qualified[0]
-            elif closeness < Closeness.SOUND or may_be_list:
+                continue
+            if closeness < Closeness.SOUND or may_be_list:
                 pieces[name] = spelling.pieces(name)
+            if name in whole:
+                is_listed = closeness == Closeness.LISTED and found[name].tax_id == first_species
+                inner[name] = _names_within(found[name], is_listed)
         for taxon, proper_names in by_species.items():
             found |= self._in_species(proper_names, taxon, tax_ids)
-        parts = self.answers((piece for some in pieces.values() for piece in some), tax_ids) if pieces else {}
-        for name, some in pieces.items():
-            if some and _is_list(found[name], [parts[piece] for piece in some]):
-                found[name] = _joined(name, [parts[piece] for piece in some])
+        parts = self.answers(chain(*pieces.values(), *inner.values()), tax_ids)
+        for name, whole_answer in found.items():
+            within, listed = ([parts[part] for part in some.get(name, ())] for some in (inner, pieces))
+            if within and (better := _from_within(whole_answer, within, first_species)):
+                found[name] = better
+            elif listed and _is_list(whole_answer, listed):
+                found[name] = _joined(name, listed)
         return found
 
     def _may_be_one_name(self, name: str) -> bool:
@@ -92,7 +103,61 @@ def _plain(name: str, officials: Officials, tax_ids: tuple[int, ...]) -> Groundi
         return symbol if symbol and symbol.symbol == name else Grounding(name, "blank", "no name was given")
     if len(name) > spelling.LONGEST_NAME:
         return None
+    if " NOT " in name:
+        return Grounding(name, "unresolved", "a query with NOT, and genes cannot be left out of a search")
     return date_answer(name) if spelling.reads_as_date(name) else officials.answer(name)
+
+
+def _names_within(whole: Grounding, is_listed: bool) -> tuple[str, ...]:
+    """The names that may tell more than the whole does."""
+    name = whole.name
+    if (partners := spelling.fusion_partners(name)) or is_listed:
+        return partners
+    if both := spelling.with_second_name(name):
+        return both
+    other = spelling.plainer(name)
+    if other == name and not whole.gene:
+        other = spelling.greek_in_words(name)
+    return () if other == name else (other,)
+
+
+def _from_within(whole: Grounding, within: Sequence[Grounding], first_species: int) -> Grounding | None:
+    """None if the answer for the whole name stands."""
+    if spelling.fusion_partners(whole.name):
+        return _joined(whole.name, within) if _is_fusion(whole, within) else None
+    if whole.gene and whole.why in LISTED_AS and all(part.tax_id != first_species for part in within):
+        return None
+    found = within[0] if len(within) == 1 else _settled(*within)
+    if not found or not (found.gene or found.parts):
+        return None
+    status = "inferred" if found.status == "exact" else found.status
+    return replace(found, name=whole.name, status=status, why=f"read as {found.name}: {found.why}")
+
+
+def _is_fusion(whole: Grounding, halves: Sequence[Grounding]) -> bool:
+    """BCR-ABL is, though it is listed for ABL1. A name that is listed for a third gene is that gene's."""
+    genes = {half.gene for half in halves}
+    if len(genes) == 1 or None in genes or (whole.gene and whole.gene not in genes):
+        return False
+    return any(half.status == "exact" for half in halves if half.gene != whole.gene)
+
+
+def _settled(before: Grounding, inside: Grounding) -> Grounding | None:
+    """Of a name and another in brackets: the gene that both can mean, an official symbol first."""
+    if not (before.gene and inside.gene):
+        return before if before.gene else inside if inside.status == "exact" and _is_symbolic(inside) else None
+    surest_first = sorted([(before, inside), (inside, before)], key=lambda pair: pair[0].status != "exact")
+    for one, other in surest_first:
+        if one.gene in (other.gene, *other.rivals):
+            return replace(one, status="inferred") if one.status == "ambiguous" and one.gene != other.gene else one
+    if not _is_symbolic(inside):  # a remark, as in "p53 (up)"
+        return before
+    taken, other = surest_first[0]
+    return replace(taken, status="ambiguous", rivals=tuple(filter(None, (other.gene, *taken.rivals))))
+
+
+def _is_symbolic(part: Grounding) -> bool:
+    return _stands_alone(part) and not part.name.islower() and not part.name.isdecimal()
 
 
 def _all_official(name: str, officials: Officials) -> Grounding | None:

@@ -16,6 +16,9 @@ Status = Literal["exact", "inferred", "ambiguous", "several", "unresolved", "dat
 COLUMNS = ("name", "status", "id", "gene_id", "symbol", "tax_id", "species", "rivals", "why")
 
 UNKNOWN = "no gene has this name"
+LISTED_AS = ("the official symbol, spelt another way", "the full name", "a synonym", "another of its names")
+"""Why a name was taken for a gene that lists it."""
+NEAR_MISS = "close to one of its names"
 
 _SHOWN_RIVALS = 6
 _SHOWN_CAUSES = 3

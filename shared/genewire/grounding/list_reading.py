@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_high
@@ -67,7 +67,7 @@ def _counted(rows: list[Grounding]) -> GeneList:
 
 def _read_lines(lines: list[str], ground: Ground) -> GeneList:
     """A name to a line, or else several to most lines."""
-    above = lines_above_names(lines)
+    above = lines_above_names(lines, ground)
     if any(answer.gene for answer in ground(lines[: max(above - 1, 0)])):
         above = 0
     rows = ground([line.strip() for line in lines[above:]])
@@ -89,7 +89,7 @@ def _read_table(lines: list[str], separator: str, ground: Ground) -> GeneList | 
     titles, header, body = split_table([list_layouts.cells(line, separator) for line in lines], ground)
     step = -(-len(body) // _SAMPLED_ROWS)
     sample = body[::step]
-    best, *others = sorted(_columns(header, sample, ground), key=lambda column: -column.score)
+    best, *others = sorted(_without_counts(_columns(header, sample, ground)), key=lambda column: -column.score)
     differing = [other for other in others if other.score >= _GOOD and not other.agrees_with(best)]
     if not header and _is_grid(sample, best, ground):
         return None
@@ -139,6 +139,21 @@ def _columns(header: Row, sample: list[Row], ground: Ground) -> list[_Column]:
         answers = ground(cells)
         columns.append(_Column(at, heading, answers, _score(heading, answers)))
     return columns or [_Column(0, _cell(header, 0), ground([""] * len(sample)), 0)]
+
+
+def _without_counts(columns: list[_Column]) -> list[_Column]:
+    """Numbers with no heading are counts if the names beside them are other genes, as in the output of `uniq -c`."""
+    numeric = {column.at for column in columns if not column.heading and _are_numbers(a.name for a in column.sample)}
+    named = [column for column in columns if column.at not in numeric and column.score >= _GOOD]
+    return [
+        column
+        for column in columns
+        if column.at not in numeric or not named or any(map(column.agrees_with, named))
+    ]
+
+
+def _are_numbers(cells: Iterable[str]) -> bool:
+    return all(is_number(cell) or is_missing(cell) for cell in cells)
 
 
 def _names_ids(heading: str) -> bool:
@@ -193,7 +208,8 @@ def _is_grid(sample: list[Row], best: _Column, ground: Ground) -> bool:
         widths = set(map(len, sample))
         is_id_and_counts = len(sample) > 2 and len(widths) == 1 and max(widths) <= 3
         return not is_id_and_counts and sum(bool(answer.gene) for answer in answers) >= 0.9 * len(answers)
-    if any(len(cell) < 3 and cell.isdecimal() for cell, _ in beside):
+    columns = (cells for cells in zip(*sample, strict=False) if any(cells))
+    if any(map(_are_numbers, columns)) or any(len(cell) < 3 and cell.isdecimal() for cell, _ in beside):
         return False
     other_genes = sum(
         _is_short_name(answer) and answer.gene != taken for answer, (_, taken) in zip(answers, beside, strict=True)

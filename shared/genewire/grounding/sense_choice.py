@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.grounding.groundings import UNKNOWN, Grounding
+from genewire.grounding.groundings import LISTED_AS, NEAR_MISS, UNKNOWN, Grounding
+from genewire.grounding.official_names import has_weak_symbol, is_mitochondrial
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.name_index import Kind, Lexicon
-from genewire.lexicon.species import HUMAN, MOUSE, RAT, ZEBRAFISH, species_rank
+from genewire.lexicon.species import FLY, HUMAN, MOUSE, RAT, ZEBRAFISH, species_rank
 from genewire.lexicon.usage import Usage
 from genewire.lexicon.variants import Variant, enumerated
 from genewire.linking.senses import Senses, Strings, Thesaurus, fit_of
@@ -28,11 +29,10 @@ _SYMBOL = float(fit_of(Variant.EXACT, Kind.SYMBOL))
 _FULL_NAME = float(fit_of(Variant.EXACT, Kind.FULL_NAME))
 _SYNONYM = float(fit_of(Variant.EXACT, Kind.SYNONYM))
 _SYMBOLS_STEM = float(fit_of(Variant.FIRST_MEMBER, Kind.SYMBOL))
-_LISTED_AS = {
-    _SYMBOL: "the official symbol, spelt another way",
-    _FULL_NAME: "the full name",
-    _SYNONYM: "a synonym",
-}
+_LISTED_AS = dict(zip((_SYMBOL, _FULL_NAME, _SYNONYM), LISTED_AS, strict=False))
+_RODENT_FORM = re.compile(r"[A-Z][a-z][a-z0-9.-]*")
+_WORM_FORM = re.compile(r"[a-z]{3}-[0-9]+")
+_ABBREVIATION = re.compile(r"[A-Za-z]{1,3}")
 
 # A meaning's promise is its fit, plus these. The first two are the tagger's own weights for its shortlist.
 _PER_LOG_USE = 3
@@ -42,6 +42,8 @@ _FOR_OFFICIAL_NAME = 2
 _FOR_LETTER_CASE = 0.5
 _CLOSE = 1.5
 """A rival whose promise is within this of the best makes a name ambiguous."""
+_CONTESTING_SHARE = 0.6
+"""So does one that lists the name, and is meant by it this often for each time that the best is."""
 
 _FEWEST_USES = 2
 _LEAST_SHARE_OF_USES = 0.3
@@ -76,6 +78,8 @@ class SenseChooser:
     def __init__(self, catalog: Catalog, lexicon: Lexicon, usage: Usage) -> None:
         self._lexicon, self._thesaurus = lexicon, Thesaurus(lexicon, usage)
         self._gene_at = lru_cache(_CACHED_GENES)(catalog.at)
+        candidates = np.unique(catalog.starting_with("MT-")[0]).tolist()
+        self._mitochondrial = [at for at in candidates if is_mitochondrial(catalog.at(at))]
         self._species_ranks = np.array([species_rank(number) for number in lexicon.species.tolist()])
 
     def of(self, names: Sequence[str], tax_ids: Collection[int]) -> dict[str, tuple[Grounding, Closeness]]:
@@ -103,7 +107,7 @@ class SenseChooser:
         fit, first_fit = (np.maximum(values, as_good_as_listed * Variant.EXACT) for values in (fit, first_fit))
         promise = fit + _PER_LOG_USE * np.log1p(uses) + _PER_LOG_CITATION * np.log2(1 + lexicon.citations[lead])
         promise += _FOR_FIRST_SPECIES * (first_fit >= Variant.REPHRASED)
-        promise += _FOR_OFFICIAL_NAME * (first_fit >= _FULL_NAME)
+        promise += _FOR_OFFICIAL_NAME * ((first_fit >= _FULL_NAME) & ~np.isin(lead, self._mitochondrial))
         promise += _FOR_LETTER_CASE * groups.max(senses.same_case)
         if not tax_ids:  # "the" is a synonym in rats, and "protein" a designation in flies
             own_name = (fit >= _FULL_NAME) | (groups.max(senses.same_case) & (fit >= _SYNONYM))
@@ -124,21 +128,61 @@ class SenseChooser:
         if sound and sound[0].closeness == Closeness.LOOSE:
             numbered = {meaning.lead for meaning in sound if _has_numbers(self._gene_at(meaning.gene), name)}
             sound = [meaning for meaning in sound if meaning.lead in numbered]
+        if _WORM_FORM.fullmatch(name) and not tax_ids:  # daf-2 is not the mouse's Daf2
+            known = {each.lead for each in sound if each.same_case or each.uses or _is_human_name(each)}
+            sound = [meaning for meaning in sound if meaning.lead in known]
         if not sound:
             similar = tuple(self._gene_at(meaning.gene) for meaning in meanings[:_MOST_RIVALS])
             return Grounding(name, "unresolved", UNKNOWN, rivals=similar), Closeness.NONE
-        best = _member([meaning for meaning in sound if meaning.lead == sound[0].lead], tax_ids)
+        lead = _likeliest_lead(sound)
+        best = _member(name, [meaning for meaning in sound if meaning.lead == lead], tax_ids)
         symbols = (meaning for meaning in sound if meaning.fit == _SYMBOL and meaning.same_case)
         official = next((meaning for meaning in symbols if self._gene_at(meaning.gene).symbol == name), None)
-        if official and not _is_used_for_human(name, sound[0], official):
+        gives_way = official and official.lead != lead and has_weak_symbol(self._gene_at(official.gene))
+        if official and not gives_way and not _is_used_for_human(name, sound[0], official):
             best = official
+        elif not tax_ids and (family := _first_of_human_family(best, meanings)):
+            return self._of_family(name, family, sound), Closeness.SOUND
         others = [meaning for meaning in meanings if meaning is not best and _is_rival(meaning, best)]
         gene, *rivals = (self._gene_at(meaning.gene) for meaning in (best, *others[:_MOST_RIVALS]))
         closeness = Closeness(best.closeness)
         if best is official:
             return Grounding(name, "exact", "the official symbol", gene, tuple(rivals)), closeness
-        contested = any(_contests(other, best) for other in others)
+        contested = gives_way or _is_unproven(name, best, others) or any(_contests(other, best) for other in others)
         return Grounding(name, "ambiguous" if contested else "inferred", _why(best), gene, tuple(rivals)), closeness
+
+    def _of_family(self, name: str, first: _Meaning, sound: list[_Meaning]) -> Grounding:
+        rivals = (self._gene_at(meaning.gene) for meaning in sound[:_MOST_RIVALS] if meaning is not first)
+        return Grounding(name, "ambiguous", "the first of a family", self._gene_at(first.gene), tuple(rivals))
+
+
+def _is_human_name(meaning: _Meaning) -> bool:
+    return meaning.tax_id == HUMAN and meaning.fit >= Variant.REPHRASED
+
+
+def _likeliest_lead(sound: list[_Meaning]) -> int:
+    """The most promising, unless another lists the name in just this case and is meant as often: Sca-1 is not SCA-1."""
+    first = sound[0]
+    in_own_case = [meaning for meaning in sound if meaning.same_case and meaning.fit >= Variant.EXACT]
+    if not in_own_case or any(meaning.lead == first.lead for meaning in in_own_case):
+        return first.lead
+    return next((each.lead for each in in_own_case if each.uses >= max(first.uses, _FEWEST_USES)), first.lead)
+
+
+def _first_of_human_family(best: _Meaning, meanings: list[_Meaning]) -> _Meaning | None:
+    """WNT1 for Wnt, which only flies list, and as a mere synonym of several genes."""
+    if best.tax_id != FLY or best.fit != _SYNONYM or best.uses:
+        return None
+    if sum(meaning.tax_id == FLY and meaning.fit == _SYNONYM for meaning in meanings) == 1:
+        return None
+    return next((meaning for meaning in meanings if meaning.tax_id == HUMAN and meaning.fit == _SYMBOLS_STEM), None)
+
+
+def _is_unproven(name: str, best: _Meaning, others: list[_Meaning]) -> bool:
+    """Whether this is an abbreviation that several genes list and no article uses for this one, as LPS and ATP are."""
+    if best.uses or best.fit == _SYMBOL or not _ABBREVIATION.fullmatch(name):
+        return False
+    return any(other.lead != best.lead for other in others)
 
 
 def _unphosphorylated(name: str) -> str:
@@ -159,11 +203,12 @@ def _has_numbers(gene: Gene, name: str) -> bool:
     return set(_NUMBER.findall(name)) <= set(_NUMBER.findall(known))
 
 
-def _member(orthologs: list[_Meaning], tax_ids: Collection[int]) -> _Meaning:
+def _member(name: str, orthologs: list[_Meaning], tax_ids: Collection[int]) -> _Meaning:
     """The first species' gene, unless the name is plainly another's own, as wingless is the fly's."""
     first = orthologs[0]
     closest = max(orthologs, key=attrgetter("fit"))
-    if not (first.same_case or first.uses):  # Emr1 was the mouse's symbol, and EMR1 the human one
+    # Emr1 was the mouse's symbol, and EMR1 the human one.
+    if not (first.same_case or first.uses) and (_RODENT_FORM.fullmatch(name) or name.islower()):
         first = next((other for other in orthologs if other.same_case and other.fit == first.fit == _SYNONYM), first)
     if first.fit >= min(int(closest.fit), Variant.REPHRASED):
         return first
@@ -193,15 +238,16 @@ def _shares_stem(other: _Meaning, best: _Meaning) -> bool:
 def _contests(other: _Meaning, best: _Meaning) -> bool:
     if other.lead == best.lead:
         return other.tax_id == best.tax_id and other.fit >= best.fit
-    close = other.promise > best.promise - _CLOSE or _shares_stem(other, best)
+    well_used = other.uses >= max(_FEWEST_USES, _CONTESTING_SHARE * best.uses) and other.fit >= Variant.EXACT
+    close = other.promise > best.promise - _CLOSE or well_used or _shares_stem(other, best)
     return close and species_rank(other.tax_id) <= species_rank(best.tax_id)
 
 
 def _why(meaning: _Meaning) -> str:
     if meaning.fit >= Variant.EXACT:
-        return _LISTED_AS.get(meaning.fit, "another of its names")
+        return _LISTED_AS.get(meaning.fit, LISTED_AS[-1])
     if meaning.fit >= Variant.REPHRASED:
         return "a rephrasing of one of its names"
     if meaning.uses:
         return "how articles use the name"
-    return "close to one of its names" if meaning.fit else "the name of an ortholog"
+    return NEAR_MISS if meaning.fit else "the name of an ortholog"

@@ -21,13 +21,25 @@ _LAST_MEMBER_BY_MONTH = {3: 11, 9: 15}  # MARCH11 and SEPT15
 _SPECIES = "|".join(sorted(map(re.escape, BY_NAME.keys() - {"cat"}), key=len, reverse=True))  # CAT is catalase
 _SPECIES_FIRST = re.compile(rf"(?P<species>{_SPECIES}):? (?P<name>.+)", re.IGNORECASE)
 _SPECIES_LAST = re.compile(rf"(?P<name>.+?)(?:,? \(?| in |_)(?P<species>{_SPECIES})\)?", re.IGNORECASE)
-_MIRBASE = re.compile(r"(?!pr[ei])(?P<species>[a-z]{3})-(?P<name>(?:mir|let)-.+)", re.IGNORECASE)
+_MIRBASE = re.compile(r"(?!pr[ei])(?P<species>[a-z]{3})[-.](?P<name>(?:mir|let)[-.].+)", re.IGNORECASE)
 _MIRBASE_SPECIES = {"hsa": HUMAN, "mmu": MOUSE, "rno": RAT, "dre": ZEBRAFISH, "dme": FLY} | {
     code: BY_NAME[name]
     for code, name in {"cel": "worm", "ath": "arabidopsis", "gga": "chicken", "ssc": "pig", "bta": "cattle"}.items()
 }
 _HOLDS_ID = re.compile(r"^\d|[ ,/]\d{3}")  # "BRCA1/2" ends in a member's number, but "BRCA1, 7157" in an ID
-_SEPARATOR = re.compile(r"[\t\n;,|]|///")
+_SEPARATOR = re.compile(r"[\t\n;,|]|///|::")
+_BETWEEN_WORDS = re.compile(r" |(?<!\+)/")  # Na+/K+ is one word
+_DECORATION = re.compile(
+    r"""^(?: \d+[.)]\ | [-*•]\ | p-(?=\w{3}) | hs-(?=[A-Z]) | (?i:
+        (?:cleaved|phospho|phosphorylated|total|active|activated|mutant|wild[-\ ]type|recombinant|anti)[-\ ] ))
+    | (?i: \ (?:gene|protein|mRNA) )$
+    | (?<=\w) \* \d[\w:]* $""",
+    re.VERBOSE,
+)
+_HLA_SEROTYPE = re.compile(r"(HLA-[ABC])w?\d\d?")
+_GREEK_LETTER = re.compile("[α-ρσ-ω]")
+_BRACKETED = re.compile(r"([^()]+?) ?[(\[]([^()\[]+)[)\]]")
+_HYPHENATED = re.compile(r"([A-Z][A-Z0-9]{2,})-([A-Z][A-Z0-9]{2,})")
 
 
 def as_text(value: object) -> str:
@@ -76,6 +88,29 @@ def with_species(name: str) -> tuple[str, int] | None:
     return None
 
 
+def plainer(name: str) -> str:
+    """Without what says which form of the gene is meant, as in "cleaved PARP", "PD-1 protein" and "CYP2D6*4"."""
+    serotype = _HLA_SEROTYPE.fullmatch(name)
+    return serotype[1] if serotype else _DECORATION.sub("", name).strip()
+
+
+def greek_in_words(name: str) -> str:
+    """ROR-gamma-t for RORγt."""
+    return _GREEK_LETTER.sub(lambda letter: f"-{unicodedata.name(letter[0]).split()[-1].lower()}-", name).strip("-")
+
+
+def with_second_name(name: str) -> tuple[str, ...]:
+    """Both names of such as "PD-1 (PDCD1)", or nothing."""
+    found = _BRACKETED.fullmatch(name)
+    return tuple(map(str.strip, found.groups())) if found else ()
+
+
+def fusion_partners(name: str) -> tuple[str, ...]:
+    """Both halves of what has the form of EML4-ALK, or nothing."""
+    found = _HYPHENATED.fullmatch(name)
+    return found.groups() if found else ()
+
+
 def is_separated(name: str) -> bool:
     return bool(_SEPARATOR.search(name))
 
@@ -89,6 +124,6 @@ def pieces(name: str) -> list[str]:
     elif is_separated(name):
         found = _SEPARATOR.split(name)
     else:
-        found = [word for word in re.split("[ /]", name) if word not in ("and", "or", "AND", "OR", "&")]
+        found = [word for word in _BETWEEN_WORDS.split(name) if word not in ("and", "or", "AND", "OR", "&")]
     found = list(filter(None, map(tidied, found)))
     return found if len(found) > 1 else []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from genewire.formats.cells import column_name, is_missing, is_number
 from genewire.grounding.groundings import Grounding
@@ -16,6 +17,13 @@ _PLAIN_HEADING = re.compile(
     r"(genes?(stable)?(symbol|name|id|list)?s?|symbols?|names?|ids?|identifiers?|accessions?)"
     r"|entrez|ensembl|uniprot|refseq|x|v1|0|values?|features?|markers?|targets?|proteins?"
 )
+_GROUP_HEADING = re.compile(
+    r"""(?: \w+[-_\ ] ){0,4} (?: genes | gene[-_\ ]?(?:list|set) | (?-i:DEGs?) | hits | markers | targets | candidates )
+    | up | down | (?:up|down)[-_\ ]?regulated | (?:top|cluster|module|group) [-_\ ] \d+
+    | gen | g[eè]nes? | gen[ie]n? | genname | gensymbol""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""What people write above a list, in English and other languages. Much of it is some gene's name too."""
 _IDURONATE_SULFATASE = ("IDS", "Ids", "ids")  # a symbol, though it reads as a heading
 _GENE_HEADING = re.compile("gene(?!r)|symbol|entrez|ncbi|hugo", re.IGNORECASE)
 
@@ -28,10 +36,19 @@ def speaks_of_genes(heading: str) -> bool:
     return bool(_GENE_HEADING.search(heading))
 
 
-def lines_above_names(lines: Sequence[str]) -> int:
+def lines_above_names(lines: Sequence[str], ground: Ground) -> int:
     """Of a list with no columns: how many lines there are down to its heading, if it has one."""
     top = lines[:-1][:_ROWS_ABOVE_BODY]
-    return next((at + 1 for at, line in enumerate(top) if is_heading(line)), 0)
+    usual = next((at + 1 for at, line in enumerate(top) if is_heading(line)), 0)
+    if usual or not top or not _names_a_group(top[0]):
+        return usual
+    first, *below = ground(lines[:_ROWS_COMPARED])
+    is_symbol_like_the_rest = first.status == "exact" and any(answer.tax_id == first.tax_id for answer in below)
+    return 0 if is_symbol_like_the_rest else 1
+
+
+def _names_a_group(cell: str) -> bool:
+    return bool(_GROUP_HEADING.fullmatch(cell.strip('",;:\t ')))
 
 
 def split_table(rows: list[Row], ground: Ground) -> tuple[list[Row], Row, list[Row]]:
@@ -45,6 +62,8 @@ def split_table(rows: list[Row], ground: Ground) -> tuple[list[Row], Row, list[R
             return rows[:at], _aligned(rows[at], rows[at + 1 :]), rows[at + 1 :]
     at = next((at for at, row in enumerate(top) if any(row[1:]) or _holds_gene(row, ground)), 0)
     words = [cell for cell in rows[at] if cell]
+    if any(map(_names_a_group, rows[at])) and not any(map(_names_a_group, chain(*rows[at + 1 : _ROWS_COMPARED]))):
+        words = [cell for cell in words if not _names_a_group(cell)]
     prose = all(_is_word(cell) and not cell.isupper() for cell in words)
     if prose and at < len(top) and not any(answer.gene or answer.parts for answer in ground(words)):
         return rows[:at], _aligned(rows[at], rows[at + 1 :]), rows[at + 1 :]
@@ -56,7 +75,8 @@ def _is_word(cell: str) -> bool:
 
 
 def _holds_gene(row: Row, ground: Ground) -> bool:
-    return any(answer.status == "exact" for answer in ground([cell for cell in row if _is_word(cell)]))
+    words = [cell for cell in row if _is_word(cell) and not _names_a_group(cell)]
+    return any(answer.status == "exact" for answer in ground(words))
 
 
 def _is_header(row: Row, below: Sequence[Row], ground: Ground) -> bool:
