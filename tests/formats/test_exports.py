@@ -247,3 +247,44 @@ def test_a_folder_gives_its_exports_but_not_its_results(file, tmp_path):
     file("pmid\tgene_id\ttitle\n1\t672\tA title\n", "genes.tsv")
     unreadable = file(b"\0", "d.csv")
     assert expand([tmp_path]) == [*paths, unreadable]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps([{"PMID": "11", "title": 'A "b"', "issued": {"date-parts": [[2010, 1]]}}], indent=2),
+        'Title,Abstract,Published Year,Accession Number,DOI\n"A ""b""",,2010,11,\n',
+        '"pmid"\t"title"\t"year"\n"7"\t11\t"A \\"b\\""\t2010\n',
+        'Key,Year,Title,Extra\nK1,2010,"A ""b""",Publisher: Elsevier PMID: 11 PMCID: PMC12\n',
+        'TY  - JOUR\nT1  - A "b"\nPY  - 2010\nPM  - 11 [https://www.ncbi.nlm.nih.gov/pubmed/?term=11]\nER  - \n',
+    ],
+    ids=["indented CSL", "Covidence", "R", "Zotero", "Ovid Embase"],
+)
+def test_pmid_title_and_year_come_through(file, content):
+    assert [(found.pmid, found.title, found.year) for found in read(file(content))] == [(11, 'A "b"', 2010)]
+
+
+def test_another_articles_pmid_in_extra_is_not_taken(file):
+    assert [found.pmid for found in read(file("Key,Title,Extra\nK1,A title,Comment on: Lancet. PMID: 11\n"))] == ["K1"]
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"PPAR{\textgamma}, IL-1$\upbeta$, {\textDelta}F, IFN-\textlambda{}1", "PPARγ, IL-1β, ΔF, IFN-λ1"),
+        (r"PPAR{\unheardof} in \mathrm{mice}{\relax}", "PPAR unheardof in mice"),
+        (r"From $5 to US$10, $5$ or TGF-$\beta$1", "From $5 to US$10, 5 or TGF-β1"),
+    ],
+)
+def test_no_sign_is_lost_from_bibtex(file, latex, text):
+    assert [found.title for found in read(file(f"@article{{k, title={{{latex}}}}}"))] == [text]
+
+
+def test_scripts_and_comments_are_not_text(file):
+    html = "TP53<script>if (a<b) KRAS=1</script><style>.MET{}</style><!-- MYC -->binds"
+    assert [found.title for found in read(file(f"pmid,title\n1,{html}\n"))] == ["TP53 binds"]
+
+
+def test_pandas_columns_are_refused_with_advice(file):
+    with pytest.raises(InputError, match='orient="records"'):
+        list(read(file('{"pmid": {"0": 11}, "title": {"0": "A title"}}')))

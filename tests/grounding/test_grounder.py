@@ -11,7 +11,11 @@ from hypothesis import strategies as st
 
 import genewire
 from genewire.errors import GenewireError
+from genewire.formats.outputs import OUTPUTS
+from genewire.grounding.official_names import accession
+from genewire_services.cli.asking import typed_genes
 from genewire_services.cli.main import main
+from tests.support.tagging import starter
 
 TP53, TRP53, FLY_P53 = 7157, 22059, 2768677
 
@@ -51,6 +55,92 @@ TP53, TRP53, FLY_P53 = 7157, 22059, 2768677
 def test_name(grounder, name, status, gene_id):
     (answer,) = grounder.ground([name])
     assert (answer.name, answer.status, answer.gene_id) == (name, status, gene_id)
+
+
+@pytest.mark.parametrize(
+    ("names", "status", "symbol"),
+    [
+        ("PD-1 (PDCD1)|PDCD1 (PD-1)|PD-1[PDCD1]|PD-1 protein|PD-1 gene", "inferred", "PDCD1"),
+        ("CAR (NR1I3)", "inferred", "NR1I3"),
+        ("p53 (up)|1. TP53|mutant p53", "inferred", "TP53"),
+        ("TP53 (BRCA1)", "ambiguous", "TP53"),
+        ("HGNC 11998|OMIM #191170|Entrez 7157", "exact", "TP53"),
+        ("cleaved caspase-3", "inferred", "CASP3"),
+        ("activated protein C", "inferred", "PROC"),
+        ("p-mTOR", "inferred", "MTOR"),
+        ("CYP2D6*4", "inferred", "CYP2D6"),
+        ("HLA-B27|HLA-B*57:01", "inferred", "HLA-B"),
+        ("RORγ|RORγt", "inferred", "RORC"),
+        ("hsa.miR.21.5p", "inferred", "MIR21"),
+        ("MT-TP", "exact", "TRNP"),
+        ("MT-CO2", "exact", "COX2"),
+        ("COX2", "ambiguous", "PTGS2"),
+        ("COX-2", "inferred", "PTGS2"),
+        ("COX-1", "ambiguous", "PTGS1"),
+        ("Iba1", "ambiguous", "AIF1"),
+        ("Sca-1", "ambiguous", "Ly6a"),
+        ("eIF2α", "ambiguous", "EIF2S1"),
+        ("GLP-1", "ambiguous", "GCG"),
+        ("Wnt", "ambiguous", "WNT1"),
+        ("CAR", "ambiguous", "CASR"),
+        ("ATP", "ambiguous", "ATP8A2"),
+        ("Na+/K+-ATPase", "inferred", "ATP1A1"),
+        ("GPI-PLD", "inferred", "GPLD1"),
+        ("daf-2|BRCA1 NOT BRCA2|ENST00000269305", "unresolved", None),
+    ],
+)
+def test_a_name_as_people_write_it(grounder, names, status, symbol):
+    assert {(answer.status, answer.symbol) for answer in grounder.ground(names.split("|"))} == {(status, symbol)}
+
+
+def test_a_fusion_is_both_genes(grounder):
+    found = [[part.symbol for part in name.parts] for name in grounder.ground(["BCR-ABL", "BCR::ABL1", "EML4-ALK"])]
+    assert found == [["BCR", "ABL1"], ["BCR", "ABL1"], ["EML4", "ALK"]]
+
+
+def test_every_accession_leads_back_to_its_gene(grounder):
+    catalog = starter().catalog
+    gene_ids = [*catalog.gene_ids[catalog.tax_ids == 9606].tolist(), *catalog.gene_ids[::100].tolist()]
+    names = [accession(catalog, gene_id).removeprefix("@GENE_") for gene_id in gene_ids]
+    assert [answer.gene_id for answer in grounder.ground(names)] == gene_ids
+    assert [accession(catalog, gene_id) for gene_id in (673, 3045, TRP53)] == [
+        "@GENE_BRAF",
+        "@GENE_3045",
+        "@GENE_22059",
+    ]
+
+
+def test_a_shared_symbol_is_no_accession_in_bioc():
+    article = genewire.tag("Mutations of the human HBD (hemoglobin subunit delta) and BRAF genes in patients.")
+    document = json.loads(OUTPUTS["biocjson"].article(article))
+    found = {note["infons"].get("accession") for passage in document["passages"] for note in passage["annotations"]}
+    assert found == {"@GENE_3045", "@GENE_BRAF"}
+
+
+@pytest.mark.parametrize(
+    ("words", "symbols"),
+    [
+        ("cyclin D1", "CCND1"),
+        ("TP53 lamin B1 annexin A2 p38 MAPK", "TP53 LMNB1 ANXA2 MAPK14"),
+        ("mouse p53 MDM2", "Trp53 MDM2"),
+        ("phosphatase and tensin homolog", "PTEN"),
+        ("p53 HER2 insulin leptin tau", "TP53 ERBB2 INS LEP MAPT"),
+    ],
+)
+def test_a_search_needs_no_quotation_marks(grounder, words, symbols):
+    assert [row.symbol for row in typed_genes(grounder, words.split(), ()).rows] == symbols.split()
+
+
+@pytest.mark.parametrize("operator", ["AND", "OR", "NOT", "or", "not"])
+def test_an_operator_between_genes_is_refused(grounder, operator):
+    with pytest.raises(GenewireError, match="--all"):
+        typed_genes(grounder, ["BRCA1", operator, "BRCA2"], ())
+
+
+def test_a_species_without_a_gene_is_pointed_out(grounder):
+    found = grounder.resolve(["TP53"], ["human", "mouse"])
+    assert found.species_left_out([9606, 10090])[0].startswith("No mouse gene is searched for.")
+    assert found.species_left_out([9606]) == []
 
 
 def test_every_input_has_its_answer_in_order():
@@ -136,6 +226,7 @@ def test_the_command():
     listed = run("--list", "-", "--species", "mouse", "--format", "jsonl", text="n,gene\n1,p53\n2,\n3,p53\n")
     assert [json.loads(line)["gene_id"] for line in listed.stdout.splitlines()] == [TRP53, None, TRP53]
     assert listed.stderr == "Read 3 rows from column 'gene'.\n"
+    assert "Trp53" in run("p53", "--species", "Mus", "musculus").stdout
     assert run().exit_code == 2
 
 

@@ -177,3 +177,13 @@ def test_the_table_of_entry_terms():
     names = ["mouse", "MICE", "mus", "shared", "vole"]
     assert list(map(table.find, names)) == [["Mice"], ["Mice"], ["MUS"], ["MUS", "Rats"], []]
     assert Headings({}).find("mouse") == []
+
+
+@pytest.mark.parametrize("topic", ["mutat$", "mutat$3", "wom#n", "breast adj3 cancer", "'breast cancer'"])
+def test_ovids_syntax_is_refused(topic):
+    with pytest.raises(GenewireError, match="cannot be read"):
+        parse(topic)
+
+
+def test_an_apostrophe_is_no_quotation_mark():
+    assert parse("Crohn's 5' end patients' 3'UTR") == parse("Crohn-s 5 end patients 3-UTR")

@@ -24,7 +24,7 @@ def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: An
     gene_ids = None
     if genes or gene_list is not None:
         grounder, species = index.model.grounder, filters["species"]
-        typed = _typed(grounder, genes, species)
+        typed = typed_genes(grounder, genes, species)
         listed = GeneList() if gene_list is None else grounder.read(gene_list, species)
         found = GeneList(typed.rows + listed.rows, listed.column, typed.remarks + listed.remarks)
         say(found.notes())
@@ -37,7 +37,7 @@ def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: An
     return query
 
 
-def _typed(grounder: Grounder, words: Sequence[str], species: Sequence[int]) -> GeneList:
+def typed_genes(grounder: Grounder, words: Sequence[str], species: Sequence[int]) -> GeneList:
     """Each word is a name, unless several in a row are one that was not quoted, as in `search cyclin D1`."""
     apart = grounder.ground(words, species)
     runs = [
@@ -66,7 +66,9 @@ def _is_one_name(together: Grounding, apart: Sequence[Grounding]) -> bool:
         return False
     if together.why != NEAR_MISS:
         return True
-    has_other_symbol = any(word.status == "exact" and word.name.isupper() and word.gene != together.gene for word in apart)
+    has_other_symbol = any(
+        word.status == "exact" and word.name.isupper() and word.gene != together.gene for word in apart
+    )
     return not has_other_symbol and not all(word.gene for word in apart)
 
 

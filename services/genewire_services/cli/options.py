@@ -11,7 +11,7 @@ import click
 
 from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, Method, TagOptions
 from genewire.errors import GenewireError
-from genewire.lexicon.species import SPECIES, tax_id
+from genewire.lexicon.species import BY_NAME, SPECIES, tax_id
 
 Callback = Callable[..., Any]
 
@@ -21,11 +21,22 @@ class Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         spelt_out: list[str] = []
-        for word in args:
+        for word in _with_whole_species(args):
             if spelt_out[-2:-1] == ["--species"] and _continues_species(spelt_out[-1], word):
                 spelt_out.append("--species")
             spelt_out.append(word)
         return super().parse_args(ctx, spelt_out)
+
+
+def _with_whole_species(args: list[str]) -> list[str]:
+    """`--species Mus musculus` needs no quotation marks."""
+    joined: list[str] = []
+    for word in args:
+        if "--species" in joined and f"{joined[-1]} {word}".casefold() in BY_NAME:
+            joined[-1] += f" {word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _continues_species(previous: str, word: str) -> bool:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from genewire.documents.records import whole_number
 from genewire.formats.outputs import OUTPUTS
+from genewire.grounding.official_names import accession
 from genewire.lexicon.species import species_name
 from genewire.search import Query as IndexQuery
 from genewire_services.web import pubtator3_layouts as layouts
@@ -66,7 +67,7 @@ def export(index: TheIndex, layout: str, given: Annotated[Export, Query()]) -> R
     if not articles:
         raise HTTPException(404, "None of these PMIDs is in this index.")
     if layout == "biocjson":
-        return as_json({"PubTator3": layouts.documents(index.model.grounder, articles)})
+        return as_json({"PubTator3": layouts.documents(articles)})
     output = OUTPUTS[layout]
     return Response(b"".join(output.write([articles])), headers=HEADERS, media_type=output.media_type)
 
@@ -76,13 +77,12 @@ def autocomplete(index: TheIndex, given: Annotated[Autocomplete, Query()]) -> Re
     """Genes by the beginning of a name, each with the `_id` that `/search/` takes."""
     if given.concept.lower() != "gene":
         raise HTTPException(400, "Only concept=gene is supported.")
-    grounder = index.model.grounder
-    genes = grounder.complete(given.query, given.limit)
-    accessions = layouts.accessions(grounder, genes)
+    model = index.model
+    genes = model.grounder.complete(given.query, given.limit)
     return as_json(
         [
             {
-                "_id": accessions[gene.gene_id],
+                "_id": accession(model.catalog, gene.gene_id),
                 "biotype": "gene",
                 "db_id": str(gene.gene_id),
                 "db": "ncbi_gene",
@@ -116,7 +116,7 @@ def search(index: TheIndex, given: Annotated[Search, Query()]) -> Response:
     count = index.count(query) if results.total is None else results.total
     return as_json(
         {
-            "results": layouts.search_results(grounder, results.hits),
+            "results": layouts.search_results(results.hits),
             "count": count,
             "total_pages": -(-count // given.size),
             "current": given.page,

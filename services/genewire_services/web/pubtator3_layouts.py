@@ -1,42 +1,28 @@
 """Articles and hits with the fields that PubTator3's clients read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
 from genewire.documents.article import Article
-from genewire.documents.concepts import DEFAULT_TYPES, GENE
+from genewire.documents.concepts import DEFAULT_TYPES, GENE, GENE_PREFIX
 from genewire.formats import bioc
-from genewire.grounding.grounder import Grounder
-from genewire.grounding.groundings import Named
 from genewire.search.search_results import Hit
 
 
-def accessions(grounder: Grounder, genes: Iterable[Named]) -> dict[int, str]:
-    """For each gene ID, what leads `/search/` back to it: the symbol, unless that means another gene."""
-    symbols = {gene.gene_id: gene.symbol for gene in genes}
-    found = {}
-    for gene_id, named in zip(symbols, grounder.ground(symbols.values()), strict=True):
-        leads_back = named.gene_id == gene_id and named.status == "exact" and " " not in named.name
-        found[gene_id] = f"{GENE.accession_prefix}{named.name if leads_back else gene_id}"
-    return found
+def documents(articles: Sequence[Article]) -> list[dict[str, Any]]:
+    return [_document(article) for article in articles]
 
 
-def documents(grounder: Grounder, articles: Sequence[Article]) -> list[dict[str, Any]]:
-    named = accessions(grounder, (gene for article in articles for gene in article.genes))
-    return [_document(article, named) for article in articles]
-
-
-def search_results(grounder: Grounder, hits: Sequence[Hit]) -> list[dict[str, object]]:
-    named = accessions(grounder, (gene for hit in hits for gene in hit.genes))
+def search_results(hits: Sequence[Hit]) -> list[dict[str, object]]:
     return [
         {
             "_id": str(hit.article.pmid),
             "title": hit.article.title,
             **_source(hit.article),
             "score": hit.genes[0].subject,
-            "text_hl": _highlighted(hit, named),
+            "text_hl": _highlighted(hit),
         }
         for hit in hits
     ]
@@ -54,7 +40,7 @@ def _source(article: Article) -> dict[str, object]:
     }
 
 
-def _document(article: Article, named: dict[int, str]) -> dict[str, Any]:
+def _document(article: Article) -> dict[str, Any]:
     document = bioc.from_article(article, DEFAULT_TYPES, str)
     document.passages[0].infons |= {**document.infons, "authors": article.first_author}
     annotations = [annotation for passage in document.passages for annotation in passage.annotations]
@@ -65,18 +51,21 @@ def _document(article: Article, named: dict[int, str]) -> dict[str, Any]:
             "normalized": mention.gene_ids,
             "normalized_id": first,
             "biotype": "gene",
-            "accession": first and named[first],
+            "accession": annotation.infons.get("accession") if first else None,
         }
     layout: dict[str, Any] = msgspec.to_builtins(document)
     # PubTator3 has None after the bar for an article without full text.
     return {"_id": f"{article.pmid}|None", **layout, **_source(article), "meta": {}, "relations_display": []}
 
 
-def _highlighted(hit: Hit, named: dict[int, str]) -> str:
+def _highlighted(hit: Hit) -> str:
     matching = {gene.gene_id for gene in hit.genes}
+    named = {concept.id: concept.accession for concept in hit.article.concepts}
     marked = []
     for text, mention in hit.article.pieces(*hit.sentence, matching):
         genes = [gene_id for gene_id in (mention.gene_ids if mention else ()) if gene_id in matching]
-        marked += [f"@<m>{named[gene_id].removeprefix('@')}</m> {GENE.accession_prefix}{gene_id} " for gene_id in genes]
+        for gene_id in genes:
+            name = named[f"{GENE_PREFIX}{gene_id}"].removeprefix("@")
+            marked.append(f"@<m>{name}</m> {GENE.accession_prefix}{gene_id} ")
         marked.append(f"@@@{text}@@@" if mention else text)
     return "".join(marked)

@@ -51,6 +51,8 @@ class ConceptAssignment:
     ep: float | None
     confidence: float
     subject: float
+    accession: str = ""
+    """PubTator3's name for it, such as @GENE_BRAF; empty for a type that has none."""
 
 
 @dataclass(slots=True)

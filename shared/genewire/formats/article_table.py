@@ -3,18 +3,19 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from genewire import limits
 from genewire.documents.document import Document
 from genewire.documents.records import Skipped
-from genewire.formats.cells import column_name, split_row
+from genewire.formats.cells import column_name, is_missing, split_row
 from genewire.formats.input_source import Source
 from genewire.formats.references import COLUMNS, IDENTIFYING, TEXTUAL, Reference, Role, UnreadColumns, role_of
 
 BARE_ROW = re.compile(r"[0-9]+\t[^\t\n]*\t")
 """A row of a table without a header: PMID, title and abstract."""
 _OPEN_CELL = re.compile(r'(?:^|\t)"(?:[^"\t]++|"")*+$')
+_ROWS_COMPARED = 20
 
 Lines = Iterator[tuple[int, str]]
 
@@ -40,7 +41,10 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     columns = list(map(column_name, headings))
     unread = UnreadColumns()
     rows = _tabbed_rows(lines, len(columns)) if separator == "\t" else _quoted_rows(source, lines, separator)
-    for number, row in rows:
+    top = list(islice(rows, _ROWS_COMPARED))
+    if (separator == "\t" or header.startswith('"')) and _have_row_names([row for _, row in top], columns):
+        columns.insert(0, "")
+    for number, row in chain(top, rows):
         if row == headings or not "".join(row).strip():  # exports that were joined repeat their header
             continue
         if "".join(row[len(columns) :]).strip():
@@ -51,6 +55,16 @@ def read(source: Source) -> Iterator[Document | Skipped]:
             reference.add(column, cell)
         yield from unread.among(reference)
         yield reference.citation()
+
+
+def _have_row_names(rows: list[list[str]], columns: list[str]) -> bool:
+    """R's `write.table` starts each row with its name, and gives that column no heading."""
+    if not all(len(row) == len(columns) + 1 for row in rows) or not any(row[-1].strip() for row in rows):
+        return False
+    pmids = [row[at] for at, column in enumerate(columns, 1) if role_of(column) is Role.PMID for row in rows]
+    if pmids:
+        return all(pmid.isdecimal() or is_missing(pmid) for pmid in pmids) and any(map(str.isdecimal, pmids))
+    return len(rows) > 1 and all(row[0].isdecimal() for row in rows)
 
 
 def _separator(header: str) -> str:

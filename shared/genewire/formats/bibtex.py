@@ -2,7 +2,9 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from genewire import limits
@@ -22,9 +24,12 @@ _LATEX = re.compile(
     | (?P<script>[_^])\{{
     | \\(?P<escaped>[%&_$\#{{}}])
     | (?P<symbol> \\(?: [`'^"~=.] | [cvuHkr](?![A-Za-z]) ) \s* (?: \{{\\?\w?\}} | \\?\w ) | \\[A-Za-z]+\s* | \\. )
+    | (?<![^\s(S]) (?P<dollar>\$) (?=\d) (?! [^$]{{0,40}} [^\s$(S] \$ )
     | \$[_^](?!\{{) | [{{}}$] | ---?(?!/)""",
     re.VERBOSE | re.DOTALL,
 )
+_UPRIGHT_GREEK = re.compile(r"\\(?:text|up|(?P<capital>Up))(?:var)?(?P<letter>[A-Za-z]+)")
+_FONT_SWITCH = re.compile(r"\\(?:relax|em|it|bf|rm|sc|sf|sl|tt|\w+(?:shape|series|family|size))")
 _NOT_IN_PYLATEXENC = {r"\textless": "<", r"\textgreater": ">", r"\textunderscore": "_", r"\textbar": "|", r"\\": " "}
 
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # its faults are raised here, with the file's name
@@ -67,9 +72,18 @@ def _as_html(latex: str) -> str:
             closings.append("")
         elif found[0] == "}" and closings:
             return closings.pop()
-        return found["escaped"] or (_symbol(found["symbol"].strip()) if found["symbol"] else "-" * ("-" in found[0]))
+        if command := (found["symbol"] or "").strip():
+            return _symbol(command) or (f" {command[1:]} " if _is_a_sign(found) else "")
+        return found["escaped"] or found["dollar"] or "-" * ("-" in found[0])
 
     return _LATEX.sub(convert, latex)
+
+
+def _is_a_sign(command: re.Match[str]) -> bool:
+    """Whether it has nothing to act on, so that it stands for a character. Dropped, it would change the word."""
+    name = command[0].strip()
+    ends = command.string.startswith(("}", "{}", "$"), command.end())
+    return ends and name[1:].isalpha() and not _FONT_SWITCH.fullmatch(name)
 
 
 @lru_cache(maxsize=4096)
@@ -78,4 +92,8 @@ def _symbol(command: str) -> str:
 
     if command == "\\":  # before a space
         return " "
+    if greek := _UPRIGHT_GREEK.fullmatch(command):  # of the packages textgreek and upgreek
+        case = "CAPITAL" if greek["capital"] or greek["letter"].istitle() else "SMALL"
+        with suppress(KeyError):
+            return unicodedata.lookup(f"GREEK {case} LETTER {greek['letter'].lower().replace('lambda', 'lamda')}")
     return _NOT_IN_PYLATEXENC.get(command) or str(LatexNodes2Text().latex_to_text(command + "{}{}"))

@@ -11,7 +11,7 @@ from lxml.etree import _Element as Element
 
 from genewire import limits
 from genewire.documents.article import Article, ConceptAssignment
-from genewire.documents.concepts import FAMILY, GENE, GENE_PREFIX, HUMAN, EntityType
+from genewire.documents.concepts import FAMILY, GENE, EntityType
 from genewire.documents.document import Document
 from genewire.documents.labels import Label, Labelled
 from genewire.documents.records import first_year, identifier
@@ -28,7 +28,6 @@ XML_HEADER = (
 XML_FOOTER = "</collection>\n"
 JSON_HEADER = '{"source": "genewire", "date": "", "key": "BioC.key", "infons": {}, "documents": [\n'
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # and CR, which parsers turn into LF
-_PLAIN_SYMBOL = re.compile(r"[A-Za-z][\w.-]*")
 _ID_INFONS = ("identifier", "ncbi gene identifier", "ncbi gene", "mesh")
 _FAMILY_CODES = ("222", "333")  # by which the NLM-Gene corpus marks a family
 
@@ -195,22 +194,12 @@ def _infons_as_xml(infons: dict[str, Any]) -> str:
     return "".join([f'<infon key="{key}">{_escaped(value)}</infon>' for key, value in infons.items()])
 
 
-def _accession(kind: EntityType, concept: ConceptAssignment, article: Article) -> str:
-    """PubTator3's name for a concept. Symbols are shared between species, so only a human gene goes by its symbol."""
-    name = "_".join(concept.name.split())
-    if kind == GENE:
-        gene_id = int(concept.id.removeprefix(GENE_PREFIX))
-        is_human = any(gene.gene_id == gene_id and gene.tax_id == HUMAN for gene in article.genes)
-        name = concept.name if is_human and _PLAIN_SYMBOL.fullmatch(concept.name) else str(gene_id)
-    return kind.accession_prefix and kind.accession_prefix + name
-
-
-def _link_infons(kind: EntityType, linked: Sequence[ConceptAssignment], article: Article) -> dict[str, str]:
+def _link_infons(kind: EntityType, linked: Sequence[ConceptAssignment]) -> dict[str, str]:
     infons = {
         "identifier": kind.written_ids(concept.id for concept in linked),
         "database": kind.database,
         "name": ";".join(concept.name for concept in linked),
-        "accession": _accession(kind, linked[0], article),
+        "accession": linked[0].accession,
         "confidence": ";".join(str(concept.confidence) for concept in linked),
     }
     return {key: value for key, value in infons.items() if value}
@@ -225,7 +214,7 @@ def from_article(article: Article, types: Sequence[EntityType], clean: Callable[
     for number, (mention, kind) in enumerate(article.mentions_of(types)):
         infons = {"type": mention.type}
         if linked := [concepts[kind.name, concept_id] for concept_id in mention.concept_ids]:
-            infons |= {key: clean(value) for key, value in _link_infons(kind, linked, article).items()}
+            infons |= {key: clean(value) for key, value in _link_infons(kind, linked).items()}
         location = Location(mention.start, mention.end - mention.start)
         annotation = Annotation(id=str(number), infons=infons, text=clean(mention.text), locations=[location])
         passages[bisect_right(starts, mention.start) - 1].annotations.append(annotation)

@@ -28,10 +28,13 @@ def split_row(line: str, separator: str) -> list[str]:
 
 
 def unquoted(cell: str) -> str:
-    """Only if it is quoted as a whole, with the marks inside doubled."""
+    """Only if it is quoted as a whole, with the marks inside doubled or, as R writes them, after a backslash."""
     inner = cell[1:-1]
-    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inner.replace('""', "")
-    return inner.replace('""', '"') if quoted else cell
+    if len(cell) > 1 and cell[0] == cell[-1] == '"':
+        for escaped in ('""', '\\"'):
+            if '"' not in inner.replace(escaped, ""):
+                return inner.replace(escaped, '"')
+    return cell
 
 
 def column_name(cell: str) -> str:

@@ -19,6 +19,7 @@ from genewire.formats.encoding import Utf8Stream
 StrPath = str | PathLike[str]
 STDIN = "-"
 HEAD_BYTES = 1 << 16
+_SHOWN_BYTES = 20
 _BLOCK = 1 << 16
 
 
@@ -146,6 +147,8 @@ def open_source(path: StrPath) -> Iterator[Source]:
     except (igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise InputError(name, f"is corrupt gzip data ({error})") from error
     except UnicodeDecodeError as error:
-        raise InputError(name, "is not all in one of UTF-8, UTF-16 and Windows-1252; save it as UTF-8") from error
+        near = error.object[max(error.start - _SHOWN_BYTES, 0) : error.end + _SHOWN_BYTES].decode(errors="replace")
+        cause = f"is not all in one of UTF-8, UTF-16 and Windows-1252, as at {near!r}; save it as UTF-8"
+        raise InputError(name, cause) from error
     except OSError as error:
         raise InputError(name, error.strerror or str(error)) from error

@@ -1,5 +1,6 @@
 """Articles in JSON: one value to a line or one in all, each an article, a BioC document or a list of them."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -20,6 +21,7 @@ Fields = dict[str, msgspec.Raw]
 
 _BIOC_LISTS = ("documents", "PubTator3")
 _EUROPE_PMC_LIST = "resultList"
+_BY_ROW_NUMBER = re.compile(rb'\{\s*"[0-9]+"\s*:')
 _MALFORMED = (msgspec.DecodeError, RecursionError)
 
 
@@ -87,6 +89,8 @@ class _Reader:
         has_text = False
         for name, raw in fields.items():
             if role_of(name) in TEXTUAL:
+                if _BY_ROW_NUMBER.match(memoryview(raw)):
+                    raise self._source.error('holds columns, not articles; in pandas, use to_json(orient="records")')
                 text = msgspec.json.decode(raw, type=str | None)
                 has_text |= text is not None
                 reference.add(name, text or "")

@@ -10,8 +10,12 @@ _BLOCK = "p|br|hr|div|h[1-6]|ul|ol|li|table|tbody|tr|td|th|blockquote|section|se
 _ATTRIBUTES = r"""(?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))*+"""
 # Only known names make a tag: "a<b and c>d" and the allele in "Lepr<db>" are text. Europe PMC escapes its titles' tags.
 _TAG = rf"</?(?:jats:)?(?:{_INLINE}|{_BLOCK}){_ATTRIBUTES}\s*+/?>|&lt;/?(?:{_EMPHASIS}|sup|sub)&gt;"
+_SCRIPT = r"<(?:script|style)\b[^<>]*+>(?:[^<]++|<(?!/?(?:script|style)\b))*+</(?:script|style)>"
+_COMMENT = r"<!--(?:[^<>-]++|-(?!->))*+-->"
 _HTML = re.compile(
-    rf"(?P<tags>(?:{_TAG})++)|&(?:[a-z][a-z0-9]{{1,30}}|#[0-9]{{1,7}}|#x[0-9a-f]{{1,6}});", re.IGNORECASE
+    rf"(?P<unseen>{_SCRIPT}|{_COMMENT})|(?P<tags>(?:{_TAG})++)"
+    rf"|&(?:[a-z][a-z0-9]{{1,30}}|#[0-9]{{1,7}}|#x[0-9a-f]{{1,6}});",
+    re.IGNORECASE,
 )
 _TAG_NAME = re.compile(r"(?:<|&lt;)(/?)(?:jats:)?(\w+)")
 _BLOCKS = re.compile(rf"</?(?:jats:)?(?:{_BLOCK})\b", re.IGNORECASE)
@@ -52,6 +56,8 @@ def replacements(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _meaning(found: re.Match[str]) -> str:
+    if found["unseen"]:
+        return " "
     if not found["tags"]:
         return unescape(found[0])
     if _BLOCKS.search(found[0]):

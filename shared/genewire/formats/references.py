@@ -42,7 +42,8 @@ COLUMNS: Names = {
     Role.TITLE: "title articletitle documenttitle papertitle primarytitle itemtitle titles ti",
     Role.ABSTRACT: "abstract abstracttext abstractnote articleabstract paperabstract abstracts ab",
     Role.TEXT: "text fulltext content body sentence summary",
-    Role.YEAR: "year publicationyear pubyear py issued date",
+    Role.YEAR: "year publicationyear publishedyear yearpublished yearofpublication pubyear py issued date "
+    "publicationdate publisheddate datepublished pubdate firstpublicationdate coverdate",
     Role.JOURNAL: "journal journaltitle journalbook sourcetitle publicationtitle containertitle so",
     Role.DOI: "doi di",
     Role.ID: "id externalid docid documentid articleid paperid recordid textid identifier uid",
@@ -64,6 +65,9 @@ _PUBMED_URL = (
     r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed|europepmc\.org/(?:abstract|article)/MED)/"
 )
 _DECLARED_PMID = re.compile(rf"(?:{_PMID_LABEL}|{_PUBMED_URL})([0-9]+)(?=$|[\s/?,;.])", re.IGNORECASE)
+_PMID_AND_ADDRESS = re.compile(r"([0-9]+)\s+\[https?://\S+\]")  # as Ovid writes it
+_PMID_AMONG_FIELDS = re.compile(r"\bPMID: ?([0-9]+)\b")
+_OF_ANOTHER_ARTICLE = re.compile(r"\b(?:comment|errat|correct|retract|reply|update|cit|see\b)", re.IGNORECASE)
 _NUMBERED_BY_PMID = re.compile(r"pubmed(?! ?central)|medline|\bnlm\b", re.IGNORECASE)
 _NUMBERED_OTHERWISE = re.compile(r"embase|cinahl|psyc|pubmed ?central|\bpmc\b", re.IGNORECASE)
 _LARGEST_LIKELY_PMID = 99_999_999
@@ -118,7 +122,7 @@ class Reference:
             pmid=next(filter(None, self._pmids()), None) or self._other_identifier(doi),
             title=title,
             abstract=abstract,
-            year=first_year(self._first(Role.YEAR)),
+            year=first_year(self.whole(Role.YEAR)),
             journal=pasted.clean(self.whole(Role.JOURNAL)),
             doi=doi,
         )
@@ -152,6 +156,7 @@ class Reference:
         if database.startswith("ovid medline"):
             yield whole_number(self._first(Role.KEY))
         yield from map(_declared_pmid, self._lines(Role.NOTE))
+        yield _pmid_in_extra(" ".join(self.fields.get("extra", ())))
 
     def _other_identifier(self, doi: str) -> str:
         """A string, even if it is all digits, so that the index does not take it for a PMID."""
@@ -160,7 +165,15 @@ class Reference:
 
 
 def _pmid(written: str) -> int | None:
-    return whole_number(without_point(written)) or _declared_pmid(written)
+    linked = _PMID_AND_ADDRESS.fullmatch(written)
+    return whole_number(linked[1] if linked else without_point(written)) or _declared_pmid(written)
+
+
+def _pmid_in_extra(extra: str) -> int | None:
+    """Zotero's Extra, with its lines run together."""
+    found = _PMID_AMONG_FIELDS.findall(extra)
+    is_its_own = len(found) == 1 and not _OF_ANOTHER_ARTICLE.search(extra.partition("PMID:")[0])
+    return whole_number(found[0]) if is_its_own else None
 
 
 def _declared_pmid(written: str) -> int | None:

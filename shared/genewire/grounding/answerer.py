@@ -21,6 +21,7 @@ Answers = dict[str, Grounding]
 
 _SEPARATOR = re.compile("[ /,;|]|::")
 _PLAIN_WORD = re.compile(r"\b[a-z]{3,}\b")
+_FUSED = re.compile("fusion|chimer|oncogene", re.IGNORECASE)
 _SHORTEST_SURE_SYMBOL = 3
 """A shorter word or number may end a name, as in "Fas L" and "connexin 26"."""
 
@@ -135,9 +136,11 @@ def _from_within(whole: Grounding, within: Sequence[Grounding], first_species: i
 
 
 def _is_fusion(whole: Grounding, halves: Sequence[Grounding]) -> bool:
-    """BCR-ABL is, though it is listed for ABL1. A name that is listed for a third gene is that gene's."""
+    """BCR-ABL is, though it is listed for ABL1. GPI-PLD is not, for none of GPLD1's names speaks of a fusion."""
     genes = {half.gene for half in halves}
-    if len(genes) == 1 or None in genes or (whole.gene and whole.gene not in genes):
+    if len(genes) == 1 or None in genes:
+        return False
+    if whole.gene and not (whole.gene in genes and any(map(_FUSED.search, whole.gene.designations))):
         return False
     return any(half.status == "exact" for half in halves if half.gene != whole.gene)
 

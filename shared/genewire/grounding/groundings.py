@@ -142,6 +142,13 @@ class GeneList:
         without_name = [f"There is no name in {counted(blanks, 'row')}."] if blanks else []
         return [*self.remarks, *without_name, *dict.fromkeys(filter(None, (row.note() for row in self.rows)))]
 
+    def species_left_out(self, tax_ids: Iterable[int]) -> list[str]:
+        """A sentence if some of the species asked for have none of the genes."""
+        taken = {match.gene.tax_id for match in self.matches}
+        lacking = " or ".join(species_name(taxon) for taxon in tax_ids if taxon not in taken)
+        advice = "A name means one gene; include orthologs to search for it in other species too."
+        return [f"No {lacking} gene is searched for. {advice}"] if taken and lacking else []
+
     def problems(self) -> list[str]:
         """A sentence for each kind of entry that was left out."""
         kinds = (

@@ -146,9 +146,7 @@ def _without_counts(columns: list[_Column]) -> list[_Column]:
     numeric = {column.at for column in columns if not column.heading and _are_numbers(a.name for a in column.sample)}
     named = [column for column in columns if column.at not in numeric and column.score >= _GOOD]
     return [
-        column
-        for column in columns
-        if column.at not in numeric or not named or any(map(column.agrees_with, named))
+        column for column in columns if column.at not in numeric or not named or any(map(column.agrees_with, named))
     ]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from genewire.documents.concepts import GENE
 from genewire.grounding.groundings import Grounding, Status, described
@@ -12,7 +13,9 @@ from genewire.lexicon.link_tables import REFSEQ, UNIPROT
 from genewire.lexicon.species import HUMAN, MOUSE, RAT, ZEBRAFISH, species_rank
 from genewire.lexicon.variants import micro_rna_symbol
 
-_NCBI_ID = re.compile(r"(?:(?:ncbi ?gene|ncbi|gene ?id|entrez|gene) ?: ?|(?:ncbi gene|gene ?id|entrez) )?([0-9]+)", re.IGNORECASE)
+_NCBI_ID = re.compile(
+    r"(?:(?:ncbi ?gene|ncbi|gene ?id|entrez|gene) ?: ?|(?:ncbi gene|gene ?id|entrez) )?([0-9]+)", re.IGNORECASE
+)
 _LONGEST_NCBI_ID = 20
 _LOCUS = re.compile(r"LOC([0-9]{3,10})")
 _ENSEMBL = re.compile(r"(ENS[A-Z]*G[0-9]+)(?:\.[0-9]+)?(?:_PAR_Y)?", re.IGNORECASE)
@@ -27,6 +30,7 @@ _DATABASE = re.compile(
 )
 _R_DECORATION = re.compile(r"^X(?=[0-9]{7})|\.[0-9]$")
 _MOST_LOCI = 4
+_CACHED_ACCESSIONS = 50_000
 _HGNC_MITOCHONDRIAL = re.compile(r"MT-(?:T[A-Z][12]?|ND[1-6]L?|CO[1-3]|ATP[68]|CYB|RNR[12])")
 _ONLY_MITOCHONDRIAL = ("ND1", "ND2", "ND3", "ND4", "ND4L", "ND5", "ND6", "ATP6", "ATP8", "CYTB", "COX3")
 _PLAIN_SYMBOL = re.compile(r"[A-Za-z][\w.-]*")
@@ -47,6 +51,7 @@ def has_weak_symbol(gene: Gene) -> bool:
     return gene.type == "unknown" or is_mitochondrial(gene)
 
 
+@lru_cache(_CACHED_ACCESSIONS)
 def accession(catalog: Catalog, gene_id: int) -> str:
     """PubTator3's name for a gene: its symbol if that is human and leads back to it alone, and otherwise its ID."""
     gene = catalog.get(gene_id)

@@ -12,6 +12,7 @@ import numpy as np
 
 from genewire.grounding.groundings import LISTED_AS, NEAR_MISS, UNKNOWN, Grounding
 from genewire.grounding.official_names import has_weak_symbol, is_mitochondrial
+from genewire.grounding.spelling import greek_in_words
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.name_index import Kind, Lexicon
@@ -44,6 +45,8 @@ _CLOSE = 1.5
 """A rival whose promise is within this of the best makes a name ambiguous."""
 _CONTESTING_SHARE = 0.6
 """So does one that lists the name, and is meant by it this often for each time that the best is."""
+_SYMBOLS_SHARE = 0.5
+"""The same, for a rival whose official symbol it is."""
 
 _FEWEST_USES = 2
 _LEAST_SHARE_OF_USES = 0.3
@@ -134,11 +137,11 @@ class SenseChooser:
         if not sound:
             similar = tuple(self._gene_at(meaning.gene) for meaning in meanings[:_MOST_RIVALS])
             return Grounding(name, "unresolved", UNKNOWN, rivals=similar), Closeness.NONE
-        lead = _likeliest_lead(sound)
+        lead = self._ligand(name, sound) or self._listing_just_so(name, sound) or sound[0].lead
         best = _member(name, [meaning for meaning in sound if meaning.lead == lead], tax_ids)
         symbols = (meaning for meaning in sound if meaning.fit == _SYMBOL and meaning.same_case)
         official = next((meaning for meaning in symbols if self._gene_at(meaning.gene).symbol == name), None)
-        gives_way = official and official.lead != lead and has_weak_symbol(self._gene_at(official.gene))
+        gives_way = official and official.lead != lead and best.uses and has_weak_symbol(self._gene_at(official.gene))
         if official and not gives_way and not _is_used_for_human(name, sound[0], official):
             best = official
         elif not tax_ids and (family := _first_of_human_family(best, meanings)):
@@ -148,8 +151,23 @@ class SenseChooser:
         closeness = Closeness(best.closeness)
         if best is official:
             return Grounding(name, "exact", "the official symbol", gene, tuple(rivals)), closeness
-        contested = gives_way or _is_unproven(name, best, others) or any(_contests(other, best) for other in others)
+        overruled = gives_way or lead != sound[0].lead
+        contested = overruled or _is_unproven(name, best, others) or any(_contests(other, best) for other in others)
         return Grounding(name, "ambiguous" if contested else "inferred", _why(best), gene, tuple(rivals)), closeness
+
+    def _ligand(self, name: str, sound: list[_Meaning]) -> int | None:
+        """The lead of another gene that lists the name, if the likeliest is its receptor: GLP-1 is not GLP1R."""
+        if self._gene_at(sound[0].gene).symbol != f"{name.replace('-', '').upper()}R":
+            return None
+        return next((each.lead for each in sound if each.lead != sound[0].lead and _is_human_name(each)), None)
+
+    def _listing_just_so(self, name: str, sound: list[_Meaning]) -> int | None:
+        """The lead of a well-used gene with this very name, if the likeliest has it in another case: Sca-1, SCA-1."""
+        first = sound[0]
+        if first.same_case or first.fit < Variant.EXACT or name.isupper():
+            return None
+        used = (meaning for meaning in sound if meaning.same_case and _is_well_used(meaning, first))
+        return next((meaning.lead for meaning in used if _lists(self._gene_at(meaning.gene), name)), None)
 
     def _of_family(self, name: str, first: _Meaning, sound: list[_Meaning]) -> Grounding:
         rivals = (self._gene_at(meaning.gene) for meaning in sound[:_MOST_RIVALS] if meaning is not first)
@@ -160,13 +178,13 @@ def _is_human_name(meaning: _Meaning) -> bool:
     return meaning.tax_id == HUMAN and meaning.fit >= Variant.REPHRASED
 
 
-def _likeliest_lead(sound: list[_Meaning]) -> int:
-    """The most promising, unless another lists the name in just this case and is meant as often: Sca-1 is not SCA-1."""
-    first = sound[0]
-    in_own_case = [meaning for meaning in sound if meaning.same_case and meaning.fit >= Variant.EXACT]
-    if not in_own_case or any(meaning.lead == first.lead for meaning in in_own_case):
-        return first.lead
-    return next((each.lead for each in in_own_case if each.uses >= max(first.uses, _FEWEST_USES)), first.lead)
+def _lists(gene: Gene, name: str) -> bool:
+    spellings = {name, greek_in_words(name), greek_in_words(name).replace("-", "")}
+    return gene.symbol in spellings or not spellings.isdisjoint(gene.synonyms)
+
+
+def _is_well_used(other: _Meaning, best: _Meaning) -> bool:
+    return other.fit >= Variant.EXACT and other.uses >= max(_FEWEST_USES, _CONTESTING_SHARE * best.uses)
 
 
 def _first_of_human_family(best: _Meaning, meanings: list[_Meaning]) -> _Meaning | None:
@@ -238,8 +256,10 @@ def _shares_stem(other: _Meaning, best: _Meaning) -> bool:
 def _contests(other: _Meaning, best: _Meaning) -> bool:
     if other.lead == best.lead:
         return other.tax_id == best.tax_id and other.fit >= best.fit
-    well_used = other.uses >= max(_FEWEST_USES, _CONTESTING_SHARE * best.uses) and other.fit >= Variant.EXACT
-    close = other.promise > best.promise - _CLOSE or well_used or _shares_stem(other, best)
+    is_symbol = other.fit == _SYMBOL and other.same_case and other.uses >= _SYMBOLS_SHARE * best.uses > 0
+    close = (
+        other.promise > best.promise - _CLOSE or is_symbol or _is_well_used(other, best) or _shares_stem(other, best)
+    )
     return close and species_rank(other.tax_id) <= species_rank(best.tax_id)
 
 

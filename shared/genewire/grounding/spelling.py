@@ -108,7 +108,7 @@ def with_second_name(name: str) -> tuple[str, ...]:
 def fusion_partners(name: str) -> tuple[str, ...]:
     """Both halves of what has the form of EML4-ALK, or nothing."""
     found = _HYPHENATED.fullmatch(name)
-    return found.groups() if found else ()
+    return found.groups() if found and not _HLA_SEROTYPE.fullmatch(name) else ()
 
 
 def is_separated(name: str) -> bool:

@@ -15,6 +15,8 @@ MIN_STEM = 2
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„‟«»", '"'))
 _TOKEN = re.compile(r'"[^"]*"\*?|["()]|[^\s"(),;/]+')
+_PHRASE = re.compile(r'"[^"]*"')
+_IN_SINGLE_QUOTES = re.compile(r"(?<![^\s(])['‘]\w[^'’]* [^'’]*['’](?!\w)")
 _WILDCARD = re.compile(r"\*+(?![\d*])")  # before a digit it is part of an allele's name, as in CYP2D6*4
 _OPERATORS = {"AND": "AND", "&": "AND", "&&": "AND", "OR": "OR", "NOT": "NOT"}
 _FOREIGN_OPERATORS = {
@@ -22,7 +24,8 @@ _FOREIGN_OPERATORS = {
     re.compile(r"\|"): "write OR between alternatives",
     re.compile(r"\[[a-z]{2,}(?:\]|$)|^(?:title|abstract|ti|ab|tiab):", re.IGNORECASE): "there are no field tags",
     re.compile(r"^(?:NEAR|ADJ\d*|XOR)$|^~\d*$"): "the operators are AND, OR and NOT",
-    re.compile(r"\w\?\w"): "the only wildcard is a * at the end of a word",
+    re.compile(r"^(?:adj\d+|near\d+)$", re.IGNORECASE): "there is no search for words near each other",
+    re.compile(r"\w[?#]\w|[^\W\d]{3}\$\d*$"): "the only wildcard is a * at the end of a word",
     re.compile(r"^(?:not|Not)$"): "write NOT to leave out what follows",
 }
 
@@ -99,6 +102,8 @@ def _fits(word: str, term: str) -> bool:
 
 def _tokens(topic: str) -> Iterator[str | Phrase]:
     """Operators, brackets and phrases. Punctuation that stands alone means nothing, here as in an article."""
+    if _IN_SINGLE_QUOTES.search(_PHRASE.sub("", topic.translate(_QUOTES))):
+        raise ValueError('a phrase needs double quotation marks, as in "long QT"')
     for text in _TOKEN.findall(topic.translate(_QUOTES)):
         if text == '"':
             raise ValueError("a quotation mark is not closed")

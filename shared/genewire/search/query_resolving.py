@@ -28,6 +28,7 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
     for group in groups:
         group += [old for old, successor in former.items() if successor in group]
     headings, heading_notes = _headings(connection, model, query.mesh.strip())
+    species_notes = [] if query.orthologs else found.species_left_out(grounder.taxa(query.species))
     return Selection(
         query,
         groups,
@@ -36,7 +37,7 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
         topic=expressions.parse(query.topic) if query.topic.strip() else None,
         headings=headings,
         former=former,
-        notes=[*found.notes(), *heading_notes],
+        notes=[*found.notes(), *species_notes, *heading_notes],
         concepts=stored_concepts.by_number(connection, {number for group in query.concepts for number in group}),
         by_concept=bool(query.concepts) and query.genes is None and not query.species,
     )
