@@ -102,7 +102,7 @@ def test_every_accession_leads_back_to_its_gene(grounder):
     catalog = starter().catalog
     gene_ids = [*catalog.gene_ids[catalog.tax_ids == 9606].tolist(), *catalog.gene_ids[::100].tolist()]
     names = [accession(catalog, gene_id).removeprefix("@GENE_") for gene_id in gene_ids]
-    assert [answer.gene_id for answer in grounder.ground(names)] == gene_ids
+    assert [grounder.ground([name])[0].gene_id for name in names] == gene_ids
     assert [accession(catalog, gene_id) for gene_id in (673, 3045, TRP53)] == [
         "@GENE_BRAF",
         "@GENE_3045",

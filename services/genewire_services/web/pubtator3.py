@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import Field
 
+from genewire.documents.concepts import GENE_PREFIX
 from genewire.documents.records import whole_number
 from genewire.formats.outputs import OUTPUTS
 from genewire.grounding.official_names import accession
@@ -108,7 +109,8 @@ def search(index: TheIndex, given: Annotated[Search, Query()]) -> Response:
     if offset > MAX_OFFSET:
         raise HTTPException(400, TOO_DEEP)
     grounder = index.model.grounder
-    written = grounder.ground(term[1] for term in terms if term)
+    # Among symbols, a bare ID could be taken for a spreadsheet's date.
+    written = grounder.ground(GENE_PREFIX * term[1].isdecimal() + term[1] for term in terms if term)
     # PubTator3 writes HLA-A as HLA_A.
     names = [named.name if named.status == "exact" else named.name.replace("_", "-") for named in written]
     query = IndexQuery(genes=names, all_genes=joins == {"AND"}, order=_ORDERS[given.sort])

@@ -92,8 +92,9 @@ def _symbol(command: str) -> str:
 
     if command == "\\":  # before a space
         return " "
-    if greek := _UPRIGHT_GREEK.fullmatch(command):  # of the packages textgreek and upgreek
+    known = _NOT_IN_PYLATEXENC.get(command) or str(LatexNodes2Text().latex_to_text(command + "{}{}"))
+    if not known and (greek := _UPRIGHT_GREEK.fullmatch(command)):  # of the packages textgreek and upgreek
         case = "CAPITAL" if greek["capital"] or greek["letter"].istitle() else "SMALL"
         with suppress(KeyError):
             return unicodedata.lookup(f"GREEK {case} LETTER {greek['letter'].lower().replace('lambda', 'lamda')}")
-    return _NOT_IN_PYLATEXENC.get(command) or str(LatexNodes2Text().latex_to_text(command + "{}{}"))
+    return known
