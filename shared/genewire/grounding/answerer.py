@@ -51,7 +51,8 @@ class Answerer:
     def _by_meaning(self, names: list[str], tax_ids: tuple[int, ...]) -> Answers:
         from genewire.grounding.sense_choice import Closeness
 
-        whole = self._meanings().of(list(filter(self._may_be_one_name, names)), tax_ids)
+        single = dict.fromkeys(filter(self._may_be_one_name, names))
+        whole = self._meanings().of(list(single), tax_ids)
         found: Answers = {}
         by_species: dict[int, dict[str, str]] = defaultdict(dict)
         pieces: dict[str, list[str]] = {}
@@ -61,19 +62,20 @@ class Answerer:
             found[name], closeness = whole.get(name) or (Grounding(name, "unresolved", UNKNOWN), Closeness.NONE)
             # ERK1/2 has the key of ERK1.2, and is used for either, but is a list.
             may_be_list = "/" in name and all(gene.tax_id != HUMAN for gene in self._catalog.named(name))
-            qualified = spelling.with_species(name) if name in whole else None
+            qualified = spelling.with_species(name) if name in single else None
             if qualified and not (closeness == Closeness.LISTED and _stands_with_species(found[name], *qualified)):
                 by_species[qualified[1]][name] = qualified[0]
                 continue
             if closeness < Closeness.SOUND or may_be_list:
                 pieces[name] = spelling.pieces(name)
-            if name in whole:
+            if name in single:
                 is_listed = closeness == Closeness.LISTED and found[name].tax_id == first_species
                 inner[name] = _names_within(found[name], is_listed)
         for taxon, proper_names in by_species.items():
             found |= self._in_species(proper_names, taxon, tax_ids)
         parts = self.answers(chain(*pieces.values(), *inner.values()), tax_ids)
-        for name, whole_answer in found.items():
+        for name in (name for name in names if inner.get(name) or pieces.get(name)):
+            whole_answer = found[name]
             within, listed = ([parts[part] for part in some.get(name, ())] for some in (inner, pieces))
             if within and (better := _from_within(whole_answer, within, first_species)):
                 found[name] = better

@@ -202,4 +202,5 @@ def _is_own_symbol(name: str, gene: Gene) -> bool:
 
 
 def _has_id(gene: Gene, wanted: str) -> bool:
-    return any(wanted in (xref, xref.partition(":")[2]) for xref in map(str.upper, gene.xrefs))
+    xrefs = "|".join(gene.xrefs).upper()
+    return wanted in xrefs and any(wanted in (xref, xref.partition(":")[2]) for xref in xrefs.split("|"))

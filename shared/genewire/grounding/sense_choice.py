@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
-from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -19,12 +18,12 @@ from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.species import FLY, HUMAN, MOUSE, RAT, ZEBRAFISH, species_rank
 from genewire.lexicon.usage import Usage
 from genewire.lexicon.variants import Variant, enumerated
-from genewire.linking.senses import Senses, Strings, Thesaurus, fit_of
+from genewire.linking.senses import Route, Senses, Strings, Thesaurus, fit_of
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Groups, positions, take
 
 _MOST_RIVALS = 8
-_CACHED_GENES = 20_000
+_WORDS_OF_A_LONG_NAME = 3
 _NUMBER = re.compile("[0-9]+")
 _SYMBOL = float(fit_of(Variant.EXACT, Kind.SYMBOL))
 _FULL_NAME = float(fit_of(Variant.EXACT, Kind.FULL_NAME))
@@ -80,21 +79,35 @@ class _Meaning(NamedTuple):
 class SenseChooser:
     def __init__(self, catalog: Catalog, lexicon: Lexicon, usage: Usage) -> None:
         self._lexicon, self._thesaurus = lexicon, Thesaurus(lexicon, usage)
-        self._gene_at = lru_cache(_CACHED_GENES)(catalog.at)
+        self._without_variants = Thesaurus(lexicon, usage, Route.LISTS)
+        self._gene_at = catalog.at
         candidates = np.unique(catalog.starting_with("MT-")[0]).tolist()
         self._mitochondrial = [at for at in candidates if is_mitochondrial(catalog.at(at))]
         self._species_ranks = np.array([species_rank(number) for number in lexicon.species.tolist()])
 
     def of(self, names: Sequence[str], tax_ids: Collection[int]) -> dict[str, tuple[Grounding, Closeness]]:
-        """Each name's best meaning, and how closely it fits."""
-        found = {name: (Grounding(name, "unresolved", UNKNOWN), Closeness.NONE) for name in names}
+        """The best meaning of each name that has any, and how closely it fits.
+
+        Rewriting is the slow part, and a long name that the first species lists does without it.
+        """
+        long_names = [name for name in names if name.count(" ") + 1 >= _WORDS_OF_A_LONG_NAME]
+        first_species = min(tax_ids, key=species_rank, default=HUMAN)
+        listed = {
+            name: (answer, closeness)
+            for name, (answer, closeness) in self._looked_up(self._without_variants, long_names, tax_ids)
+            if answer.tax_id == first_species and answer.status == "inferred" and answer.why in LISTED_AS
+        }
+        return listed | dict(self._looked_up(self._thesaurus, [name for name in names if name not in listed], tax_ids))
+
+    def _looked_up(
+        self, thesaurus: Thesaurus, names: Sequence[str], tax_ids: Collection[int]
+    ) -> Iterator[tuple[str, tuple[Grounding, Closeness]]]:
         if not names:
-            return found
-        strings, senses = self._thesaurus.look_up(list(map(_unphosphorylated, names)))
+            return
+        strings, senses = thesaurus.look_up(list(map(_unphosphorylated, names)))
         if len(senses.gene):
             for at, meanings in groupby(self._ranked(strings, senses, tax_ids), attrgetter("name")):
-                found[names[at]] = self._chosen(names[at], list(meanings), tax_ids)
-        return found
+                yield names[at], self._chosen(names[at], list(meanings), tax_ids)
 
     def _ranked(self, strings: Strings, senses: Senses, tax_ids: Collection[int]) -> Iterator[_Meaning]:
         """By name; then by group of orthologs, the most promising first; then by species."""
@@ -137,7 +150,9 @@ class SenseChooser:
         if not sound:
             similar = tuple(self._gene_at(meaning.gene) for meaning in meanings[:_MOST_RIVALS])
             return Grounding(name, "unresolved", UNKNOWN, rivals=similar), Closeness.NONE
-        lead = self._ligand(name, sound) or self._listing_just_so(name, sound) or sound[0].lead
+        lead = sound[0].lead
+        if sound[-1].lead != lead:
+            lead = self._ligand(name, sound) or self._listing_just_so(name, sound) or lead
         best = _member(name, [meaning for meaning in sound if meaning.lead == lead], tax_ids)
         symbols = (meaning for meaning in sound if meaning.fit == _SYMBOL and meaning.same_case)
         official = next((meaning for meaning in symbols if self._gene_at(meaning.gene).symbol == name), None)

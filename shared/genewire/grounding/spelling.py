@@ -21,6 +21,7 @@ _LAST_MEMBER_BY_MONTH = {3: 11, 9: 15}  # MARCH11 and SEPT15
 _SPECIES = "|".join(sorted(map(re.escape, BY_NAME.keys() - {"cat"}), key=len, reverse=True))  # CAT is catalase
 _SPECIES_FIRST = re.compile(rf"(?P<species>{_SPECIES}):? (?P<name>.+)", re.IGNORECASE)
 _SPECIES_LAST = re.compile(rf"(?P<name>.+?)(?:,? \(?| in |_)(?P<species>{_SPECIES})\)?", re.IGNORECASE)
+_MAY_NAME_SPECIES = re.compile(_SPECIES)  # much quicker than the two above
 _MIRBASE = re.compile(r"(?!pr[ei])(?P<species>[a-z]{3})[-.](?P<name>(?:mir|let)[-.].+)", re.IGNORECASE)
 _MIRBASE_SPECIES = {"hsa": HUMAN, "mmu": MOUSE, "rno": RAT, "dre": ZEBRAFISH, "dme": FLY} | {
     code: BY_NAME[name]
@@ -83,6 +84,8 @@ def with_species(name: str) -> tuple[str, int] | None:
     """The name proper and the taxon, of such as "mouse p53", "p53 (mouse)" and "mmu-miR-155"."""
     if found := _MIRBASE.fullmatch(name):
         return found["name"], _MIRBASE_SPECIES.get(found["species"].lower(), OTHER_SPECIES)
+    if not _MAY_NAME_SPECIES.search(name.casefold()):
+        return None
     if found := _SPECIES_FIRST.fullmatch(name) or _SPECIES_LAST.fullmatch(name):
         return found["name"], BY_NAME.get(found["species"].casefold(), OTHER_SPECIES)
     return None

@@ -14,6 +14,7 @@ from genewire.lexicon.species import species_rank
 from genewire.numeric.arrays import Strings, load_arrays, save_arrays
 
 _CACHED_TERMS = 50_000
+_CACHED_GENES = 20_000
 
 # A gene's record is a line of tab-separated fields, with _ITEM between the items of a list.
 _ITEM = "\x1f"
@@ -36,6 +37,8 @@ class Catalog:
         """Where each searchable term starts in the records, in the order of the case-folded terms."""
         # Every binary search starts with the same few thousand terms.
         self._folded_term = lru_cache(_CACHED_TERMS)(partial(_folded_term, self._text))
+        self.at = lru_cache(_CACHED_GENES)(partial(_gene_at, self._text, self._offsets, self.gene_ids, self.tax_ids))
+        """The gene at a position in `gene_ids`, by which the lexicon knows it too."""
         self._accessions = arrays.get("accessions", np.zeros(0, "S1"))  # models before 0.3.0 have none
         self._accession_genes = arrays.get("accession_genes", np.zeros(0, np.int32))
 
@@ -135,10 +138,12 @@ class Catalog:
         owners = np.searchsorted(self._records.offsets, starts, side="right") - 1
         return owners, self._records.offsets[owners] == starts
 
-    def at(self, position: int) -> Gene:
-        """The gene at a position in `gene_ids`, by which the lexicon knows it too."""
-        record = str(self._text[self._offsets[position] : self._offsets[position + 1]], "utf-8")
-        return _gene(self.gene_ids.item(position), self.tax_ids.item(position), record)
+
+def _gene_at(
+    text: memoryview, offsets: memoryview, gene_ids: NDArray[np.int32], tax_ids: NDArray[np.int32], position: int
+) -> Gene:
+    record = str(text[offsets[position] : offsets[position + 1]], "utf-8")
+    return _gene(gene_ids.item(position), tax_ids.item(position), record)
 
 
 def _term(text: memoryview, start: int) -> str:
