@@ -26,7 +26,9 @@ def site(tmp_path_factory):
         "<ArticleTitle>Retraction: the Th gene, for tyrosine hydroxylase, in the rat brain.</ArticleTitle>"
         "<AuthorList><Author><CollectiveName>The Editors</CollectiveName></Author></AuthorList>"
         "<PublicationTypeList><PublicationType>Retraction of Publication</PublicationType></PublicationTypeList>"
-        "</Article></MedlineCitation><PubmedData><ArticleIdList><ArticleId IdType='pmc'>PMC99900101</ArticleId>"
+        "</Article></MedlineCitation><PubmedData><History><PubMedPubDate PubStatus='entrez'><Year>2022</Year>"
+        "<Month>3</Month><Day>4</Day></PubMedPubDate></History><ArticleIdList>"
+        "<ArticleId IdType='pmc'>PMC99900101</ArticleId>"
         "</ArticleIdList></PubmedData></PubmedArticle>"
     )
     with serving(home, CHECKOUT / "examples/sample.xml", home / "awkward.xml", home / "notice.xml") as client:

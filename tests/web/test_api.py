@@ -168,7 +168,7 @@ def test_pubtator3s_clients_find_their_fields(site):
     (result,) = site.get("/search/?text=@GENE_25085").json()["results"]
     for answer in (document, result):
         source = [answer[field] for field in ("pmid", "pmcid", "journal", "authors", "date")]
-        assert source == [NOTICE, "PMC99900101", "Invented Letters", ["The Editors"], "2022-01-01T00:00:00Z"]
+        assert source == [NOTICE, "PMC99900101", "Invented Letters", ["The Editors"], "2022-03-04T00:00:00Z"]
     assert (document["_id"], result["_id"]) == (f"{NOTICE}|None", str(NOTICE))
     infons = document["passages"][0]["annotations"][0]["infons"]
     assert infons.items() >= {"normalized_id": 25085, "normalized": [25085], "biotype": "gene", "valid": True}.items()
@@ -198,6 +198,10 @@ def test_an_accession_leads_back_to_its_own_gene(site):
     [
         ("/search/?text=@DISEASE_Asthma", 400, "Only gene searches"),
         ("/search/?text=@GENE_A AND @GENE_B OR @GENE_C", 400, "Only gene searches"),
+        ("/search/?text=@GENE_KRAS AND (@GENE_BRAF OR @GENE_TP53)", 400, "all by AND or all by OR"),
+        ("/search/?text=(@GENE_KRAS", 400, "brackets"),
+        ("/api/articles?since=soon", 422, "since: Value error, 'soon' is not like"),
+        ("/api/articles?year_from=2022&year_to=2020", 400, "is after the last"),
         ("/search/?text=", 400, "Only gene searches"),
         ("/entity/autocomplete/?query=a&concept=chemical", 400, "concept=gene"),
         ("/search/?text=@GENE_BRAF&page=12&size=1000", 400, "Paging ends"),
@@ -226,6 +230,58 @@ def test_what_cannot_be_answered_gets_its_cause(site, url, status, cause):
     answer = site.get(url)
     assert answer.status_code == status
     assert cause in answer.json()["detail"]
+
+
+@pytest.mark.parametrize("path", ["/api/articles", "/api/summary", "/list", "/list.tsv", "/new", "/feed.atom"])
+def test_all_of_the_genes_is_refused_if_one_is_unknown(site, path):
+    answer = site.get(f"{path}?genes=KRAS,BRAF,NOSUCH9&all_genes=true")
+    assert answer.status_code == 400
+    assert "No gene is called 'NOSUCH9'" in html.unescape(answer.text)
+
+
+@pytest.mark.parametrize("path", ["/api/articles?genes=BRCA1&", "/new?", "/feed.atom?genes=BRCA1&", "/genes/672?"])
+def test_since_is_read_as_on_the_command_line(site, path):
+    for since in ("7d", "2020-01-02", "2020-01-02T06:00", "2020-01-02T06:00:00Z"):
+        assert "99900100" in site.get(f"{path}since={since}").text
+    for since in ("0d", "2999-01-02T06:00:00Z"):
+        answer = site.get(f"{path}since={since}")
+        assert answer.status_code == 200
+        assert "99900100" not in answer.text
+
+
+def test_the_last_page_has_the_total(daily):
+    url = "/api/articles?species=mouse&topic=NOT mice&limit=200"
+    page = daily.get(url).json()
+    assert page["total"] == len(page["hits"]) > 0
+    assert daily.get(f"{url}&offset=5000").json()["total"] == page["total"]
+
+
+def test_grounding_takes_a_data_frames_ids_and_names_a_bad_row(site):
+    answers = site.post("/api/ground", json={"names": ["TP53", 7157.0, 7157.5]}).json()
+    assert [answer["gene_id"] for answer in answers] == [7157, 7157, None]
+    assert site.post("/api/ground", json={"names": ["TP53", {}]}).json()["detail"].startswith("names[1]: ")
+
+
+def test_pubtator3s_other_ways_of_asking(site):
+    def found(text):
+        return site.get("/search/", params={"text": text}).json()["results"]
+
+    for text in ("(@GENE_KRAS OR @GENE_BRCA1)", "( (@GENE_KRAS) OR (@GENE_BRCA1) )"):
+        assert found(text) == found("@GENE_KRAS OR @GENE_BRCA1") != []
+    assert found("(@GENE_Su(H) OR @GENE_KRAS)") == found("@GENE_KRAS")
+    export = "/publications/export/pubtator"
+    expected = site.get(f"{export}?pmids=99900001,99900002").text
+    assert expected.count("|t|") == 2
+    assert site.get(f"{export}?pmids=99900001&pmids=99900002").text == expected
+    for pmids in ([99900001, "99900002"], "99900001,99900002"):
+        assert site.post(export, json={"pmids": pmids}).text == expected
+
+
+@pytest.mark.parametrize("filters", ["topic=cancer", "retracted=true"])
+def test_a_feed_needs_no_genes(site, filters):
+    entries = feedparser.parse(site.get(f"/feed.atom?{filters}").content).entries
+    assert len(entries) == site.get(f"/api/articles?{filters}").json()["total"] > 0
+    assert f'href="/feed.atom?{filters}"' in site.get(f"/new?{filters}").text
 
 
 def test_limits_on_a_request(site):
@@ -277,6 +333,14 @@ def test_a_default_feed_is_filled_up_to_100_with_earlier_days(tmp_path):
         with closing(sqlite3.connect(tmp_path / "index.sqlite")) as database, database:
             database.execute("UPDATE assignments SET first_indexed = first_indexed - 3 * 86400 WHERE pmid <= 150")
         assert client.get("/feed.atom?genes=BRCA1").text.count("<entry>") == 100
+
+
+def test_pages_say_when_the_index_is_stale(tmp_path):
+    with serving(tmp_path, CHECKOUT / "examples/sample.xml") as client:
+        assert "is stale" not in client.get("/genes/672").text
+        with closing(sqlite3.connect(tmp_path / "index.sqlite")) as database, database:
+            database.execute("UPDATE model_counts SET model = 'earlier' || model")
+        assert "The index is stale" in client.get("/genes/672").text
 
 
 def test_a_feed_has_the_scheme_of_its_proxy(site):

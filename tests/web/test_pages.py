@@ -147,9 +147,66 @@ def test_pasted_text_is_tagged_and_stays_text(site, visit):
     page.goto("/tag")
     page.locator("textarea").fill(f"</textarea>{AWKWARD_TITLE}")
     apply(page, "Tag")
-    expect(page.locator("article .text")).to_have_text(f"</textarea>{AWKWARD_TITLE}")
+    expect(page.locator("article .text")).to_contain_text(re.compile(r"^</textarea>=HYP.* & BRCA1 mutations"))
+    expect(page.locator("textarea")).to_have_value(f"</textarea>{AWKWARD_TITLE}")
+    expect(page.locator("main script, article b")).to_have_count(0)
     expect(page.locator("article a mark")).to_have_text(["BRCA1"])
     expect(page.locator("#gene-672")).to_contain_text("Names matched")
+
+
+@pytest.mark.parametrize(
+    ("pasted", "shown"),
+    [
+        ("IL-1<i>β</i> and Bcl-x<sub>L</sub> in mice.", "IL-1β and Bcl-xL in mice."),
+        ("<p>Mutations in<i>MLH1</i> &amp; Lepr<db> (P &lt; 0.05).</p>", "Mutations in MLH1 & Lepr<db> (P < 0.05)."),
+    ],
+)
+def test_pasted_text_is_shown_without_its_html(site, visit, pasted, shown):
+    page = visit(site)
+    page.goto("/tag")
+    page.locator("textarea").fill(pasted)
+    apply(page, "Tag")
+    expect(page.locator("article .text")).to_have_text(shown)
+
+
+def test_a_count_leads_to_the_articles_that_it_counts(daily, visit):
+    page = visit(daily)
+    page.goto("/genes/7157")
+    shared = page.locator("aside tr").filter(has_text="KRAS").locator(".number a")
+    count = int(shared.inner_text())
+    with page.expect_navigation():
+        shared.click()
+    assert total(page) == count
+    apply(page)
+    assert total(page) == count
+    assert daily.get(page.get_by_role("link", name="Feed").get_attribute("href")).text.count("<entry>") == count
+    page.goto("/list?genes=TP53,KRAS&all_genes=true")
+    with page.expect_navigation():
+        page.locator(".summary").get_by_role("link", name="TP53", exact=True).click()
+    assert total(page) == count
+
+
+def test_the_search_box_keeps_the_filters(site, visit):
+    page = visit(site)
+    page.goto("/genes/672?topic=cancer&retracted=false&since=7d")
+    apply(page)
+    box = page.get_by_role("combobox", name="Gene")
+    box.fill("KRAS")
+    page.get_by_role("option", name="KRAS human").first.click()
+    page.wait_for_url("**/genes/3845?*")
+    box.fill("BRCA1")
+    apply(page, "Search")
+    page.get_by_role("row").filter(has_text="human").get_by_role("link").first.click()
+    page.wait_for_url("**/genes/672?*")
+    assert parse_qs(urlsplit(page.url).query) == {"topic": ["cancer"], "retracted": ["false"], "since": ["7d"]}
+
+
+def test_pages_do_not_mislead(site):
+    assert "take the first of these" not in site.get("/find?q=BRAC1").text
+    assert "take the first of these" in site.get("/find?q=BRCA1").text
+    assert "Which “TP53”?" in site.get("/genes/TP53", follow_redirects=True).text
+    for path in ("/genes/672?", "/new?", "/list?genes=BRCA1&"):
+        assert "NLM adds MeSH headings" in site.get(f"{path}mesh=breast cancer").text
 
 
 def test_markup_in_titles_and_queries_stays_text(site, visit):
@@ -279,6 +336,12 @@ def test_a_pasted_table_keeps_every_row_in_its_page_link_and_download(site, visi
         ("www.ncbi.nlm.nih.gov/pubmed/99900001", "Record at NCBI"),
         ("22663011", "PMID 22663011 is not in this index"),
         ("pmid 672", "PMID 672 is not in this index"),
+        ("99900001 22663011", "PMID 22663011 is not in this index"),
+        ("PMIDs: 99900100, 672", AWKWARD_TITLE),
+        ("672 675", "Each name"),
+        ("https://www.ncbi.nlm.nih.gov/gene/672", "NCBI Gene 672"),
+        ("https://doi.org/10.1000/xyz123", "cannot be searched by DOI"),
+        ("PMC99900101", "cannot be searched by DOI or PMCID"),
         ("672", "NCBI Gene 672"),
         ("RNF53", "RNF53 is taken as BRCA1"),
         ("mouse p53", "Trp53"),
@@ -326,4 +389,6 @@ def test_every_page_fits_and_credits_nlm(site, visit, width, font_size):
         )
         assert page.locator("html").evaluate("html => html.scrollWidth") <= width, url
         expect(page.get_by_role("button", name="Search")).to_be_in_viewport(ratio=1)
+        for box in page.get_by_role("checkbox").all():
+            assert box.bounding_box()["width"] >= font_size
         expect(page.locator("body")).to_have_css("font-size", f"{font_size}px")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from typing import Any, get_args
@@ -70,12 +70,12 @@ def _tax_ids(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> 
 def _moment(_: click.Context, __: click.Parameter, value: str | None) -> datetime | None:
     if value is None:
         return None
+    from genewire.search.moments import as_moment
+
     try:
-        if value.endswith("d"):
-            return datetime.now().astimezone() - timedelta(days=int(value[:-1]))
-        return datetime.fromisoformat(value)
-    except (ValueError, OverflowError):
-        raise click.BadParameter(f"{value!r} is not like 2025-01-31, 2025-01-31T06:00 or 7d") from None
+        return as_moment(value)
+    except GenewireError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def species(purpose: str, name: str = "species") -> Callable[[Callback], Callback]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel, Field, StrictInt
+from pydantic import BaseModel, Field, StrictFloat, StrictInt
 
 from genewire.documents.article import Article
 from genewire.errors import GenewireError
@@ -107,7 +107,7 @@ class Names(InSpecies):
 
 
 class PostedNames(InSpecies):
-    names: list[str | StrictInt | None]
+    names: list[str | StrictInt | StrictFloat | None]
 
 
 class GeneArticles(Paging, Narrowing, InSpecies):

@@ -53,8 +53,13 @@ def health(index: TheIndex) -> dict[str, str]:
 
 
 def _field(location: Sequence[str | int]) -> str:
-    """A location may end in a position, in a list or in malformed JSON."""
-    return next(part for part in reversed(location) if isinstance(part, str))
+    """Such as `names[3]`. A location starts with the request's part, and may end in the type that was tried."""
+    match location:
+        case (_, str(name), int(position), *_):
+            return f"{name}[{position}]"
+        case (_, str(name), *_):
+            return name
+    return str(location[0])
 
 
 def _error(request: Request, error: Exception) -> Response:

@@ -16,7 +16,7 @@ def example(url: str, **body: object) -> dict[str, Any]:
 
 def curl_command(operation: dict[str, Any], base_url: str, pmid: int | str) -> str:
     url, body = operation[_KEY]["url"], operation[_KEY]["body"]
-    words = ["curl", base_url.rstrip("/") + url.replace(PMID, str(pmid))]
+    words = ["curl", base_url.rstrip("/") + url]
     if body:
         words += ["-H", "Content-Type: application/json", "-d", json.dumps(body, ensure_ascii=False)]
-    return shlex.join(words)
+    return shlex.join(word.replace(PMID, str(pmid)) for word in words)

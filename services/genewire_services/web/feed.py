@@ -13,6 +13,7 @@ from genewire.formats.bioc import xml_safe
 from genewire.lexicon.species import species_name
 from genewire.search import Index
 from genewire.search import Query as IndexQuery
+from genewire.search.moments import as_moment
 from genewire_services.web.examples import example
 from genewire_services.web.links import FEED, feed_link
 from genewire_services.web.parameters import MAX_OFFSET, ListFilters, TheIndex
@@ -39,11 +40,13 @@ class FeedFilters(ListFilters):
 
 @router.get(FEED, response_class=Response, openapi_extra=example(f"{FEED}?genes=BRCA1,BRCA2"))
 def feed(request: Request, index: TheIndex, filters: Annotated[FeedFilters, Query()]) -> Response:
-    """The articles last indexed for `genes` or a `species`. A revision changes neither an entry's ID nor its date."""
+    """The articles last indexed under these filters. A revision changes neither an entry's ID nor its date."""
     asked = filters.ask(index, filters.order)
     found = asked.found
     if not feed_link(filters, found):
-        raise HTTPException(400, " ".join(found.problems()) or "A feed needs ?genes=A,B or ?species=NAME.")
+        raise HTTPException(
+            400, " ".join(found.problems()) or "A feed needs ?genes=A,B, ?species=NAME or another filter."
+        )
     query = replace(asked.query, since=filters.since or _EVER)
     newest = next((hit.first_indexed for hit in index.search(query, limit=1).hits), None)
     wanted = filters.limit or max(_in_window(index, query, newest), FEWEST_ENTRIES)
@@ -68,9 +71,9 @@ def _in_window(index: Index, query: IndexQuery, newest: datetime | None) -> int:
     if newest is None:
         return 0
     start = newest - WINDOW
-    return index.count(query if query.since and query.since > start.date() else replace(query, since=start))
+    return index.count(replace(query, since=max(start, as_moment(query.since or start))))
 
 
 def _subject(names: list[str]) -> str:
     others = len(names) - _NAMES_IN_TITLE
-    return ", ".join(names[:_NAMES_IN_TITLE]) + (f" and {others} more" if others > 0 else "")
+    return ", ".join(names[:_NAMES_IN_TITLE] or ["any gene"]) + (f" and {others} more" if others > 0 else "")

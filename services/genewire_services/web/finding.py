@@ -3,18 +3,21 @@
 import re
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
+from pydantic import Field
 
 from genewire.documents.records import whole_number
+from genewire.grounding.groundings import UNKNOWN
+from genewire.search import Index
 from genewire_services.web.links import link
-from genewire_services.web.parameters import TheIndex
+from genewire_services.web.parameters import Narrowing, TheIndex
 from genewire_services.web.rendering import render
 
 _CALLED_A_PMID = re.compile(
     r"""
     (?:
-        (?:pmid|pubmed(?:\ id)?) [\s:]*
+        (?:pmids?|pubmed(?:\ id)?) [\s:]*
       | (?:https?://)? (?:www\.)?
         (?: pubmed\.ncbi\.nlm\.nih\.gov | ncbi\.nlm\.nih\.gov/(?:m/)?pubmed | pubmed\.gov
           | europepmc\.org/(?:article|abstract)/med ) /
@@ -23,6 +26,12 @@ _CALLED_A_PMID = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_GENE_ADDRESS = re.compile(
+    r"(?:https?://)?(?:www\.)?ncbi\.nlm\.nih\.gov/(?:datasets/)?gene/(?:\?term=)?([0-9]{1,18})/?(?:[?#].*)?",
+    re.IGNORECASE,
+)
+_DOI_OR_PMCID = re.compile(r"(?:^|doi[\s:]*|doi\.org/)10\.[0-9]{4,9}/\S|\bPMC[0-9]{4,}", re.IGNORECASE)
+_LIST_ITEM = re.compile(r"(?:pmids?[\s:]*)?[^\s,;]+", re.IGNORECASE)
 _USUAL_PMIDS = range(1_000_000, 100_000_000)
 """Few gene IDs have seven or eight digits, and most PMIDs do."""
 _SIMILAR_GENES = 12
@@ -30,27 +39,56 @@ _SIMILAR_GENES = 12
 router = APIRouter()
 
 
-@router.get("/find")
-def find(request: Request, index: TheIndex, q: Annotated[str, Query(max_length=20_000)] = "") -> Response:
-    typed = q.strip()
-    if not typed:
-        return _see("/")
-    if called := _CALLED_A_PMID.fullmatch(typed):
-        return _see(f"/articles/{int(called[1])}")
+class Sought(Narrowing):
+    q: str = Field("", max_length=20_000)
 
+
+@router.get("/genes/{name}")
+def gene_by_name(name: str, filters: Annotated[Narrowing, Query()]) -> Response:
+    return _see("/find", filters, q=name)
+
+
+@router.get("/find")
+def find(request: Request, index: TheIndex, filters: Annotated[Sought, Query()]) -> Response:
+    """The filters are those of the page on which the box was used, and go on to the next."""
+    typed = filters.q.strip()
+    if not typed:
+        return RedirectResponse("/", 303)
+    if called := _CALLED_A_PMID.fullmatch(typed):
+        return _see(f"/articles/{int(called[1])}", filters)
+    if address := _GENE_ADDRESS.fullmatch(typed):
+        return _see(f"/genes/{int(address[1])}", filters)
+    if _DOI_OR_PMCID.search(typed):
+        raise HTTPException(404, "The index cannot be searched by DOI or PMCID. Give the article's PMID.")
+    if pmids := _several_pmids(typed):
+        articles = {article.pmid: article for article in index.articles(pmids)}
+        return render(request, "pmids.html", filters=filters, pmids=pmids, articles=articles)
+    return _by_name(request, index, typed, filters)
+
+
+def _several_pmids(typed: str) -> list[int]:
+    """Empty unless the text is a list of numbers that are called PMIDs, or that all look like them."""
+    items = _LIST_ITEM.findall(typed)
+    called = [_CALLED_A_PMID.fullmatch(item) for item in items]
+    numbers = [whole_number(match[1] if match else item) or 0 for item, match in zip(items, called, strict=True)]
+    are_pmids = all(numbers) and (any(called) or all(number in _USUAL_PMIDS for number in numbers))
+    return list(dict.fromkeys(numbers)) if are_pmids and len(numbers) > 1 else []
+
+
+def _by_name(request: Request, index: Index, typed: str, filters: Narrowing) -> Response:
     grounder = index.model.grounder
     found = grounder.resolve(typed)
     if len(found.rows) != 1 or found.rows[0].parts:
-        return _see(link("/list", genes=typed))
+        return _see("/list", filters, genes=typed)
     (named,) = found.rows
     genes = [named.gene, *named.rivals] if named.gene else []
     pmid = whole_number(typed)
     article = index.article(pmid) if pmid else None
     lacks_article = pmid is not None and not article and (pmid in _USUAL_PMIDS or not genes)
     if article and not genes:
-        return _see(f"/articles/{article.pmid}")
+        return _see(f"/articles/{article.pmid}", filters)
     if len(genes) == 1 and not article and not lacks_article:
-        return _see(link(f"/genes/{genes[0].gene_id}", q=typed if named.note() else None))
+        return _see(f"/genes/{genes[0].gene_id}", filters, q=typed if named.note() else None)
 
     choices = genes or ([] if pmid else grounder.complete(typed, _SIMILAR_GENES))
     return render(
@@ -58,13 +96,15 @@ def find(request: Request, index: TheIndex, q: Annotated[str, Query(max_length=2
         "choice.html",
         status=200 if choices else 404,
         typed=typed,
+        filters=filters,
         named=named,
+        cause=named.why if named.status == "unresolved" and named.why != UNKNOWN and not pmid else "",
         choices=choices,
-        counts=index.counts([gene.gene_id for gene in choices]),
+        counts=index.counts([gene.gene_id for gene in choices], filters.query()),
         article=article,
         lacks_article=lacks_article,
     )
 
 
-def _see(url: str) -> Response:
-    return RedirectResponse(url, 303)
+def _see(path: str, filters: Narrowing, **others: str | None) -> Response:
+    return RedirectResponse(link(path, **others, **filters.kept), 303)

@@ -1,6 +1,7 @@
 """What a page's form shows: the request as it was typed, so that a refused one can be corrected."""
 
 from contextlib import suppress
+from datetime import date
 
 from fastapi import Request
 from pydantic import TypeAdapter, ValidationError
@@ -26,6 +27,12 @@ class Typed:
         with suppress(ValidationError):
             return str(_BOOLEAN.validate_python(self.text(name))).lower()
         return self.text(name)
+
+    def fits_date_field(self, name: str) -> bool:
+        text = self.text(name)
+        with suppress(ValueError):
+            return not text or date.fromisoformat(text).isoformat() == text
+        return False
 
     def species(self) -> str:
         """The taxonomy ID, if one species was named."""

@@ -27,6 +27,6 @@ def list_link(path: str, filters: ListFilters, found: GeneList, **others: Any) -
 
 def feed_link(filters: ListFilters, found: GeneList) -> str | None:
     """By ID, so that a later model cannot take a name for another gene. None if there is nothing to follow."""
-    if not found.gene_ids and (filters.genes or not filters.species):
+    if not found.gene_ids and (filters.genes or not (filters.species or filters.kept)):
         return None
     return list_link(FEED, filters, found, genes=",".join(map(str, found.gene_ids)))

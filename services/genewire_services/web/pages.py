@@ -10,9 +10,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from pydantic import Field
 
-from genewire.documents.records import whole_number
+from genewire import limits
 from genewire.models.article_tagging import explain_article
 from genewire.search import Query as IndexQuery
+from genewire.search.moments import as_moment
 from genewire.search.search_results import Results
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE
 from genewire_services.web.examples import curl_command
@@ -27,6 +28,7 @@ router = APIRouter()
 
 class GeneFilters(Paging, Narrowing):
     q: str = Field("", max_length=20_000, description="What was typed in the search box, if that led here.")
+    also: list[int] = Field([], max_length=limits.GENE_LIST_NAMES, description="Other genes that an article must have.")
 
 
 @router.get("/")
@@ -34,11 +36,13 @@ def home(request: Request) -> Response:
     return render(request, "home.html")
 
 
-@router.get("/genes/{gene_id}")
+@router.get("/genes/{gene_id:int}")
 def gene(request: Request, index: TheIndex, gene_id: int, filters: Annotated[GeneFilters, Query()]) -> Response:
     shown = known_gene(index, gene_id)
     grounder = index.model.grounder
-    query = filters.query(genes=[gene_id], order=filters.order or "relevance")
+    others = [known_gene(index, other) for other in filters.also]
+    genes = [gene_id, *filters.also]
+    query = filters.query(genes=genes, all_genes=bool(others), order=filters.order or "relevance")
     results = index.search(query, limit=filters.limit, offset=filters.offset)
     taken = [named.note() for named in grounder.ground([filters.q]) if named.gene == shown and named.note()]
     return render(
@@ -46,10 +50,11 @@ def gene(request: Request, index: TheIndex, gene_id: int, filters: Annotated[Gen
         "gene.html",
         gene=shown,
         notes=taken + index.notes(query),
-        feed=link(FEED, genes=shown.gene_id, **filters.kept),
+        others=others,
+        feed=link(FEED, genes=",".join(map(str, genes)), all_genes=bool(others) or None, **filters.kept),
         orthologs=grounder.orthologs(shown.gene_id),
         overview=index.overview(query, limit=_NEIGHBOURS, sample=NAMED_WITH_SAMPLE),
-        **_listing(filters, results, partial(link, request.url.path, **filters.kept)),
+        **_listing(filters, results, partial(link, request.url.path, also=filters.also, **filters.kept)),
     )
 
 
@@ -75,6 +80,7 @@ def new(request: Request, index: TheIndex, filters: Annotated[Filters, Query()])
         request,
         "new.html",
         since=since,
+        start=f"{as_moment(since):%Y-%m-%d %H:%M}".removesuffix(" 00:00"),
         found=asked.found,
         notes=asked.notes,
         feed=feed_link(filters, asked.found),
@@ -112,7 +118,7 @@ def error_page(request: Request, status: int, message: str) -> Response:
     refused = partial(render, request, status=status, error=message)
     if path in ("/new", "/list", "/tag"):
         return refused(f"{path[1:]}.html", since=None)
-    if gene_id := whole_number(request.path_params.get("gene_id", "")):
+    if gene_id := request.path_params.get("gene_id"):
         with suppress(HTTPException):
             return refused("gene.html", gene=known_gene(index, gene_id))
     return refused("error.html")

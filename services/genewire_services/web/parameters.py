@@ -1,7 +1,6 @@
 """What the routes take from a request. Each route declares only the parameters that it heeds."""
 
 from dataclasses import dataclass
-from datetime import date
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
@@ -15,6 +14,7 @@ from genewire.grounding.groundings import GeneList
 from genewire.lexicon.gene import Gene
 from genewire.models.article_tagging import tag_text
 from genewire.search import Index, Query
+from genewire.search.moments import as_moment
 from genewire.search.query import Order
 
 MAX_OFFSET = 10_000
@@ -73,7 +73,18 @@ class Narrowing(Confidence):
         "", max_length=2000, description='In the title or abstract: words, "phrases", OR, NOT and a trailing *.'
     )
     mesh: str = Field("", max_length=200, description="A MeSH heading, or one of its entry terms.")
-    since: date | None = Field(None, description="New on or after this day (UTC).")
+    since: str | None = Field(None, description="New since 2025-01-31 or 2025-01-31T06:00 (UTC), or in the last 7d.")
+
+    @field_validator("since")
+    @classmethod
+    def _is_a_moment(cls, since: str | None) -> str | None:
+        """It stays text, so that 7d in a link or a feed goes on meaning the last week."""
+        try:
+            if since is not None:
+                as_moment(since)
+        except GenewireError as error:
+            raise ValueError(str(error)) from None
+        return since
 
     @property
     def kept(self) -> dict[str, Any]:
@@ -114,13 +125,15 @@ class ListFilters(Narrowing, InSpecies):
         return genes if any(map(str.strip, genes)) else []
 
     def ask(self, index: Index, order: Order = "relevance") -> Asked:
-        """Names that do not resolve are left out of the query, and are the caller's to report."""
+        """Unless all must match, names that do not resolve are left out, and are the caller's to report."""
         tax_ids = self.tax_ids(index)
         found = index.model.grounder.resolve(self.genes[0] if len(self.genes) == 1 else self.genes, tax_ids)
         if len({row.name for row in found.rows}) > limits.GENE_LIST_NAMES:
             raise GenewireError(f"the gene list is over the limit of {limits.GENE_LIST_NAMES:,} names")
         if self.genes and not found.rows:
             raise GenewireError("the gene list holds no names")
+        if self.all_genes and (problems := found.problems()):
+            raise GenewireError(" ".join([*problems, "To ask for all of the genes, correct or remove such names."]))
         gene_ids = found.gene_ids if self.genes else None
         query = self.query(genes=gene_ids, species=tax_ids, all_genes=self.all_genes, order=order)
         return Asked(found, query, [*found.notes(), *index.notes(query)])

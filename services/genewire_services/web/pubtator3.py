@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
-from pydantic import Field
+from pydantic import ConfigDict, Field, field_validator
 
 from genewire.documents.concepts import GENE_PREFIX
 from genewire.documents.records import whole_number
@@ -30,9 +30,18 @@ class FromClient(Parameters):
 
 
 class Export(FromClient):
-    pmids: str = Field("", description=f"Up to {MAX_PMIDS:,}, separated by commas.")
+    pmids: list[str] = Field([], description=f"Up to {MAX_PMIDS:,}: separated by commas, or one to a parameter.")
     full: bool = Field(False, description="Gives what there is, which is the title and the abstract.")
     concepts: str = "gene"
+
+
+class PostedExport(Export):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @field_validator("pmids", mode="before")
+    @classmethod
+    def _as_list(cls, given: object) -> object:
+        return given if isinstance(given, list) else [given]
 
 
 class Autocomplete(FromClient):
@@ -61,7 +70,7 @@ def export(index: TheIndex, layout: str, given: Annotated[Export, Query()]) -> R
         raise HTTPException(400, f"The format must be one of {', '.join(_EXPORTS)}.")
     if "gene" not in given.concepts.lower():
         raise HTTPException(400, "Only genes are supported, not other concepts.")
-    numbers = [whole_number(pmid) or 0 for pmid in given.pmids.split(",") if pmid.strip()]
+    numbers = [whole_number(pmid) or 0 for pmid in ",".join(given.pmids).split(",") if pmid.strip()]
     if not 0 < len(numbers) <= MAX_PMIDS or not all(numbers):
         raise HTTPException(400, f"pmids must be 1 to {MAX_PMIDS} numbers, separated by commas.")
     articles = index.articles(list(dict.fromkeys(numbers)))
@@ -71,6 +80,16 @@ def export(index: TheIndex, layout: str, given: Annotated[Export, Query()]) -> R
         return as_json({"PubTator3": layouts.documents(articles)})
     output = OUTPUTS[layout]
     return Response(b"".join(output.write([articles])), headers=HEADERS, media_type=output.media_type)
+
+
+@router.post(
+    "/publications/export/{layout}",
+    response_class=Response,
+    openapi_extra=example("/publications/export/biocjson", pmids=[PMID]),
+)
+def export_posted(index: TheIndex, layout: str, given: PostedExport) -> Response:
+    """The same, with the parameters as JSON."""
+    return export(index, layout, given)
 
 
 @router.get("/entity/autocomplete/", openapi_extra=example("/entity/autocomplete/?query=BRAF&concept=gene"))
@@ -98,11 +117,13 @@ def autocomplete(index: TheIndex, given: Annotated[Autocomplete, Query()]) -> Re
 @router.get("/search/", openapi_extra=example("/search/?text=@GENE_BRAF&size=5"))
 def search(index: TheIndex, given: Annotated[Search, Query()]) -> Response:
     """The articles on genes. `notes` says which gene was taken for a name that is not exact."""
-    words = given.text.split()
+    words = _without_brackets(given.text)
     joins = {word.upper() for word in words[1::2]}
     terms = [re.fullmatch(r"@GENE_(.+)", word, re.IGNORECASE) for word in words[::2]]
     if len(words) % 2 == 0 or not all(terms) or not (joins <= {"AND"} or joins <= {"OR"}):
-        raise HTTPException(400, "Only gene searches are supported: @GENE_BRAF, or several joined by AND or by OR.")
+        raise HTTPException(
+            400, "Only gene searches are supported: @GENE_BRAF, or several joined all by AND or all by OR."
+        )
     if given.sort not in _ORDERS or given.filters != "{}" or given.sections:
         raise HTTPException(400, f"filters and sections are not supported, and sort must be {' or '.join(_ORDERS)}.")
     offset = (given.page - 1) * given.size
@@ -126,6 +147,17 @@ def search(index: TheIndex, given: Annotated[Search, Query()]) -> Response:
             "notes": index.notes(query),
         }
     )
+
+
+def _without_brackets(text: str) -> list[str]:
+    """With one kind of operator, brackets change nothing. Those in a symbol, as in Su(H), stay."""
+    if text.count("(") != text.count(")"):
+        raise HTTPException(400, "The search's brackets do not pair up.")
+    words = []
+    for word in re.sub(r"(?<![^\s(])\(", " ", text).split():
+        closing = max(word.count(")") - word.count("("), 0)
+        words.append(word.removesuffix(")" * closing))
+    return list(filter(None, words))
 
 
 def unsupported(_: Request) -> Response:

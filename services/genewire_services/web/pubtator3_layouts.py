@@ -28,13 +28,20 @@ def search_results(hits: Sequence[Hit]) -> list[dict[str, object]]:
     ]
 
 
+def _date(article: Article) -> str | None:
+    """The day of publication is not kept. That on which the article entered PubMed is near it, if in the same year."""
+    if article.entry_date and article.year in (None, article.entry_date.year):
+        return f"{article.entry_date}T00:00:00Z"
+    return f"{article.year}-01-01T00:00:00Z" if article.year else None
+
+
 def _source(article: Article) -> dict[str, object]:
     return {
         "pmid": article.pmid,
         "pmcid": article.pmcid or None,
         "journal": article.journal,
         "authors": [article.first_author] if article.first_author else [],
-        "date": f"{article.year}-01-01T00:00:00Z" if article.year else None,
+        "date": _date(article),
         "doi": article.doi,
         "retracted": article.retracted,
     }

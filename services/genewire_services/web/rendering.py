@@ -1,5 +1,7 @@
 """Templates and JSON. Everything that a template inserts is escaped."""
 
+from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +9,8 @@ import msgspec
 from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from genewire.documents.article import Article
+from genewire.documents.article import Article, Mention
+from genewire.formats import markup
 from genewire.lexicon.species import species_name
 from genewire_services.web.forms import Typed
 from genewire_services.web.links import link
@@ -25,6 +28,22 @@ def standing(article: Article) -> str:
     return "[Retracted] " if article.retracted else "[Retraction notice] " if article.retraction_notice else ""
 
 
+def pasted_pieces(article: Article, start: int, end: int) -> Iterator[tuple[str, Mention | None]]:
+    """As `Article.pieces`, without the HTML that pasted text may hold."""
+    whole = article.text[start:end]
+    replacements = deque(markup.replacements(whole))
+    piece_end = position = 0
+    for text, mention in article.pieces(start, end):
+        piece_end += len(text)
+        shown = []
+        while replacements and replacements[0][0] < piece_end:
+            first, last, replacement = replacements.popleft()
+            shown += [whole[position:first], replacement]
+            position = last
+        yield "".join([*shown, whole[position:piece_end]]), mention
+        position = max(position, piece_end)
+
+
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -34,7 +53,7 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters |= {"species": species_name, "count": "{:,}".format, "standing": standing}
-templates.globals |= {"link": link, "too_deep": TOO_DEEP}
+templates.globals |= {"link": link, "pasted_pieces": pasted_pieces, "too_deep": TOO_DEEP}
 
 
 def render(request: Request, template: str, *, status: int = 200, **values: Any) -> Response:
@@ -43,6 +62,8 @@ def render(request: Request, template: str, *, status: int = 200, **values: Any)
         "path": request.url.path,
         "form": Typed(request),
         "coverage": index.coverage(),
+        "stale_notice": index.stale_notice(),
+        "kept": values["filters"].kept if "filters" in values else {},
         "cutoff": index.model.cutoff,
         "known_species": index.model.grounder.species,
         "feed": None,

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from genewire.errors import GenewireError
+from genewire.index.term_variants import variants
 from genewire.index.terms import TITLE_MARK, words
 
 MAX_CHARACTERS = 2000
@@ -161,7 +162,8 @@ def _operand(tokens: deque[str | Phrase], depth: int) -> Expression:
         raise ValueError("a word is missing at its end")
     if isinstance(token := tokens.popleft(), str):
         raise ValueError(f"a word is missing before {token}")
-    return token
+    ways = tuple(map(Phrase, variants(token.terms)))
+    return AnyOf(ways) if len(ways) > 1 else token
 
 
 def _take(tokens: deque[str | Phrase], wanted: str) -> bool:

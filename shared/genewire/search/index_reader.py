@@ -94,7 +94,8 @@ class Index:
         with self._engine.connect() as connection:
             pmids, total = ranking.rank(connection, selection, offset + limit + 1)
             hits = self._hits(connection, selection, pmids[offset : offset + limit])
-        return Results(hits, total, len(pmids) > offset + limit, list(selection.notes))
+        more = len(pmids) > offset + limit
+        return Results(hits, total if more else len(pmids), more, list(selection.notes))
 
     def hits(self, query: Asked, *, limit: int | None = None, offset: int = 0) -> Iterator[list[Hit]]:
         """As `search`, but in batches and by default to the end."""

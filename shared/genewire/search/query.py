@@ -5,9 +5,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime, time
+from datetime import date
 from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -21,6 +21,7 @@ from genewire.index.bulk import among
 from genewire.index.expressions import AllOf, AnyOf, Expression, Phrase
 from genewire.index.schema import NEVER_NEW, assignments, concept_assignments
 from genewire.index.terms import concept_term, heading_term
+from genewire.search.moments import as_moment
 
 Order = Literal["relevance", "newest", "indexed"]
 Condition = ColumnElement[bool]
@@ -56,8 +57,8 @@ class Query:
     """Words of the title or abstract, with "phrases", OR, NOT, brackets and a trailing *."""
     mesh: str = ""
     """A MeSH heading, or one of its entry terms."""
-    since: date | None = None
-    """Only articles that became new on or after this day (UTC), or datetime."""
+    since: date | str | None = None
+    """Only articles that became new on or after this day (UTC) or datetime; as text, also "7d" for a week ago."""
     order: Order = "relevance"
 
     def __post_init__(self) -> None:
@@ -66,6 +67,12 @@ class Query:
                 several = isinstance(value, Iterable) and not isinstance(value, str)
                 object.__setattr__(self, name, tuple(value) if several else (value,))
         object.__setattr__(self, "concepts", tuple(map(_concept_group, self.concepts)))
+        if self.since is not None and not isinstance(self.since, date):
+            object.__setattr__(self, "since", as_moment(self.since))
+        if not all(year is None or isinstance(year, Real) for year in (self.year_from, self.year_to)):
+            raise GenewireError("year_from and year_to must be numbers")
+        if self.year_from and self.year_to and self.year_from > self.year_to:
+            raise GenewireError(f"the first year, {self.year_from}, is after the last, {self.year_to}")
         if self.order not in get_args(Order):
             raise GenewireError(f"unknown order {self.order!r}: choose from {', '.join(get_args(Order))}")
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
@@ -138,11 +145,8 @@ class Selection:
 
     @property
     def since(self) -> float | None:
-        moment = self.query.since
-        if moment is None:
-            return None
-        moment = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
-        return max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), NEVER_NEW + 1)
+        since = self.query.since
+        return None if since is None else max(as_moment(since).timestamp(), NEVER_NEW + 1)
 
     @cached_property
     def required(self) -> list[tuple[Table, Sequence[int]]]:

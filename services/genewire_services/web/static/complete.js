@@ -1,6 +1,7 @@
 // Completes the search box. Without it the box still works, through the page that shows the choice.
 const box = document.querySelector("header input");
 const list = document.querySelector("#completions");
+const filters = new URLSearchParams([...new FormData(box.form)].filter(([name]) => name !== box.name));
 let chosen = -1;
 
 function show(genes) {
@@ -13,6 +14,7 @@ function show(genes) {
     const synonym = !starts(gene.symbol) && gene.synonyms.find(starts);
     option.append(symbol, " ", [gene.species, synonym && `also ${synonym}`, gene.name].filter(Boolean).join(" · "));
     Object.assign(option, {href: `/genes/${gene.gene_id}`, id: `option-${gene.gene_id}`, role: "option", tabIndex: -1});
+    option.search = filters;
     return option;
   }));
   list.hidden = !genes.length;
