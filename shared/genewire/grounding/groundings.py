@@ -16,6 +16,9 @@ Status = Literal["exact", "inferred", "ambiguous", "several", "unresolved", "dat
 COLUMNS = ("name", "status", "id", "gene_id", "symbol", "tax_id", "species", "rivals", "why")
 
 UNKNOWN = "no gene has this name"
+LISTED_AS = ("the official symbol, spelt another way", "the full name", "a synonym", "another of its names")
+"""Why a name was taken for a gene that lists it."""
+NEAR_MISS = "close to one of its names"
 
 _SHOWN_RIVALS = 6
 _SHOWN_CAUSES = 3
@@ -138,6 +141,13 @@ class GeneList:
         blanks = sum(row.status == "blank" for row in self.rows)
         without_name = [f"There is no name in {counted(blanks, 'row')}."] if blanks else []
         return [*self.remarks, *without_name, *dict.fromkeys(filter(None, (row.note() for row in self.rows)))]
+
+    def species_left_out(self, tax_ids: Iterable[int]) -> list[str]:
+        """A sentence if some of the species asked for have none of the genes."""
+        taken = {match.gene.tax_id for match in self.matches}
+        lacking = " or ".join(species_name(taxon) for taxon in tax_ids if taxon not in taken)
+        advice = "A name means one gene; include orthologs to search for it in other species too."
+        return [f"No {lacking} gene is searched for. {advice}"] if taken and lacking else []
 
     def problems(self) -> list[str]:
         """A sentence for each kind of entry that was left out."""
