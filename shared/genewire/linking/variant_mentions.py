@@ -20,7 +20,7 @@ from genewire.lexicon.variant_notation import (
 )
 from genewire.mentions.reading import Reading
 from genewire.numeric.ragged import Array, among
-from genewire.text.keys import HAS_DIGIT
+from genewire.text.keys import HAS_DIGIT, INNER_UPPER
 from genewire.text.sentences import sentence_starts
 from genewire.text.tokens import Tokens
 
@@ -41,27 +41,13 @@ _BEFORE, _AFTER = 10, 18
 """How many tokens a variant may reach from a telling word."""
 
 _ABOUT_VARIANTS = (
-    *(
-        "mutati",
-        "Mutati",
-        "utant",
-        "utated",
-        "utagen",
-        "ariant",
-        "olymorph",
-        "llele",
-        "llelic",
-        "genotyp",
-        "ubstitut",
-        "SNP",
-    ),
-    *("missense", "aplotyp", "zygo", "nock-in", "nockin"),
+    "mutat Mutat utant utagen ariant olymorph llele llelic genotyp ubstitut SNP missense aplotyp zygo nock-in nockin"
 )
 """Stems, most without their first letter, which may be a capital."""
 _OF_CELLS = re.compile(
     r"\)?(?: (?:human|breast|cancer|tumou?r|glioma|glioblastoma)){0,3} (?:cell|strain|xenograft|mice)"
 )
-_OF_A_VIRUS = ("virus", "viral", "SARS", "HIV", "HBV", "HCV")
+_OF_A_VIRUS = "virus viral SARS HIV HBV HCV"
 _GLUED = re.compile(r"\b[A-Za-z0-9]{1,20}?([A-Z][1-9]\d{1,3}[A-Z]|F508del|(?:Δ|[Dd]elta)F508)\b")
 _ONE_DIGIT = re.compile(r"\D+\d\D+")
 _CALLED_ONE = re.compile(" (?:mutation|mutant|variant|substitution|polymorphism)")
@@ -99,15 +85,15 @@ _EQUATES = re.compile(
 )
 
 
-def _has_any(text: str, stems: tuple[str, ...]) -> bool:
-    return any(stem in text for stem in stems)
+def _has_any(text: str, stems: str) -> bool:
+    return any(stem in text for stem in stems.split())
 
 
 def _telling_tokens(tokens: Tokens) -> Array:
     keys, letters, offsets = tokens.keys, tokens.letters.tobytes().decode("latin-1"), tokens.letter_offsets.tolist()
-    numbered = ((keys.traits & HAS_DIGIT > 0) & (keys.length > 2)).nonzero()[0]
+    marked = ((keys.traits & (HAS_DIGIT | INNER_UPPER) > 0) & (keys.length > 2)).nonzero()[0]
     telling = among(keys.key, _ALONE)
-    telling[numbered] = [bool(_TELLING_WORD.fullmatch(letters, offsets[w], offsets[w + 1])) for w in numbered.tolist()]
+    telling[marked] = [bool(_TELLING_WORD.fullmatch(letters, offsets[w], offsets[w + 1])) for w in marked.tolist()]
     found = [telling[tokens.word].nonzero()[0]]
     for in_alphabet in (among(keys.key, _RESIDUES), among(keys.cased, _BASES)):
         token = in_alphabet[tokens.word].nonzero()[0]
