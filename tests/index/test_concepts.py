@@ -266,9 +266,9 @@ def test_rescoring_waits_for_the_tag_workers_of_an_earlier_release(home):
     home.run("a", ARTICLES)
     home.release("second")
     convergence = Convergence(replace(home.settings, broker="redis://localhost"), home.engine)
-    with writing(home.engine) as connection:
-        jobs.heartbeat(connection, "worker", "tag", home.model.version)
     for stamp, queued in (("first", 0), ("second", 3)):
         with writing(home.engine) as connection:
-            connection.execute(update(schema.workers).values(rules=stamp))
+            home.release(stamp)
+            jobs.heartbeat(connection, "worker", "tag", home.model.version)
+        home.release("second")
         assert convergence.advance() == queued

@@ -39,6 +39,8 @@ def assert_exports(index, release):
     expected = list(map(json.loads, (release / "articles.jsonl").read_bytes().splitlines()))
     exported = b"".join(index.export("jsonl", Query(min_confidence=0))).splitlines()
     for found, article in zip(map(json.loads, exported), expected, strict=True):
+        for mention in found["mentions"]:
+            assert mention.pop("concept_ids") == [f"NCBIGene:{gene_id}" for gene_id in mention["gene_ids"]]
         assert {name: found[name] for name in article} == article
     return expected
 

@@ -26,9 +26,10 @@ Found: TypeAlias = Row[*tuple[Any, ...]]
 SQLITE_PRAGMAS = (
     "synchronous = NORMAL",
     "cache_size = -65536",  # KiB
-    "wal_autocheckpoint = 16384",  # pages; a page that several batches touch is then copied once
+    "wal_autocheckpoint = 8192",  # pages; a page that several batches touch is then copied once
     "journal_size_limit = 134217728",
 )
+SQLITE_NEW_FILE = ("page_size = 8192", "journal_mode = WAL")  # smaller pages hold only one or two citations
 SQLITE_SHARED_BYTES = 32768
 
 
@@ -43,6 +44,9 @@ def _disconnect() -> None:
 os.register_at_fork(before=_disconnect)  # a connection of either kind is unsafe in a forked child
 atexit.register(_disconnect)  # SQLite then empties its log into the index, and leaves one file
 sqlite3.register_adapter(date, date.isoformat)  # as SQLAlchemy writes dates
+# Without these, sqlite3 searches for a way to adapt each such value, which takes longer than storing it.
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(type(None), lambda none: none)
 
 
 class NoIndexError(GenewireError):
@@ -170,7 +174,7 @@ def _sqlite_engine(url: URL, path: Path, create: bool) -> Engine:
         uri = path.absolute().as_uri() + ("?immutable=1" if frozen else "")
         connection = sqlite3.connect(uri, uri=True, timeout=0.5, isolation_level=None, check_same_thread=False)
         try:
-            for pragma in ("journal_mode = WAL", *SQLITE_PRAGMAS) if create else SQLITE_PRAGMAS:
+            for pragma in (*SQLITE_NEW_FILE, *SQLITE_PRAGMAS) if create else SQLITE_PRAGMAS:
                 _patiently(connection, f"PRAGMA {pragma}")
         except BaseException:
             connection.close()

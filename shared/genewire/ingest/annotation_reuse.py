@@ -23,7 +23,8 @@ def reuse_annotations(engine: Engine, rows: Sequence[Row], model: str) -> None:
         stored = {
             row[:2]: row[2:] for row in connection.execute(select(*columns).where(wanted, ~is_stale(citations, model)))
         }
+    rules = rules_stamp()
     for row in rows:
         if packed := stored.get((row.pmid, row.input_hash)):
             row.mentions, row.links, row.assignments = packed
-            row.model, row.rules = model, rules_stamp()
+            row.model, row.rules = model, rules

@@ -51,9 +51,10 @@ class Batch(msgspec.Struct):
         return [row for row in self.rows if row.untagged]
 
     def attach(self, rows: Sequence[Row], annotations: Annotations, model: str) -> None:
+        rules = rules_stamp()
         for row, packed in zip(rows, pack_annotations(annotations, len(rows)), strict=True):
             row.mentions, row.links, row.assignments = packed
-            row.model, row.rules = model, rules_stamp()
+            row.model, row.rules = model, rules
         self.concepts.update(annotations.concepts)
 
     def narrow(self, rows: Sequence[Row], stage: str, reason: str) -> list[Sequence[Row]]:

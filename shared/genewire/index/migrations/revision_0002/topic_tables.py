@@ -26,6 +26,8 @@ def upgrade() -> None:
     else:
         op.execute("CREATE TABLE topics (pmid INTEGER PRIMARY KEY, terms BLOB NOT NULL)")
         op.execute("CREATE VIRTUAL TABLE topics_by_term USING fts5 (terms, tokenize=ascii, content='', columnsize=0)")
+        # Gather a whole batch in memory and merge seldom, which saves a third of the time.
+        op.execute("INSERT INTO topics_by_term (topics_by_term, rank) VALUES ('hashsize', 16777216), ('automerge', 16)")
         _fill(connection)
 
 
