@@ -131,9 +131,9 @@ def test_a_search_needs_no_quotation_marks(grounder, words, symbols):
     assert [row.symbol for row in typed_genes(grounder, words.split(), ()).rows] == symbols.split()
 
 
-@pytest.mark.parametrize("operator", ["AND", "OR", "NOT", "or", "not"])
+@pytest.mark.parametrize("operator", ["AND", "OR", "NOT", "or", "not", "in"])
 def test_an_operator_between_genes_is_refused(grounder, operator):
-    with pytest.raises(GenewireError, match="--all"):
+    with pytest.raises(GenewireError, match="--topic"):
         typed_genes(grounder, ["BRCA1", operator, "BRCA2"], ())
 
 
@@ -172,10 +172,24 @@ def test_what_was_taken_is_said_unless_it_is_exact(grounder):
 
 @pytest.mark.parametrize(
     ("prefix", "first"),
-    [("p53", "TP53"), ("TNF-α", "TNF"), ("EGF", "EGF"), ("mouse Cft", "Cftr"), ("CFT", "CFTR")],
+    [
+        ("p53", "TP53"),
+        ("TNF-α", "TNF"),
+        ("EGF", "EGF"),
+        ("mouse Cft", "Cftr"),
+        ("CFT", "CFTR"),
+        ("kra", "KRAS"),
+        ("brc", "BRCA1"),
+        ("wg", "wg"),
+    ],
 )
 def test_completions_rank_as_names_do(grounder, prefix, first):
     assert grounder.complete(prefix)[0].symbol == first
+
+
+def test_near_misses_can_be_left_out_of_completions(grounder):
+    assert grounder.complete("connexin 99")
+    assert grounder.complete("connexin 99", near_misses=False) == []
 
 
 def test_completions_keep_to_the_species_and_the_limit(grounder):

@@ -171,3 +171,28 @@ def test_limits(grounder, tmp_path):
     (tmp_path / "list").write_text("\n,,\n")
     with pytest.raises(GenewireError, match="list: holds no gene names"):
         grounder.read(tmp_path / "list")
+
+
+@pytest.mark.parametrize(
+    ("text", "gene_ids"),
+    [
+        *((f"MDM2{gap}p53", [4193, 7157]) for gap in (",", ", ", "/", " and ", " vs ")),
+        ("TP53,p63", [7157, 8626]),
+        ("TP53,P21", [7157, 1026]),
+        ("IL6,C3", [3569, 718]),
+        ("cyclin D1/D2", [595, 894]),
+        ("MDM2, p53 (mouse)", [17246, 22059]),
+        ("p53 (mouse), p53 (rat)", [22059, 24842]),
+        ("mouse Il6, human TNF, Tnf", [16193, 7124, 21926]),
+        *((query, []) for query in ("BRCA1 AND BRCA2", "TP53 not MDM2", "KRAS in CRC")),
+        ("Gene,Species\nIl6,rat\nIl6,10090\nIL6,Homo sapiens (Human)\nTnf,ferret\nTP53,", [24498, 16193, 3569, 7157]),
+    ],
+)
+def test_each_name_of_a_list_is_its_own_gene(grounder, text, gene_ids):
+    assert grounder.resolve(text).gene_ids == gene_ids
+
+
+@pytest.mark.parametrize("gap", [", ", " "])
+def test_shorthand_is_one_row_of_a_line(grounder, gap):
+    names = ["TP53", "BRCA1/2", "EGFR"]
+    assert [row.name for row in grounder.resolve(gap.join(names)).rows] == names

@@ -7,6 +7,7 @@ import click
 
 from genewire.errors import GenewireError
 from genewire.formats.row_outputs import one_line
+from genewire.grounding.answerer import has_small_word
 from genewire.grounding.grounder import Grounder
 from genewire.grounding.groundings import NEAR_MISS, GeneList, Grounding, described
 from genewire.search import Index, Query
@@ -57,6 +58,10 @@ def typed_genes(grounder: Grounder, words: Sequence[str], species: Sequence[int]
         at, answer = longest.get(at) or (at + 1, apart[at])
         rows.append(answer)
     _refuse_operators([row.name for row in rows])
+    if has_small_word(rows):
+        raise GenewireError(
+            f"{' '.join(words)!r} is no list of genes. Name the genes alone, and other words in --topic."
+        )
     return GeneList(rows)
 
 

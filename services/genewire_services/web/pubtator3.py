@@ -98,7 +98,7 @@ def autocomplete(index: TheIndex, given: Annotated[Autocomplete, Query()]) -> Re
     if given.concept.lower() != "gene":
         raise HTTPException(400, "Only concept=gene is supported.")
     model = index.model
-    genes = model.grounder.complete(given.query, given.limit)
+    genes = model.grounder.complete(given.query, given.limit, near_misses=False)
     return as_json(
         [
             {

@@ -12,7 +12,7 @@ from genewire.grounding import spelling
 from genewire.grounding.groundings import LISTED_AS, UNKNOWN, Grounding
 from genewire.grounding.official_names import Officials, lists_mitochondrial_genes
 from genewire.lexicon.catalog import Catalog
-from genewire.lexicon.species import HUMAN, filed_under, species_name, species_rank
+from genewire.lexicon.species import FLY, HUMAN, filed_under, species_name, species_rank
 
 if TYPE_CHECKING:
     from genewire.grounding.sense_choice import SenseChooser
@@ -21,6 +21,11 @@ Answers = dict[str, Grounding]
 
 _SEPARATOR = re.compile("[ /,;|]|::")
 _PLAIN_WORD = re.compile(r"\b[a-z]{3,}\b")
+_OPERATOR = re.compile(" (AND|NOT|not) ")
+_NO_OPERATORS = {
+    "AND": "a query with AND: list the genes without it, and ask for all of them",
+    "NOT": "a query with NOT, and genes cannot be left out of a search",
+}
 _FUSED = re.compile("fusion|chimer|oncogene", re.IGNORECASE)
 _SHORTEST_SURE_SYMBOL = 3
 """A shorter word or number may end a name, as in "Fas L" and "connexin 26"."""
@@ -62,7 +67,14 @@ class Answerer:
             found[name], closeness = whole.get(name) or (Grounding(name, "unresolved", UNKNOWN), Closeness.NONE)
             # ERK1/2 has the key of ERK1.2, and is used for either, but is a list.
             may_be_list = "/" in name and all(gene.tax_id != HUMAN for gene in self._catalog.named(name))
+            if closeness < Closeness.LISTED and (operator := _OPERATOR.search(name)):
+                found[name] = Grounding(name, "unresolved", _NO_OPERATORS[operator[1].upper()])
+                continue
             qualified = spelling.with_species(name) if name in single else None
+            if qualified and spelling.has_several_species(name):
+                pieces[name] = spelling.written_pieces(name)
+                found[name] = Grounding(name, "unresolved", UNKNOWN)
+                continue
             if qualified and not (closeness == Closeness.LISTED and _stands_with_species(found[name], *qualified)):
                 by_species[qualified[1]][name] = qualified[0]
                 continue
@@ -77,11 +89,20 @@ class Answerer:
         for name in (name for name in names if inner.get(name) or pieces.get(name)):
             whole_answer = found[name]
             within, listed = ([parts[part] for part in some.get(name, ())] for some in (inner, pieces))
+            if not all(part.name in name or (part.gene and part.tax_id == listed[0].tax_id) for part in listed):
+                listed = self._as_written(name, tax_ids) or listed
             if within and (better := _from_within(whole_answer, within, first_species)):
                 found[name] = better
             elif listed and _is_list(whole_answer, listed):
                 found[name] = _joined(name, listed)
         return found
+
+    def _as_written(self, name: str, tax_ids: tuple[int, ...]) -> list[Grounding]:
+        """The parts of what only looks like shorthand, as "IL6,C3" does; nothing unless each is a symbol."""
+        officials = Officials(self._catalog, tax_ids)
+        first, *others = spelling.written_pieces(name) or [name]
+        symbols = [found for other in others if other[0].isupper() and (found := officials.answer(other))]
+        return [self.answers([first], tax_ids)[first], *symbols] if others and len(symbols) == len(others) else []
 
     def _may_be_one_name(self, name: str) -> bool:
         """14-3-3 is a name, but 1.1 is not, though it has the key of I-1."""
@@ -106,8 +127,6 @@ def _plain(name: str, officials: Officials, tax_ids: tuple[int, ...]) -> Groundi
         return symbol if symbol and symbol.symbol == name else Grounding(name, "blank", "no name was given")
     if len(name) > spelling.LONGEST_NAME:
         return None
-    if " NOT " in name:
-        return Grounding(name, "unresolved", "a query with NOT, and genes cannot be left out of a search")
     return date_answer(name) if spelling.reads_as_date(name) else officials.answer(name)
 
 
@@ -194,6 +213,8 @@ def _is_list(whole: Grounding, parts: Sequence[Grounding]) -> bool:
         prose = sum(part.status == "unresolved" and not spelling.looks_like_symbol(part.name) for part in words)
         named = sum(bool(part.gene or part.parts) + (part.status == "exact") for part in words)
         return not prose or named > prose
+    if has_small_word(words):
+        return False
     if any(len(number.name) < _SHORTEST_SURE_SYMBOL for number in numbers):
         return False
     if numbers and any(part.status != "exact" for part in words):
@@ -203,7 +224,15 @@ def _is_list(whole: Grounding, parts: Sequence[Grounding]) -> bool:
     )
 
 
+def has_small_word(words: Sequence[Grounding]) -> bool:
+    """Whether one is just English, as in "KRAS in CRC", rather than a fly's gene among others."""
+    others = [word for word in words if word.name not in spelling.SMALL_WORDS]
+    return len(others) < len(words) and any(word.tax_id != FLY for word in others)
+
+
 def _stands_alone(part: Grounding) -> bool:
+    if part.parts:
+        return True
     is_symbol = part.symbol is not None and part.symbol.casefold() == part.name.casefold()
     has_symbol_form = spelling.looks_like_symbol(part.name) or not part.name.islower()
     long_enough = len(part.name) >= _SHORTEST_SURE_SYMBOL or (part.status == "exact" and len(part.name) > 1)
@@ -217,4 +246,4 @@ def _joined(name: str, parts: Sequence[Grounding]) -> Grounding:
     if flat[0].gene and all(entry.gene == flat[0].gene for entry in flat):
         return replace(next((entry for entry in flat if entry.status != "exact"), flat[0]), name=name)
     listed = ", ".join(entry.symbol or f"{entry.name} ({entry.status})" for entry in flat)
-    return Grounding(name, "several", f"several names: {listed}", parts=flat)
+    return Grounding(name, "several", f"it names {listed}", parts=flat)

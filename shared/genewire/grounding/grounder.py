@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genewire import limits
 from genewire.errors import GenewireError, InputError
@@ -20,7 +21,7 @@ from genewire.grounding.list_reading import read_list
 from genewire.grounding.orthology import Orthology
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.species import HUMAN, SPECIES, Wanted, filed_under, species_name, taxa
+from genewire.lexicon.species import HUMAN, MOUSE, RAT, SPECIES, Wanted, filed_under, species_name, taxa
 from genewire.numeric.arrays import Arrays
 
 if TYPE_CHECKING:
@@ -31,6 +32,9 @@ _TO_ADD = "Add a species with `genewire sources` and `genewire train --sources`.
 # A completion is ranked by the base-2 logarithm of its gene's citations, plus these.
 _FOR_SYMBOL = 6
 _FOR_HUMAN = 8
+_OVERSHADOWING = 10
+"""A gene with this many times the citations comes before the fly's or fish's that the text itself names."""
+_BEFORE_AN_OBSCURE_GENE = 3
 
 
 class Grounder:
@@ -81,8 +85,8 @@ class Grounder:
             raise InputError(path, "holds no gene names")
         return found
 
-    def complete(self, prefix: str, limit: int = 10, species: Wanted = ()) -> list[Gene]:
-        """What the text itself may mean, then the best-known genes with a name that starts so."""
+    def complete(self, prefix: str, limit: int = 10, species: Wanted = (), *, near_misses: bool = True) -> list[Gene]:
+        """What the text itself may mean, then the best-known genes with a name that starts so, then near misses."""
         tax_ids, prefix = self.taxa(species), spelling.tidied(prefix)
         if not prefix or len(prefix) > spelling.LONGEST_NAME:
             return []
@@ -93,19 +97,34 @@ class Grounder:
             prefix, taxon = qualified
             tax_ids = tuple(number for number in tax_ids or self.species if number in filed_under(taxon))
         started = self._starting_with(prefix, limit, tax_ids) if tax_ids or not qualified else []
-        similar = (gene for gene in answer.rivals if not tax_ids or gene.tax_id in tax_ids)
+        starts_symbol = not qualified and started and started[0].symbol.startswith(prefix.upper())
+        if answer.gene and starts_symbol and self._is_overshadowed(answer.gene, started[0]):
+            meant = [*started[:_BEFORE_AN_OBSCURE_GENE], *meant]
+        rivals = answer.rivals if answer.gene or near_misses else ()
+        similar = (gene for gene in rivals if not tax_ids or gene.tax_id in tax_ids)
         return list(dict.fromkeys(filter(None, (*meant, *started, *similar))))[:limit]
 
     def orthologs(self, gene_id: int) -> list[Gene]:
         """The other members of the gene's group."""
         return self._orthology.other_members(gene_id)
 
+    def _is_overshadowed(self, gene: Gene, started: Gene) -> bool:
+        """Whoever has typed `kra` is on the way to KRAS, though that is all of a fly's symbol."""
+        if gene.tax_id in (HUMAN, MOUSE, RAT) or started.tax_id != HUMAN:
+            return False
+        own, other = self._citations(self._catalog.gene_ids.searchsorted([gene.gene_id, started.gene_id])).tolist()
+        return bool(other > _OVERSHADOWING * own)
+
+    def _citations(self, positions: NDArray[np.intp]) -> NDArray[np.int32]:
+        """Of each gene's group of orthologs."""
+        citations: NDArray[np.int32] = self._lexicon_arrays["citations"][self._lexicon_arrays["lead"][positions]]
+        return citations
+
     def _starting_with(self, prefix: str, limit: int, tax_ids: tuple[int, ...]) -> list[Gene]:
         spellings = {prefix, re.sub("[- ]", "", prefix) or prefix}  # IL-1 is the start of IL1B
         genes, is_symbol = map(np.concatenate, zip(*map(self._catalog.starting_with, spellings), strict=True))
         species = self._catalog.tax_ids[genes]
-        citations = self._lexicon_arrays["citations"][self._lexicon_arrays["lead"][genes]]
-        merit = np.log2(1 + citations) + _FOR_SYMBOL * is_symbol + _FOR_HUMAN * (species == HUMAN)
+        merit = np.log2(1 + self._citations(genes)) + _FOR_SYMBOL * is_symbol + _FOR_HUMAN * (species == HUMAN)
         order = np.lexsort((genes, -merit))
         if tax_ids:
             order = order[np.isin(species[order], tax_ids)]

@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median_high
 
+from genewire.errors import GenewireError
 from genewire.formats import list_layouts
-from genewire.formats.cells import is_missing, is_number, without_point
+from genewire.formats.cells import column_name, is_missing, is_number, without_point
+from genewire.grounding import spelling
 from genewire.grounding.groundings import GeneList, Grounding
 from genewire.grounding.table_headers import Ground, Row, is_heading, lines_above_names, speaks_of_genes, split_table
-from genewire.lexicon.species import species_name
+from genewire.lexicon.species import species_name, tax_id
 from genewire.text.wording import counted
 
 _SAMPLED_ROWS = 200
@@ -24,6 +26,8 @@ _EXACT, _INFERRED, _NUMBER, _SHORT_WORD = 1.0, 0.8, 0.6, 0.2
 _LONGEST_SHORT_WORD = 4
 _LABEL = re.compile(r"[A-Z][0-9]{0,2}")  # an allele, a sample or a well
 _GENE_HEADING, _OTHER_USUAL_HEADING = 1.3, 1.1
+_SPECIES_HEADINGS = ("species", "organism", "taxon", "taxid", "taxonid", "taxonomyid")
+_FROM_COLUMN = "Took each row's species from column"
 _GOOD = 0.45
 """A column with this score holds genes."""
 
@@ -55,7 +59,7 @@ def read_list(text: str, ground: Ground) -> GeneList:
     else:
         found = _read_lines(lines, ground)
     species = Counter(row.tax_id for row in found.rows if row.tax_id)
-    if len(species) > 1 and len(lines) > 1:
+    if len(species) > 1 and len(lines) > 1 and not any(_FROM_COLUMN in remark for remark in found.remarks):
         shares = ", ".join(f"{count:,} {species_name(taxon)}" for taxon, count in species.most_common())
         found.remarks.append(f"The genes are of several species ({shares}); give a species to keep to one.")
     return found
@@ -72,16 +76,20 @@ def _read_lines(lines: list[str], ground: Ground) -> GeneList:
         above = 0
     rows = ground([line.strip() for line in lines[above:]])
     if 2 * sum(bool(row.parts) for row in rows) >= len(rows):
-        rows = [entry for row in rows for entry in (row.parts if _is_spelt_out(row) else (row,))]
+        rows = [entry for row in rows for entry in _as_listed(row, ground)]
     if not above:
         return _counted(rows)
     column = _Column(0, lines[above - 1].strip('",;\t '), [], 0)
     return _table(rows, column, lines[: above - 1])
 
 
-def _is_spelt_out(row: Grounding) -> bool:
-    """As "BRCA1, BRCA2" is and "BRCA1/2" is not."""
-    return bool(row.parts) and (len(row.parts) > _SAMPLED_ROWS or all(part.name in row.name for part in row.parts))
+def _as_listed(line: Grounding, ground: Ground) -> Sequence[Grounding]:
+    """A row for each name that is written out: two for "BRCA1, BRCA2", and two for "TP53, BRCA1/2"."""
+    if len(line.parts) > _SAMPLED_ROWS or all(part.name in line.name for part in line.parts):
+        return line.parts or (line,)
+    written = ground(spelling.written_pieces(spelling.tidied(line.name)))
+    same = [part.gene for row in written for part in row.parts or (row,)] == [part.gene for part in line.parts]
+    return written if same else (line,)
 
 
 def _read_table(lines: list[str], separator: str, ground: Ground) -> GeneList | None:
@@ -98,13 +106,35 @@ def _read_table(lines: list[str], separator: str, ground: Ground) -> GeneList | 
     if _are_phrases(lines[-len(body) :: step], separator, best, ground):
         return None
 
-    rows = ground([_cell(row, best.at) for row in body])
+    species_at = next((at for at, heading in enumerate(header) if column_name(heading) in _SPECIES_HEADINGS), None)
+    rows = _answers(body, best.at, species_at, ground)
     found = _table(rows, best, lines[: len(titles)])
+    if species_at is not None:
+        found.remarks.append(f"{_FROM_COLUMN} {header[species_at]!r}.")
     for spare in (other for other in others if other.score > _SHORT_WORD and other.agrees_with(best)):
-        if filled := _fill_gaps(rows, body, spare, ground):
+        if filled := _fill_gaps(rows, body, spare.at, species_at, ground):
             found.remarks.append(f"Took {counted(filled, 'row')} without a known gene there from column {spare.label}.")
     found.remarks += [f"Column {other.label} holds other genes, and was not read." for other in differing]
     return found
+
+
+def _answers(body: Sequence[Row], at: int, species_at: int | None, ground: Ground) -> list[Grounding]:
+    """For one column, each in its row's species if the table gives one."""
+    names = [_cell(row, at) for row in body]
+    if species_at is None:
+        return ground(names)
+    answers = ground([_in_species(name, _cell(row, species_at)) for name, row in zip(names, body, strict=True)])
+    return [replace(answer, name=name) for answer, name in zip(answers, names, strict=True)]
+
+
+def _in_species(name: str, species: str) -> str:
+    if is_missing(name) or is_missing(species):
+        return name
+    try:
+        taxon = tax_id(without_point(species).partition(" (")[0])  # UniProt writes "Homo sapiens (Human)"
+    except GenewireError:
+        taxon = spelling.OTHER_SPECIES
+    return f"{spelling.tidied(name)} (taxon {taxon})"
 
 
 def _table(rows: list[Grounding], column: _Column, titles: Sequence[str]) -> GeneList:
@@ -229,11 +259,11 @@ def _are_phrases(lines: Sequence[str], separator: str, best: _Column, ground: Gr
     return 2 * sum(bool(answer.gene) for answer in ground(spaced)) >= len(lines)
 
 
-def _fill_gaps(rows: list[Grounding], body: Sequence[Row], spare: _Column, ground: Ground) -> int:
+def _fill_gaps(rows: list[Grounding], body: Sequence[Row], spare: int, species_at: int | None, ground: Ground) -> int:
     """Answers the rows that have no gene from another column, and says how many."""
     gaps = [at for at, row in enumerate(rows) if not (row.gene or row.parts)]
     filled = 0
-    for at, answer in zip(gaps, ground([_cell(body[at], spare.at) for at in gaps]), strict=True):
+    for at, answer in zip(gaps, _answers([body[at] for at in gaps], spare, species_at, ground), strict=True):
         if answer.gene or (rows[at].status == "blank" and answer.status != "blank"):
             rows[at] = answer
             filled += 1

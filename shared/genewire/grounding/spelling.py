@@ -10,6 +10,8 @@ from genewire.lexicon.variants import enumerated
 
 LONGEST_NAME = 300
 OTHER_SPECIES = 0
+SMALL_WORDS = frozenset(("as", "at", "by", "for", "if", "in", "is", "not", "of", "on", "or", "to", "vs", "with"))
+"""Of English. Many are symbols in flies."""
 
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _QUOTED = re.compile(r"""["'“‘`]([^"'“”‘’`]*)["'”’`]""")
@@ -22,6 +24,7 @@ _SPECIES = "|".join(sorted(map(re.escape, BY_NAME.keys() - {"cat"}), key=len, re
 _SPECIES_FIRST = re.compile(rf"(?P<species>{_SPECIES}):? (?P<name>.+)", re.IGNORECASE)
 _SPECIES_LAST = re.compile(rf"(?P<name>.+?)(?:,? \(?| in |_)(?P<species>{_SPECIES})\)?", re.IGNORECASE)
 _MAY_NAME_SPECIES = re.compile(_SPECIES)  # much quicker than the two above
+_TAXON_LAST = re.compile(r"(?P<name>.+) \(taxon (?P<taxon>[0-9]{1,9})\)")
 _MIRBASE = re.compile(r"(?!pr[ei])(?P<species>[a-z]{3})[-.](?P<name>(?:mir|let)[-.].+)", re.IGNORECASE)
 _MIRBASE_SPECIES = {"hsa": HUMAN, "mmu": MOUSE, "rno": RAT, "dre": ZEBRAFISH, "dme": FLY} | {
     code: BY_NAME[name]
@@ -29,7 +32,9 @@ _MIRBASE_SPECIES = {"hsa": HUMAN, "mmu": MOUSE, "rno": RAT, "dre": ZEBRAFISH, "d
 }
 _HOLDS_ID = re.compile(r"^\d|[ ,/]\d{3}")  # "BRCA1/2" ends in a member's number, but "BRCA1, 7157" in an ID
 _SEPARATOR = re.compile(r"[\t\n;,|]|///|::")
-_BETWEEN_WORDS = re.compile(r" |(?<!\+)/")  # Na+/K+ is one word
+_PROTEIN_BY_MASS = re.compile(r"^(?!.*\b[pP]\d+[/,]).*(?:[,/&]| and| or) ?[pP]\d\d")  # MDM2/p53, not p50/p65
+_CONJUNCTIONS = ("and", "or", "OR", "&", "vs", "vs.", "versus")
+_SLASH = re.compile(r"(?<!\+)/")  # Na+/K+ is one word
 _DECORATION = re.compile(
     r"""^(?: \d+[.)]\ | [-*•]\ | p-(?=\w{3}) | hs-(?=[A-Z]) | (?i:
         (?:cleaved|phospho|phosphorylated|total|active|activated|mutant|wild[-\ ]type|recombinant|anti)[-\ ] ))
@@ -84,6 +89,8 @@ def with_species(name: str) -> tuple[str, int] | None:
     """The name proper and the taxon, of such as "mouse p53", "p53 (mouse)" and "mmu-miR-155"."""
     if found := _MIRBASE.fullmatch(name):
         return found["name"], _MIRBASE_SPECIES.get(found["species"].lower(), OTHER_SPECIES)
+    if found := _TAXON_LAST.fullmatch(name):
+        return found["name"], int(found["taxon"])
     if not _MAY_NAME_SPECIES.search(name.casefold()):
         return None
     if found := _SPECIES_FIRST.fullmatch(name) or _SPECIES_LAST.fullmatch(name):
@@ -118,15 +125,34 @@ def is_separated(name: str) -> bool:
     return bool(_SEPARATOR.search(name))
 
 
+def has_several_species(name: str) -> bool:
+    """As "p53 (mouse), p53 (rat)" has."""
+    return sum(bool(with_species(piece)) for piece in written_pieces(name)) > 1 if is_separated(name) else False
+
+
 def pieces(name: str) -> list[str]:
     """The names that this would hold if it were several; nothing if it cannot be."""
-    if len(name) <= LONGEST_NAME and not _HOLDS_ID.search(name) and len(members := enumerated(name)) > 1:
-        return [member for member in members if member != name]
+    return _spelt_out(name) or written_pieces(name)
+
+
+def _spelt_out(name: str) -> list[str]:
+    """BRCA1 and BRCA2 for BRCA1/2; nothing if this is no such shorthand."""
+    if len(name) > LONGEST_NAME or _HOLDS_ID.search(name) or _PROTEIN_BY_MASS.search(name):
+        return []
+    members = enumerated(name)
+    return [member for member in members if member != name] if len(members) > 1 else []
+
+
+def written_pieces(name: str) -> list[str]:
+    """The same, with no piece read as the ending of the first."""
     if '"' in name and "," in name:
         found = split_row(name, ",")
     elif is_separated(name):
         found = _SEPARATOR.split(name)
     else:
-        found = [word for word in _BETWEEN_WORDS.split(name) if word not in ("and", "or", "AND", "OR", "&")]
+        words = [word for word in name.split() if word not in _CONJUNCTIONS]
+        found = [
+            part for word in words for part in ([word] if word != name and _spelt_out(word) else _SLASH.split(word))
+        ]
     found = list(filter(None, map(tidied, found)))
     return found if len(found) > 1 else []
