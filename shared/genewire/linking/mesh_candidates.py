@@ -74,7 +74,7 @@ class Hits(NamedTuple):
     """Whether the key means a narrower concept, which MeSH has no descriptor for."""
 
     def at(self, rows: Array) -> "Hits":
-        return Hits(*(column[rows] for column in self))
+        return Hits._make(column[rows] for column in self)
 
     @classmethod
     def joined(cls, parts: Sequence["Hits"]) -> "Hits":
