@@ -106,7 +106,8 @@ def plainer(name: str) -> str:
 
 def greek_in_words(name: str) -> str:
     """ROR-gamma-t for RORγt."""
-    return _GREEK_LETTER.sub(lambda letter: f"-{unicodedata.name(letter[0]).split()[-1].lower()}-", name).strip("-")
+    spelt = _GREEK_LETTER.sub(lambda letter: f"-{unicodedata.name(letter[0]).split()[-1].lower()}-", name)
+    return name if spelt == name else spelt.replace("--", "-").strip("-")
 
 
 def with_second_name(name: str) -> tuple[str, ...]:
