@@ -6,6 +6,7 @@ from tests.support.programs import CHECKOUT
 from tests.support.serving import serving
 
 RETRACTED, NOTICE = 99900006, 99900101
+MELANOMA, BREAST, CYSTIC_FIBROSIS, NO_GENE = range(99900201, 99900205)
 AWKWARD_TITLE = (
     "=HYPERLINK(\"x\") <script>document.title='run'</script> & <b>BRCA1</b> mutations in human breast cancer."
 )
@@ -32,6 +33,25 @@ def site(tmp_path_factory):
         "</ArticleIdList></PubmedData></PubmedArticle>"
     )
     with serving(home, CHECKOUT / "examples/sample.xml", home / "awkward.xml", home / "notice.xml") as client:
+        yield client
+
+
+@pytest.fixture(scope="package")
+def clinic(tmp_path_factory):
+    """Four invented articles with concepts of every type."""
+    home = tmp_path_factory.mktemp("clinic")
+    texts = {
+        MELANOMA: (
+            "Vemurafenib in patients with melanoma and the BRAF V600E mutation.",
+            "The BRAF inhibitor vemurafenib lowered ERK phosphorylation in A375 cells and in mice.",
+        ),
+        BREAST: ("BRCA1 mutations in women with breast cancer.", "The MAPK1 gene was expressed in patients."),
+        CYSTIC_FIBROSIS: ("The CFTR mutation F508del in cystic fibrosis.", "Patients were given ivacaftor."),
+        NO_GENE: ("Metformin for type 2 diabetes.", "Adults took metformin for a year."),
+    }
+    records = (f"{pmid}|t|{title}\n{pmid}|a|{abstract}\n\n" for pmid, (title, abstract) in texts.items())
+    (home / "clinic.pubtator").write_text("".join(records))
+    with serving(home, home / "clinic.pubtator") as client:
         yield client
 
 

@@ -154,7 +154,7 @@ def test_a_pubtator3_script(site, base):
     documents = site.get(export("biocjson")).json()["PubTator3"]
     assert [document["pmid"] for document in documents] == [99900100, 99900001]
     text = " ".join(passage["text"] for passage in documents[0]["passages"])
-    (annotation,) = documents[0]["passages"][1]["annotations"]
+    annotation, *_ = documents[0]["passages"][1]["annotations"]
     assert text[annotation["locations"][0]["offset"] :].startswith("BRCA1 gene")
     assert annotation["infons"].items() >= {"type": "Gene", "identifier": "672", "accession": "@GENE_BRCA1"}.items()
     assert biocxml.load(io.BytesIO(site.get(export("biocxml")).content)).documents[0].passages[0].text == AWKWARD_TITLE
@@ -188,7 +188,7 @@ def test_an_accession_leads_back_to_its_own_gene(site):
         assert infons["identifier"] == "25085"
         found = site.get("/search/", params={"text": infons["accession"]}).json()
         assert [result["pmid"] for result in found["results"]] == [NOTICE]
-    for entity in site.get("/entity/autocomplete/?query=TEC&limit=30").json():
+    for entity in site.get("/entity/autocomplete/?query=TEC&concept=gene&limit=30").json():
         (named,) = site.get("/api/ground", params={"names": entity["_id"].removeprefix("@GENE_")}).json()
         assert str(named["gene_id"]) == entity["db_id"]
 
@@ -196,16 +196,16 @@ def test_an_accession_leads_back_to_its_own_gene(site):
 @pytest.mark.parametrize(
     ("url", "status", "cause"),
     [
-        ("/search/?text=@DISEASE_Asthma", 400, "Only gene searches"),
-        ("/search/?text=@GENE_A AND @GENE_B OR @GENE_C", 400, "Only gene searches"),
+        ("/search/?text=asthma", 400, "Only searches for entities"),
+        ("/search/?text=@GENE_A AND @GENE_B OR @GENE_C", 400, "Only searches for entities"),
         ("/search/?text=@GENE_KRAS AND (@GENE_BRAF OR @GENE_TP53)", 400, "all by AND or all by OR"),
         ("/search/?text=(@GENE_KRAS", 400, "brackets"),
         ("/api/articles?since=soon", 422, "since: Value error, 'soon' is not like"),
         ("/api/articles?year_from=2022&year_to=2020", 400, "is after the last"),
-        ("/search/?text=", 400, "Only gene searches"),
-        ("/entity/autocomplete/?query=a&concept=chemical", 400, "concept=gene"),
+        ("/search/?text=", 400, "Only searches for entities"),
+        ("/entity/autocomplete/?query=a&concept=planet", 400, "one of gene, disease"),
         ("/search/?text=@GENE_BRAF&page=12&size=1000", 400, "Paging ends"),
-        ("/api/articles?gene=BRCA1", 422, "Unknown parameter 'gene': choose from all_genes, genes,"),
+        ("/api/articles?gene=BRCA1", 422, "Unknown parameter 'gene': choose from all_genes, cell_line,"),
         ("/api/genes/672/articles?genes=KRAS", 422, "Unknown parameter 'genes'"),
         ("/api/articles?species=mouse&species=rat", 422, "more than once"),
         ("/api/articles?genes=,", 400, "no names"),

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import program
-from tests.web.conftest import AWKWARD_TITLE, NOTICE
+from tests.web.conftest import AWKWARD_TITLE, MELANOMA, NOTICE
 
 expect.set_options(timeout=30_000)
 
@@ -56,6 +56,30 @@ def total(page):
 def apply(page, button="Apply"):
     with page.expect_navigation():
         page.get_by_role("button", name=button, exact=True).click()
+
+
+def test_from_a_disease_to_an_article_with_every_type_marked(clinic, visit):
+    page = visit(clinic)
+    page.goto("/")
+    page.get_by_role("combobox", name="Gene").fill("neoplas")
+    page.get_by_role("option", name="Neoplasms disease", exact=True).click()
+    page.wait_for_url("**/concepts/disease/MESH:D009369*")
+    assert total(page) == 2
+    page.get_by_label("Chemical").fill("vemurafenib")
+    apply(page)
+    assert total(page) == 1
+    assert clinic.get(page.get_by_role("link", name="Feed").get_attribute("href")).text.count("<entry>") == 1
+    page.locator(".hits h3 a").click()
+    page.wait_for_url(f"**/articles/{MELANOMA}?chemical=vemurafenib")
+    looks = "mark => [getComputedStyle(mark).backgroundColor, getComputedStyle(mark, '::after').content]"
+    kinds = ("gene", "disease", "chemical", "variant")
+    marks = [page.locator(f"h1 mark.{kind}").evaluate(looks) for kind in kinds]
+    assert marks == [page.locator(f".legend .{kind}").evaluate(looks) for kind in kinds]
+    assert [len(set(aspect)) for aspect in zip(*marks, strict=True)] == [len(kinds)] * 2
+    page.locator("h1 mark.variant").click()
+    page.locator("tr:target").get_by_role("link", name="BRAF p.V600E").click()
+    expect(page.get_by_label("Chemical")).to_have_value("vemurafenib")
+    assert total(page) == 1
 
 
 def test_from_the_search_box_to_the_evidence(daily, visit):
@@ -150,7 +174,7 @@ def test_pasted_text_is_tagged_and_stays_text(site, visit):
     expect(page.locator("article .text")).to_contain_text(re.compile(r"^</textarea>=HYP.* & BRCA1 mutations"))
     expect(page.locator("textarea")).to_have_value(f"</textarea>{AWKWARD_TITLE}")
     expect(page.locator("main script, article b")).to_have_count(0)
-    expect(page.locator("article a mark")).to_have_text(["BRCA1"])
+    expect(page.locator("article a mark.gene")).to_have_text(["BRCA1"])
     expect(page.locator("#gene-672")).to_contain_text("Names matched")
 
 

@@ -7,24 +7,31 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, StrictFloat, StrictInt
 
 from genewire.documents.article import Article
+from genewire.documents.concepts import GENE
+from genewire.documents.tag_options import ALL_TYPES
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import Status
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import species_name
+from genewire.models.type_taggers import type_named, type_names, types_named
 from genewire.search import Index
 from genewire.search import Query as IndexQuery
-from genewire.search.index_history import Changes, Coverage
+from genewire.search.index_history import Changes, ConceptChanges, Coverage
 from genewire.search.search_results import GeneSummary, Hit, Overview
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE, summarize
+from genewire_services.web.completions import Completed, completions
 from genewire_services.web.examples import PMID, example
+from genewire_services.web.links import concept_link
 from genewire_services.web.parameters import (
+    FILTER_OF_TYPE,
     TOO_DEEP,
-    Confidence,
     Filters,
     InSpecies,
     ListFilters,
     Narrowing,
+    OfTypes,
     Paging,
+    Parameters,
     Text,
     TheIndex,
     known_article,
@@ -86,6 +93,34 @@ class Grounded(BaseModel):
     parts: list["Grounded"] = Field(description="For a name that holds several, as BRCA1/2 does.")
 
 
+class ConceptRival(BaseModel):
+    id: str
+    symbol: str
+
+
+class GroundedConcept(BaseModel):
+    """Documents `ConceptGrounding.to_dict`."""
+
+    name: str
+    status: Status
+    id: str | None
+    gene_id: int | None = Field(description="A variant's gene.")
+    symbol: str | None = Field(description="The concept's own name.")
+    type: str
+    rivals: list[ConceptRival]
+    why: str
+
+
+@dataclass
+class Suggestion:
+    type: str
+    id: str
+    name: str
+    about: Annotated[str, Field(description="A few words that tell it from the others.")]
+    page: str
+    filter: Annotated[str, Field(description="The parameter that takes its ID.")]
+
+
 @dataclass
 class Summary:
     genes: list[GeneSummary]
@@ -102,11 +137,21 @@ class Completion(InSpecies):
     offset: int = Field(0, ge=0, le=1000)
 
 
-class Names(InSpecies):
+class AnyCompletion(Parameters):
+    q: str = Field(max_length=200, description="A name or an ID, or the beginning of a name.")
+    types: str = Field(ALL_TYPES, max_length=200, description="all, or entity types separated by commas.")
+    limit: int = Field(10, ge=1, le=200)
+
+
+class OfOneType(InSpecies):
+    type: str = Field(GENE.name, max_length=200, description="An entity type, such as disease.")
+
+
+class Names(OfOneType):
     names: list[str] = Field(description="One name to a parameter.")
 
 
-class PostedNames(InSpecies):
+class PostedNames(OfOneType):
     names: list[str | StrictInt | StrictFloat | None]
 
 
@@ -124,7 +169,22 @@ def _entry(gene: Gene) -> GeneEntry:
 
 
 def _grounded(index: Index, given: Names | PostedNames) -> Response:
-    return as_json([found.to_dict() for found in index.model.grounder.ground(given.names, given.tax_ids(index))])
+    if (kind := type_named(given.type)) == GENE:
+        return as_json([found.to_dict() for found in index.model.grounder.ground(given.names, given.tax_ids(index))])
+    if given.species:
+        raise GenewireError(f"species applies to genes, and not to the type {kind.name}")
+    return as_json([found.to_dict() for found in index.ground(given.names, kind.name)])
+
+
+def _suggestion(found: Completed, typed: str) -> Suggestion:
+    (kind, concept_id, name), gene = found
+    if not gene:
+        page = concept_link(kind.name, concept_id, {})
+        return Suggestion(kind.name, concept_id, name, kind.noun, page, FILTER_OF_TYPE[kind.name])
+    start = typed.strip().casefold()
+    matched = next((known for known in (name, *gene.synonyms) if known.casefold().startswith(start)), name)
+    about = (species_name(gene.tax_id), f"also {matched}" if matched != name else "", gene.name)
+    return Suggestion(kind.name, concept_id, name, " · ".join(filter(None, about)), f"/genes/{gene.gene_id}", "genes")
 
 
 def _page(index: Index, query: IndexQuery, paging: Paging, notes: list[str]) -> Response:
@@ -134,15 +194,19 @@ def _page(index: Index, query: IndexQuery, paging: Paging, notes: list[str]) -> 
     return as_json(Page(results.hits, results.total, following, results.more, notes + ending))
 
 
-@router.get("/ground", response_model=list[Grounded], openapi_extra=example("/api/ground?names=TNF-alpha&names=p53"))
+@router.get(
+    "/ground",
+    response_model=list[Grounded] | list[GroundedConcept],
+    openapi_extra=example("/api/ground?names=TNF-alpha&names=p53"),
+)
 def ground(index: TheIndex, given: Annotated[Names, Query()]) -> Response:
-    """The gene that each name means, in order, with a status, its rivals and why."""
+    """The gene, or concept of a `type`, that each name means, in order, with a status, its rivals and why."""
     return _grounded(index, given)
 
 
 @router.post(
     "/ground",
-    response_model=list[Grounded],
+    response_model=list[Grounded] | list[GroundedConcept],
     openapi_extra=example("/api/ground", names=["IL-1β", "connexin 26"], species="human"),
 )
 def ground_posted(index: TheIndex, given: PostedNames) -> Response:
@@ -155,6 +219,13 @@ def complete(index: TheIndex, given: Annotated[Completion, Query()]) -> Response
     """The genes that a name or its beginning could mean, starting with the one that a search would take."""
     genes = index.model.grounder.complete(given.q, given.offset + given.limit, given.tax_ids(index))
     return as_json(list(map(_entry, genes[given.offset :])))
+
+
+@router.get("/complete", response_model=list[Suggestion], openapi_extra=example("/api/complete?q=cystic"))
+def complete_any(index: TheIndex, given: Annotated[AnyCompletion, Query()]) -> Response:
+    """The genes and other concepts that a name or its beginning could mean, as the search box offers them."""
+    found = completions(index, given.q, types_named(type_names(given.types)), given.limit)
+    return as_json([_suggestion(one, given.q) for one in found])
 
 
 @router.get("/genes/{gene_id}", response_model=GeneDetails, openapi_extra=example("/api/genes/672"))
@@ -179,20 +250,20 @@ def gene_articles(index: TheIndex, gene_id: int, filters: Annotated[GeneArticles
 
 @router.get("/articles", response_model=Page, openapi_extra=example("/api/articles?genes=BRCA1,BRCA2&limit=5"))
 def articles(index: TheIndex, filters: Annotated[Filters, Query()]) -> Response:
-    """The articles on `genes`, best first; without genes, those of a `species` or of all, last indexed first.
+    """The articles on `genes` or concepts, best first; without either, those of a `species` or of all, last indexed first.
 
     `total` is null where there are thousands and counting them would take long.
     """
-    asked = filters.ask(index, filters.order or ("relevance" if filters.genes else "indexed"))
+    asked = filters.ask(index, filters.order or ("relevance" if filters.genes or filters.concept_names else "indexed"))
     if problems := asked.found.problems():
         raise GenewireError(" ".join(problems))
     return _page(index, asked.query, filters, asked.notes)
 
 
 @router.get("/articles/{pmid}", response_model=Article, openapi_extra=example(f"/api/articles/{PMID}"))
-def article(index: TheIndex, pmid: int, given: Annotated[Confidence, Query()]) -> Response:
-    """An article with its mentions and genes. Offsets count code points over title, one space, abstract."""
-    return as_json(known_article(index, pmid, given.min_confidence))
+def article(index: TheIndex, pmid: int, given: Annotated[OfTypes, Query()]) -> Response:
+    """An article with its mentions and concepts. Offsets count code points over title, one space, abstract."""
+    return as_json(known_article(index, pmid, given.min_confidence, given.types))
 
 
 @router.get("/summary", response_model=Summary, openapi_extra=example("/api/summary?genes=KRAS,BRAF,TP53"))
@@ -209,18 +280,19 @@ def summary(index: TheIndex, filters: Annotated[SummaryFilters, Query()]) -> Res
     openapi_extra=example("/api/tag", title="BRCA1 in breast cancer.", abstract="We sequenced TP53 in 40 women."),
 )
 def tag(index: TheIndex, given: Text) -> Response:
-    """Find the genes in a `title` and an `abstract`, or in a `text`, which comes back as the title. Stores nothing."""
+    """Tag a `title` and an `abstract`, or a `text`, which comes back as the title. Stores nothing."""
     return as_json(given.tagged(index))
 
 
-@router.get("/changes", response_model=Changes, openapi_extra=example("/api/changes?cursor=0&limit=5"))
+@router.get("/changes", response_model=Changes | ConceptChanges, openapi_extra=example("/api/changes?cursor=0&limit=5"))
 def changes(
     index: TheIndex,
     cursor: Annotated[int, Query(ge=0, le=2**62, description="0, or the `cursor` of the last answer.")] = 0,
     limit: Annotated[int, Query(ge=1, le=10_000)] = 1000,
+    types: Annotated[str, Query(max_length=200, description="all, or types; rows then have `type` and `id`.")] = "",
 ) -> Response:
     """Assignments of any confidence that were added, changed or removed after a cursor, in commit order."""
-    return as_json(index.changes(cursor, limit=limit))
+    return as_json(index.concept_changes(types, cursor, limit=limit) if types else index.changes(cursor, limit=limit))
 
 
 @router.get("/coverage", response_model=Coverage, openapi_extra=example("/api/coverage"))

@@ -14,6 +14,7 @@ from genewire.lexicon.species import species_name
 from genewire.search import Index
 from genewire.search import Query as IndexQuery
 from genewire.search.moments import as_moment
+from genewire.search.query import CONCEPT_FIELDS
 from genewire_services.web.examples import example
 from genewire_services.web.links import FEED, feed_link
 from genewire_services.web.parameters import MAX_OFFSET, ListFilters, TheIndex
@@ -43,6 +44,7 @@ def feed(request: Request, index: TheIndex, filters: Annotated[FeedFilters, Quer
     """The articles last indexed under these filters. A revision changes neither an entry's ID nor its date."""
     asked = filters.ask(index, filters.order)
     found = asked.found
+    filters = filters.for_links(index, found.gene_ids)
     if not feed_link(filters, found):
         raise HTTPException(
             400, " ".join(found.problems()) or "A feed needs ?genes=A,B, ?species=NAME or another filter."
@@ -52,9 +54,10 @@ def feed(request: Request, index: TheIndex, filters: Annotated[FeedFilters, Quer
     wanted = filters.limit or max(_in_window(index, query, newest), FEWEST_ENTRIES)
     cut = f"More than {MOST_ENTRIES:,} articles came within {WINDOW.days} days, and these are the last of them."
     symbols = [match.gene.symbol for match in found.matches]
+    genes = symbols or [f"{species_name(number)} genes" for number in filters.tax_ids(index)]
     coverage = index.coverage()
     text = templates.get_template("feed.xml").render(
-        subject=_subject(symbols or [f"{species_name(number)} genes" for number in filters.tax_ids(index)]),
+        subject=_subject(genes, _concept_names(index, filters)),
         identifier=uuid5(NAMESPACE_URL, str(request.url)).urn,
         url=str(request.url),
         base=str(request.base_url),
@@ -74,6 +77,15 @@ def _in_window(index: Index, query: IndexQuery, newest: datetime | None) -> int:
     return index.count(replace(query, since=max(start, as_moment(query.since or start))))
 
 
-def _subject(names: list[str]) -> str:
+def _concept_names(index: Index, filters: FeedFilters) -> list[str]:
+    answers = (index.ground(getattr(filters, name), type_name) for name, type_name in CONCEPT_FIELDS.items())
+    return [answer.symbol or answer.name for answer in chain.from_iterable(answers)]
+
+
+def _subject(genes: list[str], concepts: list[str]) -> str:
+    return " with ".join(map(_listed, filter(None, (genes, concepts)))) or "any gene"
+
+
+def _listed(names: list[str]) -> str:
     others = len(names) - _NAMES_IN_TITLE
-    return ", ".join(names[:_NAMES_IN_TITLE] or ["any gene"]) + (f" and {others} more" if others > 0 else "")
+    return ", ".join(names[:_NAMES_IN_TITLE]) + (f" and {others} more" if others > 0 else "")

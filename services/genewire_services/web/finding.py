@@ -1,4 +1,4 @@
-"""Where the search box leads: to the gene, the article or the list that was meant, or to the choice."""
+"""Where the search box leads: to the gene, the concept, the article or the list that was meant, or to the choice."""
 
 import re
 from typing import Annotated
@@ -9,8 +9,10 @@ from pydantic import Field
 
 from genewire.documents.records import whole_number
 from genewire.grounding.groundings import UNKNOWN
+from genewire.models.type_taggers import types_named
 from genewire.search import Index
-from genewire_services.web.links import link
+from genewire_services.web.completions import concepts_called
+from genewire_services.web.links import concept_link, link
 from genewire_services.web.parameters import Narrowing, TheIndex
 from genewire_services.web.rendering import render
 
@@ -34,7 +36,7 @@ _DOI_OR_PMCID = re.compile(r"(?:^|doi[\s:]*|doi\.org/)10\.[0-9]{4,9}/\S|\bPMC[0-
 _LIST_ITEM = re.compile(r"(?:pmids?[\s:]*)?[^\s,;]+", re.IGNORECASE)
 _USUAL_PMIDS = range(1_000_000, 100_000_000)
 """Few gene IDs have seven or eight digits, and most PMIDs do."""
-_SIMILAR_GENES = 12
+_SIMILAR = 12
 
 router = APIRouter()
 
@@ -78,28 +80,36 @@ def _several_pmids(typed: str) -> list[int]:
 def _by_name(request: Request, index: Index, typed: str, filters: Narrowing) -> Response:
     grounder = index.model.grounder
     found = grounder.resolve(typed)
-    if len(found.rows) != 1 or found.rows[0].parts:
+    concepts = concepts_called(index, typed, types_named(None))
+    is_list = len(found.rows) != 1 or bool(found.rows[0].parts)
+    if is_list and (not concepts or all(row.status == "exact" for row in found.rows)):
         return _see("/list", filters, genes=typed)
-    (named,) = found.rows
+    (named,) = grounder.ground([typed]) if is_list else found.rows
     genes = [named.gene, *named.rivals] if named.gene else []
     pmid = whole_number(typed)
     article = index.article(pmid) if pmid else None
     lacks_article = pmid is not None and not article and (pmid in _USUAL_PMIDS or not genes)
     if article and not genes:
         return _see(f"/articles/{article.pmid}", filters)
-    if len(genes) == 1 and not article and not lacks_article:
+    if len(concepts) == 1 and not genes:
+        return RedirectResponse(concept_link(concepts[0].type.name, concepts[0].id, {"q": typed, **filters.kept}), 303)
+    if len(genes) == 1 and not article and not lacks_article and (named.status == "exact" or not concepts):
         return _see(f"/genes/{genes[0].gene_id}", filters, q=typed if named.note() else None)
 
-    choices = genes or ([] if pmid else grounder.complete(typed, _SIMILAR_GENES))
+    is_known = bool(genes or concepts)
+    choices = genes if is_known or pmid else grounder.complete(typed, _SIMILAR)
+    concepts = concepts if is_known or pmid else index.complete(typed, limit=_SIMILAR)
     return render(
         request,
         "choice.html",
-        status=200 if choices else 404,
+        status=200 if choices or concepts else 404,
         typed=typed,
         filters=filters,
         named=named,
-        cause=named.why if named.status == "unresolved" and named.why != UNKNOWN and not pmid else "",
+        cause=named.why if named.status == "unresolved" and named.why != UNKNOWN and not (pmid or is_known) else "",
+        is_known=is_known,
         choices=choices,
+        concepts=concepts,
         counts=index.counts([gene.gene_id for gene in choices], filters.query()),
         article=article,
         lacks_article=lacks_article,

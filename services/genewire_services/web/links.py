@@ -1,10 +1,11 @@
 """Addresses that keep a request's filters."""
 
+from collections.abc import Mapping
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from genewire.grounding.groundings import GeneList
-from genewire_services.web.parameters import ListFilters
+from genewire_services.web.parameters import FILTER_OF_TYPE, ListFilters
 
 FEED = "/feed.atom"
 
@@ -16,6 +17,11 @@ def link(path: str, **parameters: Any) -> str:
         if value not in (None, "", [])
     }
     return f"{path}?{urlencode(given, doseq=True, safe=',')}" if given else path
+
+
+def concept_link(type_name: str, concept_id: str, kept: Mapping[str, Any]) -> str:
+    """The concept takes the place of a filter of its own type."""
+    return link(f"/concepts/{type_name}/{quote(concept_id, safe=':')}", **{**kept, FILTER_OF_TYPE[type_name]: None})
 
 
 def list_link(path: str, filters: ListFilters, found: GeneList, **others: Any) -> str:

@@ -41,6 +41,7 @@ class ListRow:
 @router.get("/list")
 def linked_list(request: Request, index: TheIndex, filters: Annotated[ListFilters, Query()]) -> Response:
     asked = filters.ask(index)
+    filters = filters.for_links(index, asked.found.gene_ids)
     summary = summarize(index, asked.query, _COVERING) if filters.genes else None
     return render(
         request,

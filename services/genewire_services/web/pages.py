@@ -11,14 +11,26 @@ from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from pydantic import Field
 
 from genewire import limits
+from genewire.documents.tag_options import ALL_TYPES
+from genewire.errors import GenewireError
 from genewire.models.article_tagging import explain_article
 from genewire.search import Query as IndexQuery
 from genewire.search.moments import as_moment
 from genewire.search.search_results import Results
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE
 from genewire_services.web.examples import curl_command
-from genewire_services.web.links import FEED, feed_link, link, list_link
-from genewire_services.web.parameters import Filters, Narrowing, Paging, Text, TheIndex, known_article, known_gene
+from genewire_services.web.links import FEED, concept_link, feed_link, link, list_link
+from genewire_services.web.parameters import (
+    FILTER_OF_TYPE,
+    Filters,
+    Narrowing,
+    Paging,
+    Text,
+    TheIndex,
+    known_article,
+    known_concept,
+    known_gene,
+)
 from genewire_services.web.rendering import render
 
 _NEIGHBOURS = 12
@@ -26,9 +38,16 @@ _NEIGHBOURS = 12
 router = APIRouter()
 
 
-class GeneFilters(Paging, Narrowing):
+class PageFilters(Paging, Narrowing):
     q: str = Field("", max_length=20_000, description="What was typed in the search box, if that led here.")
+
+
+class GeneFilters(PageFilters):
     also: list[int] = Field([], max_length=limits.GENE_LIST_NAMES, description="Other genes that an article must have.")
+
+
+class PastedText(Text):
+    types: str = Field(ALL_TYPES, max_length=200)
 
 
 @router.get("/")
@@ -44,6 +63,7 @@ def gene(request: Request, index: TheIndex, gene_id: int, filters: Annotated[Gen
     genes = [gene_id, *filters.also]
     query = filters.query(genes=genes, all_genes=bool(others), order=filters.order or "relevance")
     results = index.search(query, limit=filters.limit, offset=filters.offset)
+    filters = filters.for_links(index, genes)
     taken = [named.note() for named in grounder.ground([filters.q]) if named.gene == shown and named.note()]
     return render(
         request,
@@ -58,9 +78,34 @@ def gene(request: Request, index: TheIndex, gene_id: int, filters: Annotated[Gen
     )
 
 
+@router.get("/concepts/{type_name}/{name:path}")
+def concept(
+    request: Request, index: TheIndex, type_name: str, name: str, filters: Annotated[PageFilters, Query()]
+) -> Response:
+    shown = known_concept(index, type_name, name)
+    kind = shown.type
+    own_filter = FILTER_OF_TYPE[kind.name]
+    if own_filter in filters.kept:
+        raise GenewireError(f"The page of one {kind.noun} takes no {own_filter} filter. Use /new, which takes several.")
+    narrowed = filters.kept | {own_filter: [shown.id]}
+    query = filters.query(**narrowed, order=filters.order or "relevance")
+    results = index.search(query, limit=filters.limit, offset=filters.offset)
+    taken = [named.note() for named in index.ground([name, filters.q], kind.name) if named.concept == shown]
+    return render(
+        request,
+        "concept.html",
+        concept=shown,
+        notes=[*filter(None, taken), *results.notes],
+        narrowed=narrowed,
+        feed=link(FEED, **narrowed),
+        overview=index.overview(query, limit=_NEIGHBOURS, sample=NAMED_WITH_SAMPLE),
+        **_listing(filters, results, partial(link, concept_link(kind.name, shown.id, {}), **filters.kept)),
+    )
+
+
 @router.get("/articles/{pmid}")
 def article(request: Request, index: TheIndex, pmid: int, filters: Annotated[Narrowing, Query()]) -> Response:
-    """The confidence chooses the genes shown. The other filters go on to their pages."""
+    """The confidence chooses the concepts shown. The other filters go on to their pages."""
     shown = known_article(index, pmid, filters.min_confidence)
     values: dict[str, Any] = {"article": shown, "reasons": index.explain(shown), "kept": filters.kept}
     return render(request, "article.html", catalog=index.model.catalog, **values)
@@ -69,6 +114,7 @@ def article(request: Request, index: TheIndex, pmid: int, filters: Annotated[Nar
 @router.get("/new")
 def new(request: Request, index: TheIndex, filters: Annotated[Filters, Query()]) -> Response:
     asked = filters.ask(index, filters.order or "relevance")
+    filters = filters.for_links(index, asked.found.gene_ids)
     since = filters.since or _yesterday()
     query = replace(asked.query, since=since)
     if not filters.order and not index.is_small(query):  # best first, unless that would mean sorting very many
@@ -94,7 +140,7 @@ def text_form(request: Request) -> Response:
 
 
 @router.post("/tag")
-def pasted_text(request: Request, index: TheIndex, given: Annotated[Text, Form()]) -> Response:
+def pasted_text(request: Request, index: TheIndex, given: Annotated[PastedText, Form()]) -> Response:
     if given.is_blank:
         return text_form(request)
     if given.title and not given.abstract:  # the form has one box for a whole text or the abstract under a title
@@ -121,6 +167,9 @@ def error_page(request: Request, status: int, message: str) -> Response:
     if gene_id := request.path_params.get("gene_id"):
         with suppress(HTTPException):
             return refused("gene.html", gene=known_gene(index, gene_id))
+    if "type_name" in request.path_params:
+        with suppress(HTTPException, GenewireError):
+            return refused("concept.html", concept=known_concept(index, **request.path_params))
     return refused("error.html")
 
 

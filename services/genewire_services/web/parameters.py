@@ -1,24 +1,29 @@
 """What the routes take from a request. Each route declares only the parameters that it heeds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from fastapi import Depends, HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from genewire import limits
 from genewire.documents.article import Article
-from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, Method, TagOptions
+from genewire.documents.concepts import GENE, GENE_PREFIX, Concept
+from genewire.documents.tag_options import ALL_TYPES, DEFAULT_TYPE_NAMES, Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import GeneList
 from genewire.lexicon.gene import Gene
 from genewire.models.article_tagging import tag_text
+from genewire.models.type_taggers import type_named, type_names
 from genewire.search import Index, Query
 from genewire.search.moments import as_moment
-from genewire.search.query import Order
+from genewire.search.query import CONCEPT_FIELDS, Order
 
 MAX_OFFSET = 10_000
 TOO_DEEP = f"Paging ends at an offset of {MAX_OFFSET:,}. For the rest, narrow the filters or use genewire export."
+FILTER_OF_TYPE = {type_name: name for name, type_name in CONCEPT_FIELDS.items()}
+_MOST_CONCEPTS = 100
 
 
 async def _index(request: Request) -> Index:
@@ -61,6 +66,22 @@ class Confidence(Parameters):
     min_confidence: float | None = Field(None, ge=0, le=1, description="By default the model's cutoff.")
 
 
+class OfTypes(Confidence):
+    types: str = Field(
+        ",".join(DEFAULT_TYPE_NAMES), max_length=200, description="all, or entity types separated by commas."
+    )
+
+    @field_validator("types", mode="before")
+    @classmethod
+    def _joined(cls, given: object) -> object:
+        """JSON may give a list."""
+        return ",".join(map(str, given)) if isinstance(given, list) else given
+
+
+def _concept_names(description: str) -> Any:
+    return Field([], max_length=_MOST_CONCEPTS, description=f"{description} Repeat it to ask for any of several.")
+
+
 class Narrowing(Confidence):
     """The filters that hold for any gene, and so go along with every link."""
 
@@ -73,7 +94,18 @@ class Narrowing(Confidence):
         "", max_length=2000, description='In the title or abstract: words, "phrases", OR, NOT and a trailing *.'
     )
     mesh: str = Field("", max_length=200, description="A MeSH heading, or one of its entry terms.")
+    disease: list[str] = _concept_names("A name or an ID. Narrower diseases count too.")
+    chemical: list[str] = _concept_names("A name or an ID.")
+    variant: list[str] = _concept_names("An rs number, BRAF V600E, or with one gene just V600E.")
+    family: list[str] = _concept_names("A gene family's name or FamPlex ID.")
+    cell_line: list[str] = _concept_names("A name or a Cellosaurus ID.")
+    organism: list[str] = _concept_names("A species that the text names.")
     since: str | None = Field(None, description="New since 2025-01-31 or 2025-01-31T06:00 (UTC), or in the last 7d.")
+
+    @field_validator(*CONCEPT_FIELDS)
+    @classmethod
+    def _without_blank_names(cls, names: list[str]) -> list[str]:
+        return [name for name in names if name.strip()]
 
     @field_validator("since")
     @classmethod
@@ -90,6 +122,21 @@ class Narrowing(Confidence):
     def kept(self) -> dict[str, Any]:
         """Those that are set."""
         return self.model_dump(include=set(Narrowing.model_fields), exclude_defaults=True)
+
+    @property
+    def concept_names(self) -> list[str]:
+        return [name for field in CONCEPT_FIELDS for name in getattr(self, field)]
+
+    def for_links(self, index: Index, gene_ids: Sequence[int]) -> Self:
+        """With the ID of each variant that relies on the one gene, since a link may lead to another gene or to none."""
+        if len(gene_ids) != 1 or not self.variant:
+            return self
+        alone = index.ground(self.variant, "variant")
+        tied = index.ground([f"{GENE_PREFIX}{gene_ids[0]} {name}" for name in self.variant], "variant")
+        names = [
+            own.name if own.concept else with_gene.id or own.name for own, with_gene in zip(alone, tied, strict=True)
+        ]
+        return self.model_copy(update={"variant": names})
 
     def query(self, **others: Any) -> Query:
         return Query(**self.kept | others)
@@ -143,7 +190,7 @@ class Filters(Paging, ListFilters):
     pass
 
 
-class Text(Confidence, InSpecies):
+class Text(OfTypes, InSpecies):
     text: str | None = Field(None, max_length=limits.REQUEST_TEXT_CHARACTERS, description="Or title and abstract.")
     title: str | None = Field(None, max_length=limits.REQUEST_TEXT_CHARACTERS)
     abstract: str | None = Field(None, max_length=limits.REQUEST_TEXT_CHARACTERS)
@@ -159,7 +206,7 @@ class Text(Confidence, InSpecies):
             method=self.method,
             tax_ids=self.tax_ids(index),
             min_mention_probability=self.min_mention_probability,
-            types=DEFAULT_TYPE_NAMES,
+            types=type_names(self.types),
         )
 
     def tagged(self, index: Index) -> Article:
@@ -181,7 +228,17 @@ def known_gene(index: Index, gene_id: int) -> Gene:
     raise HTTPException(404, f"The lexicon has no gene with the ID {gene_id}.")
 
 
-def known_article(index: Index, pmid: int, min_confidence: float | None) -> Article:
-    if article := index.article(pmid, min_confidence=min_confidence):
+def known_concept(index: Index, type_name: str, name: str) -> Concept:
+    """By its ID or a name."""
+    kind = type_named(type_name)
+    if kind == GENE:
+        raise HTTPException(404, "A gene's page is /genes/ID.")
+    if concept := index.ground(name, kind.name)[0].concept:
+        return concept
+    raise HTTPException(404, f"The model knows no {kind.noun} {name[:60]!r}.")
+
+
+def known_article(index: Index, pmid: int, min_confidence: float | None, types: str = ALL_TYPES) -> Article:
+    if article := index.article(pmid, min_confidence=min_confidence, types=types):
         return article
     raise HTTPException(404, f"PMID {pmid} is not in this index.")

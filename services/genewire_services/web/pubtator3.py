@@ -1,4 +1,4 @@
-"""The routes of PubTator3's API that a gene index can answer, so that a script need only change its base URL."""
+"""The routes of PubTator3's API that the index can answer, so that a script need only change its base URL."""
 
 import re
 from typing import Annotated, Any
@@ -6,21 +6,28 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import ConfigDict, Field, field_validator
 
-from genewire.documents.concepts import GENE_PREFIX
+from genewire.documents.concepts import DEFAULT_TYPES, GENE, GENE_PREFIX, EntityType
 from genewire.documents.records import whole_number
-from genewire.formats.outputs import OUTPUTS
-from genewire.grounding.official_names import accession
-from genewire.lexicon.species import species_name
+from genewire.formats.outputs import outputs_for
+from genewire.grounding.accessions import concept_accession, variant_parts
+from genewire.models.type_taggers import types_named
+from genewire.search import Index
 from genewire.search import Query as IndexQuery
 from genewire_services.web import pubtator3_layouts as layouts
+from genewire_services.web.completions import completions
 from genewire_services.web.examples import PMID, example
-from genewire_services.web.parameters import MAX_OFFSET, TOO_DEEP, Parameters, TheIndex
+from genewire_services.web.parameters import FILTER_OF_TYPE, MAX_OFFSET, TOO_DEEP, Parameters, TheIndex
 from genewire_services.web.rendering import HEADERS, as_json
 
 PREFIX = "/research/pubtator3-api"
 MAX_PMIDS = 1000
 _EXPORTS = ("pubtator", "biocxml", "biocjson")
 _ORDERS: dict[str, Any] = {"score desc": "relevance", "date desc": "newest"}
+_SEARCHED = [kind for kind in types_named(None) if kind.accession_prefix]
+_ONLY_ACCESSIONS = (
+    "Only searches for entities are supported: @GENE_BRAF, @DISEASE_Melanoma, @CHEMICAL_Cisplatin, "
+    "@VARIANT_p.V600E_BRAF_human, or several joined all by AND or all by OR."
+)
 
 router = APIRouter(tags=["PubTator3"])
 
@@ -32,7 +39,7 @@ class FromClient(Parameters):
 class Export(FromClient):
     pmids: list[str] = Field([], description=f"Up to {MAX_PMIDS:,}: separated by commas, or one to a parameter.")
     full: bool = Field(False, description="Gives what there is, which is the title and the abstract.")
-    concepts: str = "gene"
+    concepts: str = Field("", max_length=200, description="Such as gene,disease. By default all.")
 
 
 class PostedExport(Export):
@@ -46,12 +53,14 @@ class PostedExport(Export):
 
 class Autocomplete(FromClient):
     query: str = Field(max_length=256)
-    concept: str = "gene"
+    concept: str = Field("", max_length=200, description="gene, disease, chemical or variant. By default all four.")
     limit: int = Field(10, ge=1, le=200)
 
 
 class Search(FromClient):
-    text: str = Field(max_length=4096, description="@GENE_BRAF, or several joined by AND or by OR.")
+    text: str = Field(
+        max_length=4096, description="@GENE_BRAF or @DISEASE_Melanoma, or several joined by AND or by OR."
+    )
     page: int = Field(1, ge=1)
     size: int = Field(10, ge=1, le=MAX_PMIDS, description="Articles to a page.")
     sort: str = Field("score desc", description=" or ".join(_ORDERS))
@@ -68,17 +77,17 @@ def export(index: TheIndex, layout: str, given: Annotated[Export, Query()]) -> R
     """Articles as `pubtator`, `biocxml` or `biocjson`. PMIDs that the index lacks are left out."""
     if layout not in _EXPORTS:
         raise HTTPException(400, f"The format must be one of {', '.join(_EXPORTS)}.")
-    if "gene" not in given.concepts.lower():
-        raise HTTPException(400, "Only genes are supported, not other concepts.")
+    kinds = [_type_called(label, types_named(None)) for label in given.concepts.split(",") if label.strip()]
+    kinds = [*kinds, *DEFAULT_TYPES] if GENE in kinds else kinds or types_named(None)
     numbers = [whole_number(pmid) or 0 for pmid in ",".join(given.pmids).split(",") if pmid.strip()]
     if not 0 < len(numbers) <= MAX_PMIDS or not all(numbers):
         raise HTTPException(400, f"pmids must be 1 to {MAX_PMIDS} numbers, separated by commas.")
-    articles = index.articles(list(dict.fromkeys(numbers)))
+    articles = index.articles(list(dict.fromkeys(numbers)), types=[kind.name for kind in kinds])
     if not articles:
         raise HTTPException(404, "None of these PMIDs is in this index.")
     if layout == "biocjson":
-        return as_json({"PubTator3": layouts.documents(articles)})
-    output = OUTPUTS[layout]
+        return as_json({"PubTator3": layouts.documents(articles, kinds)})
+    output = outputs_for(kinds)[layout]
     return Response(b"".join(output.write([articles])), headers=HEADERS, media_type=output.media_type)
 
 
@@ -94,47 +103,32 @@ def export_posted(index: TheIndex, layout: str, given: PostedExport) -> Response
 
 @router.get("/entity/autocomplete/", openapi_extra=example("/entity/autocomplete/?query=BRAF&concept=gene"))
 def autocomplete(index: TheIndex, given: Annotated[Autocomplete, Query()]) -> Response:
-    """Genes by the beginning of a name, each with the `_id` that `/search/` takes."""
-    if given.concept.lower() != "gene":
-        raise HTTPException(400, "Only concept=gene is supported.")
-    model = index.model
-    genes = model.grounder.complete(given.query, given.limit, near_misses=False)
-    return as_json(
-        [
-            {
-                "_id": accession(model.catalog, gene.gene_id),
-                "biotype": "gene",
-                "db_id": str(gene.gene_id),
-                "db": "ncbi_gene",
-                "name": gene.symbol,
-                "description": species_name(gene.tax_id),
-            }
-            for gene in genes
-        ]
-    )
+    """Entities by the beginning of a name, each with the `_id` that `/search/` takes."""
+    kinds = [_type_called(given.concept, _SEARCHED)] if given.concept else _SEARCHED
+    found = completions(index, given.query, kinds, given.limit, near_misses=False)
+    return as_json([layouts.entity(index.model.catalog, one.concept) for one in found])
 
 
 @router.get("/search/", openapi_extra=example("/search/?text=@GENE_BRAF&size=5"))
 def search(index: TheIndex, given: Annotated[Search, Query()]) -> Response:
-    """The articles on genes. `notes` says which gene was taken for a name that is not exact."""
+    """The articles on entities. `notes` says what was taken for a name that is not exact."""
     words = _without_brackets(given.text)
     joins = {word.upper() for word in words[1::2]}
-    terms = [re.fullmatch(r"@GENE_(.+)", word, re.IGNORECASE) for word in words[::2]]
-    if len(words) % 2 == 0 or not all(terms) or not (joins <= {"AND"} or joins <= {"OR"}):
-        raise HTTPException(
-            400, "Only gene searches are supported: @GENE_BRAF, or several joined all by AND or all by OR."
-        )
+    if len(words) % 2 == 0 or not (joins <= {"AND"} or joins <= {"OR"}):
+        raise HTTPException(400, _ONLY_ACCESSIONS)
+    terms = _by_type(words[::2])
+    if joins == {"OR"} and len(terms) > 1:
+        raise HTTPException(400, "OR joins only entities of one type.")
     if given.sort not in _ORDERS or given.filters != "{}" or given.sections:
         raise HTTPException(400, f"filters and sections are not supported, and sort must be {' or '.join(_ORDERS)}.")
     offset = (given.page - 1) * given.size
     if offset > MAX_OFFSET:
         raise HTTPException(400, TOO_DEEP)
-    grounder = index.model.grounder
-    # Among symbols, a bare ID could be taken for a spreadsheet's date.
-    written = grounder.ground(GENE_PREFIX * term[1].isdecimal() + term[1] for term in terms if term)
-    # PubTator3 writes HLA-A as HLA_A.
-    names = [named.name if named.status == "exact" else named.name.replace("_", "-") for named in written]
-    query = IndexQuery(genes=names, all_genes=joins == {"AND"}, order=_ORDERS[given.sort])
+    genes = _gene_names(index, terms.pop(GENE)) if GENE in terms else None
+    concepts: dict[str, Any] = {
+        FILTER_OF_TYPE[kind.name]: [_concept_name(index, kind, name) for name in names] for kind, names in terms.items()
+    }
+    query = IndexQuery(genes=genes, **concepts, all_genes=joins == {"AND"}, order=_ORDERS[given.sort])
     results = index.search(query, limit=given.size, offset=offset)
     count = index.count(query) if results.total is None else results.total
     return as_json(
@@ -147,6 +141,50 @@ def search(index: TheIndex, given: Annotated[Search, Query()]) -> Response:
             "notes": index.notes(query),
         }
     )
+
+
+def _type_called(label: str, kinds: list[EntityType]) -> EntityType:
+    """The earlier PubTator called a variant a mutation."""
+    wanted = label.strip().lower().replace("mutation", "variant")
+    for kind in kinds:
+        if kind.is_called(wanted):
+            return kind
+    raise HTTPException(400, f"The concept must be one of {', '.join(kind.label.lower() for kind in kinds)}.")
+
+
+def _by_type(accessions: list[str]) -> dict[EntityType, list[str]]:
+    """What follows the prefix of each."""
+    kinds = {kind.accession_prefix: kind for kind in _SEARCHED}
+    terms: dict[EntityType, list[str]] = {}
+    for accession in accessions:
+        prefix, _, name = accession.partition("_")
+        if not name or not (kind := kinds.get(f"{prefix.upper()}_")):
+            raise HTTPException(400, _ONLY_ACCESSIONS)
+        terms.setdefault(kind, []).append(name)
+    return terms
+
+
+def _gene_names(index: Index, names: list[str]) -> list[str]:
+    # Among symbols, a bare ID could be taken for a spreadsheet's date.
+    written = index.model.grounder.ground(GENE_PREFIX * name.isdecimal() + name for name in names)
+    # PubTator3 writes HLA-A as HLA_A.
+    return [named.name if named.status == "exact" else named.name.replace("_", "-") for named in written]
+
+
+def _concept_name(index: Index, kind: EntityType, name: str) -> str:
+    """What a query takes for it: the ID of the concept whose own accession it is, since a name may have rivals."""
+    if kind.name == "variant" and (parts := variant_parts(name)):
+        form, gene, species = parts
+        (named,) = index.model.grounder.ground(_gene_names(index, [gene]), [species.replace("_", " ")])
+        if not named.gene:
+            raise HTTPException(400, f"The variant's gene {gene[:60]!r} is not known: {named.why}.")
+        name = f"{named.id} {form}"
+        return index.ground(name, kind.name)[0].id or name
+    (answer,) = index.ground(name, kind.name)
+    for concept in filter(None, (answer.concept, *answer.rivals)):
+        if concept_accession(index.model.catalog, concept) == kind.accession_prefix + name:
+            return concept.id
+    return name
 
 
 def _without_brackets(text: str) -> list[str]:
@@ -162,7 +200,7 @@ def _without_brackets(text: str) -> list[str]:
 
 def unsupported(_: Request) -> Response:
     """A plain route, so that this is the answer whatever the parameters."""
-    raise HTTPException(400, "Relations and full text are not supported: genewire indexes genes in abstracts.")
+    raise HTTPException(400, "Relations and full text are not supported: genewire indexes the entities in abstracts.")
 
 
 router.add_route("/relations", unsupported, ["GET", "POST"], include_in_schema=False)

@@ -6,13 +6,18 @@ from typing import Any
 import msgspec
 
 from genewire.documents.article import Article
-from genewire.documents.concepts import DEFAULT_TYPES, GENE, GENE_PREFIX
+from genewire.documents.concepts import DEFAULT_TYPES, GENE, GENE_PREFIX, Concept, EntityType
 from genewire.formats import bioc
+from genewire.grounding.accessions import concept_accession
+from genewire.lexicon.catalog import Catalog
+from genewire.lexicon.mesh_types import MESH
+from genewire.lexicon.species import species_name
 from genewire.search.search_results import Hit
+from genewire_services.web.rendering import TYPES_BY_LABEL, as_matched
 
 
-def documents(articles: Sequence[Article]) -> list[dict[str, Any]]:
-    return [_document(article) for article in articles]
+def documents(articles: Sequence[Article], kinds: Sequence[EntityType]) -> list[dict[str, Any]]:
+    return [_document(article, kinds) for article in articles]
 
 
 def search_results(hits: Sequence[Hit]) -> list[dict[str, object]]:
@@ -21,11 +26,37 @@ def search_results(hits: Sequence[Hit]) -> list[dict[str, object]]:
             "_id": str(hit.article.pmid),
             "title": hit.article.title,
             **_source(hit.article),
-            "score": hit.genes[0].subject,
+            "score": hit.best.subject,
             "text_hl": _highlighted(hit),
         }
         for hit in hits
     ]
+
+
+def entity(catalog: Catalog, concept: Concept) -> dict[str, str]:
+    """An answer of the autocompletion."""
+    kind = concept.type
+    # The ID of a gene's variant starts with that of the gene.
+    gene = catalog.get(int(concept.id.split(":")[1])) if concept.id.startswith(GENE_PREFIX) else None
+    name, db_id, description = concept.name, str(_normalized(kind, concept.id)), ""
+    if gene and kind == GENE:
+        description = species_name(gene.tax_id)
+    elif gene:
+        name, db_id, description = db_id, f"#{gene.gene_id}#{db_id}", f"{gene.symbol} ({species_name(gene.tax_id)})"
+    elif kind.name == "variant":
+        db_id += "##"
+    named = {"db_id": db_id, "db": kind.database, "name": name, "description": description}
+    return {"_id": concept_accession(catalog, concept), "biotype": _biotype(kind), **named}
+
+
+def _biotype(kind: EntityType) -> str:
+    return GENE.name if kind in DEFAULT_TYPES else kind.label.lower()
+
+
+def _normalized(kind: EntityType, concept_id: str) -> int | str:
+    """The ID in its own database. It is empty for a family, which PubTator3 does not link."""
+    written = kind.written_ids([concept_id]).removeprefix(MESH)
+    return int(written) if written.isdecimal() else written
 
 
 def _date(article: Article) -> str | None:
@@ -47,17 +78,18 @@ def _source(article: Article) -> dict[str, object]:
     }
 
 
-def _document(article: Article) -> dict[str, Any]:
-    document = bioc.from_article(article, DEFAULT_TYPES, str)
+def _document(article: Article, kinds: Sequence[EntityType]) -> dict[str, Any]:
+    document = bioc.from_article(article, kinds, str)
     document.passages[0].infons |= {**document.infons, "authors": article.first_author}
     annotations = [annotation for passage in document.passages for annotation in passage.annotations]
-    for annotation, mention in zip(annotations, article.mentions, strict=True):
-        first = next(iter(mention.gene_ids), None)
+    for annotation, (mention, kind) in zip(annotations, article.mentions_of(kinds), strict=True):
+        normalized = list(filter(None, (_normalized(kind, concept_id) for concept_id in mention.concept_ids)))
+        first = next(iter(normalized), None)
         annotation.infons |= {
             "valid": first is not None,
-            "normalized": mention.gene_ids,
+            "normalized": normalized,
             "normalized_id": first,
-            "biotype": "gene",
+            "biotype": _biotype(kind),
             "accession": annotation.infons.get("accession") if first else None,
         }
     layout: dict[str, Any] = msgspec.to_builtins(document)
@@ -66,13 +98,16 @@ def _document(article: Article) -> dict[str, Any]:
 
 
 def _highlighted(hit: Hit) -> str:
-    matching = {gene.gene_id for gene in hit.genes}
-    named = {concept.id: concept.accession for concept in hit.article.concepts}
+    article = as_matched(hit)
+    accessions = {concept.id: concept.accession for concept in article.concepts}
     marked = []
-    for text, mention in hit.article.pieces(*hit.sentence, matching):
-        genes = [gene_id for gene_id in (mention.gene_ids if mention else ()) if gene_id in matching]
-        for gene_id in genes:
-            name = named[f"{GENE_PREFIX}{gene_id}"].removeprefix("@")
-            marked.append(f"@<m>{name}</m> {GENE.accession_prefix}{gene_id} ")
-        marked.append(f"@@@{text}@@@" if mention else text)
+    for text, mention in article.pieces(*hit.sentence):
+        if not mention:
+            marked.append(text)
+            continue
+        kind = TYPES_BY_LABEL[mention.type]
+        for concept_id in filter(accessions.get, mention.concept_ids):
+            name = accessions[concept_id].removeprefix("@")
+            marked.append(f"@<m>{name}</m> {kind.accession_prefix}{kind.written_ids([concept_id])} ")
+        marked.append(f"@@@{text}@@@")
     return "".join(marked)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +11,38 @@ from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from genewire.documents.article import Article, Mention
+from genewire.documents.concepts import GENE_PREFIX
 from genewire.formats import markup
 from genewire.lexicon.species import species_name
+from genewire.models.type_taggers import types_named
+from genewire.search.search_results import Hit
 from genewire_services.web.forms import Typed
-from genewire_services.web.links import link
-from genewire_services.web.parameters import TOO_DEEP
+from genewire_services.web.links import concept_link, link
+from genewire_services.web.parameters import FILTER_OF_TYPE, TOO_DEEP
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+TYPES_BY_LABEL = {kind.label: kind for kind in types_named(None)}
 
 
 def standing(article: Article) -> str:
     """What goes before a title where there can be no badge."""
     return "[Retracted] " if article.retracted else "[Retraction notice] " if article.retraction_notice else ""
+
+
+def as_matched(hit: Hit) -> Article:
+    """The article with only the genes and concepts that were asked for, and their mentions."""
+    ids = {*(f"{GENE_PREFIX}{gene.gene_id}" for gene in hit.genes), *(concept.id for concept in hit.concepts)}
+    mentions = [mention for mention in hit.article.mentions if not ids.isdisjoint(mention.concept_ids)]
+    concepts = [concept for concept in hit.article.concepts if concept.id in ids]
+    return replace(hit.article, mentions=mentions, concepts=concepts)
+
+
+def type_title(type_name: str) -> str:
+    return type_name.replace("-", " ").replace("_", " ").capitalize()
 
 
 def pasted_pieces(article: Article, start: int, end: int) -> Iterator[tuple[str, Mention | None]]:
@@ -52,8 +69,21 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters |= {"species": species_name, "count": "{:,}".format, "standing": standing}
-templates.globals |= {"link": link, "pasted_pieces": pasted_pieces, "too_deep": TOO_DEEP}
+templates.filters |= {
+    "species": species_name,
+    "count": "{:,}".format,
+    "standing": standing,
+    "as_matched": as_matched,
+    "type_title": type_title,
+}
+templates.globals |= {
+    "link": link,
+    "pasted_pieces": pasted_pieces,
+    "too_deep": TOO_DEEP,
+    "filter_of_type": FILTER_OF_TYPE,
+    "concept_link": concept_link,
+    "types_by_label": TYPES_BY_LABEL,
+}
 
 
 def render(request: Request, template: str, *, status: int = 200, **values: Any) -> Response:

@@ -9,7 +9,7 @@ from genewire.documents.annotations import Annotations, Table
 from genewire.documents.article import Article, Assignment, ConceptAssignment, Mention
 from genewire.documents.concepts import GENE, GENE_PREFIX, Concept, type_codes
 from genewire.documents.document import Document
-from genewire.grounding.official_names import accession
+from genewire.grounding.accessions import concept_accession
 from genewire.lexicon.catalog import Catalog
 from genewire.models.type_taggers import types_by_code
 
@@ -51,7 +51,7 @@ def _concepts(annotations: Annotations, catalog: Catalog) -> dict[int, Concept]:
 
 
 def _add_assignments(articles: list[Article], rows: Table, concepts: Mapping[int, Concept], catalog: Catalog) -> None:
-    accessions = {number: _accession(number, concept, catalog) for number, concept in concepts.items()}
+    accessions = {number: concept_accession(catalog, concept) for number, concept in concepts.items()}
     columns = rows[["article", "concept", "tax_id", "mentions", "ep"]].tolist()
     for (position, number, tax_id, count, ep), confidence, subject in zip(
         columns, _rounded(rows, "confidence"), _rounded(rows, "subject"), strict=True
@@ -63,12 +63,6 @@ def _add_assignments(articles: list[Article], rows: Table, concepts: Mapping[int
         )
         if concept.type is GENE:
             article.genes.append(Assignment(number, concept.name, tax_id, *scores))
-
-
-def _accession(number: int, concept: Concept, catalog: Catalog) -> str:
-    if concept.type is GENE:
-        return accession(catalog, number)
-    return concept.type.accession_prefix and concept.type.accession_prefix + "_".join(concept.name.split())
 
 
 def _add_mentions(articles: list[Article], annotations: Annotations, concepts: Mapping[int, Concept]) -> None:

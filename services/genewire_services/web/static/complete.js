@@ -1,32 +1,30 @@
 // Completes the search box. Without it the box still works, through the page that shows the choice.
 const box = document.querySelector("header input");
 const list = document.querySelector("#completions");
-const filters = new URLSearchParams([...new FormData(box.form)].filter(([name]) => name !== box.name));
+const filters = [...new FormData(box.form)].filter(([name]) => name !== box.name);
 let chosen = -1;
 
-function show(genes) {
+function show(found) {
   chosen = -1;
-  list.replaceChildren(...genes.map(gene => {
+  list.replaceChildren(...found.map((entry, at) => {
     const option = document.createElement("a");
-    const symbol = document.createElement("b");
-    symbol.textContent = gene.symbol;
-    const starts = name => name.toLowerCase().startsWith(box.value.trim().toLowerCase());
-    const synonym = !starts(gene.symbol) && gene.synonyms.find(starts);
-    option.append(symbol, " ", [gene.species, synonym && `also ${synonym}`, gene.name].filter(Boolean).join(" · "));
-    Object.assign(option, {href: `/genes/${gene.gene_id}`, id: `option-${gene.gene_id}`, role: "option", tabIndex: -1});
-    option.search = filters;
+    const name = document.createElement("b");
+    name.textContent = entry.name;
+    option.append(name, " ", entry.about);
+    Object.assign(option, {href: entry.page, id: `option-${at}`, role: "option", tabIndex: -1});
+    option.search = new URLSearchParams(filters.filter(([name]) => name !== entry.filter));
     return option;
   }));
-  list.hidden = !genes.length;
+  list.hidden = !found.length;
   box.ariaExpanded = !list.hidden;
   box.removeAttribute("aria-activedescendant");
 }
 
 box.addEventListener("input", async () => {
   const typed = box.value;
-  const answer = await fetch(`/api/genes?q=${encodeURIComponent(typed)}`);
-  const genes = answer.ok ? await answer.json() : [];
-  if (typed === box.value) show(genes);
+  const answer = await fetch(`/api/complete?q=${encodeURIComponent(typed)}`);
+  const found = answer.ok ? await answer.json() : [];
+  if (typed === box.value) show(found);
 });
 
 box.addEventListener("keydown", event => {

@@ -17,7 +17,9 @@
     <updated>{{ hit.first_indexed.isoformat(timespec="seconds") }}</updated>
     {% if article.first_author %}<author><name>{{ article.first_author }}</name></author>{% endif %}
     {% for gene in hit.genes %}<category term="{{ gene.gene_id }}" label="{{ gene.symbol }}"/>{% endfor %}
-    <summary type="text">{{ hit.genes | map(attribute="symbol") | join(", ") }}: {{ article.text[hit.sentence[0]:hit.sentence[1]] }}</summary>
+    {% for concept in hit.concepts %}<category term="{{ concept.id }}" label="{{ concept.name }}"/>{% endfor %}
+    {% set names = hit.genes | map(attribute="symbol") | list + hit.concepts | map(attribute="name") | list %}
+    <summary type="text">{{ names | join(", ") }}: {{ article.text[hit.sentence[0]:hit.sentence[1]] }}</summary>
   </entry>
   {% endfor %}
 </feed>
