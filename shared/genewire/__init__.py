@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from genewire.documents.article import Article, Assignment, ConceptAssignment, Mention
     from genewire.documents.document import Passage
     from genewire.errors import GenewireError
+    from genewire.grounding.concept_groundings import ConceptGrounding
     from genewire.grounding.groundings import Grounding
     from genewire.search import Index, Query
 
@@ -20,6 +21,7 @@ __all__ = [
     "Article",
     "Assignment",
     "ConceptAssignment",
+    "ConceptGrounding",
     "GenewireError",
     "Grounding",
     "Index",
@@ -38,6 +40,7 @@ _MODULES = {
     **dict.fromkeys(("ground", "tag", "tag_file"), "api"),
     "GenewireError": "errors",
     "Passage": "documents.document",
+    "ConceptGrounding": "grounding.concept_groundings",
     "Grounding": "grounding.groundings",
 }
 

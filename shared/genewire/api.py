@@ -3,18 +3,21 @@
 import logging
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import get_args
+from typing import get_args, overload
 
 from genewire.documents.article import Article
+from genewire.documents.concepts import GENE
 from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.formats.input_source import StrPath
+from genewire.grounding.concept_groundings import ConceptGrounding
 from genewire.grounding.groundings import Grounding
 from genewire.learning.first_use import upgrade_if_due
 from genewire.lexicon.species import Wanted, taxa
+from genewire.models.concept_names import ground_concepts
 from genewire.models.current_model import current_store
 from genewire.models.model import Model
-from genewire.models.type_taggers import type_names
+from genewire.models.type_taggers import type_named, type_names
 
 log = logging.getLogger(__name__)
 _upgrade_once = cache(upgrade_if_due)
@@ -67,9 +70,21 @@ def tag_file(
             yield from articles
 
 
-def ground(names: str | Iterable[object], *, species: Wanted = ()) -> list[Grounding]:
-    """The gene that each name or ID means: one answer for each, in order. A single string is one name."""
-    return _model().grounder.ground([names] if isinstance(names, str) else names, species)
+@overload
+def ground(names: str | Iterable[object], *, species: Wanted = ()) -> list[Grounding]: ...
+@overload
+def ground(
+    names: str | Iterable[object], *, type: str, species: Wanted = ()
+) -> list[Grounding] | list[ConceptGrounding]: ...
+def ground(
+    names: str | Iterable[object], *, type: str = GENE.name, species: Wanted = ()
+) -> list[Grounding] | list[ConceptGrounding]:
+    """The gene, or concept of another type, that each name or ID means, in order. A single string is one name."""
+    if (kind := type_named(type)) == GENE:
+        return _model().grounder.ground([names] if isinstance(names, str) else names, species)
+    if taxa(species):
+        raise GenewireError(f"species applies to genes, and not to the type {kind.name}")
+    return ground_concepts(_model(), kind, names)
 
 
 def _options(

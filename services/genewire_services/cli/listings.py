@@ -16,38 +16,47 @@ from genewire.formats.row_outputs import cell, one_line
 from genewire.grounding.groundings import described
 from genewire.lexicon.catalog import Catalog
 from genewire.search import Index, Query
+from genewire.search.query import CONCEPT_FIELDS
 from genewire.search.search_results import Hit, ListSummary, Overview, Paper
 from genewire_services.cli.output import write
 
 if TYPE_CHECKING:
     from genewire.models.explanation import Explanation
 
-_HIT_HEADER = f"{'PMID':<9} {'year':<4}  {'genes':<14} {'conf.':<5} {'role':<7}  title"
+_GENES_WIDTH, _CONCEPTS_WIDTH = 14, 30
+_SHOWN_CONCEPTS = 2
 
 
 def hits(index: Index, query: Query, limit: int | None, offset: int, sentences: bool) -> None:
-    shown = 0
+    shown, with_concepts = 0, _names_concepts(query)
     for batch in index.hits(query, limit=limit, offset=offset):
         if not shown:
-            click.secho(_HIT_HEADER, bold=True)
+            click.secho(_hit_header(with_concepts), bold=True)
         shown += len(batch)
         for hit in batch:
-            _hit(hit)
+            _hit(hit, with_concepts)
             if sentences and hit.sentence[0]:
-                click.echo(_wrapped(_marked(hit.article, *hit.sentence, [gene.gene_id for gene in hit.genes]), 10))
+                matching = [gene.gene_id for gene in hit.genes], [concept.id for concept in hit.concepts]
+                click.echo(_wrapped(_marked(hit.article, *hit.sentence, *matching), 10))
     if not shown:
         click.echo("No articles found.", err=True)
     elif shown == limit and (total := index.count(query)) > offset + shown:
         click.echo(f"{shown:,} of {total:,} articles; --limit 0 lists them all.", err=True)
 
 
-def articles(batches: Iterable[list[Hit]], layout: str) -> None:
-    from genewire.formats.outputs import OUTPUTS
+def articles(index: Index, query: Query, limit: int | None, offset: int, layout: str) -> None:
+    """A table has a row for each gene that matches, or failing that each concept. Other formats hold whole articles."""
+    from genewire.formats.outputs import outputs_for
 
     def article(hit: Hit) -> Article:
-        return replace(hit.article, genes=hit.genes) if layout in ROW_FORMATS else hit.article
+        if layout not in ROW_FORMATS:
+            return hit.article
+        any_gene = layout == "gene2pubmed" and query.genes is None and not query.species
+        concepts = [] if hit.genes else hit.concepts
+        return replace(hit.article, genes=hit.article.genes if any_gene else hit.genes, concepts=concepts)
 
-    write(OUTPUTS[layout].write(list(map(article, batch)) for batch in batches))
+    batches = index.hits(query, limit=limit, offset=offset)
+    write(outputs_for(index.types(query, layout))[layout].write(list(map(article, batch)) for batch in batches))
 
 
 def summary(found: ListSummary, layout: str) -> None:
@@ -64,9 +73,9 @@ def summary(found: ListSummary, layout: str) -> None:
             for paper in gene.top:
                 _line(f"  {paper.pmid:<9} {paper.year or '':<4}  {_title(paper)}")
         if found.covering:
-            click.secho(f"\nCovering most of the list\n{_HIT_HEADER}", bold=True)
+            click.secho(f"\nCovering most of the list\n{_hit_header(False)}", bold=True)
         for hit in found.covering:
-            _hit(hit)
+            _hit(hit, False)
 
 
 def overview(found: Overview, layout: str) -> None:
@@ -114,10 +123,21 @@ def article(shown: Article, reasons: Mapping[int, "Explanation"], catalog: Catal
     click.echo(f"\nModel {shown.model}. https://pubmed.ncbi.nlm.nih.gov/{shown.pmid}/")
 
 
-def _hit(hit: Hit) -> None:
-    best, symbols = hit.genes[0], ",".join(gene.symbol for gene in hit.genes)
-    scores = f"{best.confidence:<5.2f} {best.role:<7}"
-    _line(f"{hit.article.pmid:<9} {hit.article.year or '':<4}  {symbols:<14} {scores}  {_title(hit.article)}")
+def _names_concepts(query: Query) -> bool:
+    return query.with_families or any(getattr(query, name) for name in CONCEPT_FIELDS)
+
+
+def _hit_header(with_concepts: bool) -> str:
+    matches = "matches".ljust(_CONCEPTS_WIDTH) if with_concepts else "genes".ljust(_GENES_WIDTH)
+    return f"{'PMID':<9} {'year':<4}  {matches} {'conf.':<5} {'role':<7}  title"
+
+
+def _hit(hit: Hit, with_concepts: bool) -> None:
+    symbols = ",".join(gene.symbol for gene in hit.genes)
+    matches = "; ".join(filter(None, (symbols, *(concept.name for concept in hit.concepts[:_SHOWN_CONCEPTS]))))
+    matches = matches.ljust(_CONCEPTS_WIDTH if with_concepts else _GENES_WIDTH)
+    scores = f"{hit.best.confidence:<5.2f} {hit.best.role:<7}"
+    _line(f"{hit.article.pmid:<9} {hit.article.year or '':<4}  {matches} {scores}  {_title(hit.article)}")
 
 
 def _flag(paper: Article | Paper) -> str:
@@ -136,10 +156,12 @@ def _line(text: str) -> None:
     click.echo(one_line(text[: width - 1] + "…" if sys.stdout.isatty() and len(text) > width else text))
 
 
-def _marked(shown: Article, start: int, end: int, gene_ids: Iterable[int] | None = None) -> str:
+def _marked(
+    shown: Article, start: int, end: int, gene_ids: Iterable[int] | None = None, concept_ids: Iterable[str] = ()
+) -> str:
     return "".join(
         click.style(one_line(text), fg="green", bold=True) if mention else one_line(text)
-        for text, mention in shown.pieces(start, end, gene_ids)
+        for text, mention in shown.pieces(start, end, gene_ids, concept_ids)
     )
 
 

@@ -141,12 +141,27 @@ def tagging(function: Callback) -> Callback:
     )
 
 
+CONCEPT_HELP = {
+    "disease": "A disease's name or ID. Those below it are included.",
+    "chemical": "A chemical's or a drug's name or ID.",
+    "variant": "A variant of the one gene given, in any spelling, or an rs number.",
+    "family": "A gene family's name or ID, such as ERK.",
+    "cell_line": "A cell line's name or ID.",
+    "organism": "A species that the text names, whatever its genes.",
+}
+"""By the field of a Query."""
+
+
 def filtering(function: Callback) -> Callback:
     """The fields of a Query, and `gene_list`."""
     return _applied(
         function,
         click.option("--list", "gene_list", metavar="FILE", help="A file of gene names or IDs; - for standard input."),
-        click.option("--all/--any", "all_genes", help="Articles with all of the genes, or any.  [default: any]"),
+        *(
+            click.option(f"--{name.replace('_', '-')}", multiple=True, metavar="NAME", help=described)
+            for name, described in CONCEPT_HELP.items()
+        ),
+        click.option("--all/--any", "all_genes", help="Articles with all of the names, or any.  [default: any]"),
         species("Look the names up in these species, or without genes take all of theirs"),
         click.option("--orthologs", is_flag=True, help="Include each gene's orthologs."),
         min_confidence,

@@ -22,6 +22,10 @@ class Mention:
     concept_ids: list[str] = field(default_factory=list)
 
 
+def _role(subject: float) -> str:
+    return "subject" if subject >= 0.5 else "passing"
+
+
 @dataclass(slots=True)
 class Assignment:
     """One gene of one article. `ep` is None where the gene has no word profile."""
@@ -36,7 +40,7 @@ class Assignment:
 
     @property
     def role(self) -> str:
-        return "subject" if self.subject >= 0.5 else "passing"
+        return _role(self.subject)
 
 
 @dataclass(slots=True)
@@ -53,6 +57,10 @@ class ConceptAssignment:
     subject: float
     accession: str = ""
     """PubTator3's name for it, such as @GENE_BRAF; empty for a type that has none."""
+
+    @property
+    def role(self) -> str:
+        return _role(self.subject)
 
 
 @dataclass(slots=True)
@@ -89,12 +97,13 @@ class Article:
         return [(mention, by_label[mention.type]) for mention in self.mentions if mention.type in by_label]
 
     def pieces(
-        self, start: int, end: int, gene_ids: Iterable[int] | None = None
+        self, start: int, end: int, gene_ids: Iterable[int] | None = None, concept_ids: Iterable[str] = ()
     ) -> Iterator[tuple[str, Mention | None]]:
-        """The text between two offsets, cut at its mentions, or at those of these genes, for marking them."""
-        text, wanted = self.text, None if gene_ids is None else set(gene_ids)
+        """The text between two offsets, cut at its mentions, or at those of these genes and concepts."""
+        text, wanted = self.text, None if gene_ids is None else {*gene_ids, *concept_ids}
         for mention in self.mentions:
-            if start <= mention.start < end and (wanted is None or wanted.intersection(mention.gene_ids)):
+            linked = (*mention.gene_ids, *mention.concept_ids)
+            if start <= mention.start < end and (wanted is None or wanted.intersection(linked)):
                 yield text[start : mention.start], None
                 start = min(mention.end, end)
                 yield text[mention.start : start], mention

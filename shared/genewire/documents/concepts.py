@@ -40,6 +40,10 @@ class EntityType:
     accession_prefix: str = ""
     """What PubTator3 puts before a concept's name to search by it, as in @DISEASE_Asthma."""
 
+    @property
+    def noun(self) -> str:
+        return self.name.replace("-", " ")
+
     def is_called(self, label: str) -> bool:
         return label.lower() in map(str.lower, (self.name, self.label, *self.other_labels))
 

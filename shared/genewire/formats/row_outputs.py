@@ -44,8 +44,8 @@ def cell(text: str) -> str:
 
 
 def _beyond_genes(types: Sequence[EntityType]) -> bool:
-    """Whether a table is of concepts. By default it is of genes, though families are among the default types."""
-    return set(types) not in ({GENE}, set(DEFAULT_TYPES))
+    """Whether a table is of concepts. With the default types it is of genes, unless families are put first."""
+    return tuple(types) not in ((GENE,), DEFAULT_TYPES)
 
 
 def columns(types: Sequence[EntityType]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """What a name was taken for, and the words in which every interface says so."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Protocol
@@ -20,7 +20,7 @@ LISTED_AS = ("the official symbol, spelt another way", "the full name", "a synon
 """Why a name was taken for a gene that lists it."""
 NEAR_MISS = "close to one of its names"
 
-_SHOWN_RIVALS = 6
+SHOWN_RIVALS = 6
 _SHOWN_CAUSES = 3
 _SHOWN_CHARACTERS = 60
 
@@ -79,7 +79,7 @@ class Grounding:
             return f"{self.name} is taken as {_listed(genes)}." if genes else ""
         if not self.gene or self.status == "exact":
             return ""
-        also = f"; it also names {_listed(self.rivals[:_SHOWN_RIVALS])}" if self.rivals else ""
+        also = f"; it also names {_listed(self.rivals[:SHOWN_RIVALS])}" if self.rivals else ""
         return f"{self.name} is taken as {described(self.gene)}{also}."
 
     def to_dict(self) -> dict[str, object]:
@@ -167,9 +167,14 @@ class GeneList:
         return list(dict.fromkeys(entry.name for entry in self._entries() if entry.status == status))
 
 
-def tsv(rows: Iterable[Grounding]) -> str:
+class Row(Protocol):
+    def cells(self) -> list[str]: ...
+    def to_dict(self) -> dict[str, object]: ...
+
+
+def tsv(rows: Iterable[Row], columns: Sequence[str] = COLUMNS) -> str:
     """A header and a line for each row, safe to open in a spreadsheet."""
-    lines = [COLUMNS, *(map(cell, row.cells()) for row in rows)]
+    lines = [columns, *(map(cell, row.cells()) for row in rows)]
     return "".join("\t".join(line) + "\n" for line in lines)
 
 

@@ -39,7 +39,7 @@ def _batches(reader: ArticleReader, selection: Selection, *, rows: bool) -> Iter
     conditions = [func.length(citations.c.assignments) > 0] if rows else []
     if narrowed:
         selections = [selection]
-        if selection.query.genes is None and not selection.query.species and not selection.query.concepts:
+        if selection.query.genes is None and not selection.query.species and not selection.concept_groups:
             others = [kind.code for kind in reader.types if set(reader.types) != set(DEFAULT_TYPES) and kind != GENE]
             selections += [replace(selection, by_concept=True, type_codes=others)] if others else []
         matching = [select(part.rows.c.pmid).where(*part.conditions(reader.connection)) for part in selections]
@@ -49,5 +49,7 @@ def _batches(reader: ArticleReader, selection: Selection, *, rows: bool) -> Iter
         for article in batch if rows and narrowed else ():
             unnamed = [found for found in article.concepts if found.type not in named]
             article.concepts = unnamed + selection.matching_concepts(article)
-            article.genes = article.genes if selection.by_concept else selection.matching(article)
+            article.genes = (
+                article.genes if selection.by_concept and not selection.groups else selection.matching(article)
+            )
         yield batch

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, Self
 from sqlalchemy import Connection, event, func, select
 
 from genewire.documents.article import Article, Assignment, ConceptAssignment
-from genewire.documents.concepts import DEFAULT_TYPES, GENE_PREFIX, Concept, EntityType
+from genewire.documents.concepts import GENE_PREFIX, Concept, EntityType
 from genewire.documents.tag_options import ALL_TYPES, DEFAULT_TYPE_NAMES
 from genewire.errors import GenewireError
+from genewire.grounding.concept_groundings import ConceptGrounding
 from genewire.grounding.groundings import GeneList
 from genewire.index import stored_concepts
 from genewire.index.bulk import among
@@ -22,10 +23,11 @@ from genewire.index.rows import unpack_citations
 from genewire.index.schema import NEVER_NEW, citations
 from genewire.index.staleness import stale_notice
 from genewire.lexicon.species import Wanted
+from genewire.models.concept_names import complete_concepts, ground_concepts
 from genewire.models.manifest import ModelError
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
-from genewire.models.type_taggers import type_names, types_named
+from genewire.models.type_taggers import type_named, type_names, types_named
 from genewire.search import article_counts, index_history, ranking
 from genewire.search.query import Query, Selection
 from genewire.search.query_resolving import selection_of
@@ -79,6 +81,14 @@ class Index:
         """Look up names and IDs, or a list as it was typed or pasted."""
         return self.model.grounder.resolve(names, species)
 
+    def ground(self, names: str | Iterable[object], type: str) -> list[ConceptGrounding]:
+        """The concept that each name or ID means, for a type other than genes."""
+        return ground_concepts(self.model, type_named(type), names)
+
+    def complete(self, prefix: str, *, types: Types = ALL_TYPES, limit: int = 10) -> list[Concept]:
+        """The model's concepts, other than genes, with a name that starts so, likeliest first."""
+        return complete_concepts(self.model, _kinds(types), prefix, limit)
+
     def concepts(self, numbers: Iterable[int]) -> dict[int, Concept]:
         """By number: those of these concepts, other than genes, that the index has ever held."""
         with self._engine.connect() as connection:
@@ -113,13 +123,17 @@ class Index:
     def counts(self, gene_ids: Sequence[int], filters: Query | None = None) -> dict[int, int]:
         """Each gene's number of articles, if it has any. Of `filters`, those that choose genes are passed over."""
         alone = {"species": (), "all_genes": False, "orthologs": False, "order": "relevance"}
-        selection = self._select(filters or Query(), genes=gene_ids, **alone)
+        selection = replace(self._select(filters or Query(), genes=gene_ids, **alone), by_concept=False)
         with self._engine.connect() as connection:
             return article_counts.per_gene(connection, selection)
 
     def notes(self, query: Asked) -> list[str]:
         """Sentences that say how the query was read, wherever that is not just as it was written."""
         return list(self._select(query).notes)
+
+    def types(self, query: Asked, output: str) -> Sequence[EntityType]:
+        """The types that a format holds by default for this query."""
+        return self._select(query).types_in(output)
 
     def is_small(self, query: Asked) -> bool:
         """Whether the query has few enough rows to be put in any order quickly."""
@@ -174,7 +188,7 @@ class Index:
         """
         if query.genes is None:
             raise GenewireError("a summary needs at least one gene")
-        selection = self._select(query, order="relevance")
+        selection = replace(self._select(query, order="relevance"), by_concept=False)
         with self._engine.connect() as connection:
             counts = article_counts.per_gene(connection, selection)
             best = article_counts.best_per_gene(connection, selection, top)
@@ -208,12 +222,14 @@ class Index:
         with self._engine.connect() as connection:
             return stale_notice(connection, self.model.version)
 
-    def export(self, output: str, query: Query | None = None, *, types: Types = DEFAULT_TYPE_NAMES) -> Iterator[bytes]:
+    def export(self, output: str, query: Query | None = None, *, types: Types | None = None) -> Iterator[bytes]:
         """A file in one of `genewire export`'s formats, in pieces and in flat memory."""
         from genewire.search.exports import export
 
+        selection = self._select(query or Query())
+        kinds = selection.types_in(output) if types is None else _kinds(types)
         with self._engine.connect() as connection:
-            yield from export(connection, self.model.catalog, self._select(query or Query()), output, _kinds(types))
+            yield from export(connection, self.model.catalog, selection, output, kinds)
 
     def _select(self, asked: Asked, **changed: object) -> Selection:
         query = replace(asked if isinstance(asked, Query) else Query(genes=[asked]), **changed)  # type: ignore[arg-type]
@@ -228,9 +244,9 @@ class Index:
             pmid: None if moment == NEVER_NEW else datetime.fromtimestamp(moment, UTC)
             for pmid, moment in connection.execute(arrivals)
         }
-        types = {*DEFAULT_TYPES, *(concept.type for concept in selection.concepts.values())}
+        reader = ArticleReader(connection, self.model.catalog, selection.min_confidence, selection.types)
         hits = []
-        for article in ArticleReader(connection, self.model.catalog, selection.min_confidence, types).fetch(pmids):
+        for article in reader.fetch(pmids):
             genes = sorted(selection.matching(article), key=_relevance, reverse=True)
             concepts = sorted(selection.matching_concepts(article), key=_relevance, reverse=True)
             # It may have been revised a moment ago.

@@ -14,8 +14,9 @@ import numpy as np
 from sqlalchemy import ColumnElement, Connection, FromClause, Table, exists, select
 
 from genewire.documents.article import Article, Assignment, ConceptAssignment
-from genewire.documents.concepts import NUMBERS_PER_TYPE, Concept
+from genewire.documents.concepts import DEFAULT_TYPES, NUMBERS_PER_TYPE, Concept, EntityType
 from genewire.errors import GenewireError
+from genewire.formats.output_names import ROW_FORMATS
 from genewire.index import expressions, topics
 from genewire.index.bulk import among
 from genewire.index.expressions import AllOf, AnyOf, Expression, Phrase
@@ -26,6 +27,16 @@ from genewire.search.moments import as_moment
 Order = Literal["relevance", "newest", "indexed"]
 Condition = ColumnElement[bool]
 
+CONCEPT_FIELDS = {
+    "disease": "disease",
+    "chemical": "chemical",
+    "variant": "variant",
+    "family": "family",
+    "cell_line": "cell-line",
+    "organism": "species",
+}
+"""The fields of a query that name concepts, each with its entity type."""
+
 _NO_CONCEPT = 0
 _PAST_ANY_CONCEPT = 2**63
 
@@ -34,17 +45,29 @@ _PAST_ANY_CONCEPT = 2**63
 class Query:
     """Articles with any of the genes; without genes, those with any gene of the species.
 
-    `concepts` narrows those. With neither genes nor species, it finds articles that need have no gene.
+    The CONCEPT_FIELDS narrow those. Each takes a name or an ID, or a list of which an article needs one.
+    With neither genes nor species, they find articles that need have no gene.
     """
 
     genes: Sequence[str | int] | None = None
     """Symbols, synonyms or IDs. An empty list matches nothing."""
     species: Sequence[str | int] = ()
     """Where to look up the genes' names."""
+    disease: Sequence[str] = ()
+    chemical: Sequence[str] = ()
+    variant: Sequence[str] = ()
+    """An rs number, a gene with a variant, or a variant of the query's one gene."""
+    family: Sequence[str] = ()
+    cell_line: Sequence[str] = ()
+    organism: Sequence[str | int] = ()
+    """A species that the text names."""
     concepts: Sequence[Sequence[int]] = ()
     """Groups of the numbers of concepts other than genes. An article needs one of each group."""
     all_genes: bool = False
+    """Whether an article needs all of the genes, and all of the concepts named."""
     orthologs: bool = False
+    with_families: bool = False
+    """Whether an article that names only a family of a gene counts for that gene."""
     min_confidence: float | None = None
     """None for the model's cutoff."""
     year_from: int | None = None
@@ -62,10 +85,10 @@ class Query:
     order: Order = "relevance"
 
     def __post_init__(self) -> None:
-        for name in ("genes", "species"):
-            if (value := getattr(self, name)) is not None:  # it may be one name, a column or a generator
-                several = isinstance(value, Iterable) and not isinstance(value, str)
-                object.__setattr__(self, name, tuple(value) if several else (value,))
+        if self.genes is not None:
+            object.__setattr__(self, "genes", _names(self.genes))
+        for name in ("species", *CONCEPT_FIELDS):
+            object.__setattr__(self, name, _names(getattr(self, name)))
         object.__setattr__(self, "concepts", tuple(map(_concept_group, self.concepts)))
         if self.since is not None and not isinstance(self.since, date):
             object.__setattr__(self, "since", as_moment(self.since))
@@ -79,6 +102,13 @@ class Query:
             raise GenewireError("the minimum confidence must be between 0 and 1")
         if self.topic.strip():
             expressions.parse(self.topic)
+
+
+def _names(given: object) -> tuple[object, ...]:
+    """It may be one name, a column or a generator."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(given)
+    return () if given is None else (given,)
 
 
 def _concept_group(numbers: Iterable[int]) -> tuple[int, ...]:
@@ -103,8 +133,10 @@ class Selection:
     former: Mapping[int, int] = field(default_factory=dict)
     """The retired IDs in `groups`, under which rows are still stored, each with its successor."""
     notes: Sequence[str] = ()
+    concept_numbers: Sequence[Sequence[int]] = ()
+    """An article needs one of each group."""
     concepts: Mapping[int, Concept] = field(default_factory=dict)
-    """Those of the query's concepts that the index knows."""
+    """Those of them that were named, or that the index knows."""
     by_concept: bool = False
     """Whether the rows that match, and so give the order and the dates, are those of the concepts and not of genes."""
     type_codes: Sequence[int] = ()
@@ -123,7 +155,17 @@ class Selection:
 
     @cached_property
     def concept_groups(self) -> list[Sequence[int]]:
-        return [group or [_NO_CONCEPT] for group in self.query.concepts]
+        return [group or [_NO_CONCEPT] for group in self.concept_numbers]
+
+    @property
+    def types(self) -> list[EntityType]:
+        """Those of the concepts, and then the default ones."""
+        named = (concept.type for concept in self.concepts.values())
+        return list(dict.fromkeys((*named, *DEFAULT_TYPES)))
+
+    def types_in(self, output: str) -> Sequence[EntityType]:
+        """Those that a format holds by default. A table is of genes wherever every match has one."""
+        return DEFAULT_TYPES if output in ROW_FORMATS and not self.by_concept else self.types
 
     @property
     def rows(self) -> Table:
@@ -175,8 +217,8 @@ class Selection:
         return self.has_topic and not self.listed and self.since is None and self.query.order != "indexed"
 
     def matching(self, article: Article) -> list[Assignment]:
-        name, values = self.key
-        return [] if self.by_concept else [gene for gene in article.genes if getattr(gene, name) in values]
+        name, values = ("gene_id", self.gene_ids) if self.by_concept else self.key
+        return [gene for gene in article.genes if getattr(gene, name) in values]
 
     def matching_concepts(self, article: Article) -> list[ConceptAssignment]:
         return [found for found in article.concepts if (found.type, found.id) in self._concept_ids]

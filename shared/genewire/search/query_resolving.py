@@ -5,16 +5,17 @@ from functools import lru_cache
 from sqlalchemy import Connection
 
 from genewire.errors import GenewireError
-from genewire.index import expressions, stored_concepts, topics
+from genewire.index import expressions, topics
 from genewire.index.retired import former_ids
 from genewire.index.terms import heading_term
 from genewire.lexicon.headings import Headings, heading_key
 from genewire.models.model import Model
+from genewire.search.concept_resolving import asked_concepts
 from genewire.search.query import Query, Selection
 
 
 def selection_of(connection: Connection, model: Model, query: Query) -> Selection:
-    """A gene or a species that the model does not know is an error."""
+    """A gene, a species or a concept that the model does not know is an error."""
     grounder = model.grounder
     tax_ids = sorted(set(grounder.taxa(query.species))) or grounder.species
     found = grounder.resolve(() if query.genes is None else query.genes, query.species)
@@ -29,6 +30,7 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
         group += [old for old, successor in former.items() if successor in group]
     headings, heading_notes = _headings(connection, model, query.mesh.strip())
     species_notes = [] if query.orthologs else found.species_left_out(grounder.taxa(query.species))
+    asked = asked_concepts(connection, model, query, groups)
     return Selection(
         query,
         groups,
@@ -37,9 +39,10 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
         topic=expressions.parse(query.topic) if query.topic.strip() else None,
         headings=headings,
         former=former,
-        notes=[*found.notes(), *species_notes, *heading_notes],
-        concepts=stored_concepts.by_number(connection, {number for group in query.concepts for number in group}),
-        by_concept=bool(query.concepts) and query.genes is None and not query.species,
+        notes=[*found.notes(), *species_notes, *asked.notes, *heading_notes],
+        concept_numbers=asked.groups,
+        concepts=asked.known,
+        by_concept=asked.imply_gene or (bool(asked.groups) and query.genes is None and not query.species),
     )
 
 

@@ -74,7 +74,7 @@ def _by_index(connection: Connection, selection: Selection, wanted: int) -> Rank
         matching = selection.full_text(connection)
         found = connection.scalars(matching if selection.has_topic else matching.limit(FEW_ROWS + 1)).all()
         if len(found) <= FEW_ROWS:
-            rows = sum(tallies(connection, selection).values()) if selection.groups else inf
+            rows = sum(tallies(connection, selection).values()) if selection.key[0] == "gene_id" else inf
             scan = rows < _ROWS_PER_LOOKUP * len(found)
             pmid = selection.rows.c.pmid + 0 if scan else selection.rows.c.pmid
             these = among(connection, pmid, found), selection.keyed(connection, indexed=scan)
@@ -110,7 +110,7 @@ def is_tallied(selection: Selection) -> bool:
     """Whether `gene_counts` holds the answer."""
     whole_percent = round(selection.min_confidence, 2) == selection.min_confidence
     unfiltered = len(selection.filters()) == 1 and not selection.has_topic
-    return bool(selection.groups) and not selection.former and whole_percent and unfiltered
+    return selection.key[0] == "gene_id" and not selection.former and whole_percent and unfiltered
 
 
 def tallies(connection: Connection, selection: Selection) -> dict[int, int]:

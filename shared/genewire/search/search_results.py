@@ -18,6 +18,11 @@ class Hit:
     concepts: list[ConceptAssignment] = field(default_factory=list)
     """Those of the query's concepts that the article has, the most relevant first."""
 
+    @property
+    def best(self) -> Assignment | ConceptAssignment:
+        """The first of `genes`, or without genes the first of `concepts`."""
+        return self.genes[0] if self.genes else self.concepts[0]
+
 
 @dataclass(slots=True)
 class Results:

@@ -23,12 +23,15 @@ from genewire_services.cli import options
 @click.option("--overview", is_flag=True, help="Instead: articles per year, and the genes most often named too.")
 @click.option("--format", "layout", type=click.Choice(["text", *ARTICLE_FORMATS], False), default="text")
 def command(limit: int, offset: int, sentences: bool, summary: bool, overview: bool, layout: str, **asked: Any) -> None:
-    """List the articles on genes, best first.
+    """List the articles on genes, diseases, chemicals or variants, best first.
 
     GENE is a name as people write it (TNF-alpha, "mouse p53") or an ID; `genewire ground` shows what it is taken for.
     """
-    if not any(asked[name] for name in ("genes", "gene_list", "species", "since", "topic", "mesh", "retracted")):
-        raise click.UsageError("give a gene, --list, --species, --since, --topic, --mesh or --retracted")
+    selecting = ("genes", "gene_list", *options.CONCEPT_HELP, "species", "since", "topic", "mesh", "retracted")
+    if not any(asked[name] for name in selecting):
+        raise click.UsageError(
+            "give a gene, --list, --disease, --chemical, --variant, --species, --since, --topic, --mesh or --retracted"
+        )
     if (summary or overview) and (summary == overview or layout not in ("text", "tsv", "jsonl")):
         raise click.UsageError("--summary or --overview goes alone, and with the format text, tsv or jsonl")
 
@@ -45,6 +48,6 @@ def command(limit: int, offset: int, sentences: bool, summary: bool, overview: b
         elif layout == "text":
             listings.hits(index, query, limit or None, offset, sentences)
         else:
-            listings.articles(index.hits(query, limit=limit or None, offset=offset), layout)
+            listings.articles(index, query, limit or None, offset, layout)
         if layout == "text":
             click.echo(index.coverage().describe(), err=True)

@@ -1,0 +1,62 @@
+"""What a name was taken for among the concepts of a type other than genes."""
+
+import re
+from dataclasses import dataclass
+from typing import ClassVar
+
+from genewire.documents.concepts import GENE_PREFIX, Concept
+from genewire.grounding.groundings import SHOWN_RIVALS, Status
+
+_OF_A_GENE = re.compile(rf"{GENE_PREFIX}(\d+):")
+
+
+def described(concept: Concept) -> str:
+    return concept.name if concept.name == concept.id else f"{concept.name} ({concept.id})"
+
+
+@dataclass(slots=True, frozen=True)
+class ConceptGrounding:
+    """The answer for one name."""
+
+    COLUMNS: ClassVar = ("name", "status", "id", "gene_id", "symbol", "type", "rivals", "why")
+
+    name: str
+    """As given; empty for a missing value."""
+    type: str
+    status: Status
+    why: str
+    concept: Concept | None = None
+    rivals: tuple[Concept, ...] = ()
+    """The other concepts that the name could mean, likeliest first."""
+
+    @property
+    def id(self) -> str | None:
+        return self.concept.id if self.concept else None
+
+    @property
+    def symbol(self) -> str | None:
+        """The concept's own name."""
+        return self.concept.name if self.concept else None
+
+    @property
+    def gene_id(self) -> int | None:
+        """A variant's gene."""
+        found = _OF_A_GENE.match(self.id or "")
+        return int(found[1]) if found else None
+
+    def note(self) -> str:
+        """A sentence on what was taken; empty if the choice was exact, or if nothing was taken."""
+        if not self.concept or self.status == "exact":
+            return ""
+        also = f"; it also names {', '.join(map(described, self.rivals[:SHOWN_RIVALS]))}" if self.rivals else ""
+        return f"{self.name} is taken as {described(self.concept)}{also}."
+
+    def to_dict(self) -> dict[str, object]:
+        """The COLUMNS, as plain values for JSON or a data frame."""
+        rivals = [{"id": rival.id, "symbol": rival.name} for rival in self.rivals]
+        return {column: getattr(self, column) for column in self.COLUMNS} | {"rivals": rivals}
+
+    def cells(self) -> list[str]:
+        """The COLUMNS as text."""
+        values = self.to_dict() | {"rivals": "|".join(map(described, self.rivals))}
+        return ["" if value is None else str(value) for value in values.values()]

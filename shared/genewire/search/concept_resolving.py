@@ -1,0 +1,114 @@
+"""From the diseases, chemicals, variants and so on that a query names to the stored concepts that they stand for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from sqlalchemy import Connection
+
+from genewire.documents.concepts import Concept, EntityType
+from genewire.errors import GenewireError
+from genewire.grounding import spelling
+from genewire.grounding.concept_groundings import ConceptGrounding
+from genewire.index import stored_concepts
+from genewire.lexicon.mesh_types import CHEMICAL
+from genewire.models.concept_names import ground_concepts, refusal
+from genewire.models.entity_types.sequence_variants import VARIANT, variant_concept
+from genewire.models.model import Model
+from genewire.models.type_taggers import type_named
+from genewire.search.query import CONCEPT_FIELDS, Query
+from genewire.text.wording import counted
+
+_LOSS_OR_COPY = re.compile(r".*:[cgmn]\.\S+(?:del|dup)(?P<bases>[ACGT]*)")
+_MOST_SPELLINGS = 100
+
+
+@dataclass
+class AskedConcepts:
+    groups: list[list[int]] = field(default_factory=list)
+    """Numbers. An article needs one of each group."""
+    known: dict[int, Concept] = field(default_factory=dict)
+    """Those of them that the index holds, and those that were named."""
+    notes: list[str] = field(default_factory=list)
+    imply_gene: bool = False
+    """Whether they are variants of the query's gene, which an article then need not name."""
+
+
+def asked_concepts(connection: Connection, model: Model, query: Query, genes: Sequence[Sequence[int]]) -> AskedConcepts:
+    """`genes` has a group of IDs for each gene of the query. A name that the model does not know is an error."""
+    asked = AskedConcepts([list(group) for group in query.concepts])
+    asked.known = stored_concepts.by_number(connection, {number for group in asked.groups for number in group})
+    for field_name, type_name in CONCEPT_FIELDS.items():
+        if not (names := getattr(query, field_name)):
+            continue
+        kind = type_named(type_name)
+        answers = [_answer(model, kind, spelling.as_text(name), genes) for name in names]
+        asked.notes += filter(None, (answer.note() for answer in answers))
+        concepts = dict.fromkeys(filter(None, (answer.concept for answer in answers)))
+        groups = [_with_narrower(connection, model, concept, genes, asked) for concept in concepts]
+        asked.groups += groups if query.all_genes else [[number for group in groups for number in group]]
+        if len(groups) > 1 and not query.all_genes:
+            asked.notes.append(f"An article needs only one of {'; '.join(concept.name for concept in concepts)}.")
+        if kind == VARIANT and len(genes) == 1:
+            asked.imply_gene = all(answer.gene_id == genes[0][0] for answer in answers)
+    return asked
+
+
+def _answer(model: Model, kind: EntityType, name: str, genes: Sequence[Sequence[int]]) -> ConceptGrounding:
+    (answer,) = ground_concepts(model, kind, name)
+    if kind == VARIANT and not answer.concept and (form := _bare_form(name)):
+        if len(genes) != 1:
+            raise GenewireError(f"The variant {name} needs exactly one gene. Only an rs number goes without.")
+        gene_id = genes[0][0]
+        concept = variant_concept(form, gene_id, model.catalog.symbols([gene_id])[0])
+        answer = replace(answer, status="inferred", concept=concept)
+    if not answer.concept:
+        raise GenewireError(refusal(model, kind, answer))
+    return answer
+
+
+def _bare_form(name: str) -> str | None:
+    from genewire.lexicon.variant_notation import short_form
+
+    return short_form(spelling.tidied(name)) if len(name) <= spelling.LONGEST_NAME else None
+
+
+def _with_narrower(
+    connection: Connection, model: Model, concept: Concept, genes: Sequence[Sequence[int]], asked: AskedConcepts
+) -> list[int]:
+    """The numbers of a concept and of those in the index that count as it, which are added to `asked`."""
+    # Below a chemical MeSH has its derivatives, and whoever asks for ethanol does not want choline.
+    below = [] if concept.type == CHEMICAL else model.catalog_of(concept.type).below(concept)
+    stored = stored_concepts.by_number(connection, [narrower.number for narrower in below])
+    if stored:
+        asked.notes.append(f"{concept.name} includes {counted(len(stored), 'narrower concept')} in this index.")
+    if concept.type == VARIANT:
+        stored = stored_concepts.by_number(connection, _under_other_ids(concept, genes))
+        stored |= _with_or_without_bases(connection, concept)
+    asked.known |= {concept.number: concept} | stored
+    return [concept.number, *stored]
+
+
+def _under_other_ids(variant: Concept, genes: Sequence[Sequence[int]]) -> list[int]:
+    """The numbers of a variant of one of the genes under that gene's retired IDs, and its orthologs if asked for."""
+    form = variant.id.split(":", 2)[-1]
+    for group in genes:
+        alike = [one.number for gene_id in group if (one := variant_concept(form, gene_id, ""))]
+        if variant.number == alike[0]:
+            return alike[1:]
+    return []
+
+
+def _with_or_without_bases(connection: Connection, variant: Concept) -> dict[int, Concept]:
+    """HGVS now leaves out the bases that are lost or copied, so c.35delG is also written c.35del."""
+    if not (found := _LOSS_OR_COPY.fullmatch(variant.id)):
+        return {}
+    bases = found["bases"]
+    bare_id, bare_name = variant.id.removesuffix(bases), variant.name.removesuffix(bases)
+    # After a single position, more than one base makes it a longer change in the old notation.
+    is_range = "_" in bare_id
+    if len(bases) > 1 and not is_range:
+        return {}
+    endings = "" if bases else "[ACGT]+" if is_range else "[ACGT]"
+    similar = stored_concepts.matching(connection, bare_name, [VARIANT], _MOST_SPELLINGS)
+    return {other.number: other for other in similar if re.fullmatch(re.escape(bare_id) + endings, other.id)}
