@@ -54,7 +54,7 @@ def plausible_spans(reading: Reading, listed: Listed, posterior: Posterior) -> S
 
 
 @kernel
-def _first_come(first: Array, last: Array, order: Array) -> Array:
+def first_come(first: Array, last: Array, order: Array) -> Array:
     chosen = np.zeros(len(first), np.bool_)
     taken = np.zeros(last.max() if len(last) else 0, np.bool_)
     for span in order:
@@ -66,4 +66,4 @@ def _first_come(first: Array, last: Array, order: Array) -> Array:
 def without_overlaps(spans: Spans) -> Spans:
     """Where spans overlap, the likeliest stays. They come back in reading order."""
     spans = spans.at(spans.first.argsort(kind="stable"))
-    return spans.at(_first_come(spans.first, spans.last, (-spans.either).argsort(kind="stable")))
+    return spans.at(first_come(spans.first, spans.last, (-spans.either).argsort(kind="stable")))

@@ -1,0 +1,72 @@
+"""The names that a sentence calls cells: "A549 and PC9 cells", "cell lines (HuH-7, Li-7)"."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from genewire.lexicon.name_tables import name_keys
+from genewire.mentions.reading import Reading
+from genewire.numeric.ragged import Array
+from genewire.text.keys import HAS_DIGIT, HAS_UPPER
+
+_CELLS = "cells cell xenograft xenografts fibroblasts macrophages myoblasts myotubes adipocytes preadipocytes"
+_CELLS += " keratinocytes microglia monolayers cardiomyocytes osteoblasts sublines"
+_CUES = name_keys(_CELLS.split()).key
+_WORDS_BETWEEN = 4
+_REACH = 160
+"""The characters to either side of a cue in which a list of names may stand."""
+
+# A name's parts have a capital or a digit, or are short, so "TNF-treated" is none.
+_PART = r"(?:(?=[^\W_]*[A-Z\dα-ω])[^\W_]++|[a-z]{1,3}+(?![^\W_]))"
+_NAME = rf"(?=[^\s,]{{0,8}}[A-Z\d]){_PART}(?:[-‐‑–/.;]{_PART}){{0,4}}+"
+_AND = r"(?:,? and |,? or |, )"
+_ORIGIN = (
+    r"(?:human|mouse|murine|rat|breast|lung|colon|colorectal|prostate|gastric|ovarian|pancreatic|cervical|bladder|liver"
+    r"|cancer|tumou?r|leuka?emi[ac]|[a-z]+oma|epithelial|endothelial|microglial?|macrophage|monocytic|fibroblast)"
+)
+_NAME_ALONE = re.compile(_NAME)
+_LIST_BEFORE = re.compile(rf"(?<![^ (])(?P<names>{_NAME}(?:{_AND}{_NAME}){{0,12}})\)?(?: {_ORIGIN}){{0,3}} $")
+_LIST_AFTER = re.compile(
+    r"(?:cell[- ]lines?(?:,? (?:including|such as|namely|named)|[,:])? \(?|cells \()"
+    rf"(?P<names>{_NAME}(?:{_AND}{_NAME}){{0,12}})(?![-+\w])"
+)
+_GOES_ON = ("and", "or")
+_ORIGIN_ALONE = re.compile(_ORIGIN)
+_LINE = name_keys(["line", "lines"]).key
+
+
+def _is_symbol(reading: Reading, token: Array) -> Array:
+    tokens = reading.tokens
+    return tokens.keys.traits[tokens.word.take(token, mode="clip")] & (HAS_DIGIT | HAS_UPPER) > 0
+
+
+def _names(listed: re.Match[str] | None) -> Iterator[tuple[int, int]]:
+    if listed:
+        yield from (name.span() for name in _NAME_ALONE.finditer(listed.string, *listed.span("names")))
+
+
+def names_before(text: str, cue: int) -> Iterator[tuple[int, int]]:
+    """Offsets of the names that lead up to a word such as "cells"."""
+    start = cue
+    for word in reversed(text[max(cue - _REACH, 0) : cue].split(" ")[:-1]):
+        if word.isalpha() and word.islower() and word not in _GOES_ON and not _ORIGIN_ALONE.fullmatch(word):
+            break
+        start -= len(word) + 1
+    return _names(_LIST_BEFORE.search(text, start, cue))
+
+
+def cued_names(reading: Reading) -> tuple[Array, Array]:
+    """Their ranges of tokens. Only the surroundings of a cue with a capital or digit nearby are read."""
+    tokens = reading.tokens
+    (cue,) = np.isin(tokens.keys.key, _CUES)[tokens.word].nonzero()
+    article, start, _ = reading.locate(cue, cue + 1)
+    following = tokens.word.take(cue + 1, mode="clip")
+    may_lead = np.any([_is_symbol(reading, cue - back) for back in range(1, _WORDS_BETWEEN + 1)], axis=0)
+    may_follow = np.isin(tokens.keys.key[following], _LINE) | (tokens.keys.length[following] == 0)
+    spans = []
+    for at, offset in zip(article[may_lead].tolist(), start[may_lead].tolist(), strict=True):
+        spans += [(at, *span) for span in names_before(reading.texts[at], offset)]
+    for at, offset in zip(article[may_follow].tolist(), start[may_follow].tolist(), strict=True):
+        spans += [(at, *span) for span in _names(_LIST_AFTER.match(reading.texts[at], offset))]
+    return reading.touched(*np.array(spans, np.int64).reshape(-1, 3).T)

@@ -1,0 +1,87 @@
+"""Finds cell lines: listed names, and unlisted ones that the article calls cells."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+import numpy as np
+
+from genewire.lexicon.name_tables import NameTable
+from genewire.mentions.cell_line_cues import cued_names
+from genewire.mentions.listed_mentions import Found
+from genewire.mentions.reading import Reading
+from genewire.numeric.hashing import combine
+from genewire.numeric.ragged import Array, Flags, among
+from genewire.text.keys import HAS_DIGIT, HAS_UPPER
+
+TABLE = "names"
+_CUED, _UNCUED, _UNLISTED = 0.95, 0.85, 0.75
+"""The probabilities of a listed name that the article calls cells, of one that it does not, and of an unlisted one."""
+_KIND_OF_CELL = re.compile(
+    r"(?i:T[hcr]|TFH|ILC|[cp]?DC|NKT?|CD|type|AT|AEC|Vδ|Vγ|V(?:delta|gamma|beta|alpha)|[MNBGSPFE](?=-?[0-4]\b))"
+    r"-?\d{1,3}(?:[a-z]{0,4}|[A-Z])(?:[-/.].*)?|.*(?:-/-|[-/](?:KO|KD|OE|WT|null|low|hi|neg|pos|CAR|T|NK))|s[ih][-A-Z].*"
+)
+_LINE_LIKE = re.compile(r"(?=.*[A-Z])(?=.*\d).{3,20}")
+
+
+class Standing(IntEnum):
+    """What a listed name needs in order to count."""
+
+    UNDEFINED_AND_CUED = 0
+    """It is also an everyday abbreviation, as NPC is."""
+    CUED = 1
+    NOTHING = 2
+
+
+@lru_cache(maxsize=1 << 14)
+def looks_like_a_line(name: str) -> bool:
+    """With a capital and a digit, and not a kind of cell, such as Th17 or CD34."""
+    return bool(_LINE_LIKE.fullmatch(name)) and not _KIND_OF_CELL.fullmatch(name)
+
+
+def _in_article(reading: Reading, first: Array, last: Array) -> Array:
+    """One number for each spelling in each article."""
+    return combine(reading.tokens.text_of(first), reading.keys(first, last).cased)
+
+
+def listed_lines(reading: Reading, table: NameTable, cued: tuple[Array, Array]) -> tuple[Found, Flags]:
+    """Every listed name, with the probability 0 where it does not count, and whether the article calls it cells."""
+    first, last, row = table.matches(reading.tokens)
+    is_symbol = reading.keys(first, last).traits & (HAS_UPPER | HAS_DIGIT) > 0
+    first, last, row = first[is_symbol], last[is_symbol], row[is_symbol]
+    spelling, standing = _in_article(reading, first, last), table["standing"][row]
+    is_cued = among(spelling, spelling[among(last, cued[1])])
+    is_defined = reading.abbreviations.with_short_form(first, last) >= 0
+    counts = np.choose(standing, (is_cued & ~is_defined, is_cued, is_cued | ~is_defined))
+    probability = (np.where(is_cued, _CUED, _UNCUED) * counts).astype(np.float32)
+    return Found(first, last, table["concept"][row], probability), is_cued
+
+
+def unlisted_lines(reading: Reading, cued: tuple[Array, Array], listed: Found) -> Found:
+    """Each with its other mentions in the article. A listed line's derivative, as A549/DDP is, is left to the list."""
+    tokens, (first, last) = reading.tokens, cued
+    is_new = listed.last.searchsorted(first, "right") == listed.first.searchsorted(last)
+    first, last = first[is_new], last[is_new]
+    is_line = np.array(list(map(looks_like_a_line, reading.strings(first, last))), bool)
+    is_line &= reading.abbreviations.with_short_form(first, last) < 0
+    first, last = first[is_line], last[is_line]
+    opens = np.zeros(len(tokens.keys.key), bool)
+    opens[tokens.word[first]] = True
+    (opening,) = opens[tokens.word].nonzero()
+    sizes = np.unique(last - first)
+    again_first, again_last = opening.repeat(len(sizes)), (opening[:, None] + sizes).ravel()
+    fits = again_last <= tokens.offsets[tokens.text_of(again_first) + 1]
+    again_first, again_last = again_first[fits], again_last[fits]
+    is_same = among(_in_article(reading, again_first, again_last), _in_article(reading, first, last))
+    is_same &= tokens.keys.length[tokens.word[again_last - 1]] > 0
+    count = int(is_same.sum())
+    return Found(
+        again_first[is_same], again_last[is_same], np.full(count, -1, np.int32), np.full(count, _UNLISTED, np.float32)
+    )
+
+
+def find_cell_lines(reading: Reading, table: NameTable) -> Found:
+    cued = cued_names(reading)
+    listed, _ = listed_lines(reading, table, cued)
+    listed = listed.at(listed.probability > 0)
+    return listed.before(unlisted_lines(reading, cued, listed))

@@ -1,0 +1,62 @@
+"""Mentions of a type whose concepts are a list, and the annotations that they make."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.documents.annotations import ASSIGNMENT, LINK, MENTION, Annotations
+from genewire.lexicon.listed_concepts import ListedConcepts
+from genewire.mentions.reading import Reading
+from genewire.mentions.spans import first_come
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Floats, Groups, Rows
+
+LIKELY = 0.5
+"""The probability from which a mention is reported, unless another is asked for."""
+_SUBJECT_IN_TITLE = 0.9
+_SUBJECT_PER_MENTION = 0.2
+
+
+class Found(NamedTuple):
+    first: Rows
+    last: Rows
+    concept: Rows
+    """Its position in the list, or -1 for a name that has no ID."""
+    probability: Floats
+
+    def at(self, rows: Array) -> "Found":
+        return Found._make(column[rows] for column in self)
+
+    def before(self, others: "Found") -> "Found":
+        """Both, in reading order. Where two overlap, the longer stays, and of two as long the one of these."""
+        both = Found._make(map(np.concatenate, zip(self, others, strict=True)))
+        both = both.at(first_come(both.first, both.last, (both.first - both.last).argsort(kind="stable")))
+        return both.at(both.first.argsort())
+
+
+def annotated(reading: Reading, found: Found, listed: ListedConcepts, floor: float | None) -> Annotations:
+    """An assignment is as sure as its surest mention. Its subject score is a rule of thumb."""
+    found = found.at(found.probability >= (LIKELY if floor is None else floor))
+    mentions = np.empty(len(found.first), MENTION)
+    mentions["article"], mentions["start"], mentions["end"] = reading.locate(found.first, found.last)
+    mentions["type"], mentions["probability"] = listed.kind.code, found.probability
+    (with_concept,) = (found.concept >= 0).nonzero()
+    if not len(with_concept):
+        return Annotations(mentions)
+    positions, which = np.unique(found.concept[with_concept], return_inverse=True)
+    concepts = [listed[at] for at in positions.tolist()]
+    numbers = np.array([concept.number for concept in concepts], np.int64)
+    links = np.empty(len(with_concept), LINK)
+    links["mention"], links["concept"] = with_concept, numbers[which]
+
+    linked = mentions[with_concept]
+    pairs = Groups(pair_keys(linked["article"], which))
+    assignments = np.zeros(len(pairs.first), ASSIGNMENT)
+    assignments["article"], assignments["concept"] = linked["article"][pairs.first], links["concept"][pairs.first]
+    assignments["mentions"], assignments["ep"] = np.bincount(pairs.of_row), np.nan
+    assignments["confidence"] = pairs.max(linked["probability"].copy())
+    in_title = pairs.max(linked["start"] < reading.title_ends[linked["article"]])
+    by_count = np.minimum(1 - (1 - _SUBJECT_PER_MENTION) ** assignments["mentions"], _SUBJECT_IN_TITLE)
+    assignments["subject"] = assignments["confidence"] * np.where(in_title, _SUBJECT_IN_TITLE, by_count)
+    order = np.lexsort((assignments["concept"], assignments["article"]))
+    return Annotations(mentions, links, assignments[order], dict(zip(numbers.tolist(), concepts, strict=True)))

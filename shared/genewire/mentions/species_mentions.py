@@ -1,0 +1,103 @@
+"""Finds the names of species: those of a table, then the short forms that an article makes of them."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from genewire.lexicon.name_tables import Matches, NameTable
+from genewire.mentions.listed_mentions import LIKELY, Found
+from genewire.mentions.reading import Reading
+from genewire.numeric.hashing import combine
+from genewire.numeric.ragged import Array, Flags, positions, take
+from genewire.text.keys import HAS_LOWER, HAS_UPPER
+
+TABLE = "names"
+CERTAIN = 255
+"""A table stores trust as a byte."""
+_FULL_STOP = ord(".")
+_DEFINED_VIRUS = 0.85
+"""The probability of a listed acronym that the article defines as some virus."""
+
+
+class Shape(IntEnum):
+    """How a name must be written to count."""
+
+    WORDS = 0
+    """In any case, but not as one word in capitals: CAT and MEN are no species."""
+    ACRONYM = 1
+    """With a capital that is not only the first letter."""
+    INITIAL = 2
+    """As "S. aureus"."""
+
+
+def well_written(reading: Reading, table: NameTable) -> Matches:
+    tokens, found = reading.tokens, table.matches(reading.tokens)
+    keys, shape = reading.keys(found.first, found.last), table["shape"][found.row]
+    in_capitals, opening = keys.traits & HAS_LOWER == 0, tokens.word[found.first]
+    is_broken_word = (keys.words > 1) & ~table["phrase"][found.row] & (tokens.keys.length[opening] == 1)
+    fits = np.choose(
+        shape,
+        (
+            ~(in_capitals & (keys.words == 1)) & ~is_broken_word,
+            ~reading.english[opening] | in_capitals,
+            (tokens.keys.length[opening] == 1) & (tokens.keys.traits[opening] & HAS_UPPER > 0) & (keys.words == 2),
+        ),
+    )
+    fits &= (shape != Shape.ACRONYM) | (keys.traits & HAS_UPPER > 0)
+    return Matches(found.first[fits], found.last[fits], found.row[fits])
+
+
+def _lookup(known: Array, wanted: Array) -> Array:
+    """The row of `known` that has each wanted number, or -1."""
+    order = known.argsort(kind="stable")
+    return take(order, positions(known[order], wanted), -1)
+
+
+def _with_initials(reading: Reading, found: Found) -> Found:
+    """After "Bemisia tabaci", or before it, "B. tabaci" is that species."""
+    tokens = reading.tokens
+    full = found.at((found.last - found.first == 2) & (found.probability >= LIKELY))
+    is_epithet = np.zeros(len(tokens.keys.key), bool)
+    is_epithet[tokens.word[full.first + 1]] = True
+    (epithet,) = is_epithet[tokens.word].nonzero()
+    epithet = epithet[epithet >= tokens.offsets[tokens.text_of(epithet)] + 2]
+    is_initial = tokens.end[epithet - 2] - tokens.start[epithet - 2] == 1
+    epithet = epithet[is_initial & (tokens.after(epithet - 2) == _FULL_STOP)]
+
+    def spelling(genus: Array, second: Array) -> Array:
+        return combine(combine(tokens.text_of(genus), tokens.characters[tokens.start[genus]]), tokens.word[second])
+
+    source = _lookup(spelling(full.first, full.first + 1), spelling(epithet - 2, epithet))
+    epithet, source = epithet[source >= 0], source[source >= 0]
+    return Found(epithet - 2, epithet + 1, full.concept[source], full.probability[source]).before(found)
+
+
+def _with_short_forms(reading: Reading, found: Found, is_acronym: Flags) -> Found:
+    """A defined short form is what its long form is, so RSV is no virus where it stands for resveratrol."""
+    defined, tokens = reading.abbreviations, reading.tokens
+    definition = defined.with_short_form(found.first, found.last)
+    of_a_virus = np.array(["virus" in words.lower() for words in _long_forms(reading, definition)], bool)
+    probability = found.probability.copy()
+    (short,) = (definition >= 0).nonzero()
+    probability[short] = np.where(of_a_virus & is_acronym[short], np.maximum(probability[short], _DEFINED_VIRUS), 0)
+    found = found._replace(probability=probability).at(probability > 0)
+
+    long_form = _lookup(found.last, defined.long_last)
+    is_whole = take(found.first, long_form, len(tokens.word)) <= defined.long_first
+    source = np.where(is_whole & (take(found.probability, long_form, 0) >= LIKELY), long_form, -1)[
+        defined.use_definition
+    ]
+    used = source >= 0
+    uses = found.at(source[used])._replace(first=defined.use_first[used], last=defined.use_last[used])
+    return uses.before(found)
+
+
+def _long_forms(reading: Reading, definition: Array) -> list[str]:
+    defined, some = reading.abbreviations, definition[definition >= 0]
+    return reading.strings(defined.long_first[some], defined.long_last[some])
+
+
+def find_species(reading: Reading, table: NameTable) -> Found:
+    first, last, row = well_written(reading, table)
+    found = Found(first, last, table["concept"][row], table["trust"][row] / np.float32(CERTAIN))
+    return _with_initials(reading, _with_short_forms(reading, found, table["shape"][row] == Shape.ACRONYM))
