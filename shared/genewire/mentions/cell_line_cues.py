@@ -7,7 +7,7 @@ import numpy as np
 
 from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.reading import Reading
-from genewire.numeric.ragged import Array
+from genewire.numeric.ragged import Array, among
 from genewire.text.keys import HAS_DIGIT, HAS_UPPER
 
 _CELLS = "cells cell xenograft xenografts fibroblasts macrophages myoblasts myotubes adipocytes preadipocytes"
@@ -56,10 +56,11 @@ def names_before(text: str, cue: int) -> Iterator[tuple[int, int]]:
     return _names(_LIST_BEFORE.search(text, start, cue))
 
 
-def cued_names(reading: Reading) -> tuple[Array, Array]:
-    """Their ranges of tokens. Only the surroundings of a cue with a capital or digit nearby are read."""
+def cued_names(reading: Reading, articles: Array | None = None) -> tuple[Array, Array]:
+    """Their ranges of tokens, in some articles or all. Only the surroundings of a cue with a capital or digit nearby are read."""
     tokens = reading.tokens
     (cue,) = np.isin(tokens.keys.key, _CUES)[tokens.word].nonzero()
+    cue = cue if articles is None else cue[among(tokens.text_of(cue), articles)]
     article, start, _ = reading.locate(cue, cue + 1)
     following = tokens.word.take(cue + 1, mode="clip")
     may_lead = np.any([_is_symbol(reading, cue - back) for back in range(1, _WORDS_BETWEEN + 1)], axis=0)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from genewire.lexicon.name_tables import NameTable
+from genewire.lexicon.name_tables import Matches, NameTable
 from genewire.mentions.cell_line_cues import cued_names
 from genewire.mentions.listed_mentions import Found
 from genewire.mentions.reading import Reading
@@ -19,7 +19,8 @@ _CUED, _UNCUED, _UNLISTED = 0.95, 0.85, 0.75
 """The probabilities of a listed name that the article calls cells, of one that it does not, and of an unlisted one."""
 _KIND_OF_CELL = re.compile(
     r"(?i:T[hcr]|TFH|ILC|[cp]?DC|NKT?|CD|type|AT|AEC|Vδ|Vγ|V(?:delta|gamma|beta|alpha)|[MNBGSPFE](?=-?[0-4]\b))"
-    r"-?\d{1,3}(?:[a-z]{0,4}|[A-Z])(?:[-/.].*)?|.*(?:-/-|[-/](?:KO|KD|OE|WT|null|low|hi|neg|pos|CAR|T|NK))|s[ih][-A-Z].*"
+    r"-?\d{1,3}(?:[a-z]{0,4}|[A-Z])(?:[-/.].*)?|.*(?:-/-|[-/](?:KO|KD|OE|WT|null|low|hi|neg|pos|CAR|T|NK|Cre\w*))"
+    r"|s[ih][-A-Z].*|[a-z]{3}.*|[cp]\..*|IL-?\d.*"
 )
 _LINE_LIKE = re.compile(r"(?=.*[A-Z])(?=.*\d).{3,20}")
 
@@ -44,11 +45,15 @@ def _in_article(reading: Reading, first: Array, last: Array) -> Array:
     return combine(reading.tokens.text_of(first), reading.keys(first, last).cased)
 
 
-def listed_lines(reading: Reading, table: NameTable, cued: tuple[Array, Array]) -> tuple[Found, Flags]:
-    """Every listed name, with the probability 0 where it does not count, and whether the article calls it cells."""
+def listed_names(reading: Reading, table: NameTable) -> Matches:
     first, last, row = table.matches(reading.tokens)
     is_symbol = reading.keys(first, last).traits & (HAS_UPPER | HAS_DIGIT) > 0
-    first, last, row = first[is_symbol], last[is_symbol], row[is_symbol]
+    return Matches(first[is_symbol], last[is_symbol], row[is_symbol])
+
+
+def listed_lines(reading: Reading, table: NameTable, names: Matches, cued: tuple[Array, Array]) -> tuple[Found, Flags]:
+    """Each of the names, with the probability 0 where it does not count, and whether the article calls it cells."""
+    first, last, row = names
     spelling, standing = _in_article(reading, first, last), table["standing"][row]
     is_cued = among(spelling, spelling[among(last, cued[1])])
     is_defined = reading.abbreviations.with_short_form(first, last) >= 0
@@ -82,6 +87,6 @@ def unlisted_lines(reading: Reading, cued: tuple[Array, Array], listed: Found) -
 
 def find_cell_lines(reading: Reading, table: NameTable) -> Found:
     cued = cued_names(reading)
-    listed, _ = listed_lines(reading, table, cued)
+    listed, _ = listed_lines(reading, table, listed_names(reading, table), cued)
     listed = listed.at(listed.probability > 0)
     return listed.before(unlisted_lines(reading, cued, listed))

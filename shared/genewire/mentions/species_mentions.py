@@ -15,15 +15,15 @@ TABLE = "names"
 CERTAIN = 255
 """A table stores trust as a byte."""
 _FULL_STOP = ord(".")
-_DEFINED_VIRUS = 0.85
-"""The probability of a listed acronym that the article defines as some virus."""
+_APOSTROPHE = ord("'")
+_LONGEST_ACRONYM = 5
 
 
 class Shape(IntEnum):
     """How a name must be written to count."""
 
     WORDS = 0
-    """In any case, but not as one word in capitals: CAT and MEN are no species."""
+    """In any case, but not as one short word in capitals: CAT and MEN are no species."""
     ACRONYM = 1
     """With a capital that is not only the first letter."""
     INITIAL = 2
@@ -38,13 +38,14 @@ def well_written(reading: Reading, table: NameTable) -> Matches:
     fits = np.choose(
         shape,
         (
-            ~(in_capitals & (keys.words == 1)) & ~is_broken_word,
+            ~(in_capitals & (keys.words == 1) & (keys.length <= _LONGEST_ACRONYM)) & ~is_broken_word,
             ~reading.english[opening] | in_capitals,
             (tokens.keys.length[opening] == 1) & (tokens.keys.traits[opening] & HAS_UPPER > 0) & (keys.words == 2),
         ),
     )
     fits &= (shape != Shape.ACRONYM) | (keys.traits & HAS_UPPER > 0)
-    return Matches(found.first[fits], found.last[fits], found.row[fits])
+    is_possessive = (keys.words > 1) & (tokens.before(found.last - 1) == _APOSTROPHE)  # spelt like the plural
+    return Matches(found.first[fits], (found.last - 2 * is_possessive)[fits], found.row[fits])
 
 
 def _lookup(known: Array, wanted: Array) -> Array:
@@ -79,7 +80,7 @@ def _with_short_forms(reading: Reading, found: Found, is_acronym: Flags) -> Foun
     of_a_virus = np.array(["virus" in words.lower() for words in _long_forms(reading, definition)], bool)
     probability = found.probability.copy()
     (short,) = (definition >= 0).nonzero()
-    probability[short] = np.where(of_a_virus & is_acronym[short], np.maximum(probability[short], _DEFINED_VIRUS), 0)
+    probability[short] = np.where(of_a_virus & is_acronym[short], probability[short], 0)
     found = found._replace(probability=probability).at(probability > 0)
 
     long_form = _lookup(found.last, defined.long_last)

@@ -16,7 +16,7 @@ from genewire.lexicon.mesh_tables import read_mesh
 from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.mentions.cell_line_cues import cued_names
-from genewire.mentions.cell_line_mentions import TABLE, Standing, listed_lines, looks_like_a_line
+from genewire.mentions.cell_line_mentions import TABLE, Standing, listed_lines, listed_names, looks_like_a_line
 from genewire.mentions.reading import Reading
 from genewire.numeric.arrays import save_arrays
 from genewire.numeric.ragged import Array
@@ -63,7 +63,7 @@ def _usage(names: Sequence[str], readings: Sequence[Reading], cues: Sequence[tup
     table = NameTable(_table({name: at for at, name in enumerate(names)}, [Standing.CUED] * len(names)), TABLE)
     seen, cued = np.zeros((2, len(names)), np.int64)
     for reading, some in zip(readings, cues, strict=True):
-        found, is_cued = listed_lines(reading, table, some)
+        found, is_cued = listed_lines(reading, table, listed_names(reading, table), some)
         pairs = np.stack((found.concept, reading.tokens.text_of(found.first)))
         seen += np.bincount(np.unique(pairs, axis=1)[0], minlength=len(names))
         cued += np.bincount(np.unique(pairs[:, is_cued], axis=1)[0], minlength=len(names))
@@ -104,7 +104,8 @@ def build_cell_lines(
     labels = [label for one in labelled_with(CELL_LINE, corpora, workshop.excluded) for label in one.labels]
     add_annotated(lines, ((label.text, one) for label in labels for one in CELL_LINE.concept_ids(label.ids)))
     records = [record for record in read_mesh(mesh) if any(tree.startswith(_MESH_LINES) for tree in record.trees)]
-    headings = [bare_name(name) for record in records for name in record.names if "," not in name]
+    lines_only = (record for record in records if "," not in record.names[0])  # not "Cell Line, Tumor"
+    headings = [bare_name(name) for record in lines_only for name in record.names if "," not in name]
     vocabulary = Vocabulary(workshop.part("vocabulary"))
     citations = [one for path in expand(articles) for one in read_citations(path) if one.pmid not in workshop.excluded]
     readings = [Reading(citations[at : at + _BATCH], vocabulary) for at in range(0, len(citations), _BATCH)]

@@ -40,6 +40,8 @@ _SHORTEST_RARE_WORD = 7
 _NO_ONE_SPECIES = {"fly", "flies", "worm", "frog", "bacteria", "tobacco", "turkey", "cotton", "coffee", "orange"}
 """In most articles these are many species, a product, a place or a colour."""
 _INITIAL = re.compile(r"[A-Z]\. ?[a-z]+")
+_VIRUS_ACRONYM = re.compile(r"[\w-]{3,}V(?:[- ]?\d+)?|\w{2}V[- ]\d+")
+"""Long enough to mean little else, as PRRSV and SARS-CoV-2 are."""
 _ACRONYM = re.compile(r"\S+[A-Z]\S*(?: \d+)?")
 
 
@@ -61,6 +63,13 @@ def add_annotated(taxa: dict[str, Taxon], documents: Sequence[Labelled], claim: 
                 taxon.claim(name, claim)
 
 
+def _is_sought(name: str, taxon: Taxon) -> bool:
+    """Articles use a genus of viruses, such as rotavirus, as they do a species."""
+    if "(" in name or name.lower() in _NO_ONE_SPECIES:
+        return False
+    return taxon.is_species or taxon.claims[name] >= Claim.ANNOTATED or (taxon.usage > 0 and name.endswith("virus"))
+
+
 def _shape(name: str) -> Shape:
     if _INITIAL.fullmatch(name):
         return Shape.INITIAL
@@ -73,10 +82,12 @@ def _prior(name: str, taxon: Taxon, is_english: bool) -> float:
     if claim >= Claim.ANNOTATED:
         return _SURE
     if _shape(name) is Shape.ACRONYM:
+        if taxon.usage and _VIRUS_ACRONYM.fullmatch(name):
+            return _SURE
         return _PROBABLE if claim >= Claim.COMMON and taxon.usage > 1 and len(name) > 2 else _DOUBTFUL
     if " " in name:
         return _SURE if taxon.usage or name[0].isupper() else _PROBABLE
-    if claim == Claim.MESH or taxon.usage > 1:
+    if claim >= Claim.MESH or taxon.usage > 1:
         return _PROBABLE
     return _PROBABLE if not is_english and len(name) >= _SHORTEST_RARE_WORD else _DOUBTFUL
 
@@ -96,11 +107,7 @@ def species_arrays(
     taxa: Sequence[Taxon], corpora: Sequence[Sequence[Labelled]], vocabulary: Vocabulary
 ) -> dict[str, Array]:
     """Of several corpora, the first that has a name decides the trust in it."""
-    claims = [
-        (name, at)
-        for name, at in ranked_claims(taxa)
-        if (taxa[at].is_species or taxa[at].claims[name] >= Claim.ANNOTATED) and name.lower() not in _NO_ONE_SPECIES
-    ]
+    claims = [(name, at) for name, at in ranked_claims(taxa) if _is_sought(name, taxa[at])]
     winners = dict(zip(name_keys([name for name, _ in claims]).key.tolist(), claims, strict=True))
     names, concepts = zip(*winners.values(), strict=True)
     tokens = tokenise(names)
