@@ -93,11 +93,13 @@ def _lineage(start: str, parent_of: dict[str, str]) -> list[str]:
 
 def add_mesh(taxa: dict[str, Taxon], records: Iterable[MeshRecord]) -> None:
     """MeSH has the taxa that articles are about, with their plurals, and some that an old dump lacks."""
-    organisms = [record for record in records if record.tax_ids]
+    organisms = [record for record in records if record.tax_ids and record.trees]
     at_tree = {tree: f"{TAXON}{record.tax_ids[0]}" for record in organisms for tree in record.trees}
     branching = {tree.rpartition(".")[0] for tree in at_tree}
+    by_name = {taxon.name: taxon.id for taxon in taxa.values()}
     for record in organisms:
-        heading, tree, taxon_id = record.names[0], record.trees[0], f"{TAXON}{record.tax_ids[0]}"
+        heading, tree = record.names[0], record.trees[0]
+        taxon_id = by_name.get(heading, f"{TAXON}{record.tax_ids[0]}")
         if taxon_id not in taxa:
             is_virus = tree.startswith(_VIRUSES) and tree not in branching and not heading.isalpha()
             is_species = is_virus or bool(BINOMIAL.fullmatch(heading))
@@ -105,7 +107,7 @@ def add_mesh(taxa: dict[str, Taxon], records: Iterable[MeshRecord]) -> None:
         taxon = taxa[taxon_id]
         taxon.usage += 1
         # The entry terms of a genus are often its species.
-        for name in record.names if taxon.is_species else [heading]:
+        for name in record.names if taxon.is_species and len(record.tax_ids) == 1 else [heading]:
             if "," not in name:
                 taxon.claim(name, Claim.MESH)
 

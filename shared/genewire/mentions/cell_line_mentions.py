@@ -17,11 +17,14 @@ from genewire.text.keys import HAS_DIGIT, HAS_UPPER
 TABLE = "names"
 _CUED, _UNCUED, _UNLISTED = 0.95, 0.85, 0.75
 """The probabilities of a listed name that the article calls cells, of one that it does not, and of an unlisted one."""
-_KIND_OF_CELL = re.compile(
+_NO_LINE = re.compile(
     r"(?i:T[hcr]|TFH|ILC|[cp]?DC|NKT?|CD|type|AT|AEC|Vδ|Vγ|V(?:delta|gamma|beta|alpha)|[MNBGSPFE](?=-?[0-4]\b))"
     r"-?\d{1,3}(?:[a-z]{0,4}|[A-Z])(?:[-/.].*)?|.*(?:-/-|[-/](?:KO|KD|OE|WT|null|low|hi|neg|pos|CAR|T|NK|Cre\w*))"
-    r"|s[ih][-A-Z].*|[a-z]{3}.*|[cp]\..*|IL-?\d.*"
+    r"|s[ih][-A-Z].*|[a-z]{3}.*|[cp]\..*|IL-?\d.*|M[12][a-d]"
+    r"|[CEIL][CD]50|H2O2|[A-Z]\d{3,4}[A-Z](?:/.*)?"
 )
+_BREAK = re.compile(r"[=<>,(\[]")
+"""A table's keys ignore marks, but "PC = -3" is not PC-3."""
 _LINE_LIKE = re.compile(r"(?=.*[A-Z])(?=.*\d).{3,20}")
 
 
@@ -36,8 +39,8 @@ class Standing(IntEnum):
 
 @lru_cache(maxsize=1 << 14)
 def looks_like_a_line(name: str) -> bool:
-    """With a capital and a digit, and not a kind of cell, such as Th17 or CD34."""
-    return bool(_LINE_LIKE.fullmatch(name)) and not _KIND_OF_CELL.fullmatch(name)
+    """With a capital and a digit, and not a kind of cell (Th17), a marker (CD34), a treatment or a variant."""
+    return bool(_LINE_LIKE.fullmatch(name)) and not _NO_LINE.fullmatch(name)
 
 
 def _in_article(reading: Reading, first: Array, last: Array) -> Array:
@@ -48,7 +51,11 @@ def _in_article(reading: Reading, first: Array, last: Array) -> Array:
 def listed_names(reading: Reading, table: NameTable) -> Matches:
     first, last, row = table.matches(reading.tokens)
     is_symbol = reading.keys(first, last).traits & (HAS_UPPER | HAS_DIGIT) > 0
-    return Matches(first[is_symbol], last[is_symbol], row[is_symbol])
+    first, last, row = first[is_symbol], last[is_symbol], row[is_symbol]
+    (long,) = (last - first > 1).nonzero()
+    is_whole = np.ones(len(first), bool)
+    is_whole[long] = [not _BREAK.search(name) for name in reading.strings(first[long], last[long])]
+    return Matches(first[is_whole], last[is_whole], row[is_whole])
 
 
 def listed_lines(reading: Reading, table: NameTable, names: Matches, cued: tuple[Array, Array]) -> tuple[Found, Flags]:

@@ -9,6 +9,8 @@ from genewire.documents.annotations import MENTION
 from genewire.documents.concepts import FAMILY, GENE
 from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.name_index import Lexicon
+from genewire.lexicon.name_tables import NameTable
+from genewire.mentions.false_genes import without_false_genes
 from genewire.lexicon.usage import Usage
 from genewire.linking.candidates import CandidateFinder
 from genewire.linking.forms import Forms
@@ -76,6 +78,7 @@ class GeneTagger:
     threshold: float
     """The probability above which a span is a mention."""
     finder: CandidateFinder
+    cell_lines: NameTable | None = None
 
     @classmethod
     def of(cls, lexicon: Lexicon, clusters: Arrays, crf: Arrays, confidence: Arrays) -> "GeneTagger":
@@ -101,7 +104,8 @@ class GeneTagger:
         listed = reading.listed(self.lexicon)
         posterior = self._posterior(reading, listed)
         plausible = plausible_spans(reading, listed, posterior)
-        return best_spans(reading, listed, self.second_pass.rescored(reading, listed, posterior, plausible))
+        best = best_spans(reading, listed, self.second_pass.rescored(reading, listed, posterior, plausible))
+        return without_false_genes(reading, listed, best, self.cell_lines)
 
     def select(self, spans: Spans, floor: float | None = None) -> Selection:
         """Without a floor, weak spans are tried against the lexicon too."""

@@ -21,7 +21,7 @@ from genewire.mentions.reading import Reading
 from genewire.numeric.arrays import save_arrays
 from genewire.numeric.ragged import Array
 from genewire.training.part_builders import Workshop
-from genewire.training.typed_corpora import labelled_with
+from genewire.training.typed_corpora import labelled_with, labels_of
 
 _MESH_LINES = "A11.251.210."
 _BATCH = 2000
@@ -101,7 +101,7 @@ def build_cell_lines(
     ontologies: Sequence[Path], mesh: Path, corpora: Sequence[Path], articles: Sequence[Path], workshop: Workshop
 ) -> dict[str, Any]:
     lines = read_cell_lines(ontologies)
-    labels = [label for one in labelled_with(CELL_LINE, corpora, workshop.excluded) for label in one.labels]
+    labels = [label for one in labelled_with(CELL_LINE, corpora, workshop.excluded) for label in labels_of(CELL_LINE, one)]
     add_annotated(lines, ((label.text, one) for label in labels for one in CELL_LINE.concept_ids(label.ids)))
     records = [record for record in read_mesh(mesh) if any(tree.startswith(_MESH_LINES) for tree in record.trees)]
     lines_only = (record for record in records if "," not in record.names[0])  # not "Cell Line, Tumor"

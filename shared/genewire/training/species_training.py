@@ -27,18 +27,18 @@ from genewire.mentions.reading import Reading
 from genewire.mentions.species_mentions import CERTAIN, TABLE, Shape, well_written
 from genewire.numeric.arrays import save_arrays
 from genewire.numeric.ragged import Array
-from genewire.text.tokens import tokenise
 from genewire.training.part_builders import Workshop
-from genewire.training.typed_corpora import labelled_with
+from genewire.training.typed_corpora import labelled_with, labels_of
 
 _SURE, _PROBABLE, _DOUBTFUL = 0.93, 0.75, 0.2
 _PRIOR_WEIGHT = 2
 """How many annotated articles the kind of a name counts for."""
 _LEAST_ARTICLES = 2
-"""A corpus's name that is not a binomial may be one article's own abbreviation or strain, unless this many have it."""
-_SHORTEST_RARE_WORD = 7
-_NO_ONE_SPECIES = {"fly", "flies", "worm", "frog", "bacteria", "tobacco", "turkey", "cotton", "coffee", "orange"}
-"""In most articles these are many species, a product, a place or a colour."""
+"""A corpus's acronym may be one article's own, unless this many have it."""
+_NO_ONE_SPECIES = {"fly", "flies", "worm", "frog", "bacteria", "yeasts", "coronavirus", "coronaviruses"}
+_SOMETHING_ELSE = {"tobacco", "turkey", "cotton", "coffee", "orange", "mus"}
+"""Mostly a product, a place or a colour. Mus has the key of μs."""
+_WITH_ITS_ACRONYM = re.compile(r".*\(.*|.*virus.* \w+V(?:-?\d)?")
 _INITIAL = re.compile(r"[A-Z]\. ?[a-z]+")
 _VIRUS_ACRONYM = re.compile(r"[\w-]{3,}V(?:[- ]?\d+)?|\w{2}V[- ]\d+")
 """Long enough to mean little else, as PRRSV and SARS-CoV-2 are."""
@@ -46,10 +46,11 @@ _ACRONYM = re.compile(r"\S+[A-Z]\S*(?: \d+)?")
 
 
 def add_annotated(taxa: dict[str, Taxon], documents: Sequence[Labelled], claim: Claim) -> None:
-    """Each name goes to the taxon that most of its articles give it."""
+    """Each name goes to the taxon that most of its articles give it. Only the followed corpora add common names."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for document in documents:
-        linked = {(label.text, *ids) for label in document.labels if len(ids := SPECIES_TYPE.concept_ids(label.ids)) == 1}
+        labels = labels_of(SPECIES_TYPE, document)
+        linked = {(label.text, *ids) for label in labels if len(ids := SPECIES_TYPE.concept_ids(label.ids)) == 1}
         for name, taxon_id in sorted(linked):
             votes[name][taxon_id] += 1
     for name, counts in votes.items():
@@ -59,13 +60,14 @@ def add_annotated(taxa: dict[str, Taxon], documents: Sequence[Labelled], claim: 
             taxa[taxon_id] = Taxon(taxon_id, name, is_species=True)
         if taxon := taxa.get(taxon_id):
             taxon.usage += articles
-            if is_binomial or articles >= _LEAST_ARTICLES or (claim is Claim.ANNOTATED and name.islower()):
+            is_common_name = name.islower() or name.istitle()
+            if is_binomial or (claim is Claim.ANNOTATED if is_common_name else articles >= _LEAST_ARTICLES):
                 taxon.claim(name, claim)
 
 
 def _is_sought(name: str, taxon: Taxon) -> bool:
     """Articles use a genus of viruses, such as rotavirus, as they do a species."""
-    if "(" in name or name.lower() in _NO_ONE_SPECIES:
+    if len(name) < 3 or _WITH_ITS_ACRONYM.fullmatch(name) or name.lower() in _NO_ONE_SPECIES | _SOMETHING_ELSE:
         return False
     return taxon.is_species or taxon.claims[name] >= Claim.ANNOTATED or (taxon.usage > 0 and name.endswith("virus"))
 
@@ -76,7 +78,7 @@ def _shape(name: str) -> Shape:
     return Shape.ACRONYM if _ACRONYM.fullmatch(name) else Shape.WORDS
 
 
-def _prior(name: str, taxon: Taxon, is_english: bool) -> float:
+def _prior(name: str, taxon: Taxon) -> float:
     """The trust in a name that no corpus shows."""
     claim = taxon.claims[name]
     if claim >= Claim.ANNOTATED:
@@ -87,9 +89,7 @@ def _prior(name: str, taxon: Taxon, is_english: bool) -> float:
         return _PROBABLE if claim >= Claim.COMMON and taxon.usage > 1 and len(name) > 2 else _DOUBTFUL
     if " " in name:
         return _SURE if taxon.usage or name[0].isupper() else _PROBABLE
-    if claim >= Claim.MESH or taxon.usage > 1:
-        return _PROBABLE
-    return _PROBABLE if not is_english and len(name) >= _SHORTEST_RARE_WORD else _DOUBTFUL
+    return _PROBABLE if claim >= Claim.MESH or taxon.usage > 1 else _DOUBTFUL
 
 
 def _articles(table: NameTable, documents: Sequence[Labelled], vocabulary: Vocabulary) -> tuple[Array, Array]:
@@ -98,7 +98,10 @@ def _articles(table: NameTable, documents: Sequence[Labelled], vocabulary: Vocab
     first, last, row = well_written(reading, table)
     marked: defaultdict[tuple[int, int], bool] = defaultdict(bool)
     for name, article, start, end in zip(row, *reading.locate(first, last), strict=True):
-        marked[name, article] |= any(one.start < end and start < one.end for one in documents[article].labels)
+        types = [one.type for one in documents[article].labels if one.start < end and start < one.end]
+        is_species = any(map(SPECIES_TYPE.is_called, types))
+        if is_species or not types:  # "HIV infection", marked as a disease, says nothing against HIV
+            marked[name, article] |= is_species
     names = np.array([name for name, _ in marked], np.int64)
     return np.bincount(names, minlength=len(table)), np.bincount(names, list(marked.values()), len(table))
 
@@ -110,14 +113,12 @@ def species_arrays(
     claims = [(name, at) for name, at in ranked_claims(taxa) if _is_sought(name, taxa[at])]
     winners = dict(zip(name_keys([name for name, _ in claims]).key.tolist(), claims, strict=True))
     names, concepts = zip(*winners.values(), strict=True)
-    tokens = tokenise(names)
-    is_english = vocabulary.english.find(tokens.keys.lowered)[tokens.word[tokens.offsets[:-1]]] >= 0
     arrays = NameTable.build(
         TABLE,
         name_keys(names),
         concept=np.array(concepts, np.int32),
         shape=np.array(list(map(_shape, names)), np.uint8),
-        trust=np.array(list(map(_prior, names, (taxa[at] for at in concepts), is_english))),
+        trust=np.array([_prior(name, taxa[at]) for name, at in winners.values()]),
     )
     table = NameTable(arrays, TABLE)
     trust = table["trust"]
