@@ -36,9 +36,10 @@ _PRIOR_WEIGHT = 2
 _LEAST_ARTICLES = 2
 """A corpus's acronym may be one article's own, unless this many have it."""
 _NO_ONE_SPECIES = {"fly", "flies", "worm", "frog", "bacteria", "yeasts", "coronavirus", "coronaviruses"}
-_SOMETHING_ELSE = {"tobacco", "turkey", "cotton", "coffee", "orange", "mus"}
+_SOMETHING_ELSE = {"tobacco", "turkey", "cotton", "corn", "coffee", "orange", "mus"}
 """Mostly a product, a place or a colour. Mus has the key of μs."""
-_WITH_ITS_ACRONYM = re.compile(r".*\(.*|.*virus.* \w+V(?:-?\d)?")
+_WITH_AN_ADDITION = re.compile(r".*\(.*|.*virus.*\W\w+V(?:[- ]?\d)?|.* L\.?")
+"""Its acronym or its author, which would make the span too long."""
 _INITIAL = re.compile(r"[A-Z]\. ?[a-z]+")
 _VIRUS_ACRONYM = re.compile(r"[\w-]{3,}V(?:[- ]?\d+)?|\w{2}V[- ]\d+")
 """Long enough to mean little else, as PRRSV and SARS-CoV-2 are."""
@@ -61,13 +62,14 @@ def add_annotated(taxa: dict[str, Taxon], documents: Sequence[Labelled], claim: 
         if taxon := taxa.get(taxon_id):
             taxon.usage += articles
             is_common_name = name.islower() or name.istitle()
-            if is_binomial or (claim is Claim.ANNOTATED if is_common_name else articles >= _LEAST_ARTICLES):
+            is_general = claim is Claim.ANNOTATED if is_common_name else articles >= _LEAST_ARTICLES
+            if is_binomial or is_general or name in taxon.claims:
                 taxon.claim(name, claim)
 
 
 def _is_sought(name: str, taxon: Taxon) -> bool:
     """Articles use a genus of viruses, such as rotavirus, as they do a species."""
-    if len(name) < 3 or _WITH_ITS_ACRONYM.fullmatch(name) or name.lower() in _NO_ONE_SPECIES | _SOMETHING_ELSE:
+    if len(name) < 3 or _WITH_AN_ADDITION.fullmatch(name) or name.lower() in _NO_ONE_SPECIES | _SOMETHING_ELSE:
         return False
     return taxon.is_species or taxon.claims[name] >= Claim.ANNOTATED or (taxon.usage > 0 and name.endswith("virus"))
 
