@@ -73,7 +73,9 @@ def _merge(kept: Listing, other: Listing) -> None:
 
 def add_annotated(lines: dict[str, Listing], annotated: Iterable[tuple[str, str]]) -> None:
     """Names with Cellosaurus's IDs. A line that has only EFO's ID takes the one that is annotated for its name."""
-    without = {typed(name): one for one, line in lines.items() if not one.startswith(CELLOSAURUS) for name in line.claims}
+    without = {
+        typed(name): one for one, line in lines.items() if not one.startswith(CELLOSAURUS) for name in line.claims
+    }
     for name, line_id in annotated:
         line = lines.setdefault(line_id, Listing(line_id, name))
         line.claim(name, Claim.ANNOTATED)

@@ -95,7 +95,9 @@ class ListedConcepts:
         if concept_id := self._as_id(name.strip()):
             concept = self.get(concept_id)
             return (
-                Named("exact", "its ID", concept) if concept else Named("unresolved", f"no {noun} has the ID {concept_id}")
+                Named("exact", "its ID", concept)
+                if concept
+                else Named("unresolved", f"no {noun} has the ID {concept_id}")
             )
         first, last = bisect_left(self._typed, typed(name)), bisect_right(self._typed, typed(name))
         if first == last:

@@ -57,7 +57,7 @@ def names_before(text: str, cue: int) -> Iterator[tuple[int, int]]:
 
 
 def cued_names(reading: Reading, articles: Array | None = None) -> tuple[Array, Array]:
-    """Their ranges of tokens, in some articles or all. Only the surroundings of a cue with a capital or digit nearby are read."""
+    """Their ranges of tokens, in some articles or all. Text is read only around a promising cue."""
     tokens = reading.tokens
     (cue,) = np.isin(tokens.keys.key, _CUES)[tokens.word].nonzero()
     cue = cue if articles is None else cue[among(tokens.text_of(cue), articles)]

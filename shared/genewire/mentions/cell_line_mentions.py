@@ -15,7 +15,7 @@ from genewire.numeric.ragged import Array, Flags, among
 from genewire.text.keys import HAS_DIGIT, HAS_UPPER
 
 TABLE = "names"
-_CUED, _UNCUED, _UNLISTED = 0.95, 0.85, 0.75
+_CUED, _UNCUED, _UNLISTED = 0.98, 0.9, 0.75
 """The probabilities of a listed name that the article calls cells, of one that it does not, and of an unlisted one."""
 _NO_LINE = re.compile(
     r"(?i:T[hcr]|TFH|ILC|[cp]?DC|NKT?|CD|type|AT|AEC|Vδ|Vγ|V(?:delta|gamma|beta|alpha)|[MNBGSPFE](?=-?[0-4]\b))"

@@ -10,7 +10,6 @@ from genewire.documents.concepts import FAMILY, GENE
 from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import NameTable
-from genewire.mentions.false_genes import without_false_genes
 from genewire.lexicon.usage import Usage
 from genewire.linking.candidates import CandidateFinder
 from genewire.linking.forms import Forms
@@ -18,6 +17,7 @@ from genewire.linking.senses import Thesaurus
 from genewire.linking.species_priors import ANNOTATED, NAMED, SpeciesPrior
 from genewire.mentions.crf import Crf, Posterior
 from genewire.mentions.dictionary_tagger import called_genes, dictionary_mentions
+from genewire.mentions.false_genes import without_false_genes
 from genewire.mentions.organisms import Organisms, find_organisms
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.second_pass import SecondPass

@@ -1,5 +1,6 @@
 """One model version. Its parts load when first used, so that looking up a gene does not import the compiler."""
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from genewire.documents.concepts import EntityType
 from genewire.documents.type_catalog import TypeCatalog
 from genewire.lexicon.catalog import Catalog
+from genewire.lexicon.listed_types import CELL_LINES_PART
 from genewire.models import starter
 from genewire.models.derived_folders import made_once
 from genewire.models.manifest import FORMAT, Manifest
@@ -92,9 +94,12 @@ class Model:
 
     @cached_property
     def tagger(self) -> "GeneTagger":
+        from genewire.lexicon.name_tables import NameTable
+        from genewire.mentions.cell_line_mentions import TABLE
         from genewire.models.gene_tagger import GeneTagger
 
-        return GeneTagger.of(self.lexicon, *map(self.part, ("clusters", "crf", "confidence")))
+        tagger = GeneTagger.of(self.lexicon, *map(self.part, ("clusters", "crf", "confidence")))
+        return replace(tagger, cell_lines=NameTable(self.part(CELL_LINES_PART), TABLE))
 
     @cached_property
     def scorer(self) -> "Scorer":

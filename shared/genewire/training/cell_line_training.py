@@ -58,7 +58,9 @@ def _often_cued(readings: Sequence[Reading], cues: Sequence[tuple[Array, Array]]
     return sorted(name for name, count in articles.items() if count >= _LEAST_ARTICLES and looks_like_a_line(name))
 
 
-def _usage(names: Sequence[str], readings: Sequence[Reading], cues: Sequence[tuple[Array, Array]]) -> tuple[Array, Array]:
+def _usage(
+    names: Sequence[str], readings: Sequence[Reading], cues: Sequence[tuple[Array, Array]]
+) -> tuple[Array, Array]:
     """For each name, the articles that have it, and those of them that call it cells."""
     table = NameTable(_table({name: at for at, name in enumerate(names)}, [Standing.CUED] * len(names)), TABLE)
     seen, cued = np.zeros((2, len(names)), np.int64)
@@ -81,7 +83,9 @@ def standing(name: str, seen: int, cued: int, *, is_vouched_for: bool) -> Standi
     return Standing.NOTHING if is_distinctive else Standing.CUED
 
 
-def cell_line_arrays(lines: Sequence[Listing], headings: Sequence[str], readings: Sequence[Reading]) -> dict[str, Array]:
+def cell_line_arrays(
+    lines: Sequence[Listing], headings: Sequence[str], readings: Sequence[Reading]
+) -> dict[str, Array]:
     """A name from MeSH's `headings` or from the articles has no ID, unless a listed line shares it."""
     listed = {name: at for name, at in ranked_claims(lines) if _is_name(name)}
     cues = list(map(cued_names, readings))
@@ -101,7 +105,9 @@ def build_cell_lines(
     ontologies: Sequence[Path], mesh: Path, corpora: Sequence[Path], articles: Sequence[Path], workshop: Workshop
 ) -> dict[str, Any]:
     lines = read_cell_lines(ontologies)
-    labels = [label for one in labelled_with(CELL_LINE, corpora, workshop.excluded) for label in labels_of(CELL_LINE, one)]
+    labels = [
+        label for one in labelled_with(CELL_LINE, corpora, workshop.excluded) for label in labels_of(CELL_LINE, one)
+    ]
     add_annotated(lines, ((label.text, one) for label in labels for one in CELL_LINE.concept_ids(label.ids)))
     records = [record for record in read_mesh(mesh) if any(tree.startswith(_MESH_LINES) for tree in record.trees)]
     lines_only = (record for record in records if "," not in record.names[0])  # not "Cell Line, Tumor"

@@ -22,7 +22,9 @@ def load(model: Model) -> TypeTagger[Annotations]:
 
     names, listed = NameTable(model.part(CELL_LINES_PART), TABLE), catalog(model, CELL_LINE)
     return TypeTagger(
-        tag=lambda reading, options: annotated(reading, find_cell_lines(reading, names), listed, options.min_mention_probability),
+        tag=lambda reading, options: annotated(
+            reading, find_cell_lines(reading, names), listed, options.min_mention_probability
+        ),
         score=yielding,
         findings=Annotations,
     )
