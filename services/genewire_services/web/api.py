@@ -250,7 +250,7 @@ def gene_articles(index: TheIndex, gene_id: int, filters: Annotated[GeneArticles
 
 @router.get("/articles", response_model=Page, openapi_extra=example("/api/articles?genes=BRCA1,BRCA2&limit=5"))
 def articles(index: TheIndex, filters: Annotated[Filters, Query()]) -> Response:
-    """The articles on `genes` or concepts, best first; without either, those of a `species` or of all, last indexed first.
+    """The articles on `genes` or concepts, best first; else those of a `species` or of all, last indexed first.
 
     `total` is null where there are thousands and counting them would take long.
     """

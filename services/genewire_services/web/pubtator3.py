@@ -58,9 +58,7 @@ class Autocomplete(FromClient):
 
 
 class Search(FromClient):
-    text: str = Field(
-        max_length=4096, description="@GENE_BRAF or @DISEASE_Melanoma, or several joined by AND or by OR."
-    )
+    text: str = Field(max_length=4096, description="Such as @DISEASE_Melanoma, or several joined by AND or by OR.")
     page: int = Field(1, ge=1)
     size: int = Field(10, ge=1, le=MAX_PMIDS, description="Articles to a page.")
     sort: str = Field("score desc", description=" or ".join(_ORDERS))
