@@ -1,6 +1,7 @@
 """Diseases, chemicals, variants and families through the API, the feeds and PubTator3's routes."""
 
 import html
+import re
 from urllib.parse import unquote
 
 import feedparser
@@ -66,6 +67,23 @@ def test_every_answer_says_what_a_concepts_name_was_taken_for(clinic, url):
     assert refused.status_code == 400
     assert "'<i>nosuch' is not known" in html.unescape(refused.text)
     assert "json" in refused.headers["content-type"] or "<i>" not in refused.text
+
+
+def test_a_genes_page_offers_its_families_articles(clinic):
+    page = clinic.get("/genes/5594").text
+    assert f"PMID {MELANOMA}" not in page
+    assert 'href="/concepts/family/FPLX:ERK"' in page
+    assert 'href="/genes/5594?with_families=true"' in page
+    assert f"PMID {MELANOMA}" in clinic.get("/genes/5594?with_families=true").text
+    assert pmids(clinic, "genes=MAPK1&with_families=true") == {MELANOMA, BREAST}
+
+
+@pytest.mark.parametrize("path", ["family/FPLX:ERK", "species/NCBITaxon:10090", "cell-line/A375", f"variant/{V600E}"])
+def test_a_concept_of_any_type_has_a_page_and_a_feed(clinic, path):
+    page = clinic.get(f"/concepts/{path}").text
+    assert f"PMID {MELANOMA}" in page
+    feed = feedparser.parse(clinic.get(html.unescape(re.search(r'href="(/feed[^"]+)"', page)[1])).content)
+    assert [entry.id for entry in feed.entries] == [f"info:pmid/{MELANOMA}"]
 
 
 def test_a_link_from_a_genes_page_keeps_the_variants_gene(clinic):

@@ -11,6 +11,7 @@ from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from pydantic import Field
 
 from genewire import limits
+from genewire.documents.concepts import FAMILY
 from genewire.documents.tag_options import ALL_TYPES
 from genewire.errors import GenewireError
 from genewire.models.article_tagging import explain_article
@@ -71,6 +72,7 @@ def gene(request: Request, index: TheIndex, gene_id: int, filters: Annotated[Gen
         gene=shown,
         notes=taken + index.notes(query),
         others=others,
+        families=index.families(replace(query, genes=[gene_id])),
         feed=link(FEED, genes=",".join(map(str, genes)), all_genes=bool(others) or None, **filters.kept),
         orthologs=grounder.orthologs(shown.gene_id),
         overview=index.overview(query, limit=_NEIGHBOURS, sample=NAMED_WITH_SAMPLE),
@@ -90,6 +92,7 @@ def concept(
     narrowed = filters.kept | {own_filter: [shown.id]}
     query = filters.query(**narrowed, order=filters.order or "relevance")
     results = index.search(query, limit=filters.limit, offset=filters.offset)
+    members = index.model.families.members(shown) if kind == FAMILY else []
     taken = [named.note() for named in index.ground([name, filters.q], kind.name) if named.concept == shown]
     return render(
         request,
@@ -97,6 +100,7 @@ def concept(
         concept=shown,
         notes=[*filter(None, taken), *results.notes],
         narrowed=narrowed,
+        members=[known for member in members if (known := index.model.catalog.get(member))],
         feed=link(FEED, **narrowed),
         overview=index.overview(query, limit=_NEIGHBOURS, sample=NAMED_WITH_SAMPLE),
         **_listing(filters, results, partial(link, concept_link(kind.name, shown.id, {}), **filters.kept)),

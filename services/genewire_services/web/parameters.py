@@ -86,6 +86,7 @@ class Narrowing(Confidence):
     """The filters that hold for any gene, and so go along with every link."""
 
     orthologs: bool = Field(False, description="Include each gene's orthologs.")
+    with_families: bool = Field(False, description="Include the articles that name only a family of a gene.")
     year_from: int | None = Field(None, ge=1, le=9999)
     year_to: int | None = Field(None, ge=1, le=9999)
     reviews: bool | None = Field(None, description="true for reviews only, false for none.")
