@@ -56,16 +56,16 @@ def spans_of(reading, *names):
     return Spans(first, last, np.ones(len(names), np.float32), np.zeros(len(names), np.float32))
 
 
-def meanings(text, *names):
+def meanings(title, *names, abstract=""):
     """The table that a linker's features and rules take, with these names as the text's mentions."""
-    reading = read(text)
+    reading = read(title, abstract)
     thesaurus = Thesaurus(lexicon(), Usage(Usage.build(Tally(), Tally())))
     return Meanings(reading, thesaurus, Forms(reading, spans_of(reading, *names)))
 
 
-def orthologs(text, *names):
+def orthologs(title, *names, abstract=""):
     """The table that the species' features take."""
-    table = meanings(text, *names)
+    table = meanings(title, *names, abstract=abstract)
     priors = SpeciesPrior({}, NAMED), SpeciesPrior({}, ANNOTATED)
     return Orthologs(table, find_organisms(table.reading, lexicon()), priors, (), None)
 

@@ -30,6 +30,7 @@ class Forms:
         self.key: Hashes = keys.key[opening]
         self.first: Rows = spans.first[opening]
         self.last: Rows = spans.last[opening]
+        """The tokens `first:last` are the form's first mention."""
 
     def __len__(self) -> int:
         return len(self.mentions)

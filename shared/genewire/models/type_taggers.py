@@ -38,9 +38,10 @@ def type_modules() -> list[ModuleType]:
     """In the order of their first types' codes."""
     names = [module.name for module in pkgutil.iter_modules(import_module(_PACKAGE).__path__)]
     modules = [import_module(f"{_PACKAGE}.{name}") for name in names]
-    codes = [kind.code for module in modules for kind in module.TYPES]
-    if len(set(codes)) < len(codes):
-        raise ValueError(f"two entity types in {_PACKAGE} have the same code")
+    taken: dict[int, EntityType] = {}
+    for kind in (kind for module in modules for kind in module.TYPES):
+        if taken.setdefault(kind.code, kind) is not kind:
+            raise ValueError(f"the types {taken[kind.code].name} and {kind.name} both have the code {kind.code}")
     return sorted(modules, key=lambda module: module.TYPES[0].code)
 
 
