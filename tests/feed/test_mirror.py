@@ -1,5 +1,6 @@
 """Following a web mirror, with no broker."""
 
+import gzip
 import os
 
 import pytest
@@ -9,6 +10,7 @@ from genewire.ingest.mirror import WebMirror
 from genewire.system.downloads import Downloader
 from genewire_services.feed.follower import MAX_FAILURES
 from tests.feed.medline import baseline, medline, pmids, publish_updates, update
+from tests.support.medline import invented_record, write_medline
 
 
 @pytest.mark.parametrize("suffix", ["", "updatefiles", "updatefiles/"])
@@ -152,3 +154,14 @@ def test_a_download_that_broke_off_goes_on_in_the_next_round(mirror, follow, eng
     assert list(follow().catch_up().problems.values()) == ["file"]
     assert follow().catch_up().problems == {}
     assert mirror.sent[update(25, 1)] == (mirror.folder / update(25, 1)).stat().st_size
+
+
+def test_a_reissue_leaves_no_trace_of_the_first_issue(mirror, follow, engine, tmp_path):
+    publish_updates(mirror, 25, range(1, 4))
+    first = write_medline(tmp_path / "first.xml", [invented_record(pmid, "Revised.") for pmid in (2502, 7)], [2501])
+    mirror.publish(update(25, 4), gzip.compress(first.read_bytes()))
+    follow(latest=4).catch_up()
+    assert pmids(engine) == {2502, 2503, 7}
+    mirror.publish(update(25, 4), medline(8))
+    assert [follow().catch_up().loaded for _ in range(2)] == [3, 0]
+    assert pmids(engine) == {2501, 2502, 2503, 8}

@@ -75,7 +75,11 @@ def test_what_an_own_file_destroyed_comes_back_with_nlms_files(database_url, tmp
         assert_exports(index, OVERWRITTEN)
         assert (index.article(2).retracted, bool(index.article(3))) == (False, True)
         if unload_first:
-            assert "3 files of NLM's" in cluster.command("unload", "mine.pubtator").stderr
+            refusal = cluster.command("unload", "mine.pubtator", status=1).stderr
+            assert all(path.name in refusal for path in nlm_files)
+            assert_exports(index, OVERWRITTEN)
+            cluster.command("unload", "mine.pubtator", "--force")
+        assert sorted(cluster.status()["to_load_again"]) == sorted(path.name for path in nlm_files)
         assert "already" not in cluster.command("run", *nlm_files).stdout
         repaired = index.article(2)
         assert (repaired.retracted, repaired.year, repaired.mesh, repaired.doi) == (
@@ -86,6 +90,7 @@ def test_what_an_own_file_destroyed_comes_back_with_nlms_files(database_url, tmp
         )
         assert (index.article(3), bool(index.article(6))) == (None, not unload_first)
         assert cluster.command("run", *nlm_files).stdout.count("already") == 3
+        assert cluster.status()["to_load_again"] == []
 
 
 def test_the_cursors_counts_and_news_of_an_earlier_release_carry_over(database_url, tmp_path):
@@ -94,9 +99,9 @@ def test_the_cursors_counts_and_news_of_an_earlier_release_carry_over(database_u
         with cluster.engine.connect() as connection:
             assert rows_by_model(connection) == {"ced0fccacc80": ModelRows(citations=5, assignments=6)}
         new = {hit.article.pmid for hit in index.search(Query(genes="BRCA1", since=date(2000, 1, 1))).hits}
-        assert new & {1, 4} == {4}
+        assert new & {1, 2, 4} == {4}
         cursors = [12, index.changes().cursor]
-        cluster.command("unload", "mine.pubtator")
+        cluster.command("unload", "mine.pubtator", "--force")
         for cursor in cursors:
             assert {(c.pmid, c.removed) for c in index.changes(cursor).changes} == {(2, True), (3, True), (6, True)}
         with pytest.raises(CursorError):

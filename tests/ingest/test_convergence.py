@@ -53,9 +53,16 @@ def test_it_gives_way_at_its_deadline_and_to_another_process_and_leaves_what_was
     assert status()["stale"] == 1
 
 
-def test_a_lost_store_does_not_send_the_index_back_to_the_starter_unasked(engine, caplog):
+def test_a_lost_store_does_not_send_the_index_back_to_the_starter_unasked(engine, caplog, tmp_path):
     genewire("rescore")
     trained = status()["model"]
     shutil.rmtree(Settings.from_env().models)
     assert Convergence(Settings.from_env(), engine).advance() == 0
     assert f"lacks {trained}" in caplog.text
+    assert f"lacks {trained}" in genewire("status").stdout
+    (source := tmp_path / "source").mkdir()
+    for command in ["learn"], ["follow", "--once", "--source", source]:
+        assert f"lacks {trained}" in genewire(*command, status=1).stderr
+    assert list(status()["models"]) == [trained]
+    genewire("rescore")
+    assert (status()["lost_model"], status()["stale"]) == (None, 0)

@@ -149,3 +149,21 @@ def test_an_added_species_makes_no_old_paper_new(here):
     with Index() as index:
         assert index.count("18509") == 4
     assert new_since(start, "18509") == {4}
+
+
+def test_a_name_that_two_files_have_is_ambiguous_and_repeated_loads_are_counted(here):
+    (here.folder / "more").mkdir()
+    for pmid, name in enumerate(["a.pubtator", "a.pubtator", "more/a.pubtator"], 1):
+        run(own(here, name, {pmid: BRCA1}))
+    assert "is the name of several" in genewire("unload", "a.pubtator", status=1)
+    assert genewire("status").count("in the last of 2 loads") == 1
+
+
+def test_a_reissue_takes_back_what_it_lacks_and_names_the_files_beneath(here):
+    first = nlm(here, 1, full_record(1, BRCA1))
+    run(first, nlm(here, 2, full_record(2, BRCA1), deleted=[1]))
+    assert "only an earlier issue of this file said of 2 articles" in run(nlm(here, 2, full_record(3, BRCA1)))
+    assert f"these again: {first.name}" in genewire("status")
+    run(first)
+    assert [bool(article(pmid)) for pmid in (1, 2, 3)] == [True, False, True]
+    assert "again" not in genewire("status")

@@ -142,14 +142,19 @@ def test_a_copy_stays_in_step_through_the_changes(filled):
     assert filled.index.changes(cursor).changes == []
 
 
-def test_a_revision_does_not_make_an_article_new_again(world):
-    world.put({1: ({"title": "old"}, {BRCA1: (0.9, 0.5, 1)})})
+def test_a_longer_list_hides_no_news_of_a_shorter_one(world):
+    world.put({pmid: ({"title": "old"}, {BRCA1: (0.9, 0.5, 1)}) for pmid in (1, 3)})
     world.backdate()
     world.put({1: ({"title": "revised"}, {BRCA1: (0.8, 0.5), TP53: (0.9, 0.5)}), 2: ({}, {TP53: (0.9, 0.5)})})
-    query = Query(genes=[BRCA1, TP53], order="indexed")
-    new, old = world.index.search(query).hits
-    assert (new.article.pmid, old.article.pmid, old.first_indexed) == (2, 1, datetime(1970, 1, 2, tzinfo=UTC))
-    assert world.index.count(replace(query, since=date(2000, 1, 1))) == 1
+    world.put({3: ({"title": "revised"}, {BRCA1: (0.8, 0.5)})})
+    hits = world.index.search(Query(genes=[BRCA1, TP53], order="indexed")).hits
+    old = datetime(1970, 1, 2, tzinfo=UTC)
+    assert [(hit.article.pmid, hit.first_indexed > old) for hit in hits] == [(2, True), (1, True), (3, False)]
+    for asked in {"genes": [TP53]}, {"genes": [BRCA1, TP53]}, {"species": "human"}, {}:
+        query = Query(**asked, since=date(2000, 1, 1))
+        assert world.index.count(query) == 2
+        rows = b"".join(world.index.export("gene2pubmed", query)).decode().splitlines()[1:]
+        assert rows == [f"9606\t{TP53}\t{pmid}" for pmid in (1, 2)]
 
 
 def test_what_a_user_types_stays_text(filled):

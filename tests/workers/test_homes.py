@@ -6,6 +6,7 @@ import pytest
 
 from tests.feed.medline import medline, pmids, update
 from tests.support.cluster import PIPELINE, Cluster
+from tests.support.medline import invented_record, write_medline
 from tests.support.waiting import wait_for
 
 
@@ -102,3 +103,27 @@ def test_batches_that_keep_vanishing_fail_their_file(cluster):
     cluster.fault("blind")
     cluster.start("parse", "tag")
     assert "do all workers share one GENEWIRE_HOME?" in refusal(cluster, "submit", path, "--wait")
+
+
+def test_commands_without_workers_heed_the_indexs_home_too(cluster):
+    path = cluster.folder / "mine.xml.gz"
+    path.write_bytes(medline(1))
+    cluster.command("submit", path)
+    with beside(cluster) as other:
+        for command in "run", "unload":
+            assert "not the folder that this index uses" in refusal(other, command, path)
+        for command in "status", "models":
+            assert "Warning: GENEWIRE_HOME" in other.command(command).stderr
+    assert not cluster.command("status").stderr
+
+
+def test_the_workers_report_what_they_pass_over_and_take_back_an_earlier_issue(cluster):
+    cluster.start(*PIPELINE)
+    issue = cluster.folder / "pubmed25n0001.xml"
+    for pmid in 2, 3:
+        cluster.command("submit", write_medline(issue, [invented_record(pmid, "On BRCA1.")], [1]), "--wait")
+    assert pmids(cluster.engine) == {3}
+    (mine := cluster.folder / "mine.pubtator").write_text("1|t|BRCA1\n1|a|\n1\t0\t5\tBRCA1\tGene\t672\n\n")
+    said = cluster.command("submit", mine, "--wait").stderr
+    assert "ignored the annotations of 1 record" in said
+    assert "1 record not shown" in said

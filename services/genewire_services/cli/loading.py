@@ -94,7 +94,7 @@ def load_here(
             name = outcome.path.name
             for record in outcome.set_aside[:SHOWN_SET_ASIDE]:
                 bar.echo(f"{name}: skipped {record.place}: {record.reason}", err=True)
-            for remark in _remarks(outcome):
+            for remark in (*_remarks(outcome), *_of_a_reissue(outcome)):
                 bar.echo(f"{name}: {remark}", err=True)
             if outcome.error:
                 bar.echo(f"Error: {outcome.error}", err=True)
@@ -107,7 +107,15 @@ def load_here(
     return outcomes
 
 
-def _remarks(outcome: "Outcome") -> Iterator[str]:
+def _of_a_reissue(outcome: "Outcome") -> Iterator[str]:
+    articles, incomplete_files = outcome.taken_back
+    if articles:
+        yield f"took back what only an earlier issue of this file said of {counted(articles, 'article')}"
+    if incomplete_files:
+        yield f"{counted(incomplete_files, 'earlier file')} must be loaded again; `genewire status` has the names"
+
+
+def _remarks(outcome: "Outcome | Found") -> Iterator[str]:
     if outcome.annotated:
         yield f"ignored the annotations of {counted(outcome.annotated, 'record')}; the model tags every text itself"
     if outcome.hidden:
@@ -134,7 +142,9 @@ def wait_for_files(settings: "Settings", engine: "Engine", file_ids: Collection[
                     sound = False
                 elif outdated:
                     bar.echo(f"{file.name}: {OUTDATED}")
-                elif file.state in ("done", "unloaded"):
+                elif file.state in ("done", "unloaded", "incomplete"):
+                    for remark in _remarks(file):
+                        bar.echo(f"{file.name}: {remark}", err=True)
                     bar.echo(file_line(file.name, file.records, file.deletions, file.set_aside))
                 else:
                     begun += max(1 - file.batches_left * BATCH_RECORDS / max(file.records, 1), 0)

@@ -16,6 +16,23 @@ from genewire.errors import GenewireError
 from genewire_services.cli import commands
 from genewire_services.cli.endings import fail
 
+WRITE_TO_THE_INDEX = {"run", "unload", "rescore", "retry", "follow"}
+SPEAK_OF_THE_MODEL = {"status", "models", "train", "learn"}
+
+
+def _in_the_indexs_home(name: str, callback: Callable[..., Any], /, **arguments: Any) -> Any:
+    """Another home than the services' has another model. Without GENEWIRE_DB the index lies in the home."""
+    from genewire.settings import Settings
+
+    if (settings := Settings.from_env()).db:
+        from genewire_services.workers.shared_home import foreign_home
+
+        if error := foreign_home(settings):
+            if name in WRITE_TO_THE_INDEX:
+                raise error
+            click.echo(f"Warning: {error}", err=True)
+    return callback(**arguments)
+
 
 def _after_upgrade(callback: Callable[..., Any], /, **arguments: Any) -> Any:
     from genewire.settings import Settings
@@ -38,6 +55,8 @@ class Commands(click.Group):
         command: click.Command = copy(import_module(f"{commands.__name__}.{cmd_name}").command)
         if command.callback and cmd_name != "models":  # which can pin a model before its upgrade
             command.callback = partial(_after_upgrade, command.callback)
+        if command.callback and cmd_name in WRITE_TO_THE_INDEX | SPEAK_OF_THE_MODEL:
+            command.callback = partial(_in_the_indexs_home, cmd_name, command.callback)
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:

@@ -82,6 +82,8 @@ class Follower:
                 files = self._wanted()
             self._conclude(files)
         with self._reporting():
+            if obstacle := self._convergence.obstacle():
+                raise GenewireError(obstacle)
             if not self.settings.broker:  # otherwise the score service does it
                 self._convergence.advance(deadline)
             prune_models(self.settings, self.engine)

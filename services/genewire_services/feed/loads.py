@@ -20,7 +20,7 @@ class Loads:
         return self._latest.get(file.number or file.shown)
 
     def done(self, file: Listed) -> bool:
-        """One that the user has unloaded needs no more work either."""
+        """One that the user has unloaded needs no more work either. One that a reissue left incomplete does."""
         return self._state(file) in ("done", "unloaded")
 
     def busy(self, file: Listed) -> bool:

@@ -1,9 +1,9 @@
 """Makes sure that all who hand each other files have one GENEWIRE_HOME, wherever each has mounted it."""
 
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from uuid import uuid4
 
 import msgspec
@@ -12,14 +12,17 @@ from sqlalchemy import Engine, select
 
 from genewire.errors import GenewireError
 from genewire.index import following, jobs, schema
-from genewire.index.database import take_turn, writing
+from genewire.index.database import now, open_index, take_turn, writing
 from genewire.index.files import printable
 from genewire.settings import Settings
 from genewire.system.atomic import write_whole
-from genewire_services.workers.broker import Broker, BrokerUnavailableError
+
+if TYPE_CHECKING:
+    from genewire_services.workers.broker import Broker
 
 IDENTITY_FILE = "home.id"
 ANNOUNCEMENT = "genewire.home"
+_ADOPT = "or start a worker with --adopt-home if this one replaces it"
 _POLL_SECONDS = 0.2
 
 
@@ -48,20 +51,38 @@ class Home(NamedTuple):
         return path == self.path or Path(path).samefile(self.path)
 
 
-def announce_home(settings: Settings, broker: Broker) -> None:
+def announce_home(settings: Settings, broker: "Broker") -> None:
     """Running workers repeat this, so that it lapses when the last has gone."""
     broker.announce(ANNOUNCEMENT, msgspec.json.encode(Home.at(settings.home)), settings.lease_seconds / 2)
 
 
 def require_shared_home(settings: Settings, engine: Engine, *, adopt: bool = False) -> None:
     """Refuse a home that is not the one of the running workers, or of the index unless that one is lost."""
+    from genewire_services.workers.broker import Broker, BrokerUnavailableError
+
     with suppress(BrokerUnavailableError):  # which leaves the index to say
         _compare_with_workers(settings, Broker(settings, engine))
     if settings.db:  # otherwise the index lies in the home
         _compare_with_index(Home.at(settings.home), engine, adopt)
 
 
-def _compare_with_workers(settings: Settings, broker: Broker) -> None:
+def foreign_home(settings: Settings) -> GenewireError | None:
+    """What is wrong if the index's services use another home. This records nothing, and needs no broker."""
+    with suppress(GenewireError), ExitStack() as stack:  # the command itself says if it cannot open the index
+        engine = open_index(settings)
+        stack.callback(engine.dispose)
+        connection = stack.enter_context(engine.connect())
+        if row := connection.execute(select(following.home)).first():
+            mine = Home(_identity_of(settings.home), printable(str(settings.home)))
+            recorded = Home(row.identity, row.path)
+            running = select(schema.workers).where(schema.workers.c.seen_at > now(connection) - settings.lease_seconds)
+            in_use = recorded.is_in_reach() or (recorded.path != mine.path and connection.execute(running).first())
+            if in_use and not mine.is_same(recorded):
+                return _mismatch(mine, recorded, "this index uses", _ADOPT)
+    return None
+
+
+def _compare_with_workers(settings: Settings, broker: "Broker") -> None:
     """Another home's announcement may be left from workers that have stopped: wait until it lapses or is renewed."""
     before = None
     while announced := broker.announced(ANNOUNCEMENT):
@@ -82,8 +103,7 @@ def _compare_with_index(mine: Home, engine: Engine, adopt: bool) -> None:
         if row and not adopt and not mine.is_same(recorded := Home(row.identity, row.path)):
             holds_work = recorded.path != mine.path and jobs.count(connection, schema.jobs.c.file_id.is_not(None))
             if recorded.is_in_reach() or holds_work:
-                remedy = "or start a worker with --adopt-home if this one replaces it"
-                raise _mismatch(mine, recorded, "this index uses", remedy)
+                raise _mismatch(mine, recorded, "this index uses", _ADOPT)
         following.put(connection, following.home, id=following.ONLY_ROW, **mine._asdict())
 
 

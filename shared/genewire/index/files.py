@@ -1,13 +1,13 @@
 """The record of which files were loaded, and how they rank against each other."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 from isal.isal_zlib import crc32
-from sqlalchemy import Connection, case, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, case, delete, func, insert, select, update
 
 from genewire.documents.tag_options import TagOptions
 from genewire.errors import InputError
@@ -16,6 +16,7 @@ from genewire.index.database import Found, now
 from genewire.index.schema import files, set_aside, totals
 
 _NLM_NAME = re.compile(r"(?:pubmed|medline)(\d\d)n(\d{4})\.xml(?:\.gz)?", re.IGNORECASE)
+_NAMED = 10
 
 NO_FILE = 0
 """The `file_id` of a tombstone that a new baseline left."""
@@ -88,7 +89,7 @@ def loaded_as(connection: Connection, arrival: Arrival) -> Found | None:
     latest = select(files).where(files.c.name == arrival.name, files.c.state != "failed").order_by(files.c.id.desc())
     file = connection.execute(latest.limit(1)).first()
     same = file and all(getattr(file, key) == getattr(arrival, key) for key in ("fingerprint", "options", "model"))
-    return file if file and same and not file.overwritten else None
+    return file if file and same and not file.overwritten and file.state != "incomplete" else None
 
 
 def register(connection: Connection, arrival: Arrival) -> tuple[int, int]:
@@ -113,6 +114,20 @@ def set_state(connection: Connection, file_id: int, state: str, **values: object
 
 def files_by_id(connection: Connection, file_ids: Collection[int]) -> dict[int, Found]:
     return {file.id: file for file in connection.execute(select(files).where(among(connection, files.c.id, file_ids)))}
+
+
+def to_load_again(connection: Connection, *conditions: ColumnElement[bool]) -> list[str]:
+    """The names of those of NLM's files of which the index may lack records, in order."""
+    current = files.c.year >= select(totals.c.baseline_year).scalar_subquery()
+    lacking = files.c.overwritten | (files.c.state == "incomplete")
+    names = select(files.c.name).where(latest_loads, current, lacking, *conditions)
+    return list(connection.scalars(names.order_by(files.c.rank)))
+
+
+def name_some(names: Sequence[str]) -> str:
+    if len(names) <= _NAMED:
+        return ", ".join(names)
+    return f"{len(names):,} files from {names[0]} to {names[-1]} (`genewire status --json` lists them)"
 
 
 def decode_options(encoded: str) -> TagOptions:

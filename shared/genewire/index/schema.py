@@ -42,14 +42,19 @@ files = Table(
     Column("rank", BigInteger, nullable=False),
     Column("options", Text, nullable=False),  # TagOptions as JSON
     Column("model", Text, nullable=False),  # the version that was current on arrival
-    Column("state", Text, nullable=False),  # waiting, parsed, done, failed or unloaded
+    Column("state", Text, nullable=False),  # waiting, parsed, done, failed, unloaded, or incomplete: see `reissues`
     Column("error", Text),
     Column("records", Integer, nullable=False),
     Column("deletions", Integer, nullable=False),
     Column("arrived_at", Double, nullable=False),
     Column("finished_at", Double),
-    # One of NLM's, whose records an own file may have replaced before the index kept layers.
+    # One of NLM's whose records an own file may have replaced before the index kept layers, or such an own file.
     Column("overwritten", Boolean, nullable=False, server_default=false()),
+    Column("lowest_pmid", BigInteger),  # NULL, like the highest, if it is not known
+    Column("highest_pmid", BigInteger),
+    # For `submit --wait`: the records whose annotations were ignored, and those of articles that NLM has deleted.
+    Column("annotated", Integer, nullable=False, server_default="0"),
+    Column("hidden", Integer, nullable=False, server_default="0"),
     Index("files_by_name", "name"),
     Index("files_by_state", "state"),
     sqlite_autoincrement=True,

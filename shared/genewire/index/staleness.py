@@ -5,6 +5,8 @@ from sqlalchemy import Connection, func, select
 from genewire.index.jobs import versions_in_flight
 from genewire.index.schema import model_counts
 from genewire.index.status import rows_by_model, stale_citations
+from genewire.models.model_store import ModelStore
+from genewire.models.origin import EARLIER_STARTERS
 from genewire.models.rules_stamp import rules_stamp
 from genewire.text.wording import counted
 
@@ -17,6 +19,19 @@ def stale_notice(connection: Connection, version: str) -> str:
         f"The index is stale: {counted(stale, 'citation')} did not come from model {version} "
         "under this release's rules. "
         "Run `genewire rescore`, unless the services or `genewire follow` are running, which do it by themselves."
+    )
+
+
+def lost_notice(connection: Connection, store: ModelStore) -> str:
+    """What to say if rows name trained versions though the store is empty. The starter would drop what they knew."""
+    if store.history() or store.versions():
+        return ""
+    if not (lost := rows_by_model(connection).keys() - {"", store.current().version, *EARLIER_STARTERS}):
+        return ""
+    return (
+        f"The model store {store.folder} lacks {', '.join(sorted(lost))}, which tagged this index, so the starter "
+        "serves and nothing is rescored or learnt. Restore the store, or check GENEWIRE_HOME. "
+        "To give that model up for the starter, run `genewire rescore`."
     )
 
 

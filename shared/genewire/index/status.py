@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from genewire.index.database import Found, now
-from genewire.index.files import latest_loads
+from genewire.index.files import latest_loads, to_load_again
 from genewire.index.jobs import STAGES, unfinished
 from genewire.index.schema import files, gene_counts, jobs, model_counts, set_aside, totals, workers
 from genewire.models.rules_stamp import rules_stamp
@@ -50,6 +50,8 @@ class Status:
     newest_file: str | None
     recent_files: list[dict[str, Any]]
     failed_files: list[dict[str, Any]]
+    to_load_again: list[str]
+    """Those of NLM's files of which the index may lack records."""
     stages: dict[str, StageStatus]
     set_aside: int
     set_aside_records: list[dict[str, Any]]
@@ -100,7 +102,11 @@ def status(connection: Connection, cutoff: float, lease_seconds: float, limit: i
     )
     left = select(func.count()).where(jobs.c.file_id == files.c.id, jobs.c.stage != "parse").scalar_subquery()
     columns = files.c["name", "state", "records", "deletions", "finished_at"]
-    recent = select(*columns, left.label("batches_left")).where(latest_loads, files.c.state.in_(("parsed", "done")))
+    load = files.alias("load").c
+    same_path = load.name == files.c.name, load.path == files.c.path, load.state.in_(("parsed", "done"))
+    loads = select(func.count()).where(*same_path).scalar_subquery()
+    recent = select(*columns, left.label("batches_left"), loads.label("loads"))
+    recent = recent.where(latest_loads, files.c.state.in_(("parsed", "done")))
     failed = select(files.c.path, files.c.error).where(latest_loads, files.c.state == "failed").order_by(files.c.id)
     aside = select(files.c.name.label("file"), *set_aside.c["place", "stage", "reason"]).order_by(set_aside.c.id.desc())
     training = select(*jobs.c["state", "model", "error", "finished_at"]).where(jobs.c.stage == "train")
@@ -122,6 +128,7 @@ def status(connection: Connection, cutoff: float, lease_seconds: float, limit: i
         newest_file=connection.scalar(newest.limit(1)),
         recent_files=recent_files,
         failed_files=failed_files,
+        to_load_again=to_load_again(connection),
         stages={
             stage: _stage([j for j in open_jobs if j.stage == stage], [w for w in live if w.stage == stage], clock)
             for stage in STAGES

@@ -33,7 +33,7 @@ def write_rows(connection: Connection, rows: Sequence[Row], annotator: Annotator
 
 
 def withdraw(connection: Connection, pmids: Collection[int], file_ids: Collection[int], annotator: Annotator) -> None:
-    """Take these own files' records out of the citations of these PMIDs."""
+    """Take these files' records out of the citations of these PMIDs."""
     before = lock_totals(connection)
     heads = _heads(connection, pmids)
     winners = restack(connection, pmids, annotator, before.baseline_year, without_files=file_ids)

@@ -82,6 +82,13 @@ class Tally(msgspec.Struct):
     file_id: int = 0
     records: int = 0
     deletions: int = 0
+    span: tuple[int, ...] = ()
+    """The lowest and the highest PMID."""
+
+    def columns(self) -> dict[str, int | None]:
+        """Those of `files`."""
+        lowest, highest = self.span or (None, None)
+        return {"records": self.records, "deletions": self.deletions, "lowest_pmid": lowest, "highest_pmid": highest}
 
     def stamp(self, rows: Sequence[Row]) -> None:
         for position, row in enumerate(rows, self.records + self.deletions):
@@ -89,6 +96,8 @@ class Tally(msgspec.Struct):
         deletions = sum(row.deleted for row in rows)
         self.deletions += deletions
         self.records += len(rows) - deletions
+        if pmids := [*self.span, *(row.pmid for row in rows)]:
+            self.span = min(pmids), max(pmids)
 
 
 def check_usable(path: Path, tally: Tally, set_aside: Sequence[SetAside]) -> None:

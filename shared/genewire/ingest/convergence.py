@@ -11,13 +11,12 @@ from sqlalchemy import Engine, select
 
 from genewire.index import jobs, schema
 from genewire.index.database import now
-from genewire.index.staleness import own_and_later_rules
-from genewire.index.status import is_stale, rows_by_model
+from genewire.index.staleness import lost_notice, own_and_later_rules
+from genewire.index.status import is_stale
 from genewire.ingest import rescore
 from genewire.ingest.batches import Batch, SetAside
 from genewire.ingest.spool import Spool
 from genewire.models.model_store import ModelStore
-from genewire.models.origin import EARLIER_STARTERS
 from genewire.settings import Settings
 
 _POLL_SECONDS = 0.5
@@ -55,8 +54,8 @@ class Convergence:
         stale = rescore.count_stale(self._engine, model.version, rules)
         if not stale or self._hopeless == (model.version, stale):
             return 0
-        if lost := self._lost_versions(model.version):
-            log.warning("the model store lacks %s: restore it, or run `genewire rescore`", ", ".join(sorted(lost)))
+        if obstacle := self.obstacle():
+            log.warning("%s", obstacle)
             self._hopeless = model.version, stale
             return 0
 
@@ -80,12 +79,10 @@ class Convergence:
             return done
         return 0
 
-    def _lost_versions(self, version: str) -> set[str]:
-        """Trained versions that rows name though the store is empty. The starter would drop their genes and names."""
-        if self._store.history() or self._store.versions():
-            return set()
+    def obstacle(self) -> str:
+        """Why nothing may be rescored unasked, if so."""
         with self._engine.connect() as connection:
-            return rows_by_model(connection).keys() - {"", version, *EARLIER_STARTERS}
+            return lost_notice(connection, self._store)
 
     def _next_batches(self, deadline: float, wanted: Callable[[], bool]) -> Iterator[Batch]:
         """At least one, so that a short interval still makes progress."""

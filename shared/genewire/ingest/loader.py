@@ -15,8 +15,9 @@ from genewire.errors import InputError
 from genewire.formats import inputs
 from genewire.index import files
 from genewire.index.database import writing
+from genewire.index.reissues import TakenBack, take_back_earlier_issues
 from genewire.index.schema import totals
-from genewire.ingest.batch_commit import commit_batch
+from genewire.ingest.batch_commit import annotator_of, commit_batch
 from genewire.ingest.batches import Batch, Piece, SetAside, Tally, check_usable
 from genewire.models.model import Model
 
@@ -39,6 +40,7 @@ class Outcome:
     """The records whose own annotations were ignored."""
     hidden: int = 0
     """The records of articles that NLM has deleted."""
+    taken_back: TakenBack = field(default_factory=TakenBack)
     error: str | None = None
 
 
@@ -101,7 +103,8 @@ class Loader:
                 self.progress(path, piece.position, tally.records)
                 piece = _sound(next(pieces))
             check_usable(path, tally, outcome.set_aside)
-            files.set_state(connection, tally.file_id, "done", records=tally.records, deletions=tally.deletions)
+            files.set_state(connection, tally.file_id, "done", **tally.columns())
+            outcome.taken_back = take_back_earlier_issues(connection, tally.file_id, annotator_of(self.model))
             outcome.outdated = files.is_outdated(connection, arrival.year)
         return replace(outcome, records=tally.records, deletions=tally.deletions, annotated=self._annotated[number])
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Engine, delete, select
+from sqlalchemy import Connection, Engine, delete, select, update
 
 from genewire.documents.annotations import Table
 from genewire.documents.concepts import GENE, type_codes
@@ -18,10 +18,11 @@ from genewire.index.annotation_blobs import unpack_annotations
 from genewire.index.database import Found, writing
 from genewire.index.files import decode_options, printable, set_state
 from genewire.index.following import put, submissions
+from genewire.index.reissues import take_back_earlier_issues
 from genewire.index.rows import Row
 from genewire.ingest import batches
 from genewire.ingest.annotation_reuse import reuse_annotations
-from genewire.ingest.batch_commit import commit_batch, put_aside
+from genewire.ingest.batch_commit import annotator_of, commit_batch, put_aside
 from genewire.ingest.batches import Batch, SetAside, Tally
 from genewire.ingest.spool import Spool, SpoolLossError, TaggedBatch, folder_of, tagged
 from genewire.models.manifest import ModelError
@@ -58,10 +59,11 @@ class Steps:
         tally = Tally(file.rank, file.id)
         names: list[str] = []
         skipped: list[SetAside] = []
+        annotated: list[int] = []
         try:
             if job.attempts > FILE_ATTEMPTS:
                 raise InputError(file.path, f"could not be parsed in {FILE_ATTEMPTS} attempts: {job.error}")
-            for batch in _batches(self._input(job, file), decode_options(file.options), skipped):
+            for batch in _batches(self._input(job, file), decode_options(file.options), skipped, annotated):
                 tally.stamp(batch.rows)
                 names.append(self.spool.write(f"{job.payload}/{len(names)}", batch))
             batches.check_usable(file.path, tally, skipped)
@@ -77,7 +79,9 @@ class Steps:
             jobs.add(connection, "tag", names, job.priority, file.id)
             put_aside(connection, skipped, file.id)
             state = "parsed" if names else "done"
-            set_state(connection, file.id, state, records=tally.records, deletions=tally.deletions)
+            set_state(connection, file.id, state, **tally.columns(), annotated=sum(annotated), hidden=0)
+            if not names:
+                take_back_earlier_issues(connection, file.id, annotator_of(self.store.current()))
         if not names:
             self.spool.remove_folder(job.payload)
         return Work(tally.records)
@@ -136,10 +140,16 @@ class Steps:
     def _finish(self, job: Found, batch: Batch, model: Model) -> None:
         with writing(self.engine) as connection:
             jobs.remove(connection, job)
-            commit_batch(connection, batch, model=model)  # its lock also makes two last batches see each other below
+            # Its lock also makes two last batches see each other below.
+            if hidden := commit_batch(connection, batch, model=model):
+                file = schema.files.c
+                connection.execute(
+                    update(schema.files).where(file.id == job.file_id).values(hidden=file.hidden + hidden)
+                )
             last = job.file_id is not None and not jobs.count(connection, schema.jobs.c.file_id == job.file_id)
             if last:
                 set_state(connection, job.file_id, "done")
+                take_back_earlier_issues(connection, job.file_id, annotator_of(model))
         (self.spool.remove_folder if last else self.spool.remove_batch)(job.payload)
         for record in batch.set_aside:
             log.error("set aside %s: %s", record.place, record.reason)
@@ -216,12 +226,14 @@ def _restart_file(connection: Connection, job: Found) -> None:
         set_state(connection, job.file_id, "failed", error=f"{path}: {cause}")
 
 
-def _batches(path: Path, options: TagOptions, skipped: list[SetAside]) -> Iterator[Batch]:
+def _batches(path: Path, options: TagOptions, skipped: list[SetAside], annotated: list[int]) -> Iterator[Batch]:
+    """Adds to `skipped`, and to `annotated` each chunk's number of records that came with annotations."""
     batch = Batch(options)
     for chunk in inputs.split(path):
         part, _ = batches.start_batch(chunk.records(), options)
         batch.rows += part.rows
         skipped += part.set_aside
+        annotated.append(chunk.annotated)
         if len(batch.rows) >= batches.BATCH_RECORDS or sum(len(r.record) for r in batch.rows) > batches.BATCH_BYTES:
             yield batch
             batch = Batch(options)

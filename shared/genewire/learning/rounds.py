@@ -10,6 +10,7 @@ from sqlalchemy import Engine, select
 from genewire.errors import GenewireError
 from genewire.index.live_articles import live_articles
 from genewire.index.schema import totals
+from genewire.index.staleness import lost_notice
 from genewire.learning.check_evidence import Evidence, from_index, gold_of
 from genewire.learning.learning_plan import Plan
 from genewire.learning.promotion import promote
@@ -39,6 +40,8 @@ def run_round(
     with engine.connect() as connection:
         if not connection.execute(select(totals.c.articles)).scalar_one():
             raise GenewireError("the index has no articles to learn from")
+        if lost := lost_notice(connection, store):
+            raise GenewireError(lost)
     gold = gold_of(plan)
     recipe = _refreshed(sources, plan, report)
     with store.workspace() as folder:
@@ -86,7 +89,8 @@ def _refreshed(sources: Sources, plan: Plan, report: Callable[[str], None]) -> R
 
 def _training_set(engine: Engine, links: GeneLinks, current: Model, evidence: Evidence, plan: Plan) -> Iterator[Linked]:
     base = Profiles(current.part(FILE_PROFILES) or current.part("profiles"))
-    well_known = set(base.gene_ids[base.articles >= ENOUGH_ARTICLES].tolist())
+    profiled = base.gene_ids[base.articles >= ENOUGH_ARTICLES]
+    well_known = {*profiled.tolist(), *current.catalog.current_ids(profiled).tolist()}
     held_out = {citation.pmid for citation, _ in evidence.held_out}
     for citation, assignments in live_articles(engine):
         genes = links.of(citation)

@@ -12,15 +12,15 @@ from genewire.learning.model_check import check
 from genewire.learning.promotion import promote
 from genewire.learning.round_outcome import Outcome
 from genewire.lexicon.gene import Gene
+from genewire.lexicon.link_tables import follow_successors
 from genewire.models.manifest import Origin
 from genewire.models.model import Model
 from genewire.models.model_store import STARTER, ModelStore
 from genewire.models.origin import inherited_parts, origin_of
-from genewire.numeric.ragged import Array, positions, take
 from genewire.relevance.ep import Profiles
 from genewire.training.builder import FILE_PROFILES, copy_part
 from genewire.training.ep_scale import hold_scale
-from genewire.training.table_parts import write_gene_parts
+from genewire.training.table_parts import citations_in, write_gene_parts
 
 _MEASURED_BY = {"crf": "mentions", "confidence": "assignments"}
 """The key of each part's figures in a manifest's quality, where that is not its name."""
@@ -76,13 +76,9 @@ def _rebase_profiles(folder: Path, old: Model, new: Model) -> None:
 
 
 def _merge_genes(folder: Path, old: Model, new: Model) -> None:
-    def citations(gene_ids: Array) -> Array:
-        cited = (take(model.lexicon.citations, positions(model.lexicon.gene_id, gene_ids)) for model in (old, new))
-        most: Array = np.maximum(*cited)
-        return most
-
+    citations = citations_in(old), citations_in(new)
     orthologs = np.vstack((old.catalog.ortholog_pairs, new.catalog.ortholog_pairs))
-    retired = new.catalog.retired | old.catalog.retired
+    retired = follow_successors(new.catalog.retired | old.catalog.retired)
     accessions = chain(old.catalog.accessions, new.catalog.accessions)
     write_gene_parts(folder, list(_merged_genes(old, new)), orthologs, retired, citations, accessions)
 

@@ -104,6 +104,20 @@ class Catalog:
         position = _position(self._retired, gene_id)
         return None if position is None else int(self._successors[position])
 
+    def current_ids(self, gene_ids: NDArray[np.int32]) -> NDArray[np.int32]:
+        """These IDs, with each retired one replaced by its successor."""
+        current, retired = np.array(gene_ids), np.isin(gene_ids, self._retired)
+        current[retired] = self._successors[self._retired.searchsorted(current[retired])]
+        return current
+
+    def take_back(self, later: "Catalog") -> None:
+        """Read the new IDs that a later catalog gave to these genes as if they were the retired ones."""
+        renamed = np.isin(later._retired, self.gene_ids) & ~np.isin(later._successors, self.gene_ids)
+        retired = np.concatenate((self._retired, later._successors[renamed]))
+        successors = np.concatenate((self._successors, later._retired[renamed]))
+        retired, first = np.unique(retired, return_index=True)
+        self._retired, self._successors = retired, successors[first]
+
     def symbols(self, gene_ids: ArrayLike) -> list[str]:
         """A retired gene has its successor's symbol, and an unknown one an empty symbol."""
         wanted = np.asarray(gene_ids, np.int64).tolist()

@@ -48,7 +48,11 @@ class Model:
         return starter.unpacked() / name if not own.is_dir() and name in starter.manifest().digests() else own
 
     def part(self, name: str) -> Arrays:
-        return load_arrays(self.part_folder(name))
+        """What a name was seen to mean passes to a retired gene's successor here, so the stored part never changes."""
+        arrays = load_arrays(self.part_folder(name))
+        if "usage.gene_id" in arrays:
+            arrays["usage.gene_id"] = self.catalog.current_ids(arrays["usage.gene_id"])
+        return arrays
 
     @cached_property
     def catalog(self) -> Catalog:

@@ -11,7 +11,8 @@ from genewire.errors import GenewireError
 from genewire.formats import row_outputs
 from genewire.formats.output_names import EXPORT_FORMATS, ROW_FORMATS
 from genewire.formats.outputs import outputs_for, refuse_empty
-from genewire.index.schema import citations
+from genewire.index.bulk import among
+from genewire.index.schema import assignments, citations
 from genewire.lexicon.catalog import Catalog
 from genewire.search import article_counts
 from genewire.search.network import edge_list
@@ -50,4 +51,15 @@ def _batches(reader: ArticleReader, selection: Selection, *, rows: bool) -> Iter
             unnamed = [found for found in article.concepts if found.type not in named]
             article.concepts = unnamed + selection.matching_concepts(article)
             article.genes = article.genes if selection.by_concept else selection.matching(article)
+        if rows and selection.since is not None and not selection.by_concept:
+            _keep_new_genes(reader, batch, selection.since)
         yield batch
+
+
+def _keep_new_genes(reader: ArticleReader, batch: list[Article], since: float) -> None:
+    row = assignments.c
+    these = among(reader.connection, row.pmid, [article.pmid for article in batch])
+    found = reader.connection.execute(select(row.pmid, row.gene_id).where(these, row.first_indexed + 0 >= since))
+    new = {(pmid, reader.catalog.successor(gene_id) or gene_id) for pmid, gene_id in found}
+    for article in batch:
+        article.genes = [gene for gene in article.genes if (article.pmid, gene.gene_id) in new]

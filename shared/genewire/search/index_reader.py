@@ -20,9 +20,10 @@ from genewire.index.bulk import among
 from genewire.index.database import open_index
 from genewire.index.rows import unpack_citations
 from genewire.index.schema import NEVER_NEW, citations
-from genewire.index.staleness import stale_notice
+from genewire.index.staleness import lost_notice, stale_notice
+from genewire.index.status import rows_by_model
 from genewire.lexicon.species import Wanted
-from genewire.models.manifest import ModelError
+from genewire.models.manifest import FORMAT, ModelError
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
 from genewire.models.type_taggers import type_names, types_named
@@ -56,6 +57,7 @@ class Index:
             event.listen(self._engine, "connect", _without_jit)
         self._store = ModelStore(settings.models)
         self._earlier: Model | None = None
+        self._serving: Model | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -69,7 +71,23 @@ class Index:
     @property
     def model(self) -> Model:
         """The current model, whose catalog gives genes their names and whose cutoff is the default."""
-        return self._store.current()
+        model = self._store.current()
+        if model is not self._serving:
+            self._take_back_retirements(model)
+            self._serving = model
+        return model
+
+    def _take_back_retirements(self, model: Model) -> None:
+        """After a rollback, rows may have gene IDs that only the model which made them knows."""
+        if not (others := set(self._store.versions()) - {model.version}):
+            return
+        with self._engine.connect() as connection:
+            in_use = others.intersection(rows_by_model(connection))
+        for version in sorted(in_use):
+            with suppress(ModelError):
+                other = self._store.open(version)
+                if other.manifest.format == FORMAT:  # converting an older one would hold up the search
+                    model.catalog.take_back(other.catalog)
 
     def species(self) -> list[int]:
         """The taxonomy IDs of the model's genes."""
@@ -206,7 +224,7 @@ class Index:
     def stale_notice(self) -> str:
         """What to tell the user if some rows are not from the current model and rules; else empty."""
         with self._engine.connect() as connection:
-            return stale_notice(connection, self.model.version)
+            return lost_notice(connection, self._store) or stale_notice(connection, self.model.version)
 
     def export(self, output: str, query: Query | None = None, *, types: Types = DEFAULT_TYPE_NAMES) -> Iterator[bytes]:
         """A file in one of `genewire export`'s formats, in pieces and in flat memory."""
@@ -223,7 +241,7 @@ class Index:
     def _hits(self, connection: Connection, selection: Selection, pmids: list[int]) -> list[Hit]:
         row = selection.rows.c
         matching = among(connection, row.pmid, pmids), selection.keyed(connection, indexed=False), selection.confident()
-        arrivals = select(row.pmid, func.min(row.first_indexed)).where(*matching).group_by(row.pmid)
+        arrivals = select(row.pmid, func.max(row.first_indexed)).where(*matching).group_by(row.pmid)
         first = {
             pmid: None if moment == NEVER_NEW else datetime.fromtimestamp(moment, UTC)
             for pmid, moment in connection.execute(arrivals)

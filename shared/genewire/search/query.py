@@ -226,12 +226,6 @@ class Selection:
             other = table.alias("other")
             _, number = other.primary_key
             found.append(also(other, among(connection, number + 0, group)))
-        if (self.query.order == "indexed" or self.since is not None) and not self.single:
-            # An article is new once: a revision that adds a second matching gene does not bring it back.
-            before: Any = rows.c.first_indexed if self.query.order == "indexed" else self.since
-            other = self.rows.alias("other")
-            earlier = self.keyed(connection, other, indexed=False), other.c.first_indexed + 0 < before
-            found.append(~also(other, *earlier))
         return found
 
     @property

@@ -17,6 +17,7 @@ from genewire.errors import InputError
 from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import expand, read_citations
 from genewire.formats.pmid_list import read_pmids
+from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.usage import Tally, Usage
 from genewire.lexicon.vocabulary import Vocabulary
@@ -43,6 +44,7 @@ from genewire.training.profile_training import MOST_GENES, Linked, build_profile
 from genewire.training.recipe import Recipe
 from genewire.training.scorer_training import ScorerTrainer
 from genewire.training.second_pass_training import DEFAULT_THRESHOLD, Found, train_second_pass
+from genewire.training.succession import handed_on, has_retired_genes
 from genewire.training.table_parts import GeneLinks, build_lexicon, build_vocabulary
 from genewire.training.usage_training import linked_usage
 
@@ -100,6 +102,10 @@ class Builder:
     @cached_property
     def _lexicon(self) -> Lexicon:
         return Lexicon(self._part("lexicon"))
+
+    @cached_property
+    def _catalog(self) -> Catalog:
+        return Catalog(self.folder / "catalog")
 
     def _part(self, name: str) -> Arrays:
         return load_arrays(self.folder / name)
@@ -202,7 +208,7 @@ class Builder:
 
     def build_profiles(self, indexed: Iterable[Linked] | None) -> None:
         if not self.recipe.articles and indexed is None:
-            return self._keep("profiles", FILE_PROFILES)
+            return self._keep_profiles()
         self.progress("counting words into the profiles")
         from_files = self.folder / ("profiles" if indexed is None else FILE_PROFILES)
         kept = None
@@ -212,9 +218,9 @@ class Builder:
             copy_part(kept, from_files)
         else:
             articles = self._unannotated_articles()
-            self._count(from_files, articles, Profiles(load_arrays(kept)) if kept else None)
+            self._count(from_files, articles, self._profiles_in(kept) if kept else None)
         if indexed is not None:
-            self._count(self.folder / "profiles", indexed, Profiles(load_arrays(from_files)))
+            self._count(self.folder / "profiles", indexed, self._profiles_in(from_files))
         profiles = Profiles(self._part("profiles"))
         self.quality["profiles"] = {
             "background": len(profiles.counted),
@@ -223,7 +229,18 @@ class Builder:
         }
         return None
 
+    def _keep_profiles(self) -> None:
+        if not has_retired_genes(self._base.profiles, self._catalog):
+            return self._keep("profiles", FILE_PROFILES)
+        self._keep(FILE_PROFILES)
+        return save_arrays(self.folder / "profiles", handed_on(self._base.part("profiles"), self._catalog))
+
+    def _profiles_in(self, folder: Path) -> Profiles:
+        return Profiles(handed_on(load_arrays(folder), self._catalog))
+
     def _count(self, folder: Path, articles: Iterable[Linked], base: Profiles | None) -> None:
+        successors = self._catalog.retired
+        articles = ((citation, {successors.get(gene, gene) for gene in genes}) for citation, genes in articles)
         if base is None:
             return build_profiles(folder, articles)
         sample = ArticleSample()

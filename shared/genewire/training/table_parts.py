@@ -16,6 +16,7 @@ from genewire.lexicon.gene import Gene
 from genewire.lexicon.gene_tables import read_genes
 from genewire.lexicon.headings import Headings
 from genewire.lexicon.link_tables import (
+    follow_successors,
     read_accessions,
     read_gene2accession,
     read_gene2pubmed,
@@ -30,6 +31,9 @@ from genewire.numeric.pairs import pair_keys, unpair
 from genewire.numeric.ragged import Array, Groups, positions, take
 from genewire.training.profile_training import MOST_GENES
 from genewire.training.recipe import Recipe
+
+Citations = Callable[[Array], Array]
+"""Counts the articles of each of some sorted gene IDs."""
 
 
 class GeneLinks:
@@ -72,17 +76,14 @@ def build_lexicon(folder: Path, recipe: Recipe, links: GeneLinks, base: Model | 
     retired = {**(base.catalog.retired if base else {})}
     for path in recipe.history:
         retired |= read_history(path)
+    retired = follow_successors(retired)
     genes = read_genes(recipe.genes, base=base.catalog if base else (), retired=retired)
     pairs = [
         *map(read_orthologs, recipe.orthologs),
         base.catalog.ortholog_pairs if base else np.zeros((0, 2), np.int32),
     ]
     accessions = chain(*map(read_accessions, recipe.gene2accession), base.catalog.accessions if base else ())
-
-    def citations(gene_ids: Array) -> Array:
-        known = take(base.lexicon.citations, positions(base.lexicon.gene_id, gene_ids)) if base else 0
-        return np.maximum(links.citations(gene_ids), known)
-
+    citations = [links.citations, *([citations_in(base)] if base else [])]
     write_gene_parts(folder, genes, np.vstack(pairs), retired, citations, accessions)
 
 
@@ -91,13 +92,25 @@ def write_gene_parts(
     genes: Iterable[Gene],
     ortholog_pairs: Array,
     retired: Mapping[int, int],
-    citations: Callable[[Array], Array],
+    citations: Iterable[Citations],
     accessions: Iterable[tuple[str, int]],
 ) -> None:
-    """The catalog and the lexicon. `citations` counts the articles of the gene IDs that it is given."""
+    """The catalog and the lexicon. A gene has the highest of its counts in `citations`."""
     Catalog.write(folder / "catalog", genes, ortholog_pairs, retired, accessions)
     catalog = Catalog(folder / "catalog")
-    save_arrays(folder / "lexicon", Lexicon.build(list(catalog), catalog.ortholog_pairs, citations(catalog.gene_ids)))
+    cited = np.max([_with_predecessors(count, catalog) for count in citations], axis=0)
+    save_arrays(folder / "lexicon", Lexicon.build(list(catalog), catalog.ortholog_pairs, cited))
+
+
+def citations_in(model: Model) -> Citations:
+    return lambda gene_ids: take(model.lexicon.citations, positions(model.lexicon.gene_id, gene_ids))
+
+
+def _with_predecessors(count: Citations, catalog: Catalog) -> Array:
+    """Each gene's articles, with those of the retired genes that it replaced."""
+    gene_ids = np.union1d(catalog.gene_ids, np.array(list(catalog.retired), np.int32))
+    heirs = catalog.gene_ids.searchsorted(catalog.current_ids(gene_ids))
+    return np.bincount(heirs, count(gene_ids), len(catalog)).astype(np.int64)
 
 
 def _lines(path: Path | None) -> Iterator[tuple[int, str]]:

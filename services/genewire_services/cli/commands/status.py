@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from genewire.learning.round_outcome import Outcome
 
 LISTED = 10
+LACKING = "The index may lack records that a reissued file, or an own file under an earlier release, replaced."
 OUTDATED = "The model has parts of an earlier release's starter. `genewire models upgrade` gives it this one's."
 
 
@@ -25,7 +26,8 @@ def command(everything: bool, as_json: bool) -> None:
     import msgspec
 
     from genewire.index.database import open_index
-    from genewire.index.staleness import stale_notice
+    from genewire.index.files import name_some
+    from genewire.index.staleness import lost_notice, stale_notice
     from genewire.index.status import stale_citations, status
     from genewire.learning.round_outcome import LastRound
     from genewire.models.model_store import ModelStore
@@ -38,13 +40,18 @@ def command(everything: bool, as_json: bool) -> None:
     model, hold, learnt = store.current(), store.decisions().hold, LastRound.read(settings.models).outcome
     with engine.connect() as connection:
         found = status(connection, model.cutoff, settings.lease_seconds, None if everything else LISTED)
-        stale, notice = stale_citations(connection, model.version), stale_notice(connection, model.version)
+        stale, lost = stale_citations(connection, model.version), lost_notice(connection, store)
+        notice = lost or stale_notice(connection, model.version)
     if as_json:
         fields = asdict(found)
-        fields.update(stale=stale, hold=hold or None, last_learning=msgspec.to_builtins(learnt))
+        fields.update(
+            stale=stale, lost_model=lost or None, hold=hold or None, last_learning=msgspec.to_builtins(learnt)
+        )
         click.echo(json.dumps({"model": model.version, "cutoff": model.cutoff, **fields.pop("holdings"), **fields}))
         return
     notices = [notice, OUTDATED if is_outdated(model) else ""]
+    if found.to_load_again:
+        notices.append(f"{LACKING} `genewire run` these again: {name_some(found.to_load_again)}.")
     summary = [*_summary(found, model.version, model.cutoff), *_learning(hold, learnt), *filter(None, notices)]
     click.echo("\n".join([*summary, *_stages(found), *_lists(found)]))
 
@@ -92,6 +99,7 @@ def _lists(found: "Status") -> Iterator[str]:
         "Latest files": [
             file_line(file["name"], file["records"], file["deletions"], 0)
             + (f", {counted(file['batches_left'], 'batch')} to go" if file["batches_left"] else "")
+            + (f", in the last of {file['loads']:,} loads" if file["loads"] > 1 else "")
             for file in found.recent_files
         ],
         "Failed files (`genewire retry` tries them again)": [file["error"] for file in found.failed_files],

@@ -10,6 +10,7 @@ MARKS = 1 << 18
 
 def upgrade() -> None:
     _keep_layers()
+    _describe_files()
     _date_news()
     _mark_changes()
     _count_by_model()
@@ -40,6 +41,17 @@ def _keep_layers() -> None:
         "UPDATE files SET overwritten = TRUE WHERE year IS NOT NULL"
         " AND rank < (SELECT max(rank) FROM files WHERE year IS NULL AND state != 'failed')"
     )
+    op.execute(
+        "UPDATE files SET overwritten = TRUE WHERE year IS NULL"
+        " AND rank > (SELECT min(rank) FROM files WHERE year IS NOT NULL)"
+    )
+
+
+def _describe_files() -> None:
+    for end in ("lowest_pmid", "highest_pmid"):
+        op.add_column("files", sa.Column(end, sa.BigInteger()))
+    for count in ("annotated", "hidden"):
+        op.add_column("files", sa.Column(count, sa.Integer(), nullable=False, server_default="0"))
 
 
 def _date_news() -> None:
@@ -51,6 +63,14 @@ def _date_news() -> None:
         " WHERE files.baseline AND citations.file_id = files.id AND citations.live"
         " AND assignments.pmid = citations.pmid AND assignments.first_indexed >= files.arrived_at"
     )
+    # Where a later file has replaced the citation, the date shows that only baseline files were loading.
+    loading = "EXISTS (SELECT 1 FROM files WHERE first_indexed BETWEEN arrived_at AND finished_at AND {})"
+    for table in ("assignments", "removals"):
+        op.execute(
+            f"UPDATE {table} SET first_indexed = 0 WHERE first_indexed > 0"
+            " AND first_indexed <= (SELECT max(finished_at) FROM files WHERE baseline)"
+            f" AND {loading.format('baseline')} AND NOT {loading.format('NOT baseline')}"
+        )
 
 
 def _mark_changes() -> None:
