@@ -41,7 +41,7 @@ def test_search_count_and_export(filled, monkeypatch, few_rows):
         assert filled.index.count(query) == len(expected)
         assert [hit.article.pmid for batch in filled.index.hits(query) for hit in batch] == list(expected)
         rows = [line.split()[1:] for line in b"".join(filled.index.export("gene2pubmed", query)).splitlines()[1:]]
-        assert [(int(pmid), int(gene)) for gene, pmid in rows] == sorted((p, g) for p in expected for g in expected[p])
+        assert [(int(pmid), int(gene)) for gene, pmid in rows] == filled.rows(query)
 
 
 def test_a_topic_among_thousands_of_genes(filled):

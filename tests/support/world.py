@@ -152,7 +152,7 @@ class World:
         found = []
         for pmid, (fields, genes) in self.articles.items():
             own = {gene: values for gene, values in genes.items() if gene in wanted and values[0] >= cutoff}
-            first, year = min((day for *_, day in own.values()), default=0), fields["year"] or 0
+            last, year = max((day for *_, day in own.values()), default=0), fields["year"] or 0
             if (
                 own
                 and (not query.all_genes or all(group & own.keys() for group in groups))
@@ -162,12 +162,18 @@ class World:
                 and query.retracted in (None, "Retracted Publication" in fields["publication_types"])
                 and (not query.topic or query.topic.matches(fields["title"], fields["abstract"]))
                 and query.mesh.title() in ("", *fields["mesh"])
-                and (query.since is None or first >= query.since.day - 1)
+                and (query.since is None or last >= query.since.day - 1)
             ):
                 bonus = 0.5 if query.topic and query.topic.shows and query.topic.shows(fields["title"]) else 0
                 best = max((subject + bonus, confidence) for confidence, subject, _ in own.values())
-                found.append(({"relevance": best, "newest": year, "indexed": first}[query.order], pmid, set(own)))
+                found.append(({"relevance": best, "newest": year, "indexed": last}[query.order], pmid, set(own)))
         return {pmid: genes for _, pmid, genes in sorted(found, reverse=True)}
+
+    def rows(self, query):
+        """The (PMID, gene ID) of an exported table, in order."""
+        since = query.since.day - 1 if query.since else 0
+        pairs = ((pmid, gene) for pmid, genes in self.matches(query).items() for gene in genes)
+        return sorted((pmid, gene) for pmid, gene in pairs if self.articles[pmid][1][gene][-1] >= since)
 
     def years(self, pmids):
         return Counter(filter(None, (self.articles[pmid][0]["year"] for pmid in pmids)))

@@ -1,11 +1,14 @@
 """A retired gene's successor inherits all that the model knows of it."""
 
+import shutil
+
 import numpy as np
 import pytest
 
 from genewire.models.model_store import ModelStore
 from genewire.search import Index
 from genewire.settings import Settings
+from genewire.training.table_parts import citations_in, write_gene_parts
 from tests.support.models import genewire
 
 CDH1, CDH2, FIRST, SECOND = 999, 1000, 199999998, 199999999
@@ -19,11 +22,24 @@ TEXT = "Germline E-cadherin mutations in familial gastric cancer.\tWe screened p
 
 @pytest.fixture
 def store(tmp_path, monkeypatch):
+    """Its model is the starter with a few of its genes, whose lexicon is quick to build."""
     monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "own.tsv").write_text(f"1\t{TEXT}\n")
-    genewire("run", "own.tsv")
-    return ModelStore(Settings.from_env().models)
+    store = ModelStore(Settings.from_env().models)
+    starter = store.current()
+    genes = [gene for name in ("CDH1", "CDH2", "shg") for gene in starter.catalog.named(name)]
+    with store.workspace() as folder:
+        shutil.copytree(
+            starter.folder,
+            folder,
+            dirs_exist_ok=True,
+            ignore=shutil.ignore_patterns("catalog", "lexicon", "manifest.json"),
+        )
+        write_gene_parts(folder, genes, starter.catalog.ortholog_pairs, {}, [citations_in(starter)], ())
+        store.publish(folder, inputs={}, quality={}, settings=starter.manifest.settings)
+    genewire("run", "own.tsv", "--processes", 1)
+    return store
 
 
 def retire(folder, old, new, *options):
@@ -33,7 +49,7 @@ def retire(folder, old, new, *options):
         (folder / "genes.tsv").write_text("\t".join(COLUMNS.split()) + f"\n{row}\n")
         options += ("--genes", "genes.tsv")
     genewire("train", "--history", "history.tsv", "--force", *options)
-    genewire("rescore")
+    genewire("rescore", "--processes", 1)
 
 
 def found(name):
