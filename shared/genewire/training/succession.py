@@ -21,7 +21,7 @@ def handed_on(arrays: Arrays, catalog: Catalog) -> Arrays:
     gene_ids, heir = np.unique(catalog.current_ids(profiles.gene_ids), return_inverse=True)
     by_heir = np.split(heir.argsort(), np.bincount(heir).cumsum()[:-1])
     rows = [_joined(profiles, members) for members in by_heir]
-    merged = {
+    merged: dict[str, Array] = {
         "gene_ids": gene_ids,
         "articles": np.bincount(heir, profiles.articles).astype(np.int64),
         "links": _links(profiles, gene_ids[heir]),
@@ -29,7 +29,9 @@ def handed_on(arrays: Arrays, catalog: Catalog) -> Arrays:
         "steps": np.concatenate([steps for steps, _ in rows]),
         "counts": np.concatenate([counts for _, counts in rows]),
     }
-    return arrays | merged | ({"priors": np.bincount(heir, profiles.priors)} if "priors" in arrays else {})
+    if "priors" in arrays:
+        merged["priors"] = np.bincount(heir, profiles.priors)
+    return {**arrays, **merged}
 
 
 def _joined(profiles: Profiles, members: Array) -> tuple[Array, Array]:
