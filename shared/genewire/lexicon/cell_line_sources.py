@@ -7,10 +7,10 @@ from pathlib import Path
 
 from genewire.errors import InputError
 from genewire.formats.obo import Stanza, identifiers, read_terms, synonyms
-from genewire.lexicon.listed_concepts import Listing, typed
+from genewire.lexicon.listed_concepts import WORD_FOR_CELLS, Listing, typed
 from genewire.lexicon.listed_types import CELLOSAURUS, cell_line_id
 
-_ENDING = re.compile(r"(?i) cells?(?: lines?)?$| \[.*\]$")
+_NOTE = re.compile(r" \[.*\]$")
 """Cellosaurus tells namesakes apart in square brackets."""
 _DESCRIPTION = re.compile(r"(?:^| )[A-Za-z][a-z]{4,}\b.* | [A-Za-z][a-z]{4,}\b|^[a-z]+$")
 _INSTITUTE = re.compile(r"^NCI-(?=H\d{2})")
@@ -26,7 +26,7 @@ class Claim(IntEnum):
 
 
 def bare_name(name: str) -> str:
-    return _ENDING.sub("", name)
+    return WORD_FOR_CELLS.sub("", _NOTE.sub("", name))
 
 
 def is_description(name: str) -> bool:
@@ -81,4 +81,5 @@ def add_annotated(lines: dict[str, Listing], annotated: Iterable[tuple[str, str]
         line.claim(name, Claim.ANNOTATED)
         if same := lines.pop(without.get(typed(name), ""), None):
             _merge(line, same)
+            line.name = same.name
             line.former_ids.append(same.id)

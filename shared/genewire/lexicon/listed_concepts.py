@@ -12,6 +12,7 @@ from genewire.documents.type_catalog import Named
 from genewire.numeric.arrays import Arrays, Strings
 
 _JOINING_MARKS = re.compile(r"[\W_]+")
+WORD_FOR_CELLS = re.compile(r"(?i) cells?(?: lines?)?$")
 _LAST_CHARACTER = chr(0x10FFFF)
 
 
@@ -90,6 +91,9 @@ class ListedConcepts:
         at = self._position(concept_id)
         return None if at is None else self[at]
 
+    def _rows(self, name: str) -> tuple[int, int]:
+        return bisect_left(self._typed, typed(name)), bisect_right(self._typed, typed(name))
+
     def ground(self, name: str) -> Named:
         noun = self.kind.name.replace("-", " ")
         if concept_id := self._as_id(name.strip()):
@@ -99,7 +103,8 @@ class ListedConcepts:
                 if concept
                 else Named("unresolved", f"no {noun} has the ID {concept_id}")
             )
-        first, last = bisect_left(self._typed, typed(name)), bisect_right(self._typed, typed(name))
+        spellings = (self._rows(name), self._rows(WORD_FOR_CELLS.sub("", name.strip())))
+        first, last = next((rows for rows in spellings if rows[0] < rows[1]), (0, 0))
         if first == last:
             return Named("unresolved", f"no listed {noun} has this name")
         best, *rivals = (self[at] for at in self._arrays["named"][first:last].tolist())

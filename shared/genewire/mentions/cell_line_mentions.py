@@ -14,7 +14,6 @@ from genewire.numeric.hashing import combine
 from genewire.numeric.ragged import Array, Flags, among
 from genewire.text.keys import HAS_DIGIT, HAS_UPPER
 
-TABLE = "names"
 _CUED, _UNCUED, _UNLISTED = 0.98, 0.9, 0.75
 """The probabilities of a listed name that the article calls cells, of one that it does not, and of an unlisted one."""
 _NO_LINE = re.compile(
@@ -45,7 +44,8 @@ def looks_like_a_line(name: str) -> bool:
 
 def _in_article(reading: Reading, first: Array, last: Array) -> Array:
     """One number for each spelling in each article."""
-    return combine(reading.tokens.text_of(first), reading.keys(first, last).cased)
+    spelling = combine(reading.keys(first, last).cased, last - first)  # HK-2 cells say nothing of the gene HK2
+    return combine(reading.tokens.text_of(first), spelling)
 
 
 def listed_names(reading: Reading, table: NameTable) -> Matches:

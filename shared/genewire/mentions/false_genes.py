@@ -39,9 +39,8 @@ def _cell_lines(reading: Reading, spans: Spans, is_no_gene_name: Flags, table: N
     (inside,) = (spans.last <= take(names.last, around, -1)).nonzero()
     is_line = np.zeros(len(spans.first), bool)
     if len(inside):
-        lines, is_cued = listed_lines(
-            reading, table, names, cued_names(reading, reading.tokens.text_of(spans.first[inside]))
-        )
+        cued = cued_names(reading, articles=reading.tokens.text_of(spans.first[inside]))
+        lines, is_cued = listed_lines(reading, table, names, cued)
         line = around[inside]
         is_line[inside] = (lines.probability[line] > 0) & (is_cued[line] | is_no_gene_name[inside])
     return is_line

@@ -11,6 +11,8 @@ from genewire.mentions.spans import first_come
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Floats, Groups, Rows
 
+TABLE = "names"
+"""Of a part's arrays, those that the tagger matches."""
 LIKELY = 0.5
 """The probability from which a mention is reported, unless another is asked for."""
 _SUBJECT_IN_TITLE = 0.9

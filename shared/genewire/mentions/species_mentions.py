@@ -11,7 +11,6 @@ from genewire.numeric.hashing import combine
 from genewire.numeric.ragged import Array, Flags, positions, take
 from genewire.text.keys import HAS_LOWER, HAS_UPPER
 
-TABLE = "names"
 CERTAIN = 255
 """A table stores trust as a byte."""
 _FULL_STOP = ord(".")

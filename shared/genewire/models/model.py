@@ -95,7 +95,7 @@ class Model:
     @cached_property
     def tagger(self) -> "GeneTagger":
         from genewire.lexicon.name_tables import NameTable
-        from genewire.mentions.cell_line_mentions import TABLE
+        from genewire.mentions.listed_mentions import TABLE
         from genewire.models.gene_tagger import GeneTagger
 
         tagger = GeneTagger.of(self.lexicon, *map(self.part, ("clusters", "crf", "confidence")))

@@ -1,5 +1,6 @@
 """Builds the table of cell lines' names. Plain articles add names, and show which names need no cue."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
@@ -16,7 +17,8 @@ from genewire.lexicon.mesh_tables import read_mesh
 from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.mentions.cell_line_cues import cued_names
-from genewire.mentions.cell_line_mentions import TABLE, Standing, listed_lines, listed_names, looks_like_a_line
+from genewire.mentions.cell_line_mentions import Standing, listed_lines, listed_names, looks_like_a_line
+from genewire.mentions.listed_mentions import TABLE
 from genewire.mentions.reading import Reading
 from genewire.numeric.arrays import save_arrays
 from genewire.numeric.ragged import Array
@@ -24,8 +26,11 @@ from genewire.training.part_builders import Workshop
 from genewire.training.typed_corpora import labelled_with, labels_of
 
 _MESH_LINES = "A11.251.210."
+_HELPER_CELLS = re.compile(r"(?i)Th-?\d+")
+"""EFO lists them among the cell lines."""
 _BATCH = 2000
 _LEAST_ARTICLES = 3
+_LONGEST_ACRONYM = 4
 _MOSTLY = 0.6
 """A name needs no cue if it has one in this share of its articles."""
 _DISTINCTIVE_LENGTH = 6
@@ -46,8 +51,7 @@ def _table(concepts: Mapping[str, int], standings: Iterable[Standing]) -> dict[s
 
 
 def _is_name(name: str) -> bool:
-    is_kind_of_cell = any(map(str.isdigit, name)) and name[0].isalpha() and len(name) < 5 and name[:2].upper() == "TH"
-    return len(name) > 2 and not name.isdecimal() and not is_description(name) and not is_kind_of_cell
+    return len(name) > 2 and not (name.isdecimal() or is_description(name) or _HELPER_CELLS.fullmatch(name))
 
 
 def _often_cued(readings: Sequence[Reading], cues: Sequence[tuple[Array, Array]]) -> list[str]:
@@ -75,7 +79,7 @@ def _usage(
 
 def standing(name: str, seen: int, cued: int, *, is_vouched_for: bool) -> Standing:
     """MeSH and the annotators vouch for a name."""
-    if name.isalpha() and name.isupper() and len(name) < _DISTINCTIVE_LENGTH - 1:
+    if name.isalpha() and name.isupper() and len(name) <= _LONGEST_ACRONYM:
         return Standing.CUED if is_vouched_for else Standing.UNDEFINED_AND_CUED
     if seen >= _LEAST_ARTICLES:
         return Standing.NOTHING if cued >= _MOSTLY * seen else Standing.CUED

@@ -23,8 +23,9 @@ from genewire.lexicon.taxonomy import (
     read_taxonomy,
 )
 from genewire.lexicon.vocabulary import Vocabulary
+from genewire.mentions.listed_mentions import TABLE
 from genewire.mentions.reading import Reading
-from genewire.mentions.species_mentions import CERTAIN, TABLE, Shape, well_written
+from genewire.mentions.species_mentions import CERTAIN, Shape, well_written
 from genewire.numeric.arrays import save_arrays
 from genewire.numeric.ragged import Array
 from genewire.training.part_builders import Workshop
@@ -88,7 +89,7 @@ def _prior(name: str, taxon: Taxon) -> float:
     if _shape(name) is Shape.ACRONYM:
         if taxon.usage and _VIRUS_ACRONYM.fullmatch(name):
             return _SURE
-        return _PROBABLE if claim >= Claim.COMMON and taxon.usage > 1 and len(name) > 2 else _DOUBTFUL
+        return _PROBABLE if claim >= Claim.COMMON and taxon.usage > 1 else _DOUBTFUL
     if " " in name:
         return _SURE if taxon.usage or name[0].isupper() else _PROBABLE
     return _PROBABLE if claim >= Claim.MESH or taxon.usage > 1 else _DOUBTFUL

@@ -17,8 +17,8 @@ def catalog(model: Model, kind: EntityType) -> ListedConcepts:
 
 def load(model: Model) -> TypeTagger[Annotations]:
     from genewire.lexicon.name_tables import NameTable
-    from genewire.mentions.cell_line_mentions import TABLE, find_cell_lines
-    from genewire.mentions.listed_mentions import annotated
+    from genewire.mentions.cell_line_mentions import find_cell_lines
+    from genewire.mentions.listed_mentions import TABLE, annotated
 
     names, listed = NameTable(model.part(CELL_LINES_PART), TABLE), catalog(model, CELL_LINE)
     return TypeTagger(

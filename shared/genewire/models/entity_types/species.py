@@ -17,8 +17,8 @@ def catalog(model: Model, kind: EntityType) -> ListedConcepts:
 
 def load(model: Model) -> TypeTagger[Annotations]:
     from genewire.lexicon.name_tables import NameTable
-    from genewire.mentions.listed_mentions import annotated
-    from genewire.mentions.species_mentions import TABLE, find_species
+    from genewire.mentions.listed_mentions import TABLE, annotated
+    from genewire.mentions.species_mentions import find_species
 
     names, listed = NameTable(model.part(SPECIES_PART), TABLE), catalog(model, SPECIES_TYPE)
     return TypeTagger(
