@@ -26,8 +26,8 @@ from genewire.training.part_builders import Workshop
 from genewire.training.typed_corpora import labelled_with, labels_of
 
 _MESH_LINES = "A11.251.210."
-_HELPER_CELLS = re.compile(r"(?i)Th-?\d+")
-"""EFO lists them among the cell lines."""
+_KINDS_OF_CELL = re.compile(r"(?i)(?:Th|CD)-?\d+")
+"""Some lines have these names, but articles do not mean them."""
 _BATCH = 2000
 _LEAST_ARTICLES = 3
 _LONGEST_ACRONYM = 4
@@ -51,7 +51,7 @@ def _table(concepts: Mapping[str, int], standings: Iterable[Standing]) -> dict[s
 
 
 def _is_name(name: str) -> bool:
-    return len(name) > 2 and not (name.isdecimal() or is_description(name) or _HELPER_CELLS.fullmatch(name))
+    return len(name) > 2 and not (name.isdecimal() or is_description(name) or _KINDS_OF_CELL.fullmatch(name))
 
 
 def _often_cued(readings: Sequence[Reading], cues: Sequence[tuple[Array, Array]]) -> list[str]:
@@ -81,6 +81,8 @@ def standing(name: str, seen: int, cued: int, *, is_vouched_for: bool) -> Standi
     """MeSH and the annotators vouch for a name."""
     if name.isalpha() and name.isupper() and len(name) <= _LONGEST_ACRONYM:
         return Standing.CUED if is_vouched_for else Standing.UNDEFINED_AND_CUED
+    if name.isalpha() and is_vouched_for:
+        return Standing.NOTHING
     if seen >= _LEAST_ARTICLES:
         return Standing.NOTHING if cued >= _MOSTLY * seen else Standing.CUED
     is_distinctive = looks_like_a_line(name) and sum(map(str.isalnum, name)) >= _DISTINCTIVE_LENGTH
@@ -100,7 +102,8 @@ def cell_line_arrays(
     for name, seen, cued in zip(concepts, *_usage(list(concepts), readings, cues), strict=True):
         if name in listed:
             lines[listed[name]].usage = max(lines[listed[name]].usage, int(cued))
-        if name in listed or name in vouched_for or cued >= _MOSTLY * seen:
+        is_like_a_word = name.isalpha() and name.istitle()  # as in "Cancer cells"
+        if (name in listed and not is_like_a_word) or name in vouched_for or cued >= _MOSTLY * seen:
             standings[name] = standing(name, seen, cued, is_vouched_for=name in vouched_for)
     return {**_table({name: concepts[name] for name in standings}, standings.values()), **listing_arrays(lines)}
 

@@ -39,7 +39,7 @@ _LEAST_ARTICLES = 2
 _NO_ONE_SPECIES = {"fly", "flies", "worm", "frog", "bacteria", "yeasts", "coronavirus", "coronaviruses"}
 _SOMETHING_ELSE = {"tobacco", "turkey", "cotton", "corn", "coffee", "orange", "mus"}
 """Mostly a product, a place or a colour. Mus has the key of μs."""
-_WITH_AN_ADDITION = re.compile(r".*\(.*|.*virus.*\W\w+V(?:[- ]?\d)?|.* L\.?")
+_WITH_AN_ADDITION = re.compile(r".*\(.*|.*virus.*\W[A-Z]\w*V\w*(?:[- ]\d)?|.* L\.?")
 """Its acronym or its author, which would make the span too long."""
 _INITIAL = re.compile(r"[A-Z]\. ?[a-z]+")
 _VIRUS_ACRONYM = re.compile(r"[\w-]{3,}V(?:[- ]?\d+)?|\w{2}V[- ]\d+")
