@@ -14,6 +14,8 @@ from genewire.text.tokens import tokenise
 # A term's category is the position of the first of these MeSH branches that holds it. Models store the positions.
 _CATEGORIES = ["D08", "D12.776.543.750", "D12.776.260", "D12.644", "D12", "D06", "D23", "D13", "D27", "D", "C", "A11"]
 _CATEGORIES += ["A", "B", "G05", "G", "E", "Z", ""]
+CHEMICALS, DISEASES = (1 + _CATEGORIES.index(branch) for branch in "DC")
+"""As stored. These chemicals are not proteins, hormones, nucleic acids or classes of drugs."""
 _MICROBES = ("B02", "B03", "B04")
 _ANIMALS = "B01.050"
 _KINDS_OF_ANIMAL = ("fish", "fishes", "teleost", "teleosts", "birds", "insects", "crustaceans", "coral", "corals")

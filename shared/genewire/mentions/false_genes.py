@@ -1,17 +1,33 @@
-"""The spans that the genes' tagger gives up, whichever types are asked for: plain cell lines and plain variants."""
+"""The spans that the genes' tagger gives up, whichever types are asked for, as they are plainly something else."""
 
+import re
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
-from genewire.lexicon.name_tables import NameTable
+from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.variant_notation import Certainty, find_variants, plain_marks
+from genewire.lexicon.vocabulary import CHEMICALS, DISEASES
 from genewire.mentions.cell_line_cues import cued_names
 from genewire.mentions.cell_line_mentions import listed_lines, listed_names
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
-from genewire.numeric.ragged import Flags, Groups, take
+from genewire.numeric.ragged import Array, Flags, Groups, among, positions, take
 from genewire.text.keys import HAS_DIGIT
+
+_SURE_GENE = 0.9
+"""A disease often lends its short form to its gene. One mention as likely as this, or called a gene, keeps them all."""
+_AFTER_A_GENE = name_keys(
+    "gene genes protein proteins mutation mutations variant variants mRNA locus allele alleles expression".split()
+).key
+_BEFORE_A_GENE = name_keys("mutation mutations variant variants expression".split()).key
+_CLOSING_BRACKET = ord(")")
+_TRIPLET = "[ACGTU]{3}"
+_TRIPLETS = name_keys(["".join(bases) for bases in product("ACGTU", repeat=3)]).cased
+_BECOMES = r" ?(?:-{0,3}>|→|[- ]to[- ]) ?"
+_CODON = re.compile(rf"\b(?:codon \(?{_TRIPLET}|{_TRIPLET} codon|{_TRIPLET}{_BECOMES}{_TRIPLET})\b")
+_CODON_REACH = 12
 
 
 @lru_cache(maxsize=1 << 15)
@@ -46,9 +62,51 @@ def _cell_lines(reading: Reading, spans: Spans, is_no_gene_name: Flags, table: N
     return is_line
 
 
+def _codons(reading: Reading, spans: Spans) -> Flags:
+    """As in "codon TAT" and "CAT to CGT"."""
+    is_codon = np.zeros(len(spans.first), bool)
+    (rows,) = among(reading.keys(spans.first, spans.last).cased, _TRIPLETS).nonzero()
+    for row, article, start, end in zip(rows, *reading.locate(spans.first[rows], spans.last[rows]), strict=True):
+        nearby = _CODON.finditer(reading.texts[article], max(start - _CODON_REACH, 0), end + _CODON_REACH)
+        is_codon[row] = any(found.start() <= start < found.end() for found in nearby)
+    return is_codon
+
+
+def _called_a_gene(reading: Reading, spans: Spans) -> Flags:
+    """As in "the DMD gene", "(APC) protein" and "mutations in NF1"."""
+    tokens = reading.tokens
+
+    def is_among(words: Array, token: Array) -> Flags:
+        is_near = tokens.text_of(token) == tokens.text_of(spans.first)
+        return is_near & among(tokens.keys.key[tokens.word.take(token, mode="clip")], words)
+
+    following = spans.last + (tokens.after(spans.last - 1) == _CLOSING_BRACKET)
+    return is_among(_AFTER_A_GENE, following) | is_among(_BEFORE_A_GENE, spans.first - 2)
+
+
+def _defined_otherwise(reading: Reading, listed: Listed, spans: Spans) -> Flags:
+    """Both forms of an abbreviation for a disease of MeSH, or for what ends in a chemical and is no gene's name."""
+    defined, terms = reading.abbreviations, reading.terms
+    term = positions(terms.last, defined.long_last)
+    category = take(reading.vocabulary.terms["category"], take(terms.row, term, -1))
+    is_disease = (category == DISEASES) & (take(terms.first, term) <= defined.long_first)
+    is_gene_name = listed.lexicon.names.find(reading.keys(defined.long_first, defined.long_last).key) >= 0
+    is_other = is_disease | ((category == CHEMICALS) & ~is_gene_name)
+
+    as_short, as_long = defined.with_short_form(spans.first, spans.last), defined.with_long_form(spans.last)
+    definition = np.where(as_short >= 0, as_short, as_long)
+    (rows,) = take(is_other, definition).nonzero()
+    doubtful = spans.at(rows)
+    is_gene = _called_a_gene(reading, doubtful) | ((doubtful.own >= _SURE_GENE) & (as_short[rows] >= 0))
+    is_false = np.zeros(len(definition), bool)
+    is_false[rows] = Groups(definition[rows]).own_sum(is_gene) == 0
+    return is_false
+
+
 def without_false_genes(reading: Reading, listed: Listed, spans: Spans, cell_lines: NameTable | None) -> Spans:
     is_no_gene_name = listed.lexicon.names.find(reading.keys(spans.first, spans.last).key) < 0
-    is_false = _variants(reading, spans, is_no_gene_name)
+    is_false = _variants(reading, spans, is_no_gene_name) | _codons(reading, spans)
+    is_false |= _defined_otherwise(reading, listed, spans)
     if cell_lines is not None:
         is_false |= _cell_lines(reading, spans, is_no_gene_name, cell_lines)
     return spans.at(~is_false)
