@@ -10,6 +10,7 @@ from genewire.lexicon.listed_types import CELL_LINE, SPECIES_TYPE, cell_line_id,
 from genewire.lexicon.mesh_tables import read_mesh
 from genewire.lexicon.name_tables import NameTable
 from genewire.lexicon.taxonomy import Claim, add_common_species, add_mesh, add_short_names, read_taxonomy
+from genewire.lexicon.vocabulary import Descriptor, Vocabulary
 from genewire.mentions.cell_line_mentions import find_cell_lines
 from genewire.mentions.false_genes import without_false_genes
 from genewire.mentions.listed_mentions import TABLE, annotated
@@ -17,7 +18,7 @@ from genewire.mentions.reading import Reading
 from genewire.mentions.species_mentions import find_species
 from genewire.training.cell_line_training import cell_line_arrays
 from genewire.training.species_training import add_annotated, species_arrays
-from tests.support.toy_lexicon import lexicon, read, spans_of, vocabulary
+from tests.support.toy_lexicon import ENGLISH, lexicon, read, spans_of, vocabulary
 from tests.support.toy_taxa import CELLOSAURUS, MESH, NAMES_DMP, NODES_DMP, written
 
 
@@ -122,9 +123,29 @@ def test_an_assignment_counts_its_mentions_and_a_title_makes_a_subject(species):
         ("HK2 rose.", ["HK2"], ["HK2"]),
         ("In MDA-MB-231, AR rose.", ["MDA", "AR"], ["AR"]),
         ("PAX8 Y329fs, rs693 and S100P", ["PAX8", "Y329fs", "rs693", "S100P"], ["PAX8", "S100P"]),
+        ("CAT rose with TAT-->TAG in codon GAT.", ["CAT", "TAT", "GAT"], ["CAT"]),
     ],
 )
 def test_the_genes_give_up_plain_cell_lines_and_variants(lines, text, claimed, kept):
     reading = read(text)
     spans = without_false_genes(reading, reading.listed(lexicon()), spans_of(reading, *claimed), lines.table)
+    assert reading.strings(spans.first, spans.last) == kept
+
+
+@pytest.mark.parametrize(
+    ("text", "claimed", "probability", "kept"),
+    [
+        ("Wegener granulomatosis (WG) raises IL6.", ["Wegener granulomatosis", "WG", "IL6"], 0.7, ["IL6"]),
+        ("Wegener granulomatosis (WG) and the WG gene", ["WG"], 0.7, ["WG"]),
+        ("Wegener granulomatosis (WG) and mutations in WG", ["WG"], 0.7, ["WG"]),
+        ("Wegener granulomatosis (WG) binds.", ["WG"], 0.95, ["WG"]),
+        ("Sphingosine 1-phosphate (S1P) rose.", ["S1P"], 0.7, []),
+        ("Site-1 protease (S1P) rose.", ["S1P"], 0.7, ["S1P"]),
+    ],
+)
+def test_the_genes_give_up_what_is_defined_as_a_disease_or_a_chemical(text, claimed, probability, kept):
+    terms = [Descriptor(["Wegener Granulomatosis"], ["C08"], []), Descriptor(["Phosphate"], ["D01"], [])]
+    reading = Reading([Document(1, text)], Vocabulary(Vocabulary.build(ENGLISH, terms)))
+    spans = spans_of(reading, *claimed)
+    spans = without_false_genes(reading, reading.listed(lexicon()), spans._replace(own=spans.own * probability), None)
     assert reading.strings(spans.first, spans.last) == kept
