@@ -19,7 +19,21 @@ from genewire.text.keys import HAS_DIGIT
 _SURE_GENE = 0.9
 """A disease often lends its short form to its gene. One mention as likely as this, or called a gene, keeps them all."""
 _AFTER_A_GENE = name_keys(
-    ["gene", "genes", "protein", "proteins", "mutation", "mutations", "variant", "variants", "mRNA", "locus", "allele", "alleles", "expression"]
+    [
+        "gene",
+        "genes",
+        "protein",
+        "proteins",
+        "mutation",
+        "mutations",
+        "variant",
+        "variants",
+        "mRNA",
+        "locus",
+        "allele",
+        "alleles",
+        "expression",
+    ]
 ).key
 _BEFORE_A_GENE = name_keys(["mutation", "mutations", "variant", "variants", "expression"]).key
 _CLOSING_BRACKET = ord(")")
