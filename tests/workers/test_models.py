@@ -54,8 +54,8 @@ def test_batches_that_an_earlier_release_tagged_are_tagged_again(cluster, stream
     waiting = list(cluster.settings.spool.glob("*/*.tagged"))
     assert waiting
     for path in waiting:
-        content = msgspec.msgpack.decode(path.read_bytes()) | {"candidates": b"other columns"}
-        del content["layout"]
+        content = msgspec.msgpack.decode(path.read_bytes()) | {"findings": b"other columns"}
+        del content["rules"]
         path.write_bytes(msgspec.msgpack.encode(content))
     cluster.start("score")
     cluster.drain()
