@@ -47,7 +47,7 @@ def ask(tmp_path, monkeypatch):
 
 
 def test_spans_pairs_and_calibration_on_recent_articles(ask, data):
-    figures = ask("evaluate", data / "gold/dev/recent.pubtator")
+    figures = ask("evaluate", data / "gold/dev/recent.pubtator", "--families", "member")
     assert figures["span"]["f1"] >= SPAN_F1.floor
     assert figures["pair"]["f1"] >= PAIR_F1.floor
     assert figures["calibration_error"] <= CALIBRATION_ERROR.ceiling

@@ -7,7 +7,7 @@ from typing import get_args, overload
 
 from genewire.documents.article import Article
 from genewire.documents.concepts import GENE
-from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, Method, TagOptions
+from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, FamilyConvention, Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.formats.input_source import StrPath
 from genewire.grounding.concept_groundings import ConceptGrounding
@@ -36,13 +36,14 @@ def tag(
     types: str | Iterable[str] = DEFAULT_TYPE_NAMES,
     species: str | Iterable[str | int] = (),
     method: Method = "best",
+    families: FamilyConvention = "family",
     min_confidence: float | None = None,
     min_mention_probability: float | None = None,
 ) -> Article:
     """Find the genes, or other types, in a text, or a title and an abstract. Offsets count over them as given."""
     from genewire.models.article_tagging import tag_text
 
-    options = _options(types, species, method, min_mention_probability, genetics_only=False)
+    options = _options(types, species, method, families, min_mention_probability, genetics_only=False)
     return tag_text(_model(), text, title=title, abstract=abstract, options=options, min_confidence=min_confidence)
 
 
@@ -52,6 +53,7 @@ def tag_file(
     types: str | Iterable[str] = DEFAULT_TYPE_NAMES,
     species: str | Iterable[str | int] = (),
     method: Method = "best",
+    families: FamilyConvention = "family",
     min_confidence: float | None = None,
     min_mention_probability: float | None = None,
     genetics_only: bool = False,
@@ -60,7 +62,7 @@ def tag_file(
     from genewire.formats.inputs import expand, split
     from genewire.models.article_tagging import tag_records
 
-    options = _options(types, species, method, min_mention_probability, genetics_only)
+    options = _options(types, species, method, families, min_mention_probability, genetics_only)
     model = _model()
     for file in expand([path]):
         for chunk in split(file):
@@ -91,12 +93,16 @@ def _options(
     types: str | Iterable[str],
     species: str | Iterable[str | int],
     method: Method,
+    families: FamilyConvention,
     probability: float | None,
     genetics_only: bool,
 ) -> TagOptions:
     if method not in get_args(Method):
         raise GenewireError(f"unknown method {method!r}: choose from {', '.join(get_args(Method))}")
+    if families not in get_args(FamilyConvention):
+        raise GenewireError(f"unknown families {families!r}: choose from {', '.join(get_args(FamilyConvention))}")
     return TagOptions(
+        families=families,
         method=method,
         tax_ids=taxa(species),
         min_mention_probability=probability,

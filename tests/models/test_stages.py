@@ -15,7 +15,6 @@ from genewire.formats.inputs import read_citations
 from genewire.models import stages
 from genewire.models.explanation import explain
 from genewire.numeric.arrays import to_bytes
-from genewire.numeric.pairs import pair_keys
 from tests.support.programs import CHECKOUT
 from tests.support.tagging import found, starter
 
@@ -50,8 +49,8 @@ def test_any_text_gives_mentions_that_lie_on_it(pairs, method):
         assert start < end <= len(text)
         assert text[start:end] == text[start:end].strip()
         previous = (article, end)
-    linked = np.unique(pair_keys(mentions["article"][links["mention"]], links["concept"]))
-    assert linked.tolist() == pair_keys(assignments["article"], assignments["concept"]).tolist()
+    linked = set(zip(mentions["article"][links["mention"]].tolist(), links["concept"].tolist(), strict=True))
+    assert sorted(linked) == assignments[["article", "concept"]].tolist()
     assert ((assignments["confidence"] >= 0) & (assignments["confidence"] <= 1)).all()
 
 

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 import click
 
-from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, Method, TagOptions
+from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, FamilyConvention, Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.lexicon.species import BY_NAME, SPECIES, tax_id
 
@@ -130,6 +130,13 @@ def tagging(function: Callback) -> Callback:
             default="best",
             show_default=True,
             help="The CRF, the dictionary and its rules, or both combined.",
+        ),
+        click.option(
+            "--families",
+            type=click.Choice(get_args(FamilyConvention), case_sensitive=False),
+            default="family",
+            show_default=True,
+            help="Link a name such as ERK to its family, or as PubTator3 does to its best-known member.",
         ),
         species("Link only to these species' genes", "tax_ids"),
         click.option("--genetics-only", is_flag=True, help="Tag only articles with a genetics MeSH heading or word."),

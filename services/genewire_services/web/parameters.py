@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from genewire import limits
 from genewire.documents.article import Article
-from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, Method, TagOptions
+from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, FamilyConvention, Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import GeneList
 from genewire.lexicon.gene import Gene
@@ -148,6 +148,7 @@ class Text(Confidence, InSpecies):
     title: str | None = Field(None, max_length=limits.REQUEST_TEXT_CHARACTERS)
     abstract: str | None = Field(None, max_length=limits.REQUEST_TEXT_CHARACTERS)
     method: Method = "best"
+    families: FamilyConvention = "family"
     min_mention_probability: float | None = Field(None, ge=0, le=1)
 
     @property
@@ -157,6 +158,7 @@ class Text(Confidence, InSpecies):
     def options(self, index: Index) -> TagOptions:
         return TagOptions(
             method=self.method,
+            families=self.families,
             tax_ids=self.tax_ids(index),
             min_mention_probability=self.min_mention_probability,
             types=DEFAULT_TYPE_NAMES,

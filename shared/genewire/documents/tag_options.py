@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Method = Literal["best", "crf", "dictionary"]
+FamilyConvention = Literal["family", "member"]
 ALL_TYPES = "all"
 DEFAULT_TYPE_NAMES = ("gene", "family")
 
@@ -19,3 +20,5 @@ class TagOptions:
     """None for the model's own threshold."""
     types: tuple[str, ...] | None = None
     """The names of the entity types to find; None for all."""
+    families: FamilyConvention = "family"
+    """Whether ERK is linked to its family or, as PubTator3 does, to its best-known member."""

@@ -4,6 +4,7 @@ A form is one spelling in one article, so it has one sense there. A name is one 
 has two.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,8 @@ from genewire.numeric.ragged import Groups, Hashes, Rows
 class Forms:
     """One row per form, in reading order, so that batching changes nothing."""
 
-    def __init__(self, reading: Reading, spans: Spans) -> None:
+    def __init__(self, reading: Reading, spans: Spans, stand_ins: Sequence[str] = ()) -> None:
+        """`stand_ins` has for each span any name that is to be looked up in place of its own."""
         article, keys = reading.tokens.text_of(spans.first), reading.keys(spans.first, spans.last)
         alike = Groups(combine(article, combine(keys.cased, spans.last - spans.first)))
         self.spans = spans
@@ -31,6 +33,9 @@ class Forms:
         self.first: Rows = spans.first[opening]
         self.last: Rows = spans.last[opening]
         """The tokens `first:last` are the form's first mention."""
+        self.spellings = reading.strings(self.first, self.last)
+        if stand_ins:
+            self.spellings = [stand_ins[at] or own for at, own in zip(opening.tolist(), self.spellings, strict=True)]
 
     def __len__(self) -> int:
         return len(self.mentions)
@@ -75,7 +80,7 @@ def find_names(reading: Reading, lexicon: Lexicon, forms: Forms, *, lists: bool)
     symbols = (lexicon.kind(lexicon.names.find(forms.key)) == Kind.SYMBOL).tolist()
     numbers: dict[str, int] = {}
     rows = []
-    for form, spelling in enumerate(reading.strings(forms.first, forms.last)):
+    for form, spelling in enumerate(forms.spellings):
         names = names_in(spelling, is_symbol=symbols[form]) if lists else (spelling,)
         partner = numbers.setdefault(partners[form], len(numbers)) if form in partners and len(names) == 1 else -1
         rows += [(form, numbers.setdefault(name, len(numbers)), partner) for name in names]

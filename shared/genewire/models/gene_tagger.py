@@ -1,17 +1,20 @@
 """Finds the genes' mentions in a reading, by either paper's method or both, and their candidates."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from genewire.documents.annotations import MENTION
+from genewire.documents.annotations import CONFIDENCE_FLOOR, MENTION
 from genewire.documents.concepts import FAMILY, GENE
 from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import NameTable
 from genewire.lexicon.usage import Usage
 from genewire.linking.candidates import CandidateFinder
+from genewire.linking.family_linker import FamilyLinker, Recognised
 from genewire.linking.forms import Forms
 from genewire.linking.senses import Thesaurus
 from genewire.linking.species_priors import ANNOTATED, NAMED, SpeciesPrior
@@ -26,7 +29,8 @@ from genewire.mentions.tag_scheme import labelled_spans
 from genewire.mentions.widening import widened
 from genewire.numeric.arrays import Arrays
 from genewire.numeric.hashing import HashTable
-from genewire.numeric.ragged import Array, Flags, Rows
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Flags, Groups, Rows
 from genewire.relevance.findings import IN_TITLE, Findings
 from genewire.text.word_sets import article_words
 
@@ -45,6 +49,8 @@ class Selection(NamedTuple):
     linkable: Flags
     genes: Rows | None = None
     """The dictionary tagger's gene for each span."""
+    stand_ins: Sequence[str] = ()
+    """For each span, any member's symbol that is looked up in place of its family's name."""
 
 
 def _probability(spans: Spans, family: Flags) -> Array:
@@ -54,6 +60,36 @@ def _probability(spans: Spans, family: Flags) -> Array:
 def _above(floor: float, spans: Spans, family: Flags) -> Selection:
     reported = _probability(spans, family) >= floor
     return Selection(spans, family, reported, linkable=reported & ~family)
+
+
+def _confirmed(
+    reading: Reading, selection: Selection, found: Recognised, threshold: float, floor: float | None
+) -> Array:
+    """The families' spans to report. Without a floor, a weak one counts if its article has a likely one."""
+    likely = (selection.spans.either >= (threshold if floor is None else floor)) | selection.reported
+    if floor is None:
+        likely = Groups(pair_keys(reading.tokens.text_of(selection.spans.first), found.family + 1)).own_sum(likely) > 0
+    return np.asarray(likely & (found.family >= 0))
+
+
+def _as_families(selection: Selection, rows: Flags) -> Selection:
+    """These spans are neither reported nor linked among the genes."""
+    return selection._replace(
+        family=selection.family | rows, reported=selection.reported & ~rows, linkable=selection.linkable & ~rows
+    )
+
+
+def _as_members(selection: Selection, named: Flags, stand_ins: list[str]) -> Selection:
+    """The spans that name a family with members become genes' mentions."""
+    rows, spans = named & np.array([bool(symbol) for symbol in stand_ins], bool), selection.spans
+    own, kindred = np.where(rows, np.minimum(spans.either, 1), spans.own), np.where(rows, 0, spans.kindred)
+    return Selection(
+        spans._replace(own=own, kindred=kindred),
+        family=selection.family & ~rows,
+        reported=selection.reported | rows,
+        linkable=selection.linkable | rows,
+        stand_ins=stand_ins,
+    )
 
 
 def best_spans(reading: Reading, listed: Listed, spans: Spans) -> Spans:
@@ -79,6 +115,8 @@ class GeneTagger:
     """The probability above which a span is a mention."""
     finder: CandidateFinder
     cell_lines: NameTable | None = None
+    families: FamilyLinker | None = None
+    """None in training, where the forests learn from the corpora's own links to members."""
 
     @classmethod
     def of(cls, lexicon: Lexicon, clusters: Arrays, crf: Arrays, confidence: Arrays) -> "GeneTagger":
@@ -98,7 +136,24 @@ class GeneTagger:
             selection = self._by_crf(reading, floor or 0)
         else:
             selection = self._by_dictionary(reading, options.tax_ids, floor or 0)
-        return self.findings(reading, selection, options.tax_ids)
+        return self.with_families(reading, selection, options)
+
+    def with_families(self, reading: Reading, selection: Selection, options: TagOptions) -> Findings:
+        """The findings, in which families' names are linked as the options say."""
+        if self.families is None or (options.families == "member" and selection.genes is not None):
+            return self.findings(reading, selection, options.tax_ids)
+        organisms = self._organisms(reading, options.tax_ids)
+        kindred = selection.family & (selection.spans.own < _LINKABLE)
+        found = self.families.recognise(reading, self.lexicon, organisms, selection.spans, kindred)
+        named = _confirmed(reading, selection, found, self.threshold, options.min_mention_probability)
+        if options.families == "member":
+            stand_ins = self.families.stand_ins(found)
+            return self._findings(reading, _as_members(selection, named, stand_ins), organisms, options.tax_ids)
+        findings = self._findings(reading, _as_families(selection, found.family >= 0), organisms, options.tax_ids)
+        every_article = findings.mentions["article"][findings.reported | named]
+        in_title = findings.place[named] == IN_TITLE
+        families = self.families.annotations(findings.mentions[named], found.at(named), in_title, every_article)
+        return replace(findings, families=families.above(CONFIDENCE_FLOOR))
 
     def spans(self, reading: Reading) -> Spans:
         listed = reading.listed(self.lexicon)
@@ -115,7 +170,12 @@ class GeneTagger:
         return _above(self.threshold, spans, family)._replace(linkable=spans.own >= _LINKABLE)
 
     def findings(self, reading: Reading, selection: Selection, tax_ids: tuple[int, ...] = ()) -> Findings:
-        spans, family, reported, linkable, genes = selection
+        return self._findings(reading, selection, self._organisms(reading, tax_ids), tax_ids)
+
+    def _findings(
+        self, reading: Reading, selection: Selection, organisms: Organisms, tax_ids: tuple[int, ...]
+    ) -> Findings:
+        spans, family, reported, linkable, genes, stand_ins = selection
         article, start, end = reading.locate(spans.first, spans.last)
         mentions = np.empty(len(family), MENTION)
         mentions["article"], mentions["start"], mentions["end"] = article, start, end
@@ -124,10 +184,10 @@ class GeneTagger:
         form, tentative, place = np.full(len(mentions), -1), family | ~reported, places(reading, article, start)
         if not linkable.any():
             return Findings(mentions, form, reported, tentative, place)
-        forms = Forms(reading, spans.at(linkable))
+        forms = Forms(reading, spans.at(linkable), list(compress(stand_ins, linkable)))
         form[linkable] = forms.mentions.of_row
         chosen = None if genes is None else genes[linkable][forms.mentions.first]
-        candidates = self.finder.find(reading, self._organisms(reading, tax_ids), forms, tax_ids, chosen)
+        candidates = self.finder.find(reading, organisms, forms, tax_ids, chosen)
         wanted = set(candidates.article.tolist())
         words = article_words([text if at in wanted else "" for at, text in enumerate(reading.texts)])
         return Findings(mentions, form, reported, tentative, place, candidates, words)

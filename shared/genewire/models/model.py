@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from genewire.documents.concepts import EntityType
 from genewire.documents.type_catalog import TypeCatalog
+from genewire.lexicon import famplex
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.listed_types import CELL_LINES_PART
 from genewire.models import starter
@@ -73,6 +74,11 @@ class Model:
         return self._catalogs[kind]
 
     @cached_property
+    def families(self) -> famplex.FamilyCatalog:
+        families = famplex.load_families(self.part_folder(famplex.PART))
+        return famplex.FamilyCatalog(families, lambda of: [gene.gene_id for gene in self.grounder.orthologs(of)])
+
+    @cached_property
     def grounder(self) -> "Grounder":
         from genewire.grounding.grounder import Grounder
 
@@ -99,11 +105,13 @@ class Model:
     @cached_property
     def tagger(self) -> "GeneTagger":
         from genewire.lexicon.name_tables import NameTable
+        from genewire.linking.family_linker import FamilyLinker
         from genewire.mentions.cell_line_mentions import TABLE
         from genewire.models.gene_tagger import GeneTagger
 
         tagger = GeneTagger.of(self.lexicon, *map(self.part, ("clusters", "crf", "confidence")))
-        return replace(tagger, cell_lines=NameTable(self.part(CELL_LINES_PART), TABLE))
+        families = FamilyLinker(self.families.records, self.part(famplex.PART))
+        return replace(tagger, cell_lines=NameTable(self.part(CELL_LINES_PART), TABLE), families=families)
 
     @cached_property
     def scorer(self) -> "Scorer":

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from genewire.documents.annotations import Table
+from genewire.documents.annotations import Annotations, Table
 from genewire.linking.candidates import Candidates
 from genewire.numeric.ragged import Flags, Floats, Rows
 from genewire.text.word_sets import Words
@@ -26,3 +26,5 @@ class Findings:
     candidates: Candidates | None = None
     words: Words | None = None
     """For EP: those of the articles that have candidates."""
+    families: Annotations | None = None
+    """The mentions that are linked to families, which are not `reported` among the others."""

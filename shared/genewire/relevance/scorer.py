@@ -95,6 +95,10 @@ class Scorer:
         return pairs, assign(findings, pairs, confidence * pairs.sound, CONFIDENCE_FLOOR, self.cutoff)
 
     def score(self, findings: Findings) -> Annotations:
+        genes = self._genes(findings)
+        return Annotations.joined([genes, findings.families]) if findings.families else genes
+
+    def _genes(self, findings: Findings) -> Annotations:
         if findings.candidates is None:
             return Annotations(findings.mentions[findings.reported])
         links, lifts = self.judge(findings)

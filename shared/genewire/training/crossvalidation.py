@@ -53,7 +53,7 @@ def cross_validate(
         options = replace(options, tax_ids=tuple(map(reference_taxon, options.tax_ids)))
         if options.method == "best":
             _, reading, spans = found[fold]
-            findings = tagger.findings(reading, tagger.select(spans, options.min_mention_probability), options.tax_ids)
+            findings = tagger.with_families(reading, tagger.select(spans, options.min_mention_probability), options)
         else:
             reading = trainer.read([example for example in tested if example.fold(folds) == fold])
             findings = replace(tagger, crf=Crf(crfs[fold], trainer.clusters)).tag(reading, options)

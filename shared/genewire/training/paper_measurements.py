@@ -36,7 +36,7 @@ def leonard(model: Model, path: Path, tax_ids: tuple[int, ...] = ()) -> list[Ran
     gold = read_gold(path)
     if not gold.spans:
         raise InputError(path, "has no gene mentions")
-    options = TagOptions(method="dictionary", tax_ids=tax_ids)
+    options = TagOptions(method="dictionary", tax_ids=tax_ids, families="member")
     judged = Predictions.of(model, list(gold.citations.values()), options).judged(gold)
     rankings = []
     for good_if, column in (("overlaps a gold mention", "overlaps"), ("has the right gene ID", "right")):

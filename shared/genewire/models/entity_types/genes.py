@@ -1,8 +1,9 @@
-"""Genes, and the names of their families."""
+"""Genes, and their families."""
 
 from typing import TYPE_CHECKING
 
-from genewire.documents.concepts import FAMILY, GENE
+from genewire.documents.concepts import FAMILY, GENE, EntityType
+from genewire.documents.type_catalog import TypeCatalog
 from genewire.models.model import Model
 from genewire.models.type_taggers import TypeTagger
 
@@ -10,6 +11,10 @@ if TYPE_CHECKING:
     from genewire.relevance.findings import Findings
 
 TYPES = (GENE, FAMILY)
+
+
+def catalog(model: Model, kind: EntityType) -> TypeCatalog:
+    return model.families
 
 
 def load(model: Model) -> "TypeTagger[Findings]":
