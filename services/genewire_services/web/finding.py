@@ -9,6 +9,7 @@ from pydantic import Field
 
 from genewire.documents.records import whole_number
 from genewire.grounding.groundings import UNKNOWN
+from genewire.models.entity_types.sequence_variants import VARIANT
 from genewire.models.type_taggers import types_named
 from genewire.search import Index
 from genewire_services.web.completions import concepts_called
@@ -85,7 +86,9 @@ def _by_name(request: Request, index: Index, typed: str, filters: Narrowing) -> 
     if is_list and (not concepts or all(row.status == "exact" for row in found.rows)):
         return _see("/list", filters, genes=typed)
     (named,) = grounder.ground([typed]) if is_list else found.rows
-    genes = [named.gene, *named.rivals] if named.gene else []
+    # The genes' grounder finds BRAF in BRAF V600E, which is more than the gene.
+    is_variant = named.status != "exact" and any(concept.type == VARIANT for concept in concepts)
+    genes = [named.gene, *named.rivals] if named.gene and not is_variant else []
     pmid = whole_number(typed)
     article = index.article(pmid) if pmid else None
     lacks_article = pmid is not None and not article and (pmid in _USUAL_PMIDS or not genes)

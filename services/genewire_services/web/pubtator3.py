@@ -10,6 +10,7 @@ from genewire.documents.concepts import DEFAULT_TYPES, GENE, GENE_PREFIX, Entity
 from genewire.documents.records import whole_number
 from genewire.formats.outputs import outputs_for
 from genewire.grounding.accessions import concept_accession, variant_parts
+from genewire.models.entity_types.sequence_variants import VARIANT
 from genewire.models.type_taggers import types_named
 from genewire.search import Index
 from genewire.search import Query as IndexQuery
@@ -171,7 +172,7 @@ def _gene_names(index: Index, names: list[str]) -> list[str]:
 
 def _concept_name(index: Index, kind: EntityType, name: str) -> str:
     """What a query takes for it: the ID of the concept whose own accession it is, since a name may have rivals."""
-    if kind.name == "variant" and (parts := variant_parts(name)):
+    if kind == VARIANT and (parts := variant_parts(name)):
         form, gene, species = parts
         (named,) = index.model.grounder.ground(_gene_names(index, [gene]), [species.replace("_", " ")])
         if not named.gene:

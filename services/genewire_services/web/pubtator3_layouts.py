@@ -12,6 +12,7 @@ from genewire.grounding.accessions import concept_accession
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.mesh_types import MESH
 from genewire.lexicon.species import species_name
+from genewire.models.entity_types.sequence_variants import VARIANT
 from genewire.search.search_results import Hit
 from genewire_services.web.rendering import TYPES_BY_LABEL, as_matched
 
@@ -43,7 +44,7 @@ def entity(catalog: Catalog, concept: Concept) -> dict[str, str]:
         description = species_name(gene.tax_id)
     elif gene:
         name, db_id, description = db_id, f"#{gene.gene_id}#{db_id}", f"{gene.symbol} ({species_name(gene.tax_id)})"
-    elif kind.name == "variant":
+    elif kind == VARIANT:
         db_id += "##"
     named = {"db_id": db_id, "db": kind.database, "name": name, "description": description}
     return {"_id": concept_accession(catalog, concept), "biotype": _biotype(kind), **named}
