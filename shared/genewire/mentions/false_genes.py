@@ -91,7 +91,7 @@ def _called_a_gene(reading: Reading, spans: Spans) -> Flags:
     tokens = reading.tokens
 
     def is_among(words: Array, token: Array) -> Flags:
-        is_near = tokens.text_of(token) == tokens.text_of(spans.first)
+        is_near: Flags = tokens.text_of(token) == tokens.text_of(spans.first)
         return is_near & among(tokens.keys.key[tokens.word.take(token, mode="clip")], words)
 
     following = spans.last + (tokens.after(spans.last - 1) == _CLOSING_BRACKET)

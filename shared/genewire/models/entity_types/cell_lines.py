@@ -2,7 +2,6 @@
 
 from genewire.documents.annotations import Annotations
 from genewire.documents.concepts import EntityType
-from genewire.documents.contested_spans import yielding
 from genewire.lexicon.listed_concepts import ListedConcepts
 from genewire.lexicon.listed_types import CELL_LINE, CELL_LINES_PART, cell_line_id
 from genewire.models.model import Model
@@ -16,15 +15,7 @@ def catalog(model: Model, kind: EntityType) -> ListedConcepts:
 
 
 def load(model: Model) -> TypeTagger[Annotations]:
-    from genewire.lexicon.name_tables import NameTable
     from genewire.mentions.cell_line_mentions import find_cell_lines
-    from genewire.mentions.listed_mentions import TABLE, annotated
+    from genewire.models.listed_tagger import listed_tagger
 
-    names, listed = NameTable(model.part(CELL_LINES_PART), TABLE), catalog(model, CELL_LINE)
-    return TypeTagger(
-        tag=lambda reading, options: annotated(
-            reading, find_cell_lines(reading, names), listed, options.min_mention_probability
-        ),
-        score=yielding,
-        findings=Annotations,
-    )
+    return listed_tagger(model.part(CELL_LINES_PART), catalog(model, CELL_LINE), find_cell_lines)

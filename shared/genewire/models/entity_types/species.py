@@ -2,7 +2,6 @@
 
 from genewire.documents.annotations import Annotations
 from genewire.documents.concepts import EntityType
-from genewire.documents.contested_spans import yielding
 from genewire.lexicon.listed_concepts import ListedConcepts
 from genewire.lexicon.listed_types import SPECIES_PART, SPECIES_TYPE, taxon_id
 from genewire.models.model import Model
@@ -16,15 +15,7 @@ def catalog(model: Model, kind: EntityType) -> ListedConcepts:
 
 
 def load(model: Model) -> TypeTagger[Annotations]:
-    from genewire.lexicon.name_tables import NameTable
-    from genewire.mentions.listed_mentions import TABLE, annotated
     from genewire.mentions.species_mentions import find_species
+    from genewire.models.listed_tagger import listed_tagger
 
-    names, listed = NameTable(model.part(SPECIES_PART), TABLE), catalog(model, SPECIES_TYPE)
-    return TypeTagger(
-        tag=lambda reading, options: annotated(
-            reading, find_species(reading, names), listed, options.min_mention_probability
-        ),
-        score=yielding,
-        findings=Annotations,
-    )
+    return listed_tagger(model.part(SPECIES_PART), catalog(model, SPECIES_TYPE), find_species)
