@@ -11,7 +11,7 @@ resources:
 images:
   - name: genewire
     newName: registry.example.org/genewire
-    newTag: 0.2.0
+    newTag: 0.3.0
 
 patches:
   - path: kubernetes/pod.yaml
