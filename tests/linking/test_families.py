@@ -145,3 +145,10 @@ def test_families_pass_between_the_stages():
     annotations = stages.score(starter(), stages.Tagged.from_bytes(starter(), tagged.to_bytes()))
     assert starter().catalog_of(FAMILY).get("FPLX:ERK") in annotations.concepts.values()
     assert len(annotations.assignments) == 2
+
+
+def test_grounding_says_that_a_name_is_a_familys():
+    erk, akt = genewire.ground(["ERK", "Akt"])
+    assert (erk.status, erk.family, [gene.symbol for gene in erk.rivals]) == ("ambiguous", "FPLX:ERK", ["MAPK3"])
+    assert erk.note().startswith("ERK is a family or complex, FPLX:ERK, of MAPK1, MAPK3. Only MAPK1")
+    assert (akt.symbol, akt.family) == ("AKT1", None)

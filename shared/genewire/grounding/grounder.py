@@ -16,10 +16,11 @@ from genewire.formats.input_source import StrPath
 from genewire.formats.list_layouts import read_text
 from genewire.grounding import spelling
 from genewire.grounding.answerer import Answerer, date_answer
-from genewire.grounding.groundings import GeneList, Grounding
+from genewire.grounding.groundings import SHOWN_RIVALS, GeneList, Grounding
 from genewire.grounding.list_reading import read_list
 from genewire.grounding.orthology import Orthology
 from genewire.lexicon.catalog import Catalog
+from genewire.lexicon.famplex import FamilyCatalog
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.species import HUMAN, MOUSE, RAT, SPECIES, Wanted, filed_under, species_name, taxa
 from genewire.numeric.arrays import Arrays
@@ -38,9 +39,9 @@ _BEFORE_AN_OBSCURE_GENE = 3
 
 
 class Grounder:
-    def __init__(self, catalog: Catalog, part: Callable[[str], Arrays]) -> None:
-        """`part` loads one of the model's parts."""
-        self._catalog, self._part = catalog, part
+    def __init__(self, catalog: Catalog, part: Callable[[str], Arrays], families: Callable[[], FamilyCatalog]) -> None:
+        """`part` loads one of the model's parts, and `families` its families."""
+        self._catalog, self._part, self._families = catalog, part, families
 
     @cached_property
     def species(self) -> list[int]:
@@ -66,7 +67,29 @@ class Grounder:
         answers = Answerer(self._catalog, self.species, lambda: self._meanings).answers(tidy, tax_ids)
         if 2 * sum(map(str.isdecimal, answers)) < len(answers):  # among symbols, 45352 is a date and not an ID
             answers |= {name: date_answer(name) for name in answers if spelling.is_day_number(name)}
+        answers = {name: self._as_family(answer) for name, answer in answers.items()}
         return [_as_given(answers[name], text) for name, text in zip(tidy, given, strict=True)]
+
+    def _as_family(self, answer: Grounding) -> Grounding:
+        """A name that the tagger links to a family is no one gene's, and its answer names the members."""
+        if answer.parts:
+            return replace(answer, parts=tuple(map(self._as_family, answer.parts)))
+        if answer.status not in ("inferred", "ambiguous", "unresolved") or len(answer.name) > spelling.LONGEST_NAME:
+            return answer
+        families = self._families()
+        family = families.meant_by(spelling.plainer(answer.name))
+        members = list(filter(None, map(self._catalog.get, families.members(family)))) if family else []
+        if not family or not members:
+            return answer
+        symbols = ", ".join(gene.symbol for gene in members[:SHOWN_RIVALS])
+        more = f" and {len(members) - SHOWN_RIVALS} more" if len(members) > SHOWN_RIVALS else ""
+        return replace(
+            answer,
+            status="ambiguous" if answer.gene else "unresolved",
+            why=f"a family or complex, {family.id}, of {symbols}{more}",
+            rivals=tuple(gene for gene in members if gene != answer.gene),
+            family=family.id,
+        )
 
     def resolve(self, names: str | Iterable[object], species: Wanted = ()) -> GeneList:
         """A string is a name, a list or a table, as it was typed or pasted. Anything else holds one name an item."""

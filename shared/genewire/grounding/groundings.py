@@ -51,6 +51,8 @@ class Grounding:
     """The other genes that the name could mean, likeliest first."""
     parts: tuple["Grounding", ...] = ()
     """With the status "several", the answer for each name in it, as BRCA1 and BRCA2 are in "BRCA1/2"."""
+    family: str | None = None
+    """The ID of the family whose name this is. The `rivals` are then its other members."""
 
     @property
     def id(self) -> str | None:
@@ -77,6 +79,9 @@ class Grounding:
         if self.parts:
             genes = [part.gene for part in self.parts if part.gene]
             return f"{self.name} is taken as {_listed(genes)}." if genes else ""
+        if self.gene and self.family:
+            taken = f"Only {described(self.gene)} is taken; for the family's own articles, search by its ID."
+            return f"{self.name} is {self.why}. {taken}"
         if not self.gene or self.status == "exact":
             return ""
         also = f"; it also names {_listed(self.rivals[:SHOWN_RIVALS])}" if self.rivals else ""

@@ -82,7 +82,7 @@ class Model:
     def grounder(self) -> "Grounder":
         from genewire.grounding.grounder import Grounder
 
-        return Grounder(self.catalog, self.part)
+        return Grounder(self.catalog, self.part, lambda: self.families)
 
     @cached_property
     def lexicon(self) -> "Lexicon":
