@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from genewire.documents.concepts import GENE
 from genewire.formats.inputs import read_citations
 from genewire.models.model_store import ModelStore
 from genewire.models.stages import annotate
@@ -71,10 +72,12 @@ def test_the_counters_equal_the_real_numbers(stack, data, tmp_path):
     for stage in ("parse", "tag", "score"):
         value_becomes(stack, f'sum(genewire_records_total{{stage="{stage}"}})', len(citations))
     value_becomes(stack, 'sum(genewire_mentions_total{stage="score"})', len(annotations.mentions))
-    value_becomes(stack, "sum(genewire_assignments_total)", len(annotations.assignments))
-    value_becomes(stack, "genewire_index_assignments", len(annotations.assignments))
+    genes = annotations.of_types([GENE.code]).assignments
+    value_becomes(stack, "sum(genewire_concept_assignments_total)", len(annotations.assignments))
+    value_becomes(stack, "sum(genewire_assignments_total)", len(genes))
+    value_becomes(stack, "genewire_index_assignments", len(genes))
     for score, bound in (("confidence", 0.5), ("ep", 0.01)):
-        below = (annotations.assignments[score] <= bound).sum()
+        below = (genes[score] <= bound).sum()
         value_becomes(stack, f'sum(genewire_{score}_total{{le="{bound}"}})', below)
     value_becomes(stack, "genewire_feed_files_behind", 0)
 

@@ -67,6 +67,19 @@ def test_a_released_index_is_read_whole_and_can_be_added_to(release, database_ur
         assert now[99900001, 672] == arrivals[99900001, 672]
 
 
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_released_index_gains_the_other_types_by_rescoring(release, database_url, tmp_path):
+    restore(release, database_url)
+    on_cancer = Query(genes="BRCA1", disease="cancer")
+    with Cluster(tmp_path, database_url) as cluster, Index(tmp_path, database_url) as index:
+        assert index.count(on_cancer) == 0
+        assert "rescore" in index.stale_notice()
+        cluster.command("rescore")
+        assert 99900001 in [hit.article.pmid for hit in index.search(on_cancer).hits]
+        assert {change.type for change in index.concept_changes("all").changes} >= {"gene", "disease", "species"}
+        assert not index.stale_notice()
+
+
 @pytest.mark.parametrize("unload_first", [False, True])
 def test_what_an_own_file_destroyed_comes_back_with_nlms_files(database_url, tmp_path, unload_first):
     restore(OVERWRITTEN, database_url)

@@ -23,11 +23,13 @@ def test_a_killed_childs_counts_stay_and_an_unknown_ep_is_in_no_bucket():
         import os, signal, sys
         import numpy as np
         from genewire.documents.annotations import ASSIGNMENT
+        from genewire.documents.concepts import FAMILY, concept_number
         from genewire_services.monitoring.metrics import WorkerMetrics
 
         metrics = WorkerMetrics("score", sys.argv[1])
-        assignments = np.zeros(3, ASSIGNMENT)
-        assignments["ep"], assignments["confidence"] = (np.nan, 0.02, 1), (0.1, 0.55, 1)
+        assignments = np.zeros(4, ASSIGNMENT)
+        assignments["ep"], assignments["confidence"] = (np.nan, 0.02, 1, 1), (0.1, 0.55, 1, 1)
+        assignments["concept"][-1] = concept_number(FAMILY.code, "FPLX:ERK")
         for retry in False, True:
             if os.fork() == 0:
                 with metrics.task(retry=retry):
@@ -48,6 +50,9 @@ def test_a_killed_childs_counts_stay_and_an_unknown_ep_is_in_no_bucket():
         ("records_total", "score"): 20,
         ("mentions_total", "score"): 8,
         ("assignments_total", "score"): 6,
+        ("concept_assignments_total", "gene"): 6,
+        ("concept_assignments_total", "family"): 2,
+        ("concept_assignments_total", "disease"): 0,
         ("retries_total", "score"): 1,
         ("batch_seconds_count", "score"): 2,
         ("ep_total", "0.01"): 0,

@@ -10,9 +10,12 @@ from genewire.formats.row_outputs import one_line
 from genewire.grounding.answerer import has_small_word
 from genewire.grounding.grounder import Grounder
 from genewire.grounding.groundings import NEAR_MISS, GeneList, Grounding, described
+from genewire.models.concept_names import of_any_type
 from genewire.search import Index, Query
+from genewire.search.query import CONCEPT_FIELDS
 
 _SIMILAR_GENES = 5
+_NAMES_TRIED = 3
 _MOST_WORDS = 10
 """In a name without quotation marks."""
 _OPERATORS = ("AND", "OR", "NOT")
@@ -30,8 +33,8 @@ def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: An
         found = GeneList(typed.rows + listed.rows, listed.column, typed.remarks + listed.remarks)
         say(found.notes())
         if not found.gene_ids or (filters["all_genes"] and found.problems()):
-            raise GenewireError(_refusal(grounder, found, species))
-        say(found.problems())
+            raise GenewireError(" ".join([_refusal(grounder, found, species), *_other_types(index, found)]))
+        say([*found.problems(), *_other_types(index, found)])
         gene_ids = found.gene_ids
     query = Query(genes=gene_ids, **filters)
     say([*index.notes(query), index.stale_notice()])
@@ -95,6 +98,28 @@ def _refusal(grounder: Grounder, found: GeneList, species: Sequence[int]) -> str
     if len(found.unresolved) == 1 and (similar := grounder.complete(found.unresolved[0], _SIMILAR_GENES, species)):
         sentences.append(f"Similar: {', '.join(map(described, similar))}.")
     return " ".join(sentences)
+
+
+def _other_types(index: Index, found: GeneList) -> list[str]:
+    """For `search asthma`, where `--disease` was meant."""
+    options = {kind: f"--{name.replace('_', '-')}" for name, kind in CONCEPT_FIELDS.items()}
+    return [
+        f"For the {concept.type.noun} {concept.name}, use {options[concept.type.name]}."
+        for name in found.unresolved[:_NAMES_TRIED]
+        for concept in of_any_type(index.model, name)
+        if concept.type.name in options
+    ]
+
+
+def offer_families(index: Index, query: Query) -> None:
+    if (
+        query.genes
+        and len(query.genes) <= _NAMES_TRIED
+        and not query.with_families
+        and (families := index.families(query))
+    ):
+        counts = ", ".join(f"{family.concept.name} ({family.articles:,})" for family in families)
+        say([f"There are also articles on these families: {counts}. --with-families includes them."])
 
 
 def say(sentences: Sequence[str]) -> None:

@@ -164,6 +164,7 @@ def filtering(function: Callback) -> Callback:
         click.option("--all/--any", "all_genes", help="Articles with all of the names, or any.  [default: any]"),
         species("Look the names up in these species, or without genes take all of theirs"),
         click.option("--orthologs", is_flag=True, help="Include each gene's orthologs."),
+        click.option("--with-families", is_flag=True, help="Include articles that name only a family of a gene."),
         min_confidence,
         click.option("--year-from", type=click.IntRange(1, 9999), metavar="YEAR", help="Published in or after."),
         click.option("--year-to", type=click.IntRange(1, 9999), metavar="YEAR", help="Published in or before."),

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 import numpy as np
 
 from genewire.documents.annotations import Table
+from genewire.documents.concepts import GENE, type_codes
+from genewire.models.type_taggers import types_by_code
 from genewire_services.monitoring.endpoint import expose
 
 SECONDS_BUCKETS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, 7200)
@@ -32,7 +34,10 @@ class WorkerMetrics:
 
         self._records = counter("records", "Records that the stage has finished.")
         self._mentions = counter("mentions", "Mentions in those records.")
-        self._assignments = counter("assignments", "Assignments in those records.")
+        self._assignments = counter("assignments", "Assignments of genes in those records.")
+        by_type = Counter("genewire_concept_assignments", "Assignments of each entity type.", ["type"], registry=None)
+        scored = types_by_code() if stage == "score" else {}
+        self._by_type = {code: by_type.labels(kind.name) for code, kind in scored.items()}
         self._failures = counter("failures", "Tasks that ended in an error.")
         self._retries = counter("retries", "Tasks that were started again after an error or a lost worker.")
         self._seconds = Histogram(
@@ -61,7 +66,11 @@ class WorkerMetrics:
         self._records.inc(records)
         self._mentions.inc(mentions)
         if assignments is not None:
-            self._assignments.inc(len(assignments))
+            codes = type_codes(assignments["concept"])
+            for code, of_type in self._by_type.items():
+                of_type.inc(int(np.count_nonzero(codes == code)))
+            genes = assignments[codes == GENE.code]
+            self._assignments.inc(len(genes))
             for score, buckets in self._distributions.items():
                 for bound, bucket in buckets.items():
-                    bucket.inc(int(np.count_nonzero(assignments[score] <= bound)))
+                    bucket.inc(int(np.count_nonzero(genes[score] <= bound)))

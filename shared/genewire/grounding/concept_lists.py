@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from genewire.documents.concepts import EntityType
 from genewire.errors import InputError
 from genewire.formats import list_layouts
-from genewire.formats.cells import SEPARATORS, column_name
+from genewire.formats.cells import SEPARATORS, column_name, unquoted
 from genewire.formats.input_source import StrPath
 from genewire.grounding.concept_groundings import ConceptGrounding
 
@@ -26,7 +26,7 @@ def read_concepts(path: StrPath, kind: EntityType, ground: Ground) -> tuple[list
     def known(column: list[str]) -> int:
         return len({answer.id for answer in ground(column[:_SAMPLED_ROWS]) if answer.id})
 
-    names, *columns = [[line.strip() for line in lines], *_columns(lines)]
+    names, *columns = [[unquoted(line.strip()) for line in lines], *_columns(lines)]
     remarks = []
     # The whole lines win a tie, or "Diabetes Mellitus, Type 2" would lose its end.
     if columns and known(best := max(columns, key=known)) > known(names):

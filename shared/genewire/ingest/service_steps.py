@@ -9,7 +9,6 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Engine, delete, select
 
 from genewire.documents.annotations import Table
-from genewire.documents.concepts import GENE, type_codes
 from genewire.documents.tag_options import TagOptions
 from genewire.errors import InputError
 from genewire.formats import inputs
@@ -130,8 +129,7 @@ class Steps:
             row.add_terms()
         self._finish(job, work.batch, self._scoring)
         written = unpack_annotations(work.batch.rows)
-        genes = written.assignments[type_codes(written.assignments["concept"]) == GENE.code]
-        return Work(sum(not row.deleted for row in work.batch.rows), len(written.mentions), genes)
+        return Work(sum(not row.deleted for row in work.batch.rows), len(written.mentions), written.assignments)
 
     def _finish(self, job: Found, batch: Batch, model: Model) -> None:
         with writing(self.engine) as connection:

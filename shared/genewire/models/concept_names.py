@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 
 from genewire import limits
-from genewire.documents.concepts import FAMILY, GENE, Concept, EntityType
+from genewire.documents.concepts import GENE, Concept, EntityType
 from genewire.documents.type_catalog import Named, TypeCatalog
 from genewire.errors import GenewireError
 from genewire.formats.cells import is_missing
@@ -66,13 +66,13 @@ def complete_concepts(model: Model, kinds: Sequence[EntityType], prefix: str, li
     prefix = spelling.tidied(prefix)
     if not prefix or len(prefix) > spelling.LONGEST_NAME:
         return []
-    by_type = (model.catalog_of(kind).complete(prefix, limit) for kind in kinds if kind not in (GENE, FAMILY))
+    by_type = (model.catalog_of(kind).complete(prefix, limit) for kind in kinds if kind != GENE)
     return list(filter(None, chain.from_iterable(zip_longest(*by_type))))[:limit]
 
 
 def of_any_type(model: Model, name: str) -> list[Concept]:
-    """What a name is sure to mean, in each type but genes and families that has it."""
-    answers = (ground_concepts(model, kind, name)[0] for kind in types_named(None) if kind not in (GENE, FAMILY))
+    """What a name is sure to mean, in each type but genes that has it."""
+    answers = (ground_concepts(model, kind, name)[0] for kind in types_named(None) if kind != GENE)
     return [answer.concept for answer in answers if answer.concept and answer.status != "ambiguous"]
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -93,7 +92,7 @@ def named_with(
 
 def network(connection: Connection, catalog: Catalog, selection: Selection) -> Iterator[Sequence[Any]]:
     """Batches of (gene ID, gene ID, articles with both), each pair once, among the selected genes or species."""
-    selection = replace(selection, by_concept=False)
+    selection = selection.of_genes()
     other, former = assignments.alias("other"), former_ids(connection, catalog)
     source, target = current_id(_row.gene_id, former), current_id(other.c.gene_id, former)
     selected = selection.keyed(connection, other, indexed=False)

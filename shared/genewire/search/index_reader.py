@@ -31,7 +31,16 @@ from genewire.models.type_taggers import type_named, type_names, types_named
 from genewire.search import article_counts, index_history, ranking
 from genewire.search.query import Query, Selection
 from genewire.search.query_resolving import selection_of
-from genewire.search.search_results import GeneCount, GeneSummary, Hit, ListSummary, Overview, Paper, Results
+from genewire.search.search_results import (
+    ConceptCount,
+    GeneCount,
+    GeneSummary,
+    Hit,
+    ListSummary,
+    Overview,
+    Paper,
+    Results,
+)
 from genewire.search.stored_articles import ArticleReader, best_sentence
 from genewire.settings import Settings
 
@@ -123,9 +132,21 @@ class Index:
     def counts(self, gene_ids: Sequence[int], filters: Query | None = None) -> dict[int, int]:
         """Each gene's number of articles, if it has any. Of `filters`, those that choose genes are passed over."""
         alone = {"species": (), "all_genes": False, "orthologs": False, "order": "relevance"}
-        selection = replace(self._select(filters or Query(), genes=gene_ids, **alone), by_concept=False)
+        selection = self._select(filters or Query(), genes=gene_ids, with_families=False, **alone).of_genes()
         with self._engine.connect() as connection:
             return article_counts.per_gene(connection, selection)
+
+    def families(self, query: Asked) -> list[ConceptCount]:
+        """Those families of the query's genes that have articles under its other filters, the narrowest first."""
+        selection = self._select(query, with_families=True)
+        counts = []
+        with self._engine.connect() as connection:
+            for number in dict.fromkeys(number for group in selection.families for number in group):
+                numbers = [*selection.concept_numbers, [number]]
+                alone = replace(selection, groups=[], families=[], concept_numbers=numbers, by_concept=True)
+                if articles := ranking.count(connection, alone):
+                    counts.append(ConceptCount(selection.concepts[number], articles))
+        return counts
 
     def notes(self, query: Asked) -> list[str]:
         """Sentences that say how the query was read, wherever that is not just as it was written."""
@@ -188,7 +209,7 @@ class Index:
         """
         if query.genes is None:
             raise GenewireError("a summary needs at least one gene")
-        selection = replace(self._select(query, order="relevance"), by_concept=False)
+        selection = self._select(query, order="relevance").of_genes()
         with self._engine.connect() as connection:
             counts = article_counts.per_gene(connection, selection)
             best = article_counts.best_per_gene(connection, selection, top)
@@ -250,7 +271,9 @@ class Index:
             genes = sorted(selection.matching(article), key=_relevance, reverse=True)
             concepts = sorted(selection.matching_concepts(article), key=_relevance, reverse=True)
             # It may have been revised a moment ago.
-            if (concepts if selection.by_concept else genes) and article.pmid in first:
+            if (
+                concepts if selection.by_concept else genes or (selection.families and concepts)
+            ) and article.pmid in first:
                 shown = {*(f"{GENE_PREFIX}{gene.gene_id}" for gene in genes), *(found.id for found in concepts)}
                 sentence = best_sentence(article, shown, selection.topic)
                 hits.append(Hit(article, genes, sentence, first[article.pmid], concepts))

@@ -11,7 +11,7 @@ from numbers import Integral, Real
 from typing import Any, Literal, get_args
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, FromClause, Table, exists, select
+from sqlalchemy import ColumnElement, Connection, FromClause, exists, select, union_all
 
 from genewire.documents.article import Article, Assignment, ConceptAssignment
 from genewire.documents.concepts import DEFAULT_TYPES, NUMBERS_PER_TYPE, Concept, EntityType
@@ -39,6 +39,11 @@ CONCEPT_FIELDS = {
 
 _NO_CONCEPT = 0
 _PAST_ANY_CONCEPT = 2**63
+_SEARCHED = ("pmid", "confidence", "subject", "year", "review", "retracted", "first_indexed")
+_GENES_AND_CONCEPTS = union_all(
+    select(concept_assignments.c.concept, *concept_assignments.c[_SEARCHED]),
+    select(assignments.c.gene_id, *assignments.c[_SEARCHED]),
+).subquery("genes_and_concepts")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,6 +101,8 @@ class Query:
             raise GenewireError("year_from and year_to must be numbers")
         if self.year_from and self.year_to and self.year_from > self.year_to:
             raise GenewireError(f"the first year, {self.year_from}, is after the last, {self.year_to}")
+        if self.with_families and self.genes is None:
+            raise GenewireError("families can be included only where genes are named")
         if self.order not in get_args(Order):
             raise GenewireError(f"unknown order {self.order!r}: choose from {', '.join(get_args(Order))}")
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
@@ -137,6 +144,8 @@ class Selection:
     """An article needs one of each group."""
     concepts: Mapping[int, Concept] = field(default_factory=dict)
     """Those of them that were named, or that the index knows."""
+    families: Sequence[Sequence[int]] = ()
+    """With `with_families`, the numbers of the families of each of `groups`."""
     by_concept: bool = False
     """Whether the rows that match, and so give the order and the dates, are those of the concepts and not of genes."""
     type_codes: Sequence[int] = ()
@@ -165,10 +174,22 @@ class Selection:
 
     def types_in(self, output: str) -> Sequence[EntityType]:
         """Those that a format holds by default. A table is of genes wherever every match has one."""
-        return DEFAULT_TYPES if output in ROW_FORMATS and not self.by_concept else self.types
+        return DEFAULT_TYPES if output in ROW_FORMATS and self.needs_gene else self.types
+
+    def of_genes(self) -> "Selection":
+        """For an answer that is gene by gene, and so reads the genes' rows."""
+        if self.families:
+            raise GenewireError("a summary or a network is of genes alone, and cannot include their families")
+        return replace(self, by_concept=False)
 
     @property
-    def rows(self) -> Table:
+    def needs_gene(self) -> bool:
+        return not self.by_concept and not self.families
+
+    @property
+    def rows(self) -> FromClause:
+        if self.families:
+            return _GENES_AND_CONCEPTS
         return concept_assignments if self.by_concept else assignments
 
     @cached_property
@@ -178,6 +199,8 @@ class Selection:
             return "type", list(self.type_codes)
         if self.by_concept:
             return "concept", sorted({number for group in self.concept_groups for number in group})
+        if self.families:
+            return "concept", sorted({*self.gene_ids, *(number for group in self.families for number in group)})
         return ("gene_id", self.gene_ids) if self.groups else ("tax_id", self.tax_ids)
 
     @property
@@ -191,11 +214,13 @@ class Selection:
         return None if since is None else max(as_moment(since).timestamp(), NEVER_NEW + 1)
 
     @cached_property
-    def required(self) -> list[tuple[Table, Sequence[int]]]:
+    def required(self) -> list[tuple[FromClause, Sequence[int]]]:
         """The groups of which an article needs one each, beyond what `key` asks, and the table that holds each."""
         genes = self.groups if self.query.all_genes and len(self.groups) > 1 else []
+        if genes and self.families:
+            genes = [[*group, *families] for group, families in zip(genes, self.families, strict=True)]
         concepts = [] if self.by_concept and len(self.concept_groups) == 1 else self.concept_groups
-        return [*((assignments, group) for group in genes), *((concept_assignments, group) for group in concepts)]
+        return [*((self.rows, group) for group in genes), *((concept_assignments, group) for group in concepts)]
 
     @property
     def intersects(self) -> bool:
@@ -217,7 +242,7 @@ class Selection:
         return self.has_topic and not self.listed and self.since is None and self.query.order != "indexed"
 
     def matching(self, article: Article) -> list[Assignment]:
-        name, values = ("gene_id", self.gene_ids) if self.by_concept else self.key
+        name, values = self.key if self.needs_gene else ("gene_id", self.gene_ids)
         return [gene for gene in article.genes if getattr(gene, name) in values]
 
     def matching_concepts(self, article: Article) -> list[ConceptAssignment]:
@@ -266,7 +291,7 @@ class Selection:
         found = []
         for table, group in self.required:
             other = table.alias("other")
-            _, number = other.primary_key
+            number = other.c.gene_id if table is assignments else other.c.concept
             found.append(also(other, among(connection, number + 0, group)))
         if (self.query.order == "indexed" or self.since is not None) and not self.single:
             # An article is new once: a revision that adds a second matching gene does not bring it back.

@@ -1,9 +1,11 @@
 """From the names in a query to the genes, species and MeSH headings that they stand for."""
 
+from collections.abc import Collection
 from functools import lru_cache
 
 from sqlalchemy import Connection
 
+from genewire.documents.concepts import Concept
 from genewire.errors import GenewireError
 from genewire.index import expressions, topics
 from genewire.index.retired import former_ids
@@ -31,6 +33,9 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
     headings, heading_notes = _headings(connection, model, query.mesh.strip())
     species_notes = [] if query.orthologs else found.species_left_out(grounder.taxa(query.species))
     asked = asked_concepts(connection, model, query, groups)
+    with_families = query.with_families and not asked.imply_gene
+    families = [model.families.families_of(group[0]) for group in groups] if with_families else []
+    by_number = {family.number: family for some in families for family in some}
     return Selection(
         query,
         groups,
@@ -39,11 +44,23 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
         topic=expressions.parse(query.topic) if query.topic.strip() else None,
         headings=headings,
         former=former,
-        notes=[*found.notes(), *species_notes, *asked.notes, *heading_notes],
+        notes=[
+            *found.notes(),
+            *species_notes,
+            *asked.notes,
+            *(_family_notes(by_number.values()) if with_families else []),
+            *heading_notes,
+        ],
         concept_numbers=asked.groups,
-        concepts=asked.known,
+        concepts=asked.known | by_number,
+        families=[[family.number for family in some] for some in families] if by_number else [],
         by_concept=asked.imply_gene or (bool(asked.groups) and query.genes is None and not query.species),
     )
+
+
+def _family_notes(families: Collection[Concept]) -> list[str]:
+    names = ", ".join(family.name for family in families)
+    return [f"Articles on these families are included: {names}." if names else "No gene asked for is in a family."]
 
 
 def _headings(connection: Connection, model: Model, name: str) -> tuple[list[str], list[str]]:

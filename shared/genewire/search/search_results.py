@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from genewire.documents.article import Article, Assignment, ConceptAssignment
+from genewire.documents.concepts import Concept
 
 
 @dataclass(slots=True)
 class Hit:
     article: Article
     genes: list[Assignment]
-    """Those of the article's genes that match, the most relevant first. Empty if the query has only concepts."""
+    """Those of the article's genes that match, the most relevant first. Empty if only a concept matches."""
     sentence: tuple[int, int]
     """The offsets of the sentence that best shows them, the concepts and the topic."""
     first_indexed: datetime | None
@@ -39,6 +40,12 @@ class GeneCount:
     gene_id: int
     symbol: str
     tax_id: int
+    articles: int
+
+
+@dataclass(slots=True)
+class ConceptCount:
+    concept: Concept
     articles: int
 
 

@@ -37,7 +37,7 @@ def command(limit: int, offset: int, sentences: bool, summary: bool, overview: b
 
     from genewire.search import Index
     from genewire_services.cli import listings
-    from genewire_services.cli.asking import ask
+    from genewire_services.cli.asking import ask, offer_families
 
     with Index() as index:
         query = ask(index, **asked)
@@ -47,6 +47,7 @@ def command(limit: int, offset: int, sentences: bool, summary: bool, overview: b
             listings.overview(index.overview(query, limit=limit or 1_000_000), layout)
         elif layout == "text":
             listings.hits(index, query, limit or None, offset, sentences)
+            offer_families(index, query)
         else:
             listings.articles(index, query, limit or None, offset, layout)
         if layout == "text":

@@ -1,0 +1,194 @@
+"""Concepts of every type by name: search, ground, export and changes, and the same from Python."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+
+import pytest
+from click.testing import CliRunner
+
+import genewire
+from genewire import GenewireError, Index, Query
+from genewire.formats.output_names import ARTICLE_FORMATS
+from genewire_services.cli.main import main
+from tests.support.programs import GENEWIRE
+
+ARTICLES = {
+    1: ("The ΔF508 mutation of the CFTR gene in cystic fibrosis.", "Patients with cystic fibrosis carried it."),
+    2: ("The CFTR mutation p.Phe508del in patients.", "Mutations of the CFTR gene were sequenced."),
+    3: ("Frequency of the F508del mutation in newborns.", "The F508del allele was common."),
+    4: ("The G551D mutation of the CFTR gene.", "Patients with the CFTR mutation were studied."),
+    5: ("The GJB2 35delG mutation in deafness.", "Mutations of the GJB2 gene cause hearing loss."),
+    6: ("The GJB2 c.35del mutation in patients.", "The GJB2 gene was sequenced."),
+    7: ("Metformin in type 2 diabetes.", "Patients with type 2 diabetes were treated with metformin."),
+    8: ("The TCF7L2 variant rs7903146 in diabetes mellitus.", "The TCF7L2 gene raised the risk of diabetes mellitus."),
+    9: ("Phosphorylation of ERK in HeLa cells.", "Activation of ERK was inhibited in HeLa cells and in mice."),
+    10: ("Mutations of the human MAPK1 gene.", "The MAPK1 gene was sequenced in patients."),
+}
+
+
+@pytest.fixture(scope="module")
+def indexed(tmp_path_factory):
+    home = tmp_path_factory.mktemp("indexed")
+    text = "".join(f"{pmid}|t|{title}\n{pmid}|a|{abstract}\n\n" for pmid, (title, abstract) in ARTICLES.items())
+    (home / "own.pubtator").write_text(text, "utf-8")
+    subprocess.run([GENEWIRE, "run", home / "own.pubtator"], env=os.environ | {"GENEWIRE_HOME": str(home)}, check=True)
+    return home
+
+
+@pytest.fixture(autouse=True)
+def home(indexed, monkeypatch):
+    monkeypatch.setenv("GENEWIRE_HOME", str(indexed))
+
+
+def run(*words, status=0):
+    result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def rows(*words):
+    return list(csv.DictReader(io.StringIO(run(*words, "--format", "tsv").stdout), delimiter="\t"))
+
+
+def pmids(*words):
+    return sorted(int(row["pmid"]) for row in rows("search", *words))
+
+
+@pytest.mark.parametrize("spelling", ["F508del", "ΔF508", "deltaF508", "p.Phe508del", "f508del", "CFTR DF508"])
+def test_every_spelling_finds_the_same_papers_even_one_that_names_no_gene(spelling):
+    assert pmids("CFTR", "--variant", spelling) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("spelling", ["35delG", "c.35delG", "c.35del"])
+def test_a_deletion_is_found_with_or_without_its_base(spelling):
+    assert pmids("GJB2", "--variant", spelling) == [5, 6]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["--disease", "diabetes"], [7, 8]),
+        (["--disease", "d003920"], [7, 8]),
+        (["--disease", "MONDO:0005015"], [7, 8]),
+        (["--disease", "Type-2 Diabetes"], [7]),
+        (["TCF7L2", "--disease", "MESH:D003920"], [8]),
+        (["--disease", "diabetes", "--chemical", "METFORMIN"], [7]),
+        (["--disease", "diabetes", "--disease", "cystic fibrosis"], [1, 7, 8]),
+        (["--disease", "diabetes", "--disease", "cystic fibrosis", "--all"], []),
+        (["--disease", "Huntington's"], []),
+        (["--variant", "RS7903146"], [8]),
+        (["CFTR", "--variant", "rs7903146"], []),
+        (["--variant", "CFTR G551D"], [4]),
+        (["--cell-line", "hela", "--organism", "mouse"], [9]),
+        (["--family", "ERK"], [9]),
+        (["MAPK1"], [10]),
+        (["MAPK1", "--with-families"], [9, 10]),
+        (["MAPK1", "CFTR", "--with-families", "--all"], []),
+        (["MAPK1", "MAPK3", "--with-families", "--all"], [9]),
+        (["MAPK1", "--with-families", "--topic", "phosphorylation", "--order", "indexed"], [9]),
+    ],
+)
+def test_search_and_export_find_the_same_articles(words, expected):
+    assert pmids(*words) == expected
+    assert sorted({int(row["pmid"]) for row in rows("export", *words)}) == expected
+
+
+@pytest.mark.parametrize("layout", ["text", *(name for name in ARTICLE_FORMATS if name != "gene2pubmed")])
+def test_every_format_shows_a_hit_that_has_no_gene(layout):
+    shown = run("search", "--chemical", "metformin", "--sentences", "--format", layout).stdout
+    assert "Metformin  " in shown if layout == "text" else "MESH:D008687" in shown
+
+
+def test_what_was_taken_is_said():
+    said = run("search", "--disease", "diabetes").stderr
+    assert "diabetes is taken as Diabetes Mellitus (MESH:D003920)" in said
+    assert "includes 1 narrower concept" in said
+    assert "taken" not in run("search", "--chemical", "metformin").stderr
+    assert "ERK (1)" in run("search", "MAPK1").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--disease", "xyzzy"], "'xyzzy' is not known"),
+        (["--disease", ""], "'' is not known"),
+        (["--disease", "MESH:D999999"], "no disease has the ID"),
+        (["--disease", "metformin"], "the chemical Metformin"),
+        (["--variant", "F508del"], "exactly one gene"),
+        (["CFTR", "GJB2", "--variant", "F508del"], "exactly one gene"),
+        (["CFTR", "--variant", "big"], "not written like a variant"),
+        (["metformin"], "use --chemical"),
+        (["MAPK1", "--with-families", "--summary"], "genes alone"),
+    ],
+)
+def test_what_cannot_be_searched_for_is_an_error(words, cause):
+    assert cause in run("search", *words, status=1).stderr
+
+
+def test_python_takes_the_same_names():
+    with Index() as index:
+        assert index.count(Query(genes="CFTR", variant="ΔF508")) == 3
+        assert index.counts([1080, 2706], Query(disease="cystic fibrosis")) == {1080: 1}
+        (hit,) = index.search(Query(chemical="metformin")).hits
+        assert (hit.genes, hit.best.id) == ([], "MESH:D008687")
+        assert index.complete("alzh", types="disease")[0].id == "MESH:D000544"
+        assert {concept.type.name for concept in index.complete("met")} >= {"disease", "chemical"}
+        with pytest.raises(GenewireError, match="xyzzy"):
+            index.search(Query(disease=["asthma", "xyzzy"]))
+
+
+def test_ground_answers_for_each_name_in_order():
+    names = ["Alzheimer Disease", "alzheimer's", "Marfan", "β-thalassaemia", "D003920", "xyzzy", ""]
+    expected = [
+        ("exact", "MESH:D000544"),
+        ("inferred", "MESH:D000544"),
+        ("inferred", "MESH:D008382"),
+        ("inferred", "MESH:D017086"),
+        ("exact", "MESH:D003920"),
+        ("unresolved", ""),
+        ("blank", ""),
+    ]
+    assert [(row["status"], row["id"]) for row in rows("ground", "--type", "disease", *names)] == expected
+    assert [(answer.status, answer.id or "") for answer in genewire.ground(names, type="disease")] == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "concept_id"),
+    [
+        ("chemical", "5-FU", "MESH:D005472"),
+        ("variant", "BRAF Val600Glu", "NCBIGene:673:p.V600E"),
+        ("family", "erk", "FPLX:ERK"),
+        ("species", "mice", "NCBITaxon:10090"),
+        ("cell-line", "HeLa", "CVCL:0030"),
+    ],
+)
+def test_every_type_is_grounded_by_name_and_by_id(kind, name, concept_id):
+    assert [answer.id for answer in genewire.ground([name, concept_id], type=kind)] == [concept_id] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Diabetes Mellitus, Type 2\nCarcinoma, Non-Small-Cell Lung\n",
+        '\ufeffDisease\r\n"Diabetes Mellitus, Type 2"\r\n\r\nNSCLC\r\n',
+        'n,diagnosis\n1,"Diabetes Mellitus, Type 2"\n2,NSCLC\n',
+        "type 2 diabetes\t0.5\nNSCLC\t0.1\n",
+    ],
+)
+def test_a_list_is_read_as_it_was_saved(tmp_path, text):
+    (tmp_path / "list.txt").write_bytes(text.encode())
+    found = rows("ground", "--type", "disease", "--list", tmp_path / "list.txt")
+    assert [row["id"] for row in found] == ["MESH:D003924", "MESH:D002289"]
+
+
+def test_changes_are_of_the_types_asked_for_and_go_on_from_a_cursor():
+    def changes(*words):
+        return list(map(json.loads, run("changes", *words).stdout.splitlines()))
+
+    assert {change["type"] for change in changes()} == {"gene"}
+    first, *rest = changes("--types", "disease,chemical")
+    assert {change["type"] for change in (first, *rest)} == {"disease", "chemical"}
+    assert changes("--types", "disease,chemical", "--cursor", first["cursor"]) == rest
