@@ -54,7 +54,7 @@ def rows(*words):
 
 
 def pmids(*words):
-    return sorted(int(row["pmid"]) for row in rows("search", *words))
+    return sorted({int(row["pmid"]) for row in rows("search", *words)})
 
 
 @pytest.mark.parametrize("spelling", ["F508del", "ΔF508", "deltaF508", "p.Phe508del", "f508del", "CFTR DF508"])

@@ -1,5 +1,6 @@
 """The one way from a typed name or ID to a concept of any type but genes, which have `Model.grounder`."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 
@@ -15,6 +16,7 @@ from genewire.models.type_taggers import types_named
 
 _LEFT_UNSAID = {"disease": ("disease", "syndrome")}
 """By type: the last words that people drop, as in "Huntington's" and "Marfan"."""
+_WORD = re.compile(r"[^\W\d]{3}")  # "N" is not the N syndrome
 _SIMILAR = 5
 _SHOWN_CHARACTERS = 60
 
@@ -38,7 +40,9 @@ def _answer(catalog: TypeCatalog, kind: EntityType, name: str) -> ConceptGroundi
     if len(tidy) > spelling.LONGEST_NAME:
         return ConceptGrounding(name, kind.name, "unresolved", "longer than any name")
     named = catalog.ground(tidy)
-    if not named.concept:
+    if tidy.isdecimal() and named.status != "exact":  # a row's number must not be taken for AN1
+        named = Named("unresolved", f"no {kind.noun} has this ID")
+    elif not named.concept:
         named = _reworded(catalog, kind, tidy) or named
     elif named.status == "exact" and not _is_own(tidy, named.concept):
         named = named._replace(status="inferred")
@@ -53,7 +57,7 @@ def _is_own(name: str, concept: Concept) -> bool:
 
 def _reworded(catalog: TypeCatalog, kind: EntityType, name: str) -> Named | None:
     plain = name.removeprefix(kind.accession_prefix).replace("_", " ")
-    completed = (f"{name} {word}" for word in _LEFT_UNSAID.get(kind.name, ()))
+    completed = (f"{name} {word}" for word in _LEFT_UNSAID.get(kind.name, ()) if _WORD.search(name))
     for wording in (plain, name.removesuffix("s"), *spelling.with_second_name(name), *completed):
         if wording != name and (named := catalog.ground(wording)).concept:
             status = "inferred" if named.status == "exact" else named.status
