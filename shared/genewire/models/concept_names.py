@@ -1,10 +1,11 @@
 """The one way from a typed name or ID to a concept of any type but genes, which have `Model.grounder`."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 
 from genewire import limits
-from genewire.documents.concepts import FAMILY, GENE, Concept, EntityType
+from genewire.documents.concepts import GENE, Concept, EntityType
 from genewire.documents.type_catalog import Named, TypeCatalog
 from genewire.errors import GenewireError
 from genewire.formats.cells import is_missing
@@ -15,6 +16,7 @@ from genewire.models.type_taggers import types_named
 
 _LEFT_UNSAID = {"disease": ("disease", "syndrome")}
 """By type: the last words that people drop, as in "Huntington's" and "Marfan"."""
+_WORD = re.compile(r"[^\W\d]{3}")  # "N" is not the N syndrome
 _SIMILAR = 5
 _SHOWN_CHARACTERS = 60
 
@@ -38,7 +40,9 @@ def _answer(catalog: TypeCatalog, kind: EntityType, name: str) -> ConceptGroundi
     if len(tidy) > spelling.LONGEST_NAME:
         return ConceptGrounding(name, kind.name, "unresolved", "longer than any name")
     named = catalog.ground(tidy)
-    if not named.concept:
+    if tidy.isdecimal() and named.status != "exact":  # a row's number must not be taken for AN1
+        named = Named("unresolved", f"no {kind.noun} has this ID")
+    elif not named.concept:
         named = _reworded(catalog, kind, tidy) or named
     elif named.status == "exact" and not _is_own(tidy, named.concept):
         named = named._replace(status="inferred")
@@ -53,7 +57,7 @@ def _is_own(name: str, concept: Concept) -> bool:
 
 def _reworded(catalog: TypeCatalog, kind: EntityType, name: str) -> Named | None:
     plain = name.removeprefix(kind.accession_prefix).replace("_", " ")
-    completed = (f"{name} {word}" for word in _LEFT_UNSAID.get(kind.name, ()))
+    completed = (f"{name} {word}" for word in _LEFT_UNSAID.get(kind.name, ()) if _WORD.search(name))
     for wording in (plain, name.removesuffix("s"), *spelling.with_second_name(name), *completed):
         if wording != name and (named := catalog.ground(wording)).concept:
             status = "inferred" if named.status == "exact" else named.status
@@ -66,13 +70,13 @@ def complete_concepts(model: Model, kinds: Sequence[EntityType], prefix: str, li
     prefix = spelling.tidied(prefix)
     if not prefix or len(prefix) > spelling.LONGEST_NAME:
         return []
-    by_type = (model.catalog_of(kind).complete(prefix, limit) for kind in kinds if kind not in (GENE, FAMILY))
+    by_type = (model.catalog_of(kind).complete(prefix, limit) for kind in kinds if kind != GENE)
     return list(filter(None, chain.from_iterable(zip_longest(*by_type))))[:limit]
 
 
 def of_any_type(model: Model, name: str) -> list[Concept]:
-    """What a name is sure to mean, in each type but genes and families that has it."""
-    answers = (ground_concepts(model, kind, name)[0] for kind in types_named(None) if kind not in (GENE, FAMILY))
+    """What a name is sure to mean, in each type but genes that has it."""
+    answers = (ground_concepts(model, kind, name)[0] for kind in types_named(None) if kind != GENE)
     return [answer.concept for answer in answers if answer.concept and answer.status != "ambiguous"]
 
 
