@@ -13,6 +13,7 @@ import genewire
 from genewire import GenewireError, Index, Query
 from genewire.formats.output_names import ARTICLE_FORMATS
 from genewire_services.cli.main import main
+from tests.support.cluster import Cluster
 from tests.support.programs import GENEWIRE
 
 ARTICLES = {
@@ -192,3 +193,16 @@ def test_changes_are_of_the_types_asked_for_and_go_on_from_a_cursor():
     first, *rest = changes("--types", "disease,chemical")
     assert {change["type"] for change in (first, *rest)} == {"disease", "chemical"}
     assert changes("--types", "disease,chemical", "--cursor", first["cursor"]) == rest
+
+
+def test_both_databases_search_genes_and_their_families_together(indexed, database_url, tmp_path):
+    with Cluster(tmp_path, database_url) as cluster, Index(tmp_path, database_url) as index:
+        cluster.command("run", indexed / "own.pubtator")
+        for order in ("relevance", "newest", "indexed"):
+            query = Query(genes="MAPK1", with_families=True, order=order, retracted=False)
+            assert {hit.article.pmid for hit in index.search(query).hits} == {9, 10}
+            assert index.count(query) == 2
+        assert index.count(Query(genes=["MAPK1", "MAPK3"], all_genes=True, with_families=True, cell_line="HeLa")) == 1
+        assert index.count(Query(genes="CFTR", variant="F508del", disease="lung diseases")) == 1
+        assert index.count(Query(genes="GJB2", variant="c.35del")) == 2
+        assert [(family.concept.id, family.articles) for family in index.families("MAPK1")] == [("FPLX:ERK", 1)]

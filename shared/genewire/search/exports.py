@@ -60,7 +60,7 @@ def _batches(reader: ArticleReader, selection: Selection, *, rows: bool) -> Iter
 
 def _keep_new_genes(reader: ArticleReader, batch: list[Article], since: float) -> None:
     row = assignments.c
-    these = among(reader.connection, row.pmid, [article.pmid for article in batch])
+    these = among(reader.connection, row.pmid, [int(article.pmid) for article in batch])
     found = reader.connection.execute(select(row.pmid, row.gene_id).where(these, row.first_indexed + 0 >= since))
     new = {(pmid, reader.catalog.successor(gene_id) or gene_id) for pmid, gene_id in found}
     for article in batch:
