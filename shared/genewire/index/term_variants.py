@@ -1,15 +1,16 @@
 """The ways in which authors write one name, such as TNF-α, TNFα and TNF-alpha, or IL-6 and IL6."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise, product
 from math import prod
 
-from genewire.text.characters import GREEK
-
 MAX_VARIANTS = 100
 
-_NAMES = {chr(code): name for code, name in enumerate(GREEK, ord("α"))}
+# Not from `text.characters`, which would load the compiler for every search.
+_LETTERS = map(chr, range(ord("α"), ord("ω") + 1))
+_NAMES = {letter: unicodedata.name(letter).split()[-1].lower() for letter in _LETTERS} | {"λ": "lambda"}
 _LETTERS = {name: letter for letter, name in _NAMES.items()}
 _LONG_NAMES = [name for name in _LETTERS if len(name) > len("tau")]
 """The short ones are also parts of words and words of their own, as tau and Rho are."""
