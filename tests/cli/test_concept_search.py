@@ -89,7 +89,7 @@ def test_a_deletion_is_found_with_or_without_its_base(spelling):
         (["MAPK1", "--with-families"], [9, 10]),
         (["MAPK1", "CFTR", "--with-families", "--all"], []),
         (["MAPK1", "MAPK3", "--with-families", "--all"], [9]),
-        (["MAPK1", "--with-families", "--topic", "phosphorylation", "--order", "indexed"], [9]),
+        (["MAPK1", "--with-families", "--topic", "phosphorylation"], [9]),
     ],
 )
 def test_search_and_export_find_the_same_articles(words, expected):
@@ -196,8 +196,9 @@ def test_changes_are_of_the_types_asked_for_and_go_on_from_a_cursor():
 
 
 def test_both_databases_search_genes_and_their_families_together(indexed, database_url, tmp_path):
-    with Cluster(tmp_path, database_url) as cluster, Index(tmp_path, database_url) as index:
+    with Cluster(tmp_path, database_url) as cluster:
         cluster.command("run", indexed / "own.pubtator")
+    with Index(tmp_path, database_url) as index:
         for order in ("relevance", "newest", "indexed"):
             query = Query(genes="MAPK1", with_families=True, order=order, retracted=False)
             assert {hit.article.pmid for hit in index.search(query).hits} == {9, 10}

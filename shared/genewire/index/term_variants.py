@@ -9,8 +9,8 @@ from math import prod
 MAX_VARIANTS = 100
 
 # Not from `text.characters`, which would load the compiler for every search.
-_LETTERS = map(chr, range(ord("α"), ord("ω") + 1))
-_NAMES = {letter: unicodedata.name(letter).split()[-1].lower() for letter in _LETTERS} | {"λ": "lambda"}
+_ALPHABET = map(chr, range(ord("α"), ord("ω") + 1))
+_NAMES = {letter: unicodedata.name(letter).split()[-1].lower() for letter in _ALPHABET} | {"λ": "lambda"}
 _LETTERS = {name: letter for letter, name in _NAMES.items()}
 _LONG_NAMES = [name for name in _LETTERS if len(name) > len("tau")]
 """The short ones are also parts of words and words of their own, as tau and Rho are."""
