@@ -13,7 +13,7 @@ from genewire.formats import inputs
 from genewire.index.database import Found
 from genewire.index.files import nlm_number, printable
 from genewire.system.checksums import md5_of
-from genewire.system.downloads import Downloader, DownloadError, NotFoundError, without_password
+from genewire.system.downloads import Downloader, DownloadError, NotFoundError, md5_in, without_password
 
 STILL_SECONDS = 3
 """A local file is not touched until it has been unchanged for this long."""
@@ -22,7 +22,6 @@ COPYING_SECONDS = 600
 
 _LINK = re.compile(r"""href\s*=\s*["']?(?:[^"'\s>]*/)?([^"'\s>/]+)""", re.IGNORECASE)
 _TIME = re.compile(r"\d:\d\d")
-_MD5 = re.compile(rb"\b[0-9a-f]{32}\b")
 
 
 class StillArrivingError(InputError):
@@ -71,7 +70,7 @@ class WebMirror:
 
     def stamp(self, file: Listed) -> str:
         """The published md5."""
-        return _md5_in(self._downloader.read(f"{file.location}.md5"), file.shown)
+        return md5_in(self._downloader.read(f"{file.location}.md5"), file.shown)
 
     def differs(self, file: Listed, load: Found) -> bool:
         """From what was loaded without a stamp being kept, as by `run`. Only the size can be compared."""
@@ -138,7 +137,7 @@ class FolderMirror:
             checksum = Path(f"{path}.md5")
             try:
                 if checksum.exists():
-                    if md5_of(path) != _md5_in(checksum.read_bytes(), path):
+                    if md5_of(path) != md5_in(checksum.read_bytes(), path):
                         raise InputError(path, f"does not match {checksum.name}")
                 elif age < COPYING_SECONDS:
                     time.sleep(max(STILL_SECONDS - age, 0))
@@ -167,9 +166,3 @@ def _marks(page: str) -> dict[str, str]:
 def _stamp_of(path: Path) -> str:
     status = path.stat()
     return f"{status.st_size} {status.st_mtime_ns}"
-
-
-def _md5_in(content: bytes, source: str | Path) -> str:
-    if match := _MD5.search(content.lower()):
-        return match[0].decode()
-    raise InputError(source, "its .md5 file holds no checksum")

@@ -12,14 +12,20 @@ from genewire.learning.learning_plan import Plan
 from genewire.learning.promotion import promote
 from genewire.learning.round_outcome import Outcome
 from genewire.lexicon.gene_sources import Sources
+from genewire.lexicon.vocabulary_sources import VocabularySources
 from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 from genewire.training.recipe import Recipe
 
 
 def with_sources(settings: Settings, recipe: Recipe) -> Recipe:
-    """Add the tables that `genewire sources` downloaded, and the index if there is one."""
+    """Add the tables that `genewire sources` downloaded, and with those of genes the index, if there is one."""
     sources = Sources(settings.home / "sources")
+    vocabularies = VocabularySources(sources.folder)
+    if vocabularies.chosen:
+        recipe = replace(recipe, vocabularies=vocabularies.files)
+        if not sources.exists():
+            return recipe
     if not sources.exists():
         raise GenewireError(f"{sources.folder} has no gene tables; download them with `genewire sources`")
     tables = ("gene2pubmed", "orthologs", "history", "gene2accession")

@@ -1,4 +1,4 @@
-"""One round of learning: refresh the gene tables, recount the index, check the result and publish it."""
+"""One round of learning: refresh the downloaded tables, recount the index, check the result and publish it."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -16,6 +16,7 @@ from genewire.learning.learning_plan import Plan
 from genewire.learning.promotion import promote
 from genewire.learning.round_outcome import Measure, Outcome
 from genewire.lexicon.gene_sources import Sources
+from genewire.lexicon.vocabulary_sources import VocabularySources
 from genewire.models.manifest import Manifest, checksums
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
@@ -45,7 +46,8 @@ def run_round(
     gold = gold_of(plan)
     recipe = _refreshed(sources, plan, report)
     with store.workspace() as folder:
-        builder = Builder(folder, recipe if recipe.genes else Recipe(), lambda: current, report, store.crf_cache)
+        tables = recipe if recipe.genes else Recipe(vocabularies=recipe.vocabularies)
+        builder = Builder(folder, tables, lambda: current, report, store.crf_cache)
         builder.links = GeneLinks(recipe.gene2pubmed)
         builder.build_tables()
         builder.links.translate(recipe.gene2accession, (citation for citation, _ in live_articles(engine)))
@@ -67,13 +69,20 @@ def run_round(
 
 
 def _refreshed(sources: Sources, plan: Plan, report: Callable[[str], None]) -> Recipe:
-    if sources.exists():
-        report("downloading the gene tables")
+    vocabularies = VocabularySources(sources.folder)
+
+    def download(name: str, tables: Sources | VocabularySources) -> None:
+        report(f"downloading the {name}")
         try:
             with Downloader() as downloader:
-                sources.download(downloader)
+                tables.download(downloader)
         except DownloadError as error:
             report(f"{error}; using the tables downloaded before")
+
+    if sources.exists():
+        download("gene tables", sources)
+    if vocabularies.chosen:
+        download("vocabularies", vocabularies)
 
     def given(*paths: Path | None) -> tuple[Path, ...]:
         return tuple(filter(None, paths))
@@ -84,6 +93,7 @@ def _refreshed(sources: Sources, plan: Plan, report: Callable[[str], None]) -> R
         history=given(sources.history),
         gene2pubmed=given(sources.gene2pubmed, plan.gene2pubmed),
         gene2accession=given(sources.gene2accession),
+        vocabularies=vocabularies.files,
     )
 
 

@@ -31,7 +31,7 @@ _CLASSES = {
     **dict.fromkeys(("common name", "genbank common name", "acronym", "genbank acronym"), Claim.COMMON),
     **dict.fromkeys(("synonym", "genbank synonym", "equivalent name", "anamorph", "teleomorph"), Claim.SYNONYM),
 }
-_PLACEHOLDER = re.compile(r"\b(?:sp|cf|aff)\.|^(?:uncultured|unclassified|unidentified|environmental)\b")
+PLACEHOLDER = re.compile(r"\b(?:sp|cf|aff)\.|^(?:uncultured|unclassified|unidentified|environmental)\b")
 _WITH_AUTHORS = re.compile(r'[",]|\b(?:1[7-9]|20)\d\d\)?$')
 BINOMIAL = re.compile(r"[A-Z][a-z]{2,} [a-z]{3,}")
 _VIRUSES = "B04"
@@ -66,7 +66,7 @@ def read_taxonomy(names: Path, nodes: Path) -> dict[str, Taxon]:
             taxon = taxa.setdefault(TAXON + number, Taxon(TAXON + number, ""))
             taxon.claim(name, claim)
             taxon.name = name if claim is Claim.SCIENTIFIC else taxon.name
-    taxa = {one: taxon for one, taxon in taxa.items() if taxon.name and not _PLACEHOLDER.search(taxon.name)}
+    taxa = {one: taxon for one, taxon in taxa.items() if taxon.name and not PLACEHOLDER.search(taxon.name)}
     if not taxa:
         raise InputError(names, "has no scientific name, so it is not NCBI Taxonomy's names.dmp")
     parent_of, species = {}, set()

@@ -1,6 +1,7 @@
 """Polite downloads: one connection, a named client, back-off when the server fails, resuming when the line does."""
 
 import io
+import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ Progress = Callable[[int, int | None], object]
 MAX_TEXT_BYTES = 16 << 20
 MAX_PAUSE_SECONDS = 300
 BUSY_STATUSES = {408, 429, 500, 502, 503, 504}
+_MD5 = re.compile(rb"\b[0-9a-f]{32}\b")
 
 log = structlog.get_logger(__name__)
 
@@ -81,6 +83,12 @@ def without_password(url: str) -> str:
     scheme, separator, rest = url.partition("://")
     host, slash, path = rest.partition("/")
     return scheme + separator + host.rpartition("@")[2] + slash + path
+
+
+def md5_in(content: bytes, source: str | Path) -> str:
+    if match := _MD5.search(content.lower()):
+        return match[0].decode()
+    raise InputError(source, "its .md5 file holds no checksum")
 
 
 class Downloader:

@@ -38,6 +38,7 @@ from genewire.training.crf_cache import cached_crfs
 from genewire.training.crf_training import CrfTrainer, Templates, leaving_out_each_fold
 from genewire.training.ep_scale import ArticleSample, hold_scale
 from genewire.training.examples import Example, examples, excerpts, gene_free, marked, read_examples
+from genewire.training.name_refresh import refreshes
 from genewire.training.part_builders import PartBuilder, Section, Workshop, part_builders
 from genewire.training.prior_training import named_prior
 from genewire.training.profile_training import MOST_GENES, Linked, build_profiles
@@ -260,8 +261,18 @@ class Builder:
             upstream = self._folders("vocabulary", "profiles", *kept)
             inputs = recipe.corpora, corpora, recipe.unlabelled, self._article_inputs(), settings, upstream
             self._unless_unchanged(built, inputs, __name__, self._build_gene_models)
+        self._refresh_names()
         self.keep_the_rest()
         self._build_declared_parts()
+
+    def _refresh_names(self) -> None:
+        for part, files, refresh in refreshes(self.recipe.vocabularies, self.folder):
+            if part not in self.recipe.parts:
+                self._unless_unchanged([part], files, refreshes.__module__, partial(self._refresh, part, refresh))
+
+    def _refresh(self, part: str, refresh: Callable[[Arrays], Arrays]) -> None:
+        self.progress(f"renewing the names in the part {part}")
+        save_arrays(self.folder / part, refresh(self._base.part(part)))
 
     def keep_the_rest(self) -> None:
         """Every part of the base or the starter that is not built yet, and has no section in the recipe."""

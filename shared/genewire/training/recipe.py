@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from genewire.errors import GenewireError, InputError
+from genewire.lexicon.vocabulary_sources import Vocabularies
 from genewire.training.part_builders import Section, part_builders
 
 Paths = tuple[Path, ...]
@@ -52,6 +53,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     limits: Limits = Limits()
     parts: dict[str, dict[str, Any]] = {}
     """The sections for the parts that entity types declare."""
+    vocabularies: Vocabularies = Vocabularies()
+    """Newer names for those parts, where they have no section."""
     exclude: Paths = ()
     """Lists of PMIDs never to learn from."""
     features: Literal["full", "paper"] = "full"
