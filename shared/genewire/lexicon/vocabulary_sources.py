@@ -95,7 +95,8 @@ class VocabularySources:
         A table is replaced only by a whole one, and a vocabulary counts as chosen once all of it has arrived.
         """
         with FileLock(self.folder / ".lock"):
-            record, rows = self._record(), {}
+            record = self._record()
+            rows: dict[str, int] = {}
             urls = {name: PUBLISHERS[name] for name in wanted} | record.urls | dict(mirrors or {})
             for name, url in urls.items():
                 for remote in _remotes(downloader, name, url.rstrip("/") + "/"):

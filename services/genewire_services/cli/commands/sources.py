@@ -66,7 +66,7 @@ def command(
                 bars[name] = progress.add_task(name)
             progress.update(bars[name], completed=done, total=total)
 
-        rows = {}
+        rows: dict[str, int] = {}
         if with_genes:
             rows |= sources.download(downloader, tax_ids, url=source, accessions=accessions, progress=advance)
         if with_others:
