@@ -21,6 +21,8 @@ from tests.support.off_topic import off_topic
 
 GOLD = MEDLINE.parent / "gold"
 RESAMPLES = 1000
+MEMBER = {"families": "member"}
+"""For the corpora that link a family's name to a gene."""
 
 
 class ByArticle:
@@ -65,7 +67,8 @@ def _counts(gold, found):
 
 def development_sets():
     recent = read_gold(GOLD / "dev/recent.pubtator")
-    yield "recent", recent, {}
+    yield "recent", recent, MEMBER
+    yield "recent, families as concepts", recent, {}
     yield "recent, dictionary tagger", recent, {"method": "dictionary"}
     yield "off topic, by rule", Labels({str(document.pmid): document for document in off_topic(GOLD.parent)}), {}
 
@@ -76,6 +79,8 @@ def final_sets():
     }
     for name, gold in sets.items():
         yield name, gold, {}
+    for name in "nlm-gene", "biored":
+        yield f"{name}, --families member", sets[name], MEMBER
     bc2gn = replace(read_gold(GOLD / "test/bc2gn.genelist"), citations=sets["gnormplus"].citations)
     yield "bc2gn", bc2gn, {"tax_ids": (9606,)}
     yield "gnormplus, dictionary tagger", sets["gnormplus"], {"method": "dictionary"}
