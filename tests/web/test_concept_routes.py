@@ -86,6 +86,11 @@ def test_a_concept_of_any_type_has_a_page_and_a_feed(clinic, path):
     assert [entry.id for entry in feed.entries] == [f"info:pmid/{MELANOMA}"]
 
 
+@pytest.mark.parametrize("typed", ["TP53", "metformin", "KRAS BRAF"])
+def test_the_search_box_works_on_a_page_that_includes_families(clinic, typed):
+    assert clinic.get("/find", params={"q": typed, "with_families": True}, follow_redirects=True).status_code == 200
+
+
 def test_a_link_from_a_genes_page_keeps_the_variants_gene(clinic):
     assert "variant=NCBIGene:1080:p.F508del" in unquote(clinic.get("/genes/1080?variant=F508del").text)
 

@@ -84,7 +84,7 @@ def _by_name(request: Request, index: Index, typed: str, filters: Narrowing) -> 
     concepts = concepts_called(index, typed, types_named(None))
     is_list = len(found.rows) != 1 or bool(found.rows[0].parts)
     if is_list and (not concepts or all(row.status == "exact" for row in found.rows)):
-        return _see("/list", filters, genes=typed)
+        return _see("/list", filters.model_copy(update={"with_families": False}), genes=typed)
     (named,) = grounder.ground([typed]) if is_list else found.rows
     # The genes' grounder finds BRAF in BRAF V600E, which is more than the gene.
     is_variant = named.status != "exact" and any(concept.type == VARIANT for concept in concepts)
@@ -113,7 +113,7 @@ def _by_name(request: Request, index: Index, typed: str, filters: Narrowing) -> 
         is_known=is_known,
         choices=choices,
         concepts=concepts,
-        counts=index.counts([gene.gene_id for gene in choices], filters.query()),
+        counts=index.counts([gene.gene_id for gene in choices], filters.query(with_families=False)),
         article=article,
         lacks_article=lacks_article,
     )

@@ -20,8 +20,11 @@ def link(path: str, **parameters: Any) -> str:
 
 
 def concept_link(type_name: str, concept_id: str, kept: Mapping[str, Any]) -> str:
-    """The concept takes the place of a filter of its own type."""
-    return link(f"/concepts/{type_name}/{quote(concept_id, safe=':')}", **{**kept, FILTER_OF_TYPE[type_name]: None})
+    """The concept takes the place of a filter of its own type, and has no gene whose families could be included."""
+    return link(
+        f"/concepts/{type_name}/{quote(concept_id, safe=':')}",
+        **{**kept, FILTER_OF_TYPE[type_name]: None, "with_families": None},
+    )
 
 
 def list_link(path: str, filters: ListFilters, found: GeneList, **others: Any) -> str:

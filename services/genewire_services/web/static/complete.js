@@ -12,7 +12,8 @@ function show(found) {
     name.textContent = entry.name;
     option.append(name, " ", entry.about);
     Object.assign(option, {href: entry.page, id: `option-${at}`, role: "option", tabIndex: -1});
-    option.search = new URLSearchParams(filters.filter(([name]) => name !== entry.filter));
+    const dropped = entry.type === "gene" ? [] : [entry.filter, "with_families"];
+    option.search = new URLSearchParams(filters.filter(([key]) => !dropped.includes(key)));
     return option;
   }));
   list.hidden = !found.length;
