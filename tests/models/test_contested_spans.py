@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from genewire.documents.concepts import GENE, Concept
@@ -11,11 +12,17 @@ ANEMIA = Concept(DISEASE, "MESH:D000740", "Anemia")
 
 @pytest.mark.parametrize(
     ("article", "start", "end", "stays"),
-    [(0, 10, 20, 0), (0, 12, 18, 0), (0, 5, 15, 0), (0, 15, 25, 0), (0, 10, 30, 1), (0, 20, 30, 1), (1, 10, 20, 1)],
+    [(0, 10, 20, 0), (0, 12, 18, 0), (0, 5, 15, 0), (0, 15, 25, 0), (0, 10, 30, 0), (0, 20, 30, 1), (1, 10, 20, 1)],
 )
-def test_a_gene_keeps_its_span_but_may_lie_inside_a_longer_name(article, start, end, stays):
+def test_a_gene_keeps_its_span(article, start, end, stays):
     left = yielding(annotations_of([Sighting(article, start, end, DISEASE, (ANEMIA,))]), GENES)
     assert len(left.mentions) == len(left.links) == len(left.assignments) == stays
+
+
+def test_a_name_around_a_gene_is_cut_to_its_last_word():
+    left = yielding(annotations_of([Sighting(0, 10, 30, DISEASE, (ANEMIA,))]), GENES, np.array([21]))
+    assert left.mentions[["start", "end"]].tolist() == [(21, 30)]
+    assert len(left.assignments) == 1
 
 
 def test_an_assignment_counts_only_the_mentions_that_are_left():

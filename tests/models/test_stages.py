@@ -99,7 +99,8 @@ def test_a_species_that_the_model_lacks_is_refused():
 
 def test_a_gene_without_a_profile_is_assigned_with_no_ep():
     citations = [Document(1, "Pten loss in mice."), Document(2, "PTEN loss in patients.")]
-    mouse, human = stages.annotate(starter(), citations).above(starter().cutoff).assignments
+    found = stages.annotate(starter(), citations, TagOptions(types=("gene",)))
+    mouse, human = found.above(starter().cutoff).assignments
     assert np.isnan(mouse["ep"])
     assert 0 < human["ep"] < 1
 

@@ -1,10 +1,12 @@
 """One decision for a span that the genes' tagger and another both claim. Genes never depend on another type."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from genewire.documents.annotations import Annotations, Table
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Flags, ranges
+from genewire.numeric.ragged import Array, Flags
 
 
 def _bounds(mentions: Table) -> tuple[Array, Array]:
@@ -22,12 +24,19 @@ def _only(annotations: Annotations, kept: Flags) -> Annotations:
     )
 
 
-def yielding(others: Annotations, genes: Annotations) -> Annotations:
-    """A gene or family keeps its span. A longer name around it, as "insulin resistance" is, is another span."""
-    (start, end), (gene_start, gene_end) = _bounds(others.mentions), _bounds(genes.mentions)
-    mention, gene = ranges(gene_end.searchsorted(start, "right"), gene_start.searchsorted(end))
-    before, after = gene_start[gene] - start[mention], end[mention] - gene_end[gene]
-    is_inside = (before >= 0) & (after >= 0) & (before + after > 0)
-    kept = np.ones(len(start), bool)
-    kept[mention[~is_inside]] = False
+def _contested(mentions: Table, genes: Table) -> Flags:
+    (start, end), (gene_start, gene_end) = _bounds(mentions), _bounds(genes)
+    return np.greater(gene_start.searchsorted(end), gene_end.searchsorted(start, "right"))
+
+
+def yielding(others: Annotations, genes: Annotations, last_words: Array | None = None) -> Annotations:
+    """A gene or family keeps its span, so that mentions never overlap.
+
+    Given where each mention's last word starts, a name around a gene ("insulin resistance") is cut to that word.
+    """
+    if last_words is not None:
+        mentions = others.mentions.copy()
+        mentions["start"] = np.where(_contested(mentions, genes.mentions), last_words, mentions["start"])
+        others = replace(others, mentions=mentions)
+    kept = ~_contested(others.mentions, genes.mentions)
     return others if kept.all() else _only(others, kept)

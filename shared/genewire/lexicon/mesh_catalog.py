@@ -10,10 +10,10 @@ import numpy as np
 
 from genewire.documents.concepts import Concept, EntityType
 from genewire.documents.type_catalog import Named
-from genewire.lexicon.mesh_concepts import Array, MeshConcepts, Senses, is_reworded
+from genewire.lexicon.mesh_concepts import Array, MeshConcepts, Senses, Standing, is_reworded
 from genewire.lexicon.mesh_entries import Entry, Source
 from genewire.lexicon.mesh_keys import meaning_key, spelling_key, stems
-from genewire.lexicon.mesh_types import MESH, MONDO, OMIM, section
+from genewire.lexicon.mesh_types import CHEMICAL, MESH, MONDO, OMIM, section
 from genewire.numeric.arrays import Arrays, Strings
 
 _ID_FORMS = {
@@ -69,12 +69,25 @@ class MeshCatalog:
             if written := form.fullmatch(name.upper()):
                 return self._by_id(prefix + written[1])
         name = name.removeprefix(self._kind.accession_prefix)
+        reworded = self._ranked(meaning_key(self._kind.code, own)) if (own := stems(name)) else []
         for spelling in dict.fromkeys((name, name.upper(), name.capitalize())):
             if senses := self._ranked(spelling_key(self._kind.code, spelling)):
-                return self._chosen(senses, as_spelt=True)
-        if (own := stems(name)) and (senses := self._ranked(meaning_key(self._kind.code, own))):
-            return self._chosen(senses, as_spelt=False)
+                overruling = self._overruling(senses[0], senses + reworded)
+                return self._chosen(overruling or senses, as_spelt=not overruling)
+        if reworded:
+            return self._chosen(self._overruling(reworded[0], reworded) or reworded, as_spelt=False)
         return Named("unresolved", f"no {self._kind.name} has this name")
+
+    def _overruling(self, best: _Sense, senses: list[_Sense]) -> list[_Sense]:
+        """As in the linker, MeSH goes before Mondo alone, and a chemical's entry term before a corpus."""
+        standing, senses = self._concepts.standing, sorted(senses, reverse=True)
+        if standing[best.concept] == Standing.MONDO:
+            listed = [one for one in senses if standing[one.concept] != Standing.MONDO and one.source != Source.CORPUS]
+        elif self._kind == CHEMICAL and best.source == Source.CORPUS:
+            listed = [one for one in senses if one.source == Source.ENTRY_TERM]
+        else:
+            return []
+        return [one for at, one in enumerate(listed) if all(one.concept != other.concept for other in listed[:at])]
 
     def _by_id(self, concept_id: str) -> Named:
         if concept := self.get(concept_id):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from genewire.documents.concepts import Concept, EntityType
 from genewire.lexicon.mesh_entries import Entry
 from genewire.lexicon.mesh_keys import meaning_key, spelling_key, stems
-from genewire.lexicon.mesh_types import CHEMICAL, DISEASE, MESH, MESH_TYPES, OMIM
+from genewire.lexicon.mesh_types import CHEMICAL, DISEASE, MESH, OMIM
 from genewire.numeric.arrays import Arrays, Strings
 
 Array = NDArray[Any]
@@ -69,7 +69,7 @@ class MeshConcepts:
         self.articles = arrays["articles"]
         """How many of the training articles NLM has indexed under each."""
         self._other_ids = Strings.from_arrays(arrays, "other_ids")
-        diseases = int(arrays["diseases"].item())
+        self._diseases = diseases = int(arrays["diseases"].item())
         self.of_type = {DISEASE: range(diseases), CHEMICAL: range(diseases, len(self.ids))}
         self._made: dict[int, Concept] = {}
 
@@ -99,7 +99,7 @@ class MeshConcepts:
 
     def __getitem__(self, position: int) -> Concept:
         if position not in self._made:
-            kind = next(kind for kind in MESH_TYPES if position in self.of_type[kind])
+            kind = DISEASE if position < self._diseases else CHEMICAL
             self._made[position] = Concept(kind, self.ids[position], self.names[position])
         return self._made[position]
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
 
-_CACHED = 1 << 16
+_CACHED = 1 << 15
 _KEY_BYTES = 6
-_KEYS = 256**_KEY_BYTES
+KEYS = 256**_KEY_BYTES
 _LONGEST_CASED = 3
 _SHORTEST_STEM = 4
 
@@ -60,22 +60,8 @@ _SAME_MEANING = [
 ]
 
 
-@lru_cache(maxsize=_CACHED)
 def _american(word: str) -> str:
     return _BRITISH.sub("", word.lower()).replace("sulph", "sulf")
-
-
-def _words(name: str) -> list[str]:
-    if not name.isascii():
-        name = unicodedata.normalize("NFKD", name).translate(_GREEK)
-    return _WORD.findall(_UNREAD.sub("", name))
-
-
-def spelling(name: str) -> str:
-    """Without punctuation, possessives or British spellings. Case counts only in the shortest: CO is not Co."""
-    words = _words(name)
-    joined = "".join(words)
-    return joined if len(joined) <= _LONGEST_CASED else "".join(map(_american, words))
 
 
 def _without_ending(word: str) -> str:
@@ -91,22 +77,35 @@ _STANDS_FOR = {
 
 
 @lru_cache(maxsize=_CACHED)
-def _stem(word: str) -> str:
-    word = _american(word)
-    stem = _without_ending(word)
-    return "" if word in _FILLERS else _STANDS_FOR.get(stem, stem)
+def _read(unspaced: str) -> tuple[str, str, tuple[str, ...]]:
+    """Its letters and digits as they are written and as they are compared, and its stems."""
+    if not unspaced.isascii():
+        unspaced = unicodedata.normalize("NFKD", unspaced).translate(_GREEK)
+    written = _WORD.findall(_UNREAD.sub("", unspaced))
+    words = [_american(word) for word in written]
+    own = [_without_ending(word) for word in words if word not in _FILLERS]
+    return "".join(written), "".join(words), tuple([_STANDS_FOR.get(stem, stem) for stem in own])
+
+
+def spelling(name: str) -> str:
+    """Without punctuation, possessives or British spellings. Case counts only in the shortest: CO is not Co."""
+    written = compared = ""
+    for as_written, as_compared, _ in map(_read, name.split()):
+        written += as_written
+        compared += as_compared
+    return written if len(written) <= _LONGEST_CASED else compared
 
 
 def stems(name: str) -> list[str]:
     """Of the words that carry meaning, in order, each once."""
-    return list(dict.fromkeys(filter(None, map(_stem, _words(name)))))
+    return list({stem: None for unspaced in name.split() for stem in _read(unspaced)[-1]})
 
 
 def _hashed(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=_KEY_BYTES).digest())
 
 
-_hashed_stem = lru_cache(maxsize=_CACHED)(_hashed)
+stem_key = lru_cache(maxsize=_CACHED)(_hashed)
 
 
 def spelling_key(type_code: int, name: str) -> int:
@@ -114,5 +113,5 @@ def spelling_key(type_code: int, name: str) -> int:
 
 
 def meaning_key(type_code: int, some_stems: Iterable[str]) -> int:
-    """Their order does not count, so that "renal tumours" and "Neoplasm of the kidney" have one key."""
-    return int(sum(map(_hashed_stem, some_stems), type_code) % _KEYS)
+    """Their order does not count, so that "renal tumours" and "Neoplasm of the kidney" have one key: a sum."""
+    return int(sum(map(stem_key, some_stems), type_code) % KEYS)

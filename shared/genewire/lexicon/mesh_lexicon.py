@@ -31,7 +31,7 @@ class Listing(IntEnum):
 def _listing(entry: Entry, name: str) -> Listing:
     if entry.type != DISEASE:
         return Listing.PROTEIN if entry.is_protein else Listing.CHEMICAL if entry.trees else Listing.SUBSTANCE
-    if name.isupper():
+    if name.isupper() and entry.names[name] != Source.HEADING:
         return Listing.DISEASE_ACRONYM
     return Listing.MESH_DISEASE if entry.names[name] >= Source.ENTRY_TERM else Listing.MONDO_DISEASE
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ import numpy as np
 
 from genewire.lexicon.fuzzy import FuzzyIndex
 from genewire.lexicon.mesh_concepts import MeshConcepts, Senses, Standing
+from genewire.lexicon.mesh_entries import Source
 from genewire.lexicon.mesh_keys import stems
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
-from genewire.linking.mesh_lookups import Route, partial_lookups, whole_keys
+from genewire.linking.mesh_lookups import Route, is_coordinated, partial_lookups, whole_keys
 from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.hashing import combine
@@ -23,6 +25,7 @@ from genewire.numeric.ragged import (
     Groups,
     Integers,
     Rows,
+    among,
     members,
     offsets_from,
     positions,
@@ -49,6 +52,7 @@ class MeshNames:
         self.article: Rows = article[opening]
         self.code: Integers = code[opening]
         self.texts = reading.strings(first[opening], last[opening])
+        self.is_list: Flags = np.fromiter(map(is_coordinated, self.texts), bool)
         definition = self.mentions.max(np.maximum(short_of, found.with_long_form(spans.last)))
         self.abbreviated: Rows = (definition >= 0).nonzero()[0]
         definition = definition[self.abbreviated]
@@ -79,6 +83,13 @@ class Hits(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence["Hits"]) -> "Hits":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _trusted(names: MeshNames, whole: Hits) -> Hits:
+    """A sense that only corpora give is no help for a list, nor for a chemical that is an entry term in MeSH."""
+    is_term = among(whole.name, whole.name[whole.source == Source.ENTRY_TERM])
+    is_settled = names.is_list[whole.name] | (is_term & (names.code[whole.name] == CHEMICAL.code))
+    return whole.at((whole.source != Source.CORPUS) | ~is_settled)
 
 
 @dataclass(frozen=True)
@@ -127,14 +138,15 @@ class MeshCandidateFinder:
         whole = Hits.joined(
             [self._hits(names, own, every, spelt, Route.SPELLING), self._hits(names, own, every, meant, Route.MEANING)]
         )
+        whole = _trusted(names, whole)
         in_mondo = self.concepts.standing[whole.concept] == Standing.MONDO
         unlisted = np.setdiff1d(every, whole.name[~in_mondo])
+        by_short_form = self._hits(names, own, names.abbreviated, np.array(short, np.int64), Route.SHORT_FORM)
         hits = Hits.joined(
             [
                 whole,
-                self._hits(names, own, names.abbreviated, np.array(short, np.int64), Route.SHORT_FORM),
-                self._partial_hits(names, own, unlisted),
-                *(self._similar_hits(names, own, unlisted[names.code[unlisted] == code], code) for code in self.fuzzy),
+                by_short_form.at(among(by_short_form.name, unlisted)),
+                *(self._inexact_hits(names, own, unlisted[names.code[unlisted] == code], code) for code in self.fuzzy),
             ]
         )
         hits = Hits.joined([hits, self._broader_hits(hits)])
@@ -170,15 +182,17 @@ class MeshCandidateFinder:
         hits = Hits(name[asked], concept, routes.astype(int), shares, source, seen, annotated, np.zeros(len(row), bool))
         return hits.at((source > 0) | (annotated > 0))
 
-    def _partial_hits(self, names: MeshNames, own: OwnAnnotations | None, unlisted: Rows) -> Hits:
-        lookups = [partial_lookups(names.code.item(at), names.texts[at]) for at in unlisted.tolist()]
+    def _inexact_hits(self, names: MeshNames, own: OwnAnnotations | None, name: Rows, code: int) -> Hits:
+        """For some names of one type: by their parts, and by similar names."""
+        texts = [names.texts[at] for at in name.tolist()]
+        their_stems = list(map(stems, texts))
+        lookups = list(map(partial(partial_lookups, code), texts, their_stems))
         table = np.fromiter(chain.from_iterable(lookups), [("key", "i8"), ("route", "i8"), ("share", "f8")])
-        name = unlisted.repeat([len(some) for some in lookups])
-        return self._hits(names, own, name, table["key"], table["route"], table["share"])
-
-    def _similar_hits(self, names: MeshNames, own: OwnAnnotations | None, unlisted: Rows, code: int) -> Hits:
-        query, row, similarity = self.fuzzy[code].search([" ".join(stems(names.texts[at])) for at in unlisted.tolist()])
-        return self._hits(names, own, unlisted[query], self.senses.key[row], Route.SIMILAR, similarity)
+        asking = name.repeat(list(map(len, lookups)))
+        by_parts = self._hits(names, own, asking, table["key"], table["route"], table["share"])
+        query, row, similarity = self.fuzzy[code].search(list(map(" ".join, their_stems)))
+        similar = self._hits(names, own, name[query], self.senses.key[row], Route.SIMILAR, similarity)
+        return Hits.joined([by_parts, similar])
 
     def _broader_hits(self, hits: Hits) -> Hits:
         hit, at = members(self._broader_offsets, hits.concept)

@@ -9,7 +9,7 @@ from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Groups
 from genewire.text.keys import CASE
 
-MESH_LINK = ForestPlan("link", trees=120, learning_rate=0.12)
+MESH_LINK = ForestPlan("link", trees=150, learning_rate=0.12)
 LINK_FEATURES = FeatureSet[MeshCandidates]()
 feature = LINK_FEATURES.declare(MESH_LINK)
 raising = LINK_FEATURES.declare(MESH_LINK, direction=RAISES)
@@ -61,6 +61,12 @@ def by_short_form(table: MeshCandidates) -> Array:
 @raising
 def by_member(table: MeshCandidates) -> Array:
     return table.best(_strength(table), Route.MEMBER)
+
+
+@raising
+def by_completed_member(table: MeshCandidates) -> Array:
+    """Of more than one stem."""
+    return table.best(_belief(table) * (table.hits.share * table.stems[table.of_hits.of_row] > 1.5), Route.MEMBER)
 
 
 @raising
@@ -178,6 +184,11 @@ def type_code(table: MeshCandidates) -> Array:
 @feature
 def stems(table: MeshCandidates) -> Array:
     return table.stems
+
+
+@feature
+def is_list(table: MeshCandidates) -> Array:
+    return table.names.is_list[table.name]
 
 
 @feature

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
 
-from genewire.lexicon.mesh_keys import meaning_key, spelling_key, stems
-from genewire.lexicon.mesh_types import DISEASE
+from genewire.lexicon.mesh_keys import KEYS, meaning_key, spelling_key, stem_key, stems
+from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
 
-_CACHED = 1 << 15
+_CACHED = 1 << 14
 _MOST_STEMS = 8
 _MOST_MEMBERS = 8
 _SHORTEST_ENDING = 4
 _PREFIX_LENGTHS = range(2, 10)
 _DISEASE, _NEOPLASM = stems("disease neoplasm")
+_RESPELLINGS = ("s", ""), ("ic acid", "ate"), ("ate", "ic acid")
 _TUMOUR = re.compile(r"omas?\b|cancer|tumou?r|neoplas|malignan", re.IGNORECASE)
 _CONJUNCTION = re.compile(r",? (?:and/or|and|or) |, |(?<=[a-z]{3})/(?=[a-z]{3})")
 
@@ -35,11 +35,8 @@ class Route(IntEnum):
     """Of a compound word, as "macrothrombocytopenia" ends in "thrombocytopenia"."""
 
 
-class Lookup(NamedTuple):
-    key: int
-    route: Route
-    share: float = 1
-    """How much of the name the key stands for."""
+Lookup = tuple[int, Route, float]
+"""A key, and how much of the name it stands for."""
 
 
 @lru_cache(maxsize=_CACHED)
@@ -49,7 +46,11 @@ def whole_keys(type_code: int, name: str) -> tuple[int, int, int]:
     return spelling_key(type_code, name), meaning_key(type_code, own), len(own)
 
 
-def members(name: str) -> Iterator[list[str]]:
+def is_coordinated(name: str) -> bool:
+    return " and " in name or " or " in name
+
+
+def _members(name: str) -> Iterator[list[str]]:
     """The stems of what a coordination may list: "breast and ovarian cancer", "cleft lip and palate"."""
     listed = [own for part in _CONJUNCTION.split(name)[:_MOST_MEMBERS] if (own := stems(part))]
     if len(listed) < 2:
@@ -62,38 +63,44 @@ def members(name: str) -> Iterator[list[str]]:
         yield from (first[:cut] + member for cut in range(1, len(first)))
 
 
-def _parts(own: list[str]) -> Iterator[tuple[list[str], Route]]:
-    """Each run of stems, and the name without one of its inner stems."""
-    for start in range(len(own)):
-        yield from ((own[start:end], Route.PART) for end in range(start + 1, len(own)))
-        if start:
-            yield own[start:], Route.HEAD
-        if 0 < start < len(own) - 1:
-            yield own[:start] + own[start + 1 :], Route.HEAD
-
-
-def _of_diseases(name: str, own: list[str]) -> Iterator[tuple[list[str], Route]]:
-    sort = _NEOPLASM if _TUMOUR.search(name) else _DISEASE
-    yield from (([stem, sort], Route.SITE) for stem in own if stem != sort)
-    for last in own[-1:]:
-        yield from (([last[cut:]], Route.ENDING) for cut in _PREFIX_LENGTHS if len(last) - cut >= _SHORTEST_ENDING)
-
-
-def _respellings(name: str) -> Iterator[str]:
-    """In the singular, and as the acid of a salt or the reverse."""
-    for ending, other in (("s", ""), ("ic acid", "ate"), ("ate", "ic acid")):
-        if name.endswith(ending):
-            yield name.removesuffix(ending) + other
+@cache
+def _parts(count: int) -> list[tuple[list[int], Route, float]]:
+    """The positions of each run of so many stems, and of all but one of the inner ones."""
+    every = list(range(count))
+    parts = [(every[start:end], Route.PART) for start in every for end in every[start + 1 :]]
+    parts += [(every[start:], Route.HEAD) for start in every[1:]]
+    parts += [(every[:gap] + every[gap + 1 :], Route.HEAD) for gap in every[1:-1]]
+    return [(some, route, len(some) / count) for some, route in parts]
 
 
 @lru_cache(maxsize=_CACHED)
-def partial_lookups(type_code: int, name: str) -> tuple[Lookup, ...]:
+def _endings(stem: str) -> list[int]:
+    cuts = (cut for cut in _PREFIX_LENGTHS if len(stem) - cut >= _SHORTEST_ENDING)
+    return [meaning_key(DISEASE.code, [stem[cut:]]) for cut in cuts]
+
+
+def _of_a_disease(name: str, own: list[str]) -> list[Lookup]:
+    sort = _NEOPLASM if _TUMOUR.search(name) else _DISEASE
+    sites = [(meaning_key(DISEASE.code, (stem, sort)), Route.SITE, 2 / len(own)) for stem in own if stem != sort]
+    return sites + [(key, Route.ENDING, 1 / len(own)) for key in _endings(own[-1])]
+
+
+def _of_a_chemical(name: str) -> list[Lookup]:
+    """In the singular, as the acid of a salt or the reverse, and by each word."""
+    respelt = [name.removesuffix(ending) + other for ending, other in _RESPELLINGS if name.endswith(ending)]
+    lookups: list[Lookup] = [(spelling_key(CHEMICAL.code, other), Route.MEANING, 1) for other in respelt]
+    words = name.split() if " " in name else ()
+    return lookups + [(spelling_key(CHEMICAL.code, word), Route.PART, len(word) / len(name)) for word in words]
+
+
+def partial_lookups(type_code: int, name: str, name_stems: list[str]) -> list[Lookup]:
     """For a name that MeSH does not list."""
-    own = stems(name)[-_MOST_STEMS:]
-    parts = [*_parts(own), *((member, Route.MEMBER) for member in members(name))]
-    parts += _of_diseases(name, own) if type_code == DISEASE.code else ()
-    lookups = [Lookup(meaning_key(type_code, set(some)), route, len(some) / len(own)) for some, route in parts]
-    if type_code != DISEASE.code:
-        lookups += (Lookup(spelling_key(type_code, other), Route.MEANING) for other in _respellings(name))
-        lookups += (Lookup(spelling_key(type_code, word), Route.PART, len(word) / len(name)) for word in name.split())
-    return tuple(lookups)
+    own = name_stems[-_MOST_STEMS:]
+    if not own:
+        return []
+    lookups = _of_a_disease(name, own) if type_code == DISEASE.code else _of_a_chemical(name)
+    key_at = list(map(stem_key, own)).__getitem__
+    lookups += [(sum(map(key_at, some), type_code) % KEYS, route, share) for some, route, share in _parts(len(own))]
+    if _CONJUNCTION.search(name):
+        lookups += [(meaning_key(type_code, set(some)), Route.MEMBER, len(some) / len(own)) for some in _members(name)]
+    return lookups

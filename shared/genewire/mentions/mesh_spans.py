@@ -5,12 +5,30 @@ import numpy as np
 from genewire.lexicon.mesh_lexicon import Listing
 from genewire.mentions.crf import Posterior, likely_spans
 from genewire.mentions.reading import Listed, Reading
-from genewire.mentions.spans import WEAKEST, Spans, crf_spans, without_overlaps
+from genewire.mentions.spans import KINDRED, OWN, WEAKEST, Spans, crf_spans, without_overlaps
+from genewire.mentions.tag_scheme import begin_label
 from genewire.numeric.pairs import pair_keys, unpair
-from genewire.numeric.ragged import among, distinct, positions, take
+from genewire.numeric.ragged import Array, Floats, among, distinct, positions, ranges, take
 
 _PLAUSIBLE = 0.03
 _LIKELY = 0.5
+_CONTINUING = [begin_label(OWN) + 1, begin_label(KINDRED) + 1]
+_IMPOSSIBLE = -30
+_POOLED = 0.5
+"""How much of the probability of its rival spans a chosen span gains."""
+_LISTED_FAVOUR = 1.5
+
+
+def within_passages(reading: Reading, emissions: Array) -> Array:
+    """Rules out that a mention goes on into the next passage, as it might after a title without a full stop."""
+    starts = [(at, start) for at, document in enumerate(reading.documents) for start in (0, len(document.title) + 1)]
+    starts += [
+        (at, one.start) for at, document in enumerate(reading.documents) if document.body for one in document.passages
+    ]
+    article, start = np.array(starts, np.int64).reshape(-1, 2).T
+    opening, _ = reading.touched(article, start, start)
+    emissions[opening[opening < len(emissions), None], _CONTINUING] = _IMPOSSIBLE
+    return emissions
 
 
 def plausible_or_listed(reading: Reading, listed: Listed, posterior: Posterior) -> Spans:
@@ -42,6 +60,21 @@ def _widened(listed: Listed, spans: Spans) -> Spans:
     return spans._replace(first=first, last=last)
 
 
+def _chosen(reading: Reading, listed: Listed, spans: Spans) -> Spans:
+    """The likeliest of overlapping spans, favouring listed names. Doubt about its ends is not doubt that it is one."""
+    is_listed = listed.lexicon.names.find(reading.keys(spans.first, spans.last).key) >= 0
+    favour = np.where(is_listed, _LISTED_FAVOUR, 1)
+    winners = without_overlaps(spans._replace(own=spans.own * favour, kindred=spans.kindred * favour))
+    chosen, (span, token) = spans.at(among(spans.keys, winners.keys)), ranges(spans.first, spans.last)
+
+    def pooled(every: Floats, own: Floats) -> Floats:
+        over_last_token = np.bincount(token, every[span])[chosen.last - 1].clip(max=1)
+        return np.asarray(own + _POOLED * (over_last_token - own), np.float32)
+
+    return chosen._replace(own=pooled(spans.own, chosen.own), kindred=pooled(spans.kindred, chosen.kindred))
+
+
 def settled_spans(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """The likeliest spans that do not overlap, after the rules have had their say. Weak ones too."""
+    spans = _chosen(reading, listed, spans.at(spans.either >= _PLAUSIBLE))
     return _with_short_forms(reading, without_overlaps(_widened(listed, spans.at(spans.either >= WEAKEST))))

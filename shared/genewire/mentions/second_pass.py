@@ -13,7 +13,7 @@ from genewire.mentions.span_features import (
     SpanUsage,
 )
 from genewire.mentions.spans import Spans
-from genewire.numeric.features import Columns
+from genewire.numeric.features import Columns, ForestPlan
 from genewire.numeric.forests import Forest
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.ragged import Array, Hashes
@@ -33,8 +33,8 @@ def span_columns(table: SpanTable, names: Collection[str]) -> Columns:
 class SecondPass:
     """Where the corpus was too small to learn a forest, or had no families, the CRF's probability stands."""
 
-    def __init__(self, arrays: Mapping[str, Array]) -> None:
-        self._forests = {plan.name: forest for plan in FORESTS if (forest := Forest.if_trained(arrays, plan))}
+    def __init__(self, arrays: Mapping[str, Array], plans: Collection[ForestPlan] = FORESTS) -> None:
+        self._forests = {plan.name: forest for plan in plans if (forest := Forest.if_trained(arrays, plan))}
         self._features = {name for forest in self._forests.values() for name in forest.features}
         self._usage = HashTable(arrays, "usage") if self._forests else None
 

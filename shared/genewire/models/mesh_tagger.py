@@ -16,7 +16,8 @@ from genewire.linking.mesh_candidates import Hits, MeshCandidateFinder, MeshName
 from genewire.linking.mesh_features import LINK_FEATURES, MESH_LINK
 from genewire.linking.mesh_lookups import Route
 from genewire.mentions.crf import Crf
-from genewire.mentions.mesh_spans import plausible_or_listed, settled_spans
+from genewire.mentions.mesh_span_features import MESH_SPAN_FORESTS
+from genewire.mentions.mesh_spans import plausible_or_listed, settled_spans, within_passages
 from genewire.mentions.reading import Reading
 from genewire.mentions.second_pass import SecondPass
 from genewire.mentions.spans import Spans
@@ -27,12 +28,14 @@ from genewire.numeric.hashing import HashTable
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Floats, Groups, Rows, members, offsets_of
 from genewire.relevance.mesh_confidence import MESH_CONFIDENCE, MeshPairs
-from genewire.relevance.mesh_scorer import MeshFindings, with_heading
+from genewire.relevance.mesh_scorer import MeshFindings, with_heading, with_odds_times
 from genewire.text.keys import HAS_LOWER
 from genewire.text.word_sets import article_words
 
 THRESHOLD = 0.45
 """The probability above which a span is a mention even if it has no link."""
+_RECENT_ODDS = 1.3
+"""The forest learns from older articles, and is too cautious by about this much on the development set."""
 _SURE_LINK = 0.4
 """A name's lesser candidate needs this probability to be linked to its mentions, unless nothing else names it."""
 
@@ -71,7 +74,7 @@ class MeshTagger:
         self.cutoff, self.finder = cutoff, candidate_finder(arrays)
         self.lexicon = MeshLexicon(section(arrays, "lexicon"))
         self._crf = Crf(section(arrays, "crf"), HashTable(section(arrays, "clusters"), "words"))
-        self._second_pass = SecondPass(section(arrays, "crf"))
+        self._second_pass = SecondPass(section(arrays, "crf"), MESH_SPAN_FORESTS)
         self._link, self._confidence = Forest(arrays, MESH_LINK), Forest(arrays, MESH_CONFIDENCE)
 
     def tag(self, reading: Reading, options: TagOptions) -> MeshFindings:
@@ -82,14 +85,15 @@ class MeshTagger:
         candidates, in_mondo = self.finder.find(names)
         columns = LINK_FEATURES.columns(candidates)
         pairs = MeshPairs(spans, candidates, columns, self._link.probability(columns))
-        links = forest_links(pairs, self._confidence.probability(pairs.columns()))
+        links = forest_links(pairs, with_odds_times(self._confidence.probability(pairs.columns()), _RECENT_ODDS))
         of_mondo = _mondo_links(names, np.maximum(spans.own, spans.kindred), in_mondo)
         links = NameLinks._make(map(np.concatenate, zip(links, of_mondo, strict=True)))
         return self._findings(reading, spans, names, links, THRESHOLD if floor is None else floor)
 
     def spans(self, reading: Reading) -> Spans:
         listed = reading.listed(self.lexicon)
-        posterior = self._crf.posterior(self._crf.emissions(reading, listed), reading.tokens.offsets)
+        emissions = within_passages(reading, self._crf.emissions(reading, listed))
+        posterior = self._crf.posterior(emissions, reading.tokens.offsets)
         plausible = plausible_or_listed(reading, listed, posterior)
         return settled_spans(reading, listed, self._second_pass.rescored(reading, listed, posterior, plausible))
 
@@ -124,6 +128,7 @@ class MeshTagger:
         return MeshFindings(
             mentions,
             places(reading, article, start),
+            reading.locate(spans.last[reported] - 1, spans.last[reported])[1],
             mention,
             assigned.of_row,
             article[mention[assigned.first]],

@@ -21,9 +21,13 @@ _HEADING_ODDS = 8
 """How many times likelier an assignment is held to be where the record has the concept as a MeSH heading."""
 
 
+def with_odds_times(probability: Floats, factor: Array | float) -> Array:
+    raised = probability * factor
+    return np.asarray(raised / (raised + (1 - probability)))
+
+
 def with_heading(probability: Floats, headed: Flags) -> Array:
-    raised = probability * np.where(headed, _HEADING_ODDS, 1)
-    return np.asarray(raised / (raised + 1 - probability))
+    return with_odds_times(probability, np.where(headed, _HEADING_ODDS, 1))
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class MeshFindings:
 
     mentions: Table
     place: Floats
+    last_words: Array
+    """Where each mention's last word starts."""
     mention: Rows
     """This and the next have a row for each link, in order of mention; the rest, for each pair."""
     pair: Rows

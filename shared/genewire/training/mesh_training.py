@@ -17,12 +17,11 @@ from genewire.lexicon.mesh_entries import Entry
 from genewire.lexicon.mesh_lexicon import MeshLexicon
 from genewire.lexicon.mesh_types import MESH_TYPES, as_section, section
 from genewire.lexicon.vocabulary import Vocabulary
+from genewire.mentions.mesh_span_features import MESH_SPAN_FORESTS
 from genewire.mentions.mesh_spans import plausible_or_listed, settled_spans
 from genewire.mentions.reading import Reading
-from genewire.mentions.span_features import KINDRED_FOREST, OF_GENES_ALONE, OWN_FOREST
 from genewire.models.mesh_tagger import MeshTagger, candidate_finder
 from genewire.numeric.arrays import load_arrays, save_arrays
-from genewire.numeric.features import ForestPlan
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.ragged import Array
 from genewire.relevance.mesh_scorer import MESH_SUBJECT
@@ -38,9 +37,6 @@ from genewire.training.second_pass_training import Found, SpanRules, train_secon
 
 _FOLDS = 2
 _L1, _L2 = 0.15, 1.0
-_SPAN_FORESTS = [
-    ForestPlan(plan.name, 60, 0.12, plan.without(OF_GENES_ALONE).features) for plan in (OWN_FOREST, KINDRED_FOREST)
-]
 _ARTICLES_FOR_PROFILES = 6000
 _ARTICLES_FOR_SUBJECT = 4000
 
@@ -96,7 +92,7 @@ class MeshTrainer:
             by_fold,
             self.examples,
             self.workshop.seed,
-            _SPAN_FORESTS,
+            MESH_SPAN_FORESTS,
             SpanRules(plausible_or_listed, settled_spans),
         )
         self.arrays |= as_section("crf", crf | second_pass)

@@ -25,7 +25,7 @@ def load(model: Model) -> "TypeTagger[MeshFindings]":
     scorer = MeshScorer(arrays)
     return TypeTagger(
         tag=lambda reading, options: tagger().tag(reading, options),
-        score=lambda findings, genes: yielding(scorer.score(findings), genes),
+        score=lambda findings, genes: yielding(scorer.score(findings), genes, findings.last_words),
         findings=MeshFindings,
     )
 
