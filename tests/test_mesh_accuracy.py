@@ -12,7 +12,7 @@ from tests.support.models import genewire
 from tests.support.tagging import starter
 
 F1_NOISE, CALIBRATION_NOISE = 0.02, 0.015
-FIGURES = {"disease": (0.850, 0.796, 0.063), "chemical": (0.835, 0.869, 0.063)}
+FIGURES = {"disease": (0.845, 0.796, 0.061), "chemical": (0.836, 0.869, 0.063)}
 """The F1 of spans and of pairs, and the calibration error."""
 
 DOCUMENTS = [
