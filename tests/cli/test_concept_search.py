@@ -94,7 +94,7 @@ def test_a_deletion_is_found_with_or_without_its_base(spelling):
 )
 def test_search_and_export_find_the_same_articles(words, expected):
     assert pmids(*words) == expected
-    assert sorted({int(row["pmid"]) for row in rows("export", *words)}) == expected
+    assert sorted({int(row["pmid"]) for row in rows("export", "--types", "all", *words)}) == expected
 
 
 @pytest.mark.parametrize("layout", ["text", *(name for name in ARTICLE_FORMATS if name != "gene2pubmed")])
@@ -108,6 +108,7 @@ def test_what_was_taken_is_said():
     assert "diabetes is taken as Diabetes Mellitus (MESH:D003920)" in said
     assert "includes 1 narrower concept" in said
     assert "taken" not in run("search", "--chemical", "metformin").stderr
+    assert "use --variant" in run("search", "CFTR", "F508del").stderr
     assert "ERK (1)" in run("search", "MAPK1").stderr
 
 

@@ -164,7 +164,8 @@ def test_changes_and_exports_are_of_genes_unless_types_are_chosen(home):
 
     genes, colours = index.changes(), index.concept_changes("colour")
     assert ([c.pmid for c in genes.changes], len(colours.changes)) == ([1, 3], 3)
-    assert Counter(c.name for c in index.concept_changes("all").changes) == {"BRCA1": 2, "red": 2, "blue": 1}
+    names = Counter(c.name for c in index.concept_changes("all").changes)
+    assert names == {"BRCA1": 2, "Breast Neoplasms": 2, "red": 2, "blue": 1}
     home.run("b", {2: {"title": "A green sky"}})
     assert index.changes(genes.cursor).changes == []
     changed = index.concept_changes("colour", colours.cursor).changes

@@ -101,12 +101,16 @@ def _refusal(grounder: Grounder, found: GeneList, species: Sequence[int]) -> str
 
 
 def _other_types(index: Index, found: GeneList) -> list[str]:
-    """For `search asthma`, where `--disease` was meant."""
+    """For `search asthma`, where `--disease` was meant, and for `search BRAF V600E`."""
+    phrases = [row.name for row in found.rows if row.gene and " " in row.name][:_NAMES_TRIED]
+    unknown = found.unresolved[:_NAMES_TRIED]
+    phrases += [f"{match.gene.symbol} {name}" for match in found.matches[:1] for name in unknown]
+    concepts = [answer.concept for answer in index.ground(phrases, "variant") if answer.concept]
+    concepts += [concept for name in unknown for concept in of_any_type(index.model, name)]
     options = {kind: f"--{name.replace('_', '-')}" for name, kind in CONCEPT_FIELDS.items()}
     return [
         f"For the {concept.type.noun} {concept.name}, use {options[concept.type.name]}."
-        for name in found.unresolved[:_NAMES_TRIED]
-        for concept in of_any_type(index.model, name)
+        for concept in dict.fromkeys(concepts)
         if concept.type.name in options
     ]
 

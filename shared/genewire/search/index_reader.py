@@ -171,7 +171,7 @@ class Index:
         return list(self._select(query).notes)
 
     def types(self, query: Asked, output: str) -> Sequence[EntityType]:
-        """The types that a format holds by default for this query."""
+        """The types that a format needs to show this query's hits."""
         return self._select(query).types_in(output)
 
     def is_small(self, query: Asked) -> bool:
@@ -261,14 +261,12 @@ class Index:
         with self._engine.connect() as connection:
             return lost_notice(connection, self._store) or stale_notice(connection, self.model.version)
 
-    def export(self, output: str, query: Query | None = None, *, types: Types | None = None) -> Iterator[bytes]:
+    def export(self, output: str, query: Query | None = None, *, types: Types = DEFAULT_TYPE_NAMES) -> Iterator[bytes]:
         """A file in one of `genewire export`'s formats, in pieces and in flat memory."""
         from genewire.search.exports import export
 
-        selection = self._select(query or Query())
-        kinds = selection.types_in(output) if types is None else _kinds(types)
         with self._engine.connect() as connection:
-            yield from export(connection, self.model.catalog, selection, output, kinds)
+            yield from export(connection, self.model.catalog, self._select(query or Query()), output, _kinds(types))
 
     def _select(self, asked: Asked, **changed: object) -> Selection:
         query = replace(asked if isinstance(asked, Query) else Query(genes=[asked]), **changed)  # type: ignore[arg-type]

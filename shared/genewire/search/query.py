@@ -173,7 +173,7 @@ class Selection:
         return list(dict.fromkeys((*named, *DEFAULT_TYPES)))
 
     def types_in(self, output: str) -> Sequence[EntityType]:
-        """Those that a format holds by default. A table is of genes wherever every match has one."""
+        """Those that a format needs to show the hits. A table is of genes wherever every match has one."""
         return DEFAULT_TYPES if output in ROW_FORMATS and self.needs_gene else self.types
 
     def of_genes(self) -> "Selection":

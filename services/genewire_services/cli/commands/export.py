@@ -3,7 +3,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from genewire.documents.tag_options import ALL_TYPES
 from genewire.formats.output_names import EXPORT_FORMATS
@@ -25,7 +24,4 @@ def command(layout: str, output: Path | None, types: tuple[str, ...] | None, **a
     if layout == "parquet" and output is None and sys.stdout.isatty():
         raise click.UsageError("Parquet is binary: give --output FILE, or redirect it")
     with Index() as index:
-        by_default = click.get_current_context().get_parameter_source("types") is ParameterSource.DEFAULT
-        destination.write(
-            index.export(layout, ask(index, **asked), types=None if by_default else types or ALL_TYPES), output
-        )
+        destination.write(index.export(layout, ask(index, **asked), types=types or ALL_TYPES), output)
