@@ -17,15 +17,27 @@ from tests.support.models import genewire, unpack_release
 OLD, NEW = "3cd568c111f4", "97185aeaf2df"
 
 
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
 @pytest.fixture
-def install(tmp_path, monkeypatch):
+def install(tmp_path, cache, monkeypatch):
+    today = starter.unpacked()
     monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr(starter, "PACKED", tmp_path / "packed")
-    monkeypatch.setattr(starter, "cache_dir", lambda: tmp_path)
+    monkeypatch.setattr(starter, "PACKED", shutil.copytree(starter.PACKED, tmp_path / "packed"))
+    monkeypatch.setattr(starter, "cache_dir", lambda: cache)
     monkeypatch.chdir(tmp_path)
 
     def install(release, version):
-        starter.pack(Model(unpack_release(release, tmp_path / release) / version).parts)
+        """A starter has every part, so those that came after the release are today's."""
+        released = Model(unpack_release(release, tmp_path / release) / version)
+        whole = shutil.copytree(released.parts, tmp_path / f"starter-{release}")
+        for name in Manifest.read(today).digests().keys() - Manifest.read(whole).digests().keys():
+            shutil.copytree(today / name, whole / name)
+        Manifest.write(whole, released.manifest.inputs, released.manifest.quality, released.manifest.settings)
+        starter.pack(whole)
 
     install("0.1.0", OLD)
     (tmp_path / "names.tsv").write_text("gene\tname\n672\tKLM7\n")
@@ -120,4 +132,5 @@ def test_a_part_that_was_converted_and_kept_still_counts_as_its_starters(install
     genewire("models", "pin")
     kept = store.open(genewire("train", "--genes=names.tsv", "--no-activate").stdout.strip())
     assert kept.manifest.digests()["crf"] != digests["crf"]
-    assert origin.inherited_parts(kept, origin.origin_of(kept)) == {"crf"}
+    borrowed = starter.manifest().digests().keys() - digests.keys()
+    assert origin.inherited_parts(kept, origin.origin_of(kept)) == {"crf", *borrowed}

@@ -62,9 +62,9 @@ def test_adding_a_species_keeps_the_crf(data, tmp_path):
     text = "Deletion of the RAD52 gene in Saccharomyces cerevisiae."
     model = trained(tmp_path, genes=(data / "gene-formats/Saccharomyces_cerevisiae.gene_info.gz",))
     assert changed_parts(model) == {"catalog", "lexicon"}
-    assert found(text, cutoff=starter().cutoff) == {"RAD52": []}
-    assert found(text, model=model, cutoff=model.cutoff) == {"RAD52": [854976]}
-    assert found("BRCA1 in patients.", model=model, cutoff=model.cutoff) == {"BRCA1": [672]}
+    assert found(text, cutoff=starter().cutoff, types=("gene",)) == {"RAD52": []}
+    assert found(text, model=model, cutoff=model.cutoff, types=("gene",)) == {"RAD52": [854976]}
+    assert found("BRCA1 in patients.", model=model, cutoff=model.cutoff, types=("gene",)) == {"BRCA1": [672]}
 
 
 def test_profiles_come_from_accessions_too(data, tmp_path):
