@@ -37,11 +37,29 @@ def tied(text, **customary):
         ("MET in cancer. The Y1248H mutation is rare. AR is not.", "MET"),
         ("Cells with METY1248H grew.", "MET"),
         ("The Y1248H mutation is rare.", None),
+        ("We saw changes in AR, Y1248H in MET, and a mutation in IL6.", "MET"),
+        ("The MET missense mutation Y1248H and the AR mutation were seen.", "MET"),
         ("The virus binds AR through its Y1248H mutation.", None),
     ],
 )
 def test_a_variant_goes_to_the_gene_with_the_strongest_evidence(text, gene):
     assert tied(text) == [("Y1248H", "p.Y1248H", gene)]
+
+
+@pytest.mark.parametrize(
+    ("text", "forms"),
+    [
+        ("The mutations A146T and T1799A.", [("p.A146T",), ("c.1799T>A",)]),
+        ("The G380A mutation, or p.Gly380Ala.", [("p.G380A",), ("p.G380A",)]),
+        ("The A251T mutation, or c.251A>T.", [("c.251A>T",), ("c.251A>T",)]),
+        ("The mtDNA mutation A1555G and 35delG. A1555G is rare.", [("m.1555A>G",), ("c.35delG",), ("m.1555A>G",)]),
+        ("Mutations p.G174D; c.1094C>T.", [("p.G174D",), ("c.1094C>T",)]),
+        ("Mutations (T699M, c.10G>A, V779M).", [("p.T699M",), ("c.10G>A",), ("p.V779M",)]),
+        ("It was c.1222C>T p.(Arg408Trp).", [("c.1222C>T", "p.R408W")] * 2),
+    ],
+)
+def test_the_article_decides_what_a_form_is_and_equals(text, forms):
+    assert [found[1:-1] for found in tied(text)] == forms
 
 
 def test_custom_outweighs_nearness():
@@ -60,6 +78,7 @@ def test_equated_forms_share_their_concepts_throughout_the_article():
         "Mutations in MCF-7 and T47D. T47D cells grew.",
         "H1N1 mutants in T2D, with H2S.",
         "A118G buses ran late.",
+        "The mutation was expressed in HEK-293T cells.",
         "Vitamin A to C ratios.",
     ],
 )
@@ -82,6 +101,10 @@ def test_the_starter_gives_all_spellings_one_concept_and_spares_genes_names():
         ("35delG GJB2", "NCBIGene:2706:c.35delG"),
         ("NCBIGene:673:p.V600E", "NCBIGene:673:p.V600E"),
         ("RS113488022", "rs113488022"),
+        ("BRAFV600E", "NCBIGene:673:p.V600E"),
+        ("m.1555A>G", "m.1555A>G"),
+        ("GJB2 m.1555A>G", "m.1555A>G"),
+        ("BRAF V600E V600K", None),
         ("V600E", None),
         ("BRAF", None),
     ],

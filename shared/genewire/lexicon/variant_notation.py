@@ -25,6 +25,8 @@ _LOOK_ALIKES = (
 )
 _LEAST_DNA_POSITION = 100
 """From here on, a change between two of the letters A, C, G and T is taken for DNA: C677T, but G12C and A53T."""
+_LEAST_DNA_POSITION_OF_A_AND_T = 1000
+"""Alanine and threonine often replace each other, and adenine and thymine seldom: A146T, but T1799A."""
 
 THREE_LETTERS = "|".join(names.split()[0] for names in _AMINO_ACIDS.values())
 AMINO_ACID_WORDS = "|".join(name.replace("_", " ") for names in _AMINO_ACIDS.values() for name in names.split()[1:])
@@ -106,8 +108,16 @@ def _substitution(parts: Parts) -> str:
 
 
 def _either_substitution(parts: Parts) -> str:
-    is_dna = {parts["old"], parts["new"]} <= set(_BASES) and int(parts["place"]) >= _LEAST_DNA_POSITION
+    letters = {parts["old"], parts["new"]}
+    least = _LEAST_DNA_POSITION_OF_A_AND_T if letters == {"A", "T"} else _LEAST_DNA_POSITION
+    is_dna = letters <= set(_BASES) and int(parts["place"]) >= least
     return _dna_substitution(parts) if is_dna else _substitution(parts)
+
+
+def both_readings(words: str) -> tuple[str, ...]:
+    """The forms of words that may be DNA or protein, as G380A may. None for other words."""
+    found = re.fullmatch(rf"(?P<old>[ACGT])(?P<place>{_NUMBER})(?P<new>[ACGT])", words)
+    return (_dna_substitution(found.groupdict()), _substitution(found.groupdict())) if found else ()
 
 
 def _protein_edit(parts: Parts) -> str:
@@ -198,7 +208,7 @@ _NOTATIONS = (
     ),
     _Notation(r"(?:del|dup|ins)\d{1,4}(?:bp|[ACGT])|(?:Δ|[Dd]elta)[1-9]\d(?:-\d{2,4})?", _unplaced, Certainty.VAGUE),
     _Notation(rf"{_PROTEIN}{_RESIDUE}{_NUMBER}|[1-9]\d{{1,3}}{_THREE}", _unplaced, Certainty.VAGUE),
-    _Notation(r"[-+]\d{2,5} ?[ACGT]{1,2}|(?!293T)[1-9]\d{2,4}[ACGT]{1,2}", _unplaced, Certainty.VAGUE),
+    _Notation(r"(?!-?293T)(?:[-+]\d{2,5} ?|[1-9]\d{2,4})[ACGT]{1,2}", _unplaced, Certainty.VAGUE),
 )
 _BEGINS = r"(?:(?<![^\W_]|\.)|(?=-\d{2,5} ?[ACGT][ />]|-\d{3,5} ?[ACGT]))"  # the dash of IL1B-511C/T is a minus
 _MAY_BEGIN = rf"(?=[-+*\dA-ZΔ]|[a-z][-.\dA-Z]|rs|del|dup|ins|(?:{THREE_LETTERS.lower()}|ade|cyt|gua|thy|iso|try))"

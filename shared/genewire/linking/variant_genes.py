@@ -30,6 +30,8 @@ class Tie(NamedTuple):
 
 def gene_beside(variant: VariantMention, genes: Sequence[GeneMention]) -> int | None:
     """The gene whose name ends just before the variant, or holds it: BRAF V600E, BRAFV600E."""
+    if variant.after_comma and variant.points_ahead:  # "c.68del in BRCA1, c.5946del in BRCA2"
+        return None
     before = [gene for gene in genes if gene.start < variant.start <= gene.end + _ADJACENT]
     return max(before, key=lambda gene: (gene.start, gene.confidence)).gene_id if before else None
 
@@ -42,7 +44,8 @@ def gene_in_sentence(variant: VariantMention, genes: Sequence[GeneMention]) -> T
     best_first = sorted(near, key=lambda gene: -gene.confidence)
     if len({gene.gene_id for gene in near}) == 1:
         return Tie(FOLLOWING, near[0].gene_id)
-    if following := [gene for gene in best_first if 0 <= gene.start - variant.end <= _JUST_AFTER]:
+    reach = _JUST_AFTER if variant.points_ahead else _ADJACENT
+    if following := [gene for gene in best_first if 0 <= gene.start - variant.end <= reach]:
         return Tie(IN_THE_SENTENCE, min(following, key=lambda gene: gene.start).gene_id)
     return Tie(
         IN_THE_SENTENCE,

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from genewire.lexicon.variant_notation import (
     THREE_LETTERS,
     Certainty,
     Written,
+    both_readings,
     find_variants,
     plain_marks,
 )
@@ -51,6 +53,9 @@ _OF_A_VIRUS = "virus viral SARS HIV HBV HCV"
 _GLUED = re.compile(r"\b[A-Za-z0-9]{1,20}?([A-Z][1-9]\d{1,3}[A-Z]|F508del|(?:Δ|[Dd]elta)F508)\b")
 _ONE_DIGIT = re.compile(r"\D+\d\D+")
 _CALLED_ONE = re.compile(" (?:mutation|mutant|variant|substitution|polymorphism)")
+_POINTS_AHEAD = re.compile(r"[)\]]?(?: [a-z-]+){0,2} (?:in|of|within|on|at) ")
+_OF_MITOCHONDRIA = re.compile(r"[Mm]itochondrial (?:DNA|genome|mutation|12S)|mtDNA|\bMT-[A-Z]|tRNA|12S ?rRNA")
+_UNPREFIXED_SUBSTITUTION = re.compile(r"[ACGT]\d{3,5}[ACGT]|\d{3,5} ?[ACGT]\W+[ACGT]")
 
 
 class VariantMention(NamedTuple):
@@ -67,6 +72,9 @@ class VariantMention(NamedTuple):
     sentence_end: int
     joined: bool
     """Whether the article equates it with the mention before it."""
+    points_ahead: bool
+    """Whether words such as "mutation in" follow it, which may lead to its gene."""
+    after_comma: bool
 
 
 class VariantFindings(NamedTuple):
@@ -124,11 +132,14 @@ def are_equated(text: str, before: Written, after: Written) -> bool:
     """Two forms of different kinds with only a bracket, or words such as "resulting in", between them."""
     if not before.form or level(after.form) in ("", level(before.form)):
         return False
-    in_one_bracket = text[before.end : after.start] in (", ", ",") and text[before.start - 1 : before.start] in (
-        "(",
-        "[",
-    )
-    return in_one_bracket or bool(_EQUATES.fullmatch(text, before.end, after.start))
+    between = text[before.end : after.start]
+    if between.strip() == ",":  # only as the whole of a bracket; otherwise it is a list
+        return text.endswith(("(", "["), 0, before.start) and text.startswith((")", "]", ";"), after.end)
+    if between.strip() == ";" and level(after.form) == "c":  # DNA opens a list's next item
+        return text.endswith(("(", "["), 0, before.start) and text.startswith((")", "]"), after.end)
+    if between == " ":
+        return text.startswith("p.(", after.start)
+    return bool(_EQUATES.fullmatch(between))
 
 
 class _Article:
@@ -184,13 +195,27 @@ def _credible(article: _Article, kinds: Mapping[str, int]) -> Iterator[tuple[Wri
             yield one, True
 
 
+def _as_the_article_reads(words: str, written: Written, plain: Set[str], on_mitochondria: str) -> Written:
+    """A form that does not say its kind takes it from its twin in the article, or from a sentence on mitochondria."""
+    form = next((form for form in both_readings(words) if form in plain), written.form)
+    if form.startswith("c.") and _UNPREFIXED_SUBSTITUTION.fullmatch(words):
+        mitochondrial = "m." + form.removeprefix("c.")
+        if mitochondrial in plain or words in on_mitochondria:
+            form = mitochondrial
+    return written._replace(form=form)
+
+
 def _mentions(number: int, document: Document, article: _Article, kinds: Mapping[str, int]) -> Iterator[VariantMention]:
     if not (credible := sorted(_credible(article, kinds))):
         return
     text, before = article.text, None
     starts = [start for passage in document.passages for start in sentence_starts(text, passage.start, passage.end)]
     bounds = [*starts, len(text)]
-    for one, needs_gene in credible:
+    plain = {one.form for one in article.apart if one.certainty == Certainty.PLAIN}
+    sentences = (text[start:end] for start, end in pairwise(bounds))
+    on_mitochondria = " ".join(filter(_OF_MITOCHONDRIA.search, sentences))
+    for written, needs_gene in credible:
+        one = _as_the_article_reads(article.words(written), written, plain, on_mitochondria)
         following = bisect_right(starts, one.start)
         yield VariantMention(
             article=number,
@@ -203,6 +228,8 @@ def _mentions(number: int, document: Document, article: _Article, kinds: Mapping
             sentence_start=bounds[following - 1],
             sentence_end=bounds[following],
             joined=before is not None and are_equated(text, before, one),
+            points_ahead=bool(_POINTS_AHEAD.match(text, one.end)),
+            after_comma=text.endswith(", ", 0, one.start),
         )
         before = one
 

@@ -58,7 +58,7 @@ def _answer(model: Model, kind: EntityType, name: str, genes: Sequence[Sequence[
     (answer,) = ground_concepts(model, kind, name)
     if kind == VARIANT and not answer.concept and (form := _bare_form(name)):
         if len(genes) != 1:
-            raise GenewireError(f"The variant {name} needs exactly one gene. Only an rs number goes without.")
+            raise GenewireError(f"The variant {name} needs exactly one gene, unlike an rs number or m.3243A>G.")
         gene_id = genes[0][0]
         concept = variant_concept(form, gene_id, model.catalog.symbols([gene_id])[0])
         answer = replace(answer, status="inferred", concept=concept)

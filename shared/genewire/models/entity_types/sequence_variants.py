@@ -34,13 +34,16 @@ VARIANT = EntityType(
 TYPES = (VARIANT,)
 
 _ID = re.compile(rf"(?:{GENE_PREFIX}(\d{{1,10}}):)?(rs\d+|[pcgmrn]\.\S+)")
+_NEED_NO_GENE = ("rs", "m.")
+_JOINT = re.compile(r"[\s:(-]+|(?=[A-Z]\d{2,4}[A-Z]$)")
+"""Between a gene and a variant, which may be nothing: BRAFV600E."""
 _IN_TITLE, _PER_MENTION = 0.9, 0.2
 """The subject score of a variant in the title, and otherwise of each of its first few mentions."""
 
 
 def variant_concept(form: str, gene_id: int | None, symbol: str) -> Concept | None:
-    """Any form but an rs number is a variant only of a gene."""
-    if form.startswith("rs"):
+    """Any form but an rs number or a place in the mitochondrial genome is a variant only of a gene."""
+    if form.startswith(_NEED_NO_GENE):
         return Concept(VARIANT, form, form)
     return Concept(VARIANT, f"{GENE_PREFIX}{gene_id}:{form}", f"{symbol} {form}") if gene_id else None
 
@@ -84,7 +87,7 @@ def load(model: Model) -> "TypeTagger[VariantFindings]":
             for variant, forms, tie in tie_to_genes(variants, by_article[article], customary, viral=article in viral):
                 gene_id = tie.gene_id if tie else None
                 named = (variant_concept(form, gene_id, symbols.get(gene_id or 0, "")) for form in forms)
-                tied = tie.strength if tie and not variant.form.startswith("rs") else 1
+                tied = tie.strength if tie and not variant.form.startswith(_NEED_NO_GENE) else 1
                 subject = _IN_TITLE if variant.in_title else min(_PER_MENTION * uses[variant.form], _IN_TITLE)
                 concepts = tuple(filter(None, named))
                 yield Sighting(
@@ -121,10 +124,13 @@ class VariantCatalog:
             return Named("exact", "its ID", concept)
         if form := short_form(name):
             concept = variant_concept(form, None, "")
-            return Named("exact", "its rs number", concept) if concept else Named("unresolved", f"{form} needs a gene")
-        for joint in re.finditer(r"[\s:(-]+", name):
+            return Named("exact", "its short form", concept) if concept else Named("unresolved", f"{form} needs a gene")
+        for joint in _JOINT.finditer(name):
             head, tail = name[: joint.start()], name[joint.end() :].strip()
             for gene_name, written in ((head, tail.removesuffix(")" * ("(" in joint[0]))), (tail, head)):
+                has_another_variant = " " in gene_name and any(map(short_form, gene_name.split()))
+                if has_another_variant or not gene_name:
+                    continue
                 if (form := short_form(written)) and (gene := self.model.grounder.ground([gene_name])[0].gene):
                     concept = variant_concept(form, gene.gene_id, gene.symbol)
                     exact = concept is not None and concept.name == name
