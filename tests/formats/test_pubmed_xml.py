@@ -22,7 +22,11 @@ FULL = """<PubmedArticle><MedlineCitation><PMID Version="2">7</PMID><Article>
 <DataBankList><DataBank><AccessionNumberList><AccessionNumber>X1</AccessionNumber></AccessionNumberList></DataBank>
 </DataBankList><PublicationTypeList><PublicationType>Retracted Publication</PublicationType></PublicationTypeList>
 </Article><MeshHeadingList><MeshHeading><DescriptorName>Mice</DescriptorName><QualifierName>genetics</QualifierName>
-</MeshHeading></MeshHeadingList></MedlineCitation><PubmedData><History>
+</MeshHeading></MeshHeadingList><ChemicalList><Chemical><RegistryNumber>EC 2.7.10.1</RegistryNumber>
+<NameOfSubstance UI="C1">Egfr protein (long), mouse</NameOfSubstance></Chemical></ChemicalList>
+<KeywordList Owner="NASA"><Keyword>space</Keyword></KeywordList>
+<KeywordList Owner="NOTNLM"><Keyword><i>Egfr</i> gene</Keyword><Keyword/></KeywordList>
+</MedlineCitation><PubmedData><History>
 <PubMedPubDate PubStatus="entrez"><Year>2019</Year><Month>3</Month><Day>4</Day></PubMedPubDate></History>
 <ArticleIdList><ArticleId IdType="pmc">PMC5</ArticleId></ArticleIdList><ReferenceList><Reference><ArticleIdList>
 <ArticleId IdType="doi">10.1/cited</ArticleId></ArticleIdList></Reference></ReferenceList></PubmedData></PubmedArticle>
@@ -38,6 +42,10 @@ SI  - GENBANK/X1
 PT  - Retracted Publication
 JT  - A journal
 MH  - *Mice/genetics
+RN  - EC 2.7.10.1 (Egfr protein (long),
+      mouse)
+OT  - space
+OT  - *Egfr gene
 PMC - PMC5
 CRDT- 2019/03/04 06:00
 """
@@ -94,6 +102,8 @@ def test_every_field_is_kept_from_xml_and_from_medline_text(xml, tmp_path):
         pmcid="PMC5",
         publication_types=("Retracted Publication",),
         mesh=("Mice",),
+        substances=("Egfr protein (long), mouse",),
+        keywords=("space", "Egfr gene"),
         accessions=("X1",),
     )
     assert list(read(xml(FULL))) == [expected]
@@ -121,7 +131,7 @@ def test_an_unusable_record_is_skipped_with_its_line(xml):
 
 def test_a_fault_in_an_element_that_is_never_read_is_refused_with_its_line(xml):
     broken = FULL.replace("10.1/cited", "a & b")
-    with pytest.raises(InputError, match=r"file\.xml: is malformed or truncated XML at line 24013: "):
+    with pytest.raises(InputError, match=r"file\.xml: is malformed or truncated XML at line 32017: "):
         list(read(xml(FULL * 2000 + broken + FULL * 1000)))
 
 
@@ -177,3 +187,9 @@ def test_limit_on_decompressed_size(tmp_path):
     path.write_bytes(gzip.compress(b"<PubmedArticleSet>") + gzip.compress(article(1).encode() * 10_000) * 1000)
     with pytest.raises(InputError, match="250 times its size"):
         list(map(id, split(path)))
+
+
+def test_a_revision_that_adds_substances_or_keywords_is_another_input():
+    plain = Document(1, "A title.", mesh=("Mice",))
+    revised = [plain, replace(plain, substances=("Insulin",)), replace(plain, keywords=("Insulin",))]
+    assert len({document.input_hash() for document in revised}) == len(revised)

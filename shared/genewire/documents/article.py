@@ -85,6 +85,8 @@ class Article:
     concepts: list[ConceptAssignment] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
     """Of a document with a body, from its title on. Empty for a citation."""
+    substances: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:

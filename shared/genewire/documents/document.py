@@ -40,6 +40,10 @@ class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
     accessions: tuple[str, ...] = ()
     body: tuple[tuple[str, str], ...] = ()
     """The section and text of each passage after the abstract. A citation has none."""
+    substances: tuple[str, ...] = ()
+    """The names in NLM's ChemicalList: chemicals, and proteins with their species, as in "Il6 protein, mouse"."""
+    keywords: tuple[str, ...] = ()
+    """The authors', or those of an indexer other than NLM."""
 
     @property
     def passages(self) -> list[Passage]:
@@ -66,5 +70,8 @@ class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     def input_hash(self) -> int:
         """A signed 64-bit hash of all that the model reads."""
-        inputs = "\0".join((self.title, self.abstract, *self.mesh, *chain(*self.body))).encode(errors="surrogatepass")
-        return int.from_bytes(blake2b(inputs, digest_size=8).digest(), "little", signed=True)
+        inputs = "\0".join((self.title, self.abstract, *self.mesh, *chain(*self.body)))
+        if self.substances or self.keywords:  # stored records that have neither keep their hash
+            inputs = "\1".join((inputs, "\0".join(self.substances), "\0".join(self.keywords)))
+        digest = blake2b(inputs.encode(errors="surrogatepass"), digest_size=8).digest()
+        return int.from_bytes(digest, "little", signed=True)

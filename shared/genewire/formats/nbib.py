@@ -10,6 +10,8 @@ from genewire.formats.input_source import RecordSize, Source
 
 SIGNATURE = re.compile(r"^PMID\s*-\s", re.IGNORECASE | re.MULTILINE)
 _FIELD = re.compile(r"([A-Z]{2,4})\s*-(?:\s(.*)|$)", re.IGNORECASE)
+_SUBSTANCE = re.compile(r"[^(]*\((.+)\)")
+"""A registry number, then the name in brackets: EC 2.7.10.1 (EGFR protein, human)."""
 
 Fields = dict[str, list[list[str]]]
 """By tag, the lines of each value."""
@@ -62,4 +64,6 @@ def _citation(fields: Fields, line: int) -> Document | Skipped:
         publication_types=tuple(every("PT")),
         mesh=tuple(heading.partition("/")[0].lstrip("*") for heading in every("MH")),
         accessions=tuple(entry.partition("/")[2] for entry in every("SI") if "/" in entry),
+        substances=tuple(found[1] for entry in every("RN") if (found := _SUBSTANCE.fullmatch(entry))),
+        keywords=tuple(keyword.lstrip("*") for keyword in every("OT") if keyword),
     )

@@ -147,6 +147,8 @@ def _citation(record: Element) -> Document | str:
         publication_types=tuple([_text(kind) for kind in types[:] if kind.tag == "PublicationType"]),
         mesh=_descriptors(fields["MeshHeadingList"]),
         accessions=_accessions(article["DataBankList"]),
+        substances=_substances(fields["ChemicalList"]),
+        keywords=_keywords(body) if "KeywordList" in fields else (),
     )
 
 
@@ -160,6 +162,15 @@ def _text(element: Element) -> str:
 
 def _descriptors(headings: Element) -> tuple[str, ...]:
     return tuple([_text(name) for heading in headings[:] for name in heading[:] if name.tag == "DescriptorName"])
+
+
+def _substances(chemicals: Element) -> tuple[str, ...]:
+    return () if chemicals is _ABSENT else tuple(map(_text, chemicals.iter("NameOfSubstance")))
+
+
+def _keywords(body: Element) -> tuple[str, ...]:
+    """A record has one list for each owner."""
+    return tuple([text for owned in body.iterchildren("KeywordList") for word in owned[:] if (text := _text(word))])
 
 
 def _accessions(banks: Element) -> tuple[str, ...]:

@@ -30,7 +30,8 @@ _ARTICLE: Layout = {
 _CITATION: Layout = {
     "Article": _ARTICLE,
     "MeshHeadingList": {"MeshHeading": _cut("QualifierName")},
-    **_cut("DateCompleted DateRevised MedlineJournalInfo ChemicalList SupplMeshList CitationSubset KeywordList"),
+    "ChemicalList": {"Chemical": _cut("RegistryNumber")},
+    **_cut("DateCompleted DateRevised MedlineJournalInfo SupplMeshList CitationSubset"),
     **_cut("CommentsCorrectionsList CoiStatement InvestigatorList OtherID NumberOfReferences GeneralNote"),
 }
 _OTHER_EVENTS = "received revised accepted medline pmc-release aheadofprint ecollection"

@@ -89,7 +89,13 @@ def tag_citations(
 def explain_article(model: Model, article: Article, options: TagOptions | None = None) -> dict[int, Explanation]:
     """The reasons for each of the article's genes that `model` finds too, by gene ID."""
     body = tuple((passage.section, passage.text) for passage in article.passages[2:])
-    citation = Document(article.pmid, article.title, article.abstract, mesh=article.mesh, body=body)
+    citation = Document(
+        *(article.pmid, article.title, article.abstract),
+        mesh=article.mesh,
+        body=body,
+        substances=article.substances,
+        keywords=article.keywords,
+    )
     if article.pmid in (_PASTED, _PASTED_IN_PARTS):
         citation = _as_in_a_file(citation)
     reasons = explain(model, citation, options)

@@ -31,6 +31,8 @@ def assemble(
             genes=[],
             retraction_notice=c.retraction_notice,
             passages=c.passages if c.body else [],
+            substances=c.substances,
+            keywords=c.keywords,
         )
         for c, model in zip(citations, models, strict=True)
     ]
