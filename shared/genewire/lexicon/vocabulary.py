@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.species import SPECIES, reference_taxon
 from genewire.numeric.hashing import HashTable
@@ -78,7 +79,9 @@ def _organisms(descriptors: Sequence[Descriptor], english: set[str]) -> dict[str
 
 
 class Vocabulary:
-    def __init__(self, arrays: Mapping[str, Array]) -> None:
+    def __init__(self, arrays: Mapping[str, Array], genes: Lexicon | None = None) -> None:
+        self.genes = genes
+        """With these, a reading cuts a gene's symbol from what is joined to it."""
         self.english = HashTable(arrays, "english")
         self.terms = NameTable(arrays, "terms")
         self.organisms = NameTable(arrays, "organisms")

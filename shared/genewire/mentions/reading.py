@@ -9,8 +9,10 @@ from genewire.documents.document import Document
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import Matches
 from genewire.lexicon.vocabulary import Vocabulary
+from genewire.mentions.affixes import find_cuts
 from genewire.numeric.ragged import Array, Flags, Rows, distinct
 from genewire.text.abbreviations import find_abbreviations
+from genewire.text.cuts import cut_tokens
 from genewire.text.keys import SpanKeys, span_keys
 from genewire.text.sentences import sentence_starts
 from genewire.text.tokens import tokenise
@@ -28,6 +30,18 @@ class Listed(NamedTuple):
     matches: Matches
 
 
+class Stems(NamedTuple):
+    """The genes' names that were cut from an affix, in order."""
+
+    first: Rows
+    last: Rows
+    affix: Rows
+    """Its token."""
+
+
+_NO_STEMS = Stems(*np.zeros((len(Stems._fields), 0), np.int64))
+
+
 class Reading:
     """An article is a position in `documents`. A range of tokens is `first:last`, counted over the whole batch."""
 
@@ -36,13 +50,29 @@ class Reading:
         self.texts = [document.text for document in documents]
         self.vocabulary = vocabulary
         self.tokens = tokenise(self.texts)
-        self.english: Flags = vocabulary.english.find(self.tokens.keys.lowered) >= 0
+        self.stems = _NO_STEMS
+        if vocabulary.genes:
+            self._cut_affixes(vocabulary.genes)
+        self.english: Flags = self._english()
         """For each word."""
         self.terms = vocabulary.terms.matches(self.tokens)
         self.organisms = vocabulary.organisms.matches(self.tokens)
         self.abbreviations = find_abbreviations(self.tokens)
         self.title_ends = np.array([len(document.title) for document in documents], np.int64)
         self._listed: dict[Lexicon, Listed] = {}
+
+    def _english(self) -> Flags:
+        return self.vocabulary.english.find(self.tokens.keys.lowered) >= 0
+
+    def _cut_affixes(self, genes: Lexicon) -> None:
+        key = self.tokens.keys.key
+        is_known = self._english() | (genes.names.find(key) >= 0) | (self.vocabulary.terms.find(key) >= 0)
+        cuts = find_cuts(self.texts, self.tokens, genes, is_known)
+        if len(cuts.token):
+            self.tokens = cut_tokens(self.tokens, cuts.token, cuts.at)
+            starts = self.tokens.start
+            first, last = starts.searchsorted(np.array((cuts.start, cuts.end), starts.dtype))
+            self.stems = Stems(first, last, affix=np.where(cuts.at == cuts.end, last, first - 1))
 
     def listed(self, lexicon: Lexicon) -> Listed:
         if lexicon not in self._listed:

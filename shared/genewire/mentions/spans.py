@@ -28,6 +28,9 @@ class Spans(NamedTuple):
     def at(self, rows: Array) -> "Spans":
         return Spans(self.first[rows], self.last[rows], self.own[rows], self.kindred[rows])
 
+    def joined(self, more: "Spans") -> "Spans":
+        return Spans._make(map(np.concatenate, zip(self, more, strict=True)))
+
     @property
     def either(self) -> Floats:
         return self.own + self.kindred

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from genewire.lexicon.name_index import Kind
+from genewire.lexicon.variants import enumerated
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.ragged import Array, Rows, take
@@ -16,6 +17,9 @@ _GREEK = "(?:alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|[α-ω
 _JOINT = rf"(?:\s?/|(?:\s?,\s*(?:(?:and|or)\s+)?|\s+(?:and|or)\s+){_DASH})"
 _MORE_NUMBERS = re.compile(rf"(?:{_JOINT}{_NUMBER}{_WORD_END}){{1,8}}")
 _MORE_LETTERS = re.compile(rf"(?:{_JOINT}{_GREEK}{_WORD_END}(?!{_DASH})){{1,8}}")  # not GSK-3β/β-catenin
+_MORE_CAPITALS = re.compile(rf"(?:{_JOINT}[A-Z]{_WORD_END}(?!{_DASH}[a-z]{{2}})){{1,8}}")  # not RAD51B/C-terminal
+_RANGE_END = re.compile(rf"(?:{_DASH}| to {_DASH})(\d\d?){_WORD_END}(?![.%]\d|{_DASH}|%)")
+_ENDS_IN_A_CAPITAL = re.compile(rf"(?:\d|{_DASH})[A-Z]$|[A-Z]{{4}}$")
 _ENDS_IN_A_NUMBER = re.compile(rf"(?:\d|{_WORD_START}{_NUMBER})$")
 _ENDS_IN_A_LETTER = re.compile(rf"{_GREEK}[^\W\d_]*$")
 _RNA_PREFIX = re.compile(rf"{_WORD_START}(?:li?nc|circ){_DASH}$", re.IGNORECASE)
@@ -37,10 +41,14 @@ def identifier_end(text: str, end: int) -> int:
 
 
 def list_end(text: str, start: int, end: int) -> int:
-    """Further numbers, or further Greek letters, belong to the name: ERK1/2; TIMP-1, -2 and -3; IKKα/β."""
+    """Further numbers or letters belong to the name: TIMP-1, -2 and -3; IKKα/β; RAD51B/C/D; S1PR1-5."""
     if (more := _MORE_NUMBERS.match(text, end)) and _ENDS_IN_A_NUMBER.search(text, start, end):
         return more.end()
     if (more := _MORE_LETTERS.match(text, end)) and _ENDS_IN_A_LETTER.search(text, start, end):
+        return more.end()
+    if (more := _MORE_CAPITALS.match(text, end)) and _ENDS_IN_A_CAPITAL.search(text, start, end):
+        return more.end()
+    if (more := _RANGE_END.match(text, end)) and len(enumerated(text[start : more.end()])) > 1:
         return more.end()
     return end
 

@@ -19,13 +19,15 @@ from genewire.linking.forms import Forms
 from genewire.linking.senses import Thesaurus
 from genewire.linking.species_priors import ANNOTATED, NAMED, SpeciesPrior
 from genewire.mentions.crf import Crf, Posterior
-from genewire.mentions.dictionary_tagger import called_genes, dictionary_mentions
+from genewire.mentions.dictionary_tagger import dictionary_mentions
 from genewire.mentions.false_genes import without_false_genes
+from genewire.mentions.fusions import fusions_parted
 from genewire.mentions.organisms import Organisms, find_organisms
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.second_pass import SecondPass
 from genewire.mentions.spans import WEAKEST, Spans, crf_spans, plausible_spans, without_overlaps
 from genewire.mentions.tag_scheme import labelled_spans
+from genewire.mentions.vouching import with_vouched
 from genewire.mentions.widening import widened
 from genewire.numeric.arrays import Arrays
 from genewire.numeric.hashing import HashTable
@@ -36,8 +38,6 @@ from genewire.text.word_sets import article_words
 
 _LINKABLE = 0.08
 """A span less likely than this to be a single gene gets no candidates."""
-_CALLED = 0.8
-"""The probability given to a name that the article calls a gene."""
 
 
 class Selection(NamedTuple):
@@ -95,11 +95,7 @@ def _as_members(selection: Selection, named: Flags, stand_ins: list[str]) -> Sel
 def best_spans(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """The likeliest spans that do not overlap, after the rules have had their say. Weak ones too."""
     spans = widened(reading, listed, spans.at(spans.either >= WEAKEST))
-    first, last = called_genes(reading, listed)
-    if len(first):
-        called = Spans(first, last, np.full(len(first), _CALLED, np.float32), np.zeros(len(first), np.float32))
-        spans = Spans._make(map(np.concatenate, zip(spans, called, strict=True)))
-    return without_overlaps(spans)
+    return without_overlaps(fusions_parted(reading, listed.lexicon, with_vouched(reading, listed, spans)))
 
 
 def _priors(confidence: Arrays) -> tuple[SpeciesPrior, SpeciesPrior]:

@@ -94,7 +94,7 @@ class Model:
     def vocabulary(self) -> "Vocabulary":
         from genewire.lexicon.vocabulary import Vocabulary
 
-        return Vocabulary(self.part("vocabulary"))
+        return Vocabulary(self.part("vocabulary"), self.lexicon)
 
     @cached_property
     def profiles(self) -> "Profiles":

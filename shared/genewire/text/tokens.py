@@ -85,7 +85,7 @@ def _split(characters: Array, bits: int) -> tuple[Array, Array, Array, Array]:
 
 
 @kernel
-def _spell(characters: Array, start: Array, end: Array) -> tuple[Array, Array]:
+def spell(characters: Array, start: Array, end: Array) -> tuple[Array, Array]:
     letters = np.empty((end - start).sum() * 8, np.uint8)
     offsets = np.zeros(len(start) + 1, np.int64)
     size = 0
@@ -108,7 +108,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     characters = fold(codes)
     most_words = len(characters) // 2 + 256
     start, end, word, first_token = _split(characters, most_words.bit_length())
-    letters, letter_offsets = _spell(characters, start[first_token], end[first_token])
+    letters, letter_offsets = spell(characters, start[first_token], end[first_token])
     offsets = start.searchsorted(origins.astype(np.int32))
     return Tokens(
         characters, origins, offsets, start, end, word, letters, letter_offsets, word_keys(letters, letter_offsets)

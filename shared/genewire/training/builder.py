@@ -105,6 +105,10 @@ class Builder:
         return Lexicon(self._part("lexicon"))
 
     @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._part("vocabulary"), self._lexicon)
+
+    @cached_property
     def _catalog(self) -> Catalog:
         return Catalog(self.folder / "catalog")
 
@@ -305,7 +309,7 @@ class Builder:
         recipe = self.recipe
         own = [example for path in recipe.corpora for example in self._examples(path)[: self._limit(path)]]
         linked = self._linked_examples(own)
-        linked += excerpts(linked, self._lexicon, Vocabulary(self._part("vocabulary"))) if linked else []
+        linked += excerpts(linked, self._lexicon, self._vocabulary) if linked else []
         found = self._build_crf(own, linked) if recipe.corpora else None
         if recipe.linked_corpora:
             self._build_confidence(linked, found)
@@ -325,7 +329,7 @@ class Builder:
 
     def _build_crf(self, own: list[Example], linked: list[Example]) -> list[Found] | None:
         """Returns the cross-validated mentions of the linked and the gene-free examples."""
-        recipe, limits, vocabulary = self.recipe, self.recipe.limits, Vocabulary(self._part("vocabulary"))
+        recipe, limits, vocabulary = self.recipe, self.recipe.limits, self._vocabulary
         annotated, others = {example.citation.pmid for example in own}, list[Example]()
         for path in recipe.other_corpora:
             some = [e for e in self._examples(path) if e.labels and e.citation.pmid not in annotated]
@@ -369,7 +373,7 @@ class Builder:
     def _build_confidence(self, linked: list[Example], found: list[Found] | None) -> None:
         self.progress("training the confidence model")
         limits = self.recipe.limits
-        vocabulary, clusters, crf = Vocabulary(self._part("vocabulary")), self._part("clusters"), self._part("crf")
+        vocabulary, clusters, crf = self._vocabulary, self._part("clusters"), self._part("crf")
         sample = list(
             {c.pmid: (c, genes) for c, genes in islice(self._unannotated_articles(), limits.unlabelled)}.values()
         )
