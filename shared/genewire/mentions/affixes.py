@@ -22,10 +22,10 @@ _VARIANT = rf"{_RESIDUE}[1-9]\d{{1,3}}(?:{_RESIDUE}|X|fs|del)|{_NAMED_RESIDUE}[1
 _ALLELE = r"fl|flox(?:ed)?|lox[Pp]|null|tm\d\w*|[Δ∆]\w*|[ci]?KO|(?<![A-Z])K[DI]|OE|T[gG]|WT|MUT|Mut|Min|LSL"
 _DRIVER = r"i?Cre(?:ER\w*)?|cre(?:ER\w*)?|CRE|[Ee]?[GY]FP|[Ll]acZ|DTR|tdTomato"
 _LEVEL = "[Hh]igh|[Ll]ow|[Hh]i|[Ll]o|dim|bright|int|neg|pos|mut|wt|tg|lox"
-"""These also end ordinary words, such as Carlo, so they count only after a capital or a digit."""
+"""These also end ordinary words, such as Carlo, so they count only after an inner capital or a digit."""
 _SUFFIX = re.compile(rf"(?:{_VARIANT}|{_ALLELE}|{_DRIVER}|(?P<level>{_LEVEL}))$")
 _PREFIX = re.compile(r"(?:s[ihg]|oe|wt|mut)(?=[A-Z]|p\d\d)")
-_AFTER_THE_INITIAL = re.compile(r".+[A-Z\dα-ω]")
+_NO_PLAIN_WORD = re.compile(r"\d|.+[A-Z\dα-ω]")
 _OTHER_ALLELE = re.compile(r"/(?:(?P<wild_type>[-+−](?![^\W_]))|[^\W_]{2,})")
 _ALLELE_START = re.compile(r"(?<=\d)[A-Za-z]{2}|(?<=[a-z])[A-Z]|(?<=[A-Z]{2})[a-z]")
 _FIRST_PART = re.compile(r"(?<![^\W_])[^\W_]{1,6}[-\u2010\u2011]$")
@@ -64,9 +64,9 @@ def _has_affix(word: str) -> bool:
 
 def _suffix_starts(text: str, start: int, end: int) -> Iterator[int]:
     """A listed suffix; else an allele that is repeated after a slash (Leprdb/db), or set against the wild type."""
-    if suffix := _SUFFIX.search(text, start + 1, end):
-        if not suffix["level"] or text[start].isdigit() or _AFTER_THE_INITIAL.match(text, start, suffix.start()):
-            yield suffix.start()
+    suffix = _SUFFIX.search(text, start + 1, end)
+    if suffix and (not suffix["level"] or _NO_PLAIN_WORD.match(text, start, suffix.start())):
+        yield suffix.start()
     if other := _OTHER_ALLELE.match(text, end):
         if other["wild_type"]:
             places = range(end - _SHORTEST_ALLELE, start, -1)

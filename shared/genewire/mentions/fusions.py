@@ -37,8 +37,12 @@ def _are_two_genes(reading: Reading, lexicon: Lexicon, spans: Spans) -> Flags:
 def fusions_parted(reading: Reading, lexicon: Lexicon, spans: Spans) -> Spans:
     """Each part is a gene's mention, as likely as the whole was a gene's or a family's."""
     (rows,) = np.isin(spans.last - spans.first, _TOKENS).nonzero()
-    rows = rows[_is_a_symbol(reading, lexicon, spans.first[rows]) & _is_a_symbol(reading, lexicon, spans.last[rows] - 1)]
+    rows = rows[
+        _is_a_symbol(reading, lexicon, spans.first[rows]) & _is_a_symbol(reading, lexicon, spans.last[rows] - 1)
+    ]
     rows = rows[_are_two_genes(reading, lexicon, spans.at(rows))]
     fused = spans.at(rows)
     token, own = np.concatenate((fused.first, fused.last - 1)), np.tile(np.minimum(fused.either, 1), 2)
-    return spans.at(np.delete(np.arange(len(spans.first)), rows)).joined(Spans(token, token + 1, own, np.zeros_like(own)))
+    return spans.at(np.delete(np.arange(len(spans.first)), rows)).joined(
+        Spans(token, token + 1, own, np.zeros_like(own))
+    )

@@ -33,7 +33,9 @@ def _mutated_genes(reading: Reading, listed: Listed) -> tuple[Array, Array]:
     ]
     first, last = reading.touched(*np.array(found, np.int64).reshape(-1, 3).T)
     word = tokens.word[first]
-    official = (lexicon.kind(word_row[word]) == Kind.SYMBOL) & lexicon.same_case(word_row[word], tokens.keys.cased[word])
+    official = (lexicon.kind(word_row[word]) == Kind.SYMBOL) & lexicon.same_case(
+        word_row[word], tokens.keys.cased[word]
+    )
     return first[official], last[official]
 
 
@@ -45,6 +47,8 @@ def _hold_an_affix(reading: Reading, spans: Spans) -> Flags:
 def with_vouched(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """These spans and the vouched ones, which may overlap them. What was cut from a symbol is in no span."""
     stems = reading.stems.first, reading.stems.last
-    first, last = map(np.concatenate, zip(called_genes(reading, listed), _mutated_genes(reading, listed), stems, strict=True))
+    first, last = map(
+        np.concatenate, zip(called_genes(reading, listed), _mutated_genes(reading, listed), stems, strict=True)
+    )
     vouched = Spans(first, last, np.full(len(first), VOUCHED, np.float32), np.zeros(len(first), np.float32))
     return spans.at(~_hold_an_affix(reading, spans)).joined(vouched)
