@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genewire.numeric.ragged import Groups, members, offsets_from, positions
+from genewire.numeric.ragged import Groups, among, members, offsets_from, positions
 
 rows = st.lists(st.tuples(st.integers(-3, 3), st.integers(0, 5)), max_size=12)
 
@@ -29,3 +29,9 @@ def test_positions_agree_with_plain_python(present, wanted):
 def test_an_absent_group_has_no_members():
     source, row = members(offsets_from([2, 0, 1]), np.array([2, -1, 1, 0]))
     assert (source.tolist(), row.tolist()) == ([0, 3, 3], [2, 0, 1])
+
+
+@given(st.lists(st.integers(-40, 40)), st.lists(st.integers(-40, 40)))
+def test_among_agrees_with_plain_python(values, others):
+    found = among(np.array(values, np.int32), np.array(others, np.int64))
+    assert found.tolist() == [value in others for value in values]

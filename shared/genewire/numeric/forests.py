@@ -1,17 +1,34 @@
 """Applies gradient-boosted trees that are stored as complete binary trees."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from genewire.numeric.features import Columns, ForestPlan
 from genewire.numeric.hashing import frozen
-from genewire.numeric.kernels import kernel
+from genewire.numeric.kernels import inlined, kernel
+from genewire.numeric.lanes import filled, load, plus, store, where_above
 from genewire.numeric.ragged import Array
 
 DEPTH = 5
 BRANCHES = 2**DEPTH - 1
-_BLOCK = 128
+_BLOCK = 32
+_ROWS = (0,) * _BLOCK
+"""A lane for each row of a block."""
+
+
+class _Trees(NamedTuple):
+    """A row for each tree. Node `n` has the children `2n + 1` and `2n + 2`, and the leaves follow the branches."""
+
+    feature: Array
+    threshold: Array
+    leaf: Array
+
+
+Subtree = Callable[[Array, _Trees, int, int], Any]
+"""From a block of values, a tree and one of its nodes to the leaf that each row reaches from there."""
 
 
 def matrix(columns: Columns, names: list[str]) -> Array:
@@ -19,19 +36,41 @@ def matrix(columns: Columns, names: list[str]) -> Array:
     return np.concatenate([columns[name] for name in names], dtype=np.float32).reshape(len(names), -1)
 
 
+@inlined
+def _leaves(block: Array, trees: _Trees, tree: int, node: int) -> Any:
+    return filled(trees.leaf[tree, node - BRANCHES], _ROWS)
+
+
+def _one_level_above(below: Subtree) -> Subtree:
+    """A kernel cannot inline a recursion, so each level of a tree has a function of its own."""
+
+    @inlined
+    def subtree(block: Array, trees: _Trees, tree: int, node: int) -> Any:
+        left, right = below(block, trees, tree, 2 * node + 1), below(block, trees, tree, 2 * node + 2)
+        values = load(block, trees.feature[tree, node] * _BLOCK, _ROWS)
+        return where_above(values, filled(trees.threshold[tree, node], _ROWS), right, left)
+
+    return subtree
+
+
+_whole_tree = reduce(lambda below, _: _one_level_above(below), range(DEPTH), _leaves)
+
+
 @kernel
-def _log_odds(values: Array, feature: Array, threshold: Array, leaf: Array) -> Array:
-    """`feature` and `threshold` are (trees, BRANCHES), and node `n` has the children `2n + 1` and `2n + 2`."""
-    total = np.zeros(values.shape[1], np.float32)
-    for block in range(0, len(total), _BLOCK):
-        rows = values[:, block : block + _BLOCK].T.copy()
-        for tree in range(len(feature)):
-            for row in range(len(rows)):
-                node = np.uint64(0)
-                for _ in range(DEPTH):
-                    node += node + np.uint64(1) + np.uint64(rows[row, feature[tree, node]] > threshold[tree, node])
-                total[block + row] += leaf[tree, node - np.uint64(BRANCHES)]
-    return total
+def _log_odds(values: Array, trees: _Trees) -> Array:
+    """`values` is (features, rows). Every branch is taken for a block of rows at once, which beats walking each."""
+    features, rows = values.shape
+    totals = np.empty(rows + _BLOCK, np.float32)
+    block = np.zeros((features, _BLOCK), np.float32)
+    for first in range(0, rows, _BLOCK):
+        for feature in range(features):
+            for row in range(min(_BLOCK, rows - first)):
+                block[feature, row] = values[feature, np.uint64(first + row)]
+        total = filled(0, _ROWS)
+        for tree in range(len(trees.leaf)):
+            total = plus(total, _whole_tree(block, trees, tree, 0))
+        store(totals, first, total)
+    return totals[:rows]
 
 
 class Forest:
@@ -39,7 +78,7 @@ class Forest:
 
     def __init__(self, arrays: Mapping[str, Array], plan: ForestPlan) -> None:
         self.features: list[str] = arrays[f"{plan.name}.names"].tolist()
-        self._trees = [frozen(arrays[f"{plan.name}.{part}"]) for part in ("feature", "threshold", "leaf")]
+        self._trees = _Trees(*(frozen(arrays[f"{plan.name}.{part}"]) for part in _Trees._fields))
 
     @classmethod
     def if_trained(cls, arrays: Mapping[str, Array], plan: ForestPlan) -> "Forest | None":
@@ -47,6 +86,6 @@ class Forest:
 
     def probability(self, columns: Columns, rows: Array | None = None) -> Array:
         values = matrix(columns, self.features)
-        log_odds = _log_odds(values if rows is None else values.take(rows, axis=1), *self._trees)
+        log_odds = _log_odds(values if rows is None else values.take(rows, axis=1), self._trees)
         probability: Array = 1 / (1 + np.exp(-log_odds))
         return probability

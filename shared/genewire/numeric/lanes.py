@@ -87,12 +87,38 @@ def larger(_: Any, one: Any, other: Any) -> Any:
 
 
 @intrinsic
+def where_above(_: Any, lanes: Any, bound: Any, above: Any, otherwise: Any) -> Any:
+    """Lane by lane, `above if lanes > bound else otherwise`."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *values[:2]), *values[2:])
+
+    return lanes(lanes, bound, above, otherwise), emit
+
+
+def _first_lane_in_all(builder: Any, vector: Any, lanes: _Lanes) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), lanes.width)(None))
+
+
+@intrinsic
+def filled(_: Any, number: Any, labels: Any) -> Any:
+    """A number in every lane."""
+    lanes = _Lanes(width_of(len(labels)))
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        first = builder.insert_element(_vector(lanes)(None), values[0], ir.IntType(32)(0))
+        return _first_lane_in_all(builder, first, lanes)
+
+    return lanes(types.float32, labels), emit
+
+
+@intrinsic
 def spread(_: Any, lanes: Any, lane: Any) -> Any:
     """One lane's number in every lane."""
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         first = builder.insert_element(values[0], builder.extract_element(*values), ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes.width)(None))
+        return _first_lane_in_all(builder, first, lanes)
 
     return lanes(lanes, lane), emit
 

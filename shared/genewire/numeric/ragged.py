@@ -15,6 +15,8 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
+_SPREADING = np.uint64(0x9E3779B97F4A7C15)
+
 
 def offsets_of(group: Array, groups: int) -> Array:
     """The offsets of rows sorted by `group`."""
@@ -136,9 +138,26 @@ def positions(sorted_values: Array, wanted: Array) -> Array:
     return at
 
 
+@kernel
+def _among(values: Array, others: Array, bits: int) -> Array:
+    """By a hash table of `2 ** bits` chains. A chain holds positions in `others`, and ends with -1."""
+    shift = np.uint64(64 - bits)
+    head, following = np.full(1 << bits, -1, np.int32), np.empty(len(others), np.int32)
+    for at, other in enumerate(others):
+        chain = other * _SPREADING >> shift
+        head[chain], following[at] = at, head[chain]
+    found = np.empty(len(values), np.bool_)
+    for row, value in enumerate(values):
+        at = head[value * _SPREADING >> shift]
+        while at >= 0 and others[at] != value:
+            at = following[at]
+        found[row] = at >= 0
+    return found
+
+
 def among(values: Array, others: Array) -> Array:
     """`np.isin` of integers, at a fraction of its cost."""
-    return positions(np.sort(others), values) >= 0
+    return _among(values.astype(np.uint64), np.array(others, np.uint64), len(others).bit_length() + 2)
 
 
 def distinct(values: Array) -> Array:
