@@ -1,7 +1,8 @@
 """Rows made without a model, and an index's contents in a form that can be compared."""
 
+from collections import defaultdict
+
 import numpy as np
-import zstandard
 from sqlalchemy import delete, select, update
 
 from genewire.documents.annotations import ASSIGNMENT, Annotations
@@ -61,17 +62,22 @@ def pmids_about(engine, word, gene_id):
         return set(connection.scalars(matching(connection, AllOf((parse(word), Phrase((concept_term(gene_id),)))))))
 
 
-def term_set(stored):
-    """Of SQLite's compressed text, or of PostgreSQL's tsvector."""
-    if isinstance(stored, bytes):
-        return set(zstandard.decompress(stored).decode().split())
-    return {entry.split("'")[1] for entry in stored.split()}
+def terms_by_article(engine):
+    """What the full-text index itself holds."""
+    found = defaultdict(set)
+    with engine.connect() as connection:
+        if engine.name == "postgresql":
+            postings = "SELECT pmid, unnest(tsvector_to_array(terms)) FROM topics"
+        else:
+            vocabulary = "fts5vocab(main, topics_by_term, instance)"
+            connection.exec_driver_sql(f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.postings USING {vocabulary}")
+            postings = "SELECT doc, term FROM postings"
+        for pmid, term in connection.exec_driver_sql(postings):
+            found[pmid].add(term)
+    return dict(found)
 
 
 def contents(engine):
-    with engine.connect() as connection:
-        key = "pmid" if engine.name == "postgresql" else "rowid"
-        topics = connection.exec_driver_sql(f"SELECT {key}, terms FROM topics").all()
     return {
         "citations": table_rows(engine, schema.citations),
         "assignments": table_rows(engine, schema.assignments),
@@ -80,5 +86,5 @@ def contents(engine):
         "totals": table_rows(engine, schema.totals, "articles", "assignments"),
         "layers": sorted(table_rows(engine, schema.layers)),
         "model_counts": [row for row in table_rows(engine, schema.model_counts) if any(row[2:])],
-        "topics": {pmid: term_set(terms) for pmid, terms in topics},
+        "topics": terms_by_article(engine),
     }

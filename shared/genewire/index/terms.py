@@ -24,29 +24,41 @@ _MAX_TITLE_WORDS = 200
 _MAX_HEADINGS = 300
 _MAX_BYTES = 400_000
 
-_WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
+_WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
+_X_FOR_WORD_BYTES = bytes(byte if byte == ord(" ") else ord("x") for byte in range(256))
+_OVERLONG = b"x" * (_MAX_TERM_CHARACTERS + 1)
 _WIDE = re.compile(r"[^\x00-\x7f]")
 
 
 def words(text: str) -> list[str]:
     """Runs of letters and digits, in lower case and without accents."""
+    return _spaced_words(text).split()
+
+
+def _spaced_words(text: str) -> str:
+    """The words, with one space or more between them. Most texts need not be cut into a list at all."""
     plain = text if text.isascii() else _WIDE.sub(lambda found: _plain(found[0]), text)
-    found = plain.encode().lower().translate(_WORD_BYTES).decode().split()
-    if max(map(len, found), default=0) > _MAX_TERM_CHARACTERS:
-        return [word[:_MAX_TERM_CHARACTERS] for word in found]
-    return found
+    spaced = plain.encode().translate(_WORD_BYTES)
+    if _OVERLONG in spaced.translate(_X_FOR_WORD_BYTES):
+        return " ".join(word[:_MAX_TERM_CHARACTERS] for word in spaced.decode().split())
+    return spaced.decode()
+
+
+def _within_limits(text: str) -> str:
+    """The words past the limit lose their order and their repeats."""
+    if len(text) <= _MAX_ORDERED_WORDS:
+        return text
+    in_order = text.split()
+    unordered = dict.fromkeys(in_order[_MAX_ORDERED_WORDS:])
+    text = f" {GAP} ".join((" ".join(in_order[:_MAX_ORDERED_WORDS]), *unordered))
+    return text.encode()[:_MAX_BYTES].decode(errors="ignore")
 
 
 def article_terms(citation: Document, concepts: Iterable[int]) -> str:
-    title = words(citation.title)
-    in_order = [*title, GAP, *words(citation.abstract)]
-    for _, passage in citation.body:
-        in_order += [GAP, *words(passage)]
-    text = " ".join(in_order[:_MAX_ORDERED_WORDS])
-    for word in dict.fromkeys(in_order[_MAX_ORDERED_WORDS:]):
-        text += f" {GAP} {word}"
-    text = text.encode()[:_MAX_BYTES].decode(errors="ignore")
-    title_terms = [TITLE_MARK + word for word in title[:_MAX_TITLE_WORDS]]
+    title = _spaced_words(citation.title)
+    body = (_spaced_words(passage) for _, passage in citation.body)
+    text = _within_limits(f" {GAP} ".join((title, _spaced_words(citation.abstract), *body)))
+    title_terms = [TITLE_MARK + word for word in title.split()[:_MAX_TITLE_WORDS]]
     headings = map(heading_term, citation.mesh[:_MAX_HEADINGS])
     return " ".join((text, GAP, *title_terms, *headings, *map(concept_term, concepts)))
 

@@ -1,24 +1,25 @@
 """Full-text search over the articles that have an assignment.
 
 In PostgreSQL, `topics` holds each article's terms as a tsvector, under a GIN index. In SQLite, `topics_by_term` is an
-FTS5 index without a copy of the text. It can forget an article only if given its terms again, which `topics` therefore
-keeps, compressed.
+FTS5 index without a copy of the text. It can forget an article only if given its terms again, which are made anew from
+the stored citation.
 """
 
 from collections.abc import Collection, Sequence
 from functools import cache
 from operator import add
 
-import zstandard
-from sqlalchemy import BigInteger, Connection, LargeBinary, Select, cast, column, delete, literal, select, table
+from sqlalchemy import BigInteger, Connection, Select, cast, column, delete, literal, select, table
 from sqlalchemy.types import UserDefinedType
 
 from genewire.index.bulk import among, copy_rows
 from genewire.index.database import is_postgres
 from genewire.index.expressions import AllOf, AnyOf, Expression, Not, Phrase
+from genewire.index.rows import Row
+from genewire.index.schema import citations
 from genewire.index.terms import GAP
 
-_topics = table("topics", column("pmid", BigInteger), column("terms", LargeBinary))
+_topics = table("topics", column("pmid", BigInteger))
 _LAST_POSITION = 16_383  # of a tsvector
 
 
@@ -39,27 +40,29 @@ def matching(connection: Connection, expression: Expression) -> Select[int]:
 
 
 def replace_terms(connection: Connection, old: Collection[int], new: Sequence[tuple[int, str]]) -> None:
-    """Drop the PMIDs in `old`, then add (PMID, terms), which FTS5 wants in ascending order."""
+    """Drop the PMIDs in `old`, then add (PMID, terms), which FTS5 wants in ascending order.
+
+    The live citations of `old` must still be those whose terms were added.
+    """
     if old:
         _drop(connection, old)
     if new and is_postgres(connection):
         copy_rows(connection, "topics", [(pmid, _tsvector(terms)) for pmid, terms in new])
     elif new:
-        compress = zstandard.ZstdCompressor(level=1).compress
-        compressed = [(pmid, compress(terms.encode())) for pmid, terms in new]
-        connection.exec_driver_sql("INSERT INTO topics (pmid, terms) VALUES (?, ?)", compressed)
         connection.exec_driver_sql("INSERT INTO topics_by_term (rowid, terms) VALUES (?, ?)", list(new))
 
 
 def _drop(connection: Connection, pmids: Collection[int]) -> None:
-    these = among(connection, _topics.c.pmid, pmids)
-    if not is_postgres(connection):
-        decompress = zstandard.ZstdDecompressor().decompress
-        stored = connection.execute(select(_topics).where(these).order_by(_topics.c.pmid))
-        if forgotten := [(pmid, decompress(terms).decode()) for pmid, terms in stored]:
-            statement = "INSERT INTO topics_by_term (topics_by_term, rowid, terms) VALUES ('delete', ?, ?)"
-            connection.exec_driver_sql(statement, forgotten)
-    connection.execute(delete(_topics).where(these))
+    if is_postgres(connection):
+        connection.execute(delete(_topics).where(among(connection, _topics.c.pmid, pmids)))
+        return
+    live = select(citations).where(among(connection, citations.c.pmid, pmids), citations.c.live)
+    rows = [Row(*columns) for columns in connection.execute(live.order_by(citations.c.pmid))]
+    for row in rows:
+        row.add_terms()
+    if forgotten := [(row.pmid, row.terms) for row in rows if row.terms]:
+        statement = "INSERT INTO topics_by_term (topics_by_term, rowid, terms) VALUES ('delete', ?, ?)"
+        connection.exec_driver_sql(statement, forgotten)
 
 
 def _tsvector(terms: str) -> str:

@@ -105,6 +105,15 @@ def _store(
     shown |= {p: _whole(connection, row) for p, row in shown.items() if row and (p, row.version) not in winners}
     news = find_news(connection, {p: row for p, row in shown.items() if row and p in updated}, was_live, annotator)
 
+    synced = sync_assignments(connection, shown, was_live, before.last_change, news, annotator)
+    reworded = {
+        pmid: row
+        for pmid, row in shown.items()
+        if not row or pmid not in was_live or row.input_hash != was_live[pmid].input_hash or pmid in synced.regrouped
+    }
+    terms = [(pmid, row.terms) for pmid, row in reworded.items() if row and row.terms]
+    replace_terms(connection, was_live.keys() & reworded.keys(), terms)
+
     for pmid, row in shown.items():
         old = was_live.get(pmid)
         for version, live in ((old, False), (row, True)):
@@ -116,15 +125,6 @@ def _store(
     replaced = sorted(heads.keys() & winners.keys())
     delete_pairs(connection, citations, replaced)
     insert_rows(connection, citations, list(map(_columns, written)))
-
-    synced = sync_assignments(connection, shown, was_live, before.last_change, news, annotator)
-    reworded = {
-        pmid: row
-        for pmid, row in shown.items()
-        if not row or pmid not in was_live or row.input_hash != was_live[pmid].input_hash or pmid in synced.regrouped
-    }
-    terms = [(pmid, row.terms) for pmid, row in reworded.items() if row and row.terms]
-    replace_terms(connection, was_live.keys() & reworded.keys(), terms)
 
     tagged = Counter(row.stamp for row in written if not row.deleted)
     tagged.subtract(heads[key].stamp for key in replaced if not heads[key].deleted)

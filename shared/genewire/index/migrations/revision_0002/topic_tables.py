@@ -24,7 +24,6 @@ def upgrade() -> None:
         _fill(connection)
         op.execute("CREATE INDEX topics_by_term ON topics USING gin (terms) WITH (gin_pending_list_limit = 16384)")
     else:
-        op.execute("CREATE TABLE topics (pmid INTEGER PRIMARY KEY, terms BLOB NOT NULL)")
         op.execute("CREATE VIRTUAL TABLE topics_by_term USING fts5 (terms, tokenize=ascii, content='', columnsize=0)")
         # Gather a whole batch in memory and merge seldom, which saves a third of the time.
         op.execute("INSERT INTO topics_by_term (topics_by_term, rank) VALUES ('hashsize', 16777216), ('automerge', 16)")
