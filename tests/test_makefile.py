@@ -43,6 +43,7 @@ def test_the_lock_pins_every_dependency_by_name(system, machine):
     pins = applying(line for line in lines if not line.startswith("#"))
     assert not [pin for pin in pins if pin.url]
     versions = {pin.name: only.version for pin in pins for only in pin.specifier}
-    for needed in applying(project["dependencies"] + project["optional-dependencies"]["dev"]):
+    extras = [line for extra in project["optional-dependencies"].values() for line in extra]
+    for needed in applying(line for line in project["dependencies"] + extras if not line.startswith("genewire[")):
         version = versions.get(canonicalize_name(needed.name))
         assert version and version in needed.specifier, f"run `make lock` for {needed}"

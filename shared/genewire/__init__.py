@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from genewire.api import ground, tag, tag_file
+    from genewire.api import ground, tag, tag_file, tag_many
     from genewire.documents.article import Article, Assignment, ConceptAssignment, Mention
     from genewire.documents.document import Passage
     from genewire.errors import GenewireError
@@ -31,13 +31,14 @@ __all__ = [
     "ground",
     "tag",
     "tag_file",
+    "tag_many",
 ]
 
 # Imported when first used, so that no command pays for what it does not need.
 _MODULES = {
     **dict.fromkeys(("Article", "Assignment", "ConceptAssignment", "Mention"), "documents.article"),
     **dict.fromkeys(("Index", "Query"), "search"),
-    **dict.fromkeys(("ground", "tag", "tag_file"), "api"),
+    **dict.fromkeys(("ground", "tag", "tag_file", "tag_many"), "api"),
     "GenewireError": "errors",
     "Passage": "documents.document",
     "ConceptGrounding": "grounding.concept_groundings",

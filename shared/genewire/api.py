@@ -1,7 +1,7 @@
 """The functions of the Python API, which use the current model."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from functools import cache
 from typing import get_args, overload
 
@@ -9,9 +9,10 @@ from genewire.documents.article import Article
 from genewire.documents.concepts import GENE
 from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, FamilyConvention, Method, TagOptions
 from genewire.errors import GenewireError
+from genewire.formats.article_lists import ArticleStream, TaggedTexts
 from genewire.formats.input_source import StrPath
-from genewire.grounding.concept_groundings import ConceptGrounding
-from genewire.grounding.groundings import Grounding
+from genewire.grounding.concept_groundings import ConceptGroundings
+from genewire.grounding.groundings import Groundings
 from genewire.learning.first_use import upgrade_if_due
 from genewire.lexicon.species import Wanted, taxa
 from genewire.models.concept_names import ground_concepts
@@ -47,6 +48,26 @@ def tag(
     return tag_text(_model(), text, title=title, abstract=abstract, options=options, min_confidence=min_confidence)
 
 
+def tag_many(
+    texts: Iterable[object],
+    *,
+    types: str | Iterable[str] = DEFAULT_TYPE_NAMES,
+    species: str | Iterable[str | int] = (),
+    method: Method = "best",
+    families: FamilyConvention = "family",
+    min_confidence: float | None = None,
+    min_mention_probability: float | None = None,
+) -> TaggedTexts:
+    """A list of what `tag` gives for each text, or pair of a title and an abstract, but many times faster.
+
+    It also takes a Series, or a data frame with the columns title and abstract. A missing text gets an empty article.
+    """
+    from genewire.models.article_tagging import tag_texts
+
+    options = _options(types, species, method, families, min_mention_probability, genetics_only=False)
+    return tag_texts(_model(), texts, options, min_confidence)
+
+
 def tag_file(
     path: StrPath,
     *,
@@ -57,12 +78,16 @@ def tag_file(
     min_confidence: float | None = None,
     min_mention_probability: float | None = None,
     genetics_only: bool = False,
-) -> Iterator[Article]:
+) -> ArticleStream:
     """Find the genes, or other types, in every article of a file or a folder, in order and in flat memory."""
+    options = _options(types, species, method, families, min_mention_probability, genetics_only)
+    return ArticleStream(str(path), _articles_of(path, options, min_confidence))
+
+
+def _articles_of(path: StrPath, options: TagOptions, min_confidence: float | None) -> Generator[Article, None, None]:
     from genewire.formats.inputs import expand, split
     from genewire.models.article_tagging import tag_records
 
-    options = _options(types, species, method, families, min_mention_probability, genetics_only)
     model = _model()
     for file in expand([path]):
         for chunk in split(file):
@@ -73,20 +98,18 @@ def tag_file(
 
 
 @overload
-def ground(names: str | Iterable[object], *, species: Wanted = ()) -> list[Grounding]: ...
+def ground(names: str | Iterable[object], *, species: Wanted = ()) -> Groundings: ...
 @overload
-def ground(
-    names: str | Iterable[object], *, type: str, species: Wanted = ()
-) -> list[Grounding] | list[ConceptGrounding]: ...
+def ground(names: str | Iterable[object], *, type: str, species: Wanted = ()) -> Groundings | ConceptGroundings: ...
 def ground(
     names: str | Iterable[object], *, type: str = GENE.name, species: Wanted = ()
-) -> list[Grounding] | list[ConceptGrounding]:
+) -> Groundings | ConceptGroundings:
     """The gene, or concept of another type, that each name or ID means, in order. A single string is one name."""
     if (kind := type_named(type)) == GENE:
-        return _model().grounder.ground([names] if isinstance(names, str) else names, species)
+        return Groundings(_model().grounder.ground([names] if isinstance(names, str) else names, species))
     if taxa(species):
         raise GenewireError(f"species applies to genes, and not to the type {kind.name}")
-    return ground_concepts(_model(), kind, names)
+    return ConceptGroundings(ground_concepts(_model(), kind, names))
 
 
 def _options(

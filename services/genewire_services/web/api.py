@@ -21,10 +21,12 @@ from genewire.search.search_results import GeneSummary, Hit, Overview
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE, summarize
 from genewire_services.web.completions import Completed, completions
 from genewire_services.web.examples import PMID, example
+from genewire_services.web.fields import chosen
 from genewire_services.web.links import concept_link
 from genewire_services.web.parameters import (
     FILTER_OF_TYPE,
     TOO_DEEP,
+    Choosing,
     Filters,
     InSpecies,
     ListFilters,
@@ -155,11 +157,23 @@ class PostedNames(OfOneType):
     names: list[str | StrictInt | StrictFloat | None]
 
 
-class GeneArticles(Paging, Narrowing, InSpecies):
+class ArticleFilters(Choosing, Filters):
+    pass
+
+
+class ArticleOptions(Choosing, OfTypes):
+    pass
+
+
+class PostedText(Choosing, Text):
+    pass
+
+
+class GeneArticles(Choosing, Paging, Narrowing, InSpecies):
     all_genes: bool = Field(False, description="Makes no difference for one gene.")
 
 
-class SummaryFilters(ListFilters):
+class SummaryFilters(Choosing, ListFilters):
     limit: int = Field(20, ge=1, le=200, description="Of the articles that cover most of the list.")
 
 
@@ -187,11 +201,12 @@ def _suggestion(found: Completed, typed: str) -> Suggestion:
     return Suggestion(kind.name, concept_id, name, " · ".join(filter(None, about)), f"/genes/{gene.gene_id}", "genes")
 
 
-def _page(index: Index, query: IndexQuery, paging: Paging, notes: list[str]) -> Response:
+def _page(index: Index, query: IndexQuery, paging: ArticleFilters | GeneArticles, notes: list[str]) -> Response:
     results = index.search(query, limit=paging.limit, offset=paging.offset)
     following = paging.next_offset(results.more)
     ending = [TOO_DEEP] if results.more and following is None else []
-    return as_json(Page(results.hits, results.total, following, results.more, notes + ending))
+    hits = chosen(results.hits, Hit, paging.fields)
+    return as_json(Page(hits, results.total, following, results.more, notes + ending))
 
 
 @router.get(
@@ -249,21 +264,19 @@ def gene_articles(index: TheIndex, gene_id: int, filters: Annotated[GeneArticles
 
 
 @router.get("/articles", response_model=Page, openapi_extra=example("/api/articles?genes=BRCA1,BRCA2&limit=5"))
-def articles(index: TheIndex, filters: Annotated[Filters, Query()]) -> Response:
+def articles(index: TheIndex, filters: Annotated[ArticleFilters, Query()]) -> Response:
     """The articles on `genes` or concepts, best first; else those of a `species` or of all, last indexed first.
 
     `total` is null where there are thousands and counting them would take long.
     """
-    asked = filters.ask(index, filters.order or ("relevance" if filters.genes or filters.concept_names else "indexed"))
-    if problems := asked.found.problems():
-        raise GenewireError(" ".join(problems))
+    asked = filters.ask_strictly(index)
     return _page(index, asked.query, filters, asked.notes)
 
 
 @router.get("/articles/{pmid}", response_model=Article, openapi_extra=example(f"/api/articles/{PMID}"))
-def article(index: TheIndex, pmid: int, given: Annotated[OfTypes, Query()]) -> Response:
+def article(index: TheIndex, pmid: int, given: Annotated[ArticleOptions, Query()]) -> Response:
     """An article with its mentions and concepts. Offsets count code points over title, one space, abstract."""
-    return as_json(known_article(index, pmid, given.min_confidence, given.types))
+    return as_json(chosen(known_article(index, pmid, given.min_confidence, given.types), Article, given.fields))
 
 
 @router.get("/summary", response_model=Summary, openapi_extra=example("/api/summary?genes=KRAS,BRAF,TP53"))
@@ -271,7 +284,8 @@ def summary(index: TheIndex, filters: Annotated[SummaryFilters, Query()]) -> Res
     """For a list of `genes`: each one's count and top articles, those that cover most, and the names left out."""
     asked = filters.ask(index)
     summed, found = summarize(index, asked.query, filters.limit), asked.found
-    return as_json(Summary(summed.genes, summed.covering, summed.sample, found.unresolved, found.dates, asked.notes))
+    covering = chosen(summed.covering, Hit, filters.fields)
+    return as_json(Summary(summed.genes, covering, summed.sample, found.unresolved, found.dates, asked.notes))
 
 
 @router.post(
@@ -279,9 +293,9 @@ def summary(index: TheIndex, filters: Annotated[SummaryFilters, Query()]) -> Res
     response_model=Article,
     openapi_extra=example("/api/tag", title="BRCA1 in breast cancer.", abstract="We sequenced TP53 in 40 women."),
 )
-def tag(index: TheIndex, given: Text) -> Response:
+def tag(index: TheIndex, given: PostedText) -> Response:
     """Tag a `title` and an `abstract`, or a `text`, which comes back as the title. Stores nothing."""
-    return as_json(given.tagged(index))
+    return as_json(chosen(given.tagged(index), Article, given.fields))
 
 
 @router.get("/changes", response_model=Changes | ConceptChanges, openapi_extra=example("/api/changes?cursor=0&limit=5"))

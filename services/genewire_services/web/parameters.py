@@ -58,8 +58,12 @@ class InSpecies(Parameters):
             return ",".join(map(str, given))
         return str(given) if isinstance(given, int) else given
 
+    @property
+    def species_names(self) -> list[str]:
+        return [name.strip() for name in self.species.split(",") if name.strip()]
+
     def tax_ids(self, index: Index) -> tuple[int, ...]:
-        return index.model.grounder.taxa([name.strip() for name in self.species.split(",") if name.strip()])
+        return index.model.grounder.taxa(self.species_names)
 
 
 class Confidence(Parameters):
@@ -143,6 +147,15 @@ class Narrowing(Confidence):
         return Query(**self.kept | others)
 
 
+class Choosing(Parameters):
+    fields: str = Field(
+        "",
+        max_length=2000,
+        description="Only these fields of each hit, or of the article, separated by commas. "
+        "A dot leads into a field, as in genes.symbol.",
+    )
+
+
 class Paging(Parameters):
     order: Order | None = Field(None, description="relevance, newest (published) or indexed.")
     limit: int = Field(20, ge=1, le=200)
@@ -188,7 +201,12 @@ class ListFilters(Narrowing, InSpecies):
 
 
 class Filters(Paging, ListFilters):
-    pass
+    def ask_strictly(self, index: Index) -> Asked:
+        """For a program, to which a name that does not resolve is an error."""
+        asked = self.ask(index, self.order or ("relevance" if self.genes or self.concept_names else "indexed"))
+        if problems := asked.found.problems():
+            raise GenewireError(" ".join(problems))
+        return asked
 
 
 class Text(OfTypes, InSpecies):

@@ -4,8 +4,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from genewire.documents.concepts import EntityType
+from genewire.documents.concepts import GENE_PREFIX, EntityType
 from genewire.documents.document import Passage
+from genewire.documents.results import Result, first_of, shortened
+from genewire.documents.tables import Highlight, Marked, Table
+
+CONCEPT_COLUMNS = ("type", "id", "name", "gene_id", "tax_id", "mentions", "ep", "confidence", "subject")
+MENTION_COLUMNS = ("start", "end", "text", "type", "concept_ids", "probability")
+_COLOURS = {
+    "Gene": "#ffeaa0",
+    "FamilyName": "#e6efb4",
+    "Disease": "#ffd3cc",
+    "Chemical": "#c6efd5",
+    "Variant": "#e6d5fb",
+    "Species": "#cde5fc",
+}
+_OTHER_COLOUR = "#e3ddd5"
 
 
 @dataclass(slots=True)
@@ -63,8 +77,8 @@ class ConceptAssignment:
         return _role(self.subject)
 
 
-@dataclass(slots=True)
-class Article:
+@dataclass(slots=True, repr=False)
+class Article(Result):
     pmid: int | str
     version: int
     year: int | None
@@ -110,3 +124,49 @@ class Article:
                 start = min(mention.end, end)
                 yield text[mention.start : start], mention
         yield text[start:end], None
+
+    def marked(self, start: int = 0, end: int | None = None, concept_ids: Iterable[str] | None = None) -> Marked:
+        """The text between two offsets, with its mentions highlighted, or those of these concepts."""
+        end = len(self.text.rstrip()) if end is None else end
+        pieces = self.pieces(start, end) if concept_ids is None else self.pieces(start, end, (), concept_ids)
+        return Marked([_highlight(text, mention) if mention else text for text, mention in pieces])
+
+    def caption(self) -> str:
+        pmid = f"PMID {self.pmid} " if isinstance(self.pmid, int) else ""
+        standing = "[retracted] " if self.retracted else ""
+        names = [concept.name for concept in sorted(self.concepts, key=lambda concept: -concept.subject)]
+        return f"{pmid}{standing}{shortened(self.title or self.abstract)!r}{first_of(names)}"
+
+    def tables(self) -> dict[str, Table]:
+        return article_tables([self])
+
+    def concept_rows(self) -> Iterator[tuple[object, ...]]:
+        """The CONCEPT_COLUMNS."""
+        genes = {f"{GENE_PREFIX}{gene.gene_id}": (gene.gene_id, gene.tax_id) for gene in self.genes}
+        for one in self.concepts:
+            scores = one.mentions, one.ep, one.confidence, one.subject
+            yield one.type, one.id, one.name, *genes.get(one.id, (None, None)), *scores
+
+    def mention_rows(self) -> Iterable[Sequence[object]]:
+        return Table.of(self.mentions, *MENTION_COLUMNS).rows
+
+    def _body_html(self) -> str:
+        return f"<p>{self.marked().html()}</p>{Table(CONCEPT_COLUMNS, self.concept_rows()).html()}"
+
+
+def article_tables(articles: Iterable[Article]) -> dict[str, Table]:
+    """Only the table that is read goes through the articles."""
+    concepts = (
+        (article.pmid, *row, article.year, article.retracted, article.title)
+        for article in articles
+        for row in article.concept_rows()
+    )
+    mentions = ((article.pmid, *row) for article in articles for row in article.mention_rows())
+    return {
+        "concepts": Table(("pmid", *CONCEPT_COLUMNS, "year", "retracted", "title"), concepts),
+        "mentions": Table(("pmid", *MENTION_COLUMNS), mentions),
+    }
+
+
+def _highlight(text: str, mention: Mention) -> Highlight:
+    return Highlight(text, _COLOURS.get(mention.type, _OTHER_COLOUR), " ".join([mention.type, *mention.concept_ids]))

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from genewire.documents.concepts import GENE_PREFIX, Concept
-from genewire.grounding.groundings import SHOWN_RIVALS, Status
+from genewire.documents.results import Result, ResultList, shortened
+from genewire.documents.tables import Table
+from genewire.grounding.groundings import SHOWN_RIVALS, Status, by_status
 
 _OF_A_GENE = re.compile(rf"{GENE_PREFIX}(\d+):")
 
@@ -14,8 +16,8 @@ def described(concept: Concept) -> str:
     return concept.name if concept.name == concept.id else f"{concept.name} ({concept.id})"
 
 
-@dataclass(slots=True, frozen=True)
-class ConceptGrounding:
+@dataclass(slots=True, frozen=True, repr=False)
+class ConceptGrounding(Result):
     """The answer for one name."""
 
     COLUMNS: ClassVar = ("name", "status", "id", "gene_id", "symbol", "type", "rivals", "why")
@@ -56,7 +58,25 @@ class ConceptGrounding:
         rivals = [{"id": rival.id, "symbol": rival.name} for rival in self.rivals]
         return {column: getattr(self, column) for column in self.COLUMNS} | {"rivals": rivals}
 
+    def values(self) -> list[object]:
+        """The COLUMNS, with the rivals as one text."""
+        return list((self.to_dict() | {"rivals": "|".join(map(described, self.rivals))}).values())
+
     def cells(self) -> list[str]:
         """The COLUMNS as text."""
-        values = self.to_dict() | {"rivals": "|".join(map(described, self.rivals))}
-        return ["" if value is None else str(value) for value in values.values()]
+        return ["" if value is None else str(value) for value in self.values()]
+
+    def caption(self) -> str:
+        meant = described(self.concept) if self.concept else f"no {self.type}"
+        return f"{shortened(self.name)!r} is {meant}, {self.status}"
+
+    def tables(self) -> dict[str, Table]:
+        return ConceptGroundings([self]).tables()
+
+
+class ConceptGroundings(ResultList[ConceptGrounding]):
+    def caption(self) -> str:
+        return by_status([row.status for row in self])
+
+    def tables(self) -> dict[str, Table]:
+        return {"names": Table(ConceptGrounding.COLUMNS, (row.values() for row in self))}

@@ -1,11 +1,14 @@
 """What a name was taken for, and the words in which every interface says so."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Protocol
 
 from genewire import limits
+from genewire.documents.results import Result, ResultList, shortened
+from genewire.documents.tables import Table
 from genewire.errors import GenewireError
 from genewire.formats.row_outputs import cell
 from genewire.lexicon.gene import Gene
@@ -38,8 +41,8 @@ def described(gene: Named) -> str:
     return f"{gene.symbol} ({species_name(gene.tax_id)}, {gene.gene_id})"
 
 
-@dataclass(slots=True, frozen=True)
-class Grounding:
+@dataclass(slots=True, frozen=True, repr=False)
+class Grounding(Result):
     """The answer for one name."""
 
     name: str
@@ -93,11 +96,35 @@ class Grounding:
         parts = [part.to_dict() for part in self.parts]
         return {column: getattr(self, column) for column in COLUMNS} | {"rivals": rivals, "parts": parts}
 
+    def values(self) -> list[object]:
+        """The COLUMNS, with the rivals as one text."""
+        rivals = "|".join(map(described, self.rivals))
+        return [rivals if column == "rivals" else getattr(self, column) for column in COLUMNS]
+
     def cells(self) -> list[str]:
         """The COLUMNS as text."""
-        rivals = "|".join(map(described, self.rivals))
-        values = (rivals if column == "rivals" else getattr(self, column) for column in COLUMNS)
-        return ["" if value is None else str(value) for value in values]
+        return ["" if value is None else str(value) for value in self.values()]
+
+    def caption(self) -> str:
+        genes = _listed(part.gene for part in self.parts or (self,) if part.gene)
+        return f"{shortened(self.name)!r} is {genes or 'no gene'}, {self.status}"
+
+    def tables(self) -> dict[str, Table]:
+        return Groundings([self]).tables()
+
+
+class Groundings(ResultList[Grounding]):
+    def caption(self) -> str:
+        return by_status([row.status for row in self])
+
+    def tables(self) -> dict[str, Table]:
+        return {"names": Table(COLUMNS, (row.values() for row in self))}
+
+
+def by_status(statuses: Sequence[Status]) -> str:
+    """Such as "3 names, 2 exact, 1 unresolved"."""
+    counts = (f"{count:,} {status}" for status, count in Counter(statuses).most_common())
+    return ", ".join([counted(len(statuses), "name"), *counts])
 
 
 @dataclass(slots=True)
@@ -108,8 +135,8 @@ class Match:
     """The other genes that the name could mean, likeliest first."""
 
 
-@dataclass
-class GeneList:
+@dataclass(repr=False)
+class GeneList(Result):
     rows: list[Grounding] = field(default_factory=list)
     """One for each name or table row given, in order."""
     column: str = ""
@@ -164,6 +191,15 @@ class GeneList:
         unresolved = [entry for entry in self._entries() if entry.status == "unresolved"]
         causes = dict.fromkeys(f"{_quoted(entry.name)} is {entry.why}." for entry in unresolved if entry.why != UNKNOWN)
         return [*problems, *list(causes)[:_SHOWN_CAUSES]]
+
+    def caption(self) -> str:
+        return Groundings(self.rows).caption()
+
+    def tables(self) -> dict[str, Table]:
+        return Groundings(self.rows).tables()
+
+    def footnotes(self) -> list[str]:
+        return [*self.remarks, *self.problems()]
 
     def _entries(self) -> Iterator[Grounding]:
         return (entry for row in self.rows for entry in row.parts or (row,))

@@ -8,6 +8,8 @@ from typing import Any
 from sqlalchemy import Connection, Select, Table, cast, null, select, union_all
 
 from genewire.documents.concepts import GENE, GENE_PREFIX, NUMBERS_PER_TYPE, Concept, EntityType
+from genewire.documents.results import Result
+from genewire.documents.tables import Table as FlatTable
 from genewire.index import cursors, stored_concepts
 from genewire.index.assignments import GENES, OTHERS
 from genewire.index.database import Found
@@ -16,8 +18,8 @@ from genewire.lexicon.catalog import Catalog
 from genewire.text.wording import counted
 
 
-@dataclass(slots=True)
-class Coverage:
+@dataclass(slots=True, repr=False)
+class Coverage(Result):
     articles: int
     baseline_files: int
     update_files: int
@@ -25,6 +27,13 @@ class Coverage:
     first_update: str | None
     last_update: str | None
     last_loaded: datetime | None
+
+    def caption(self) -> str:
+        loaded = self.baseline_files + self.update_files + self.own_files
+        return f"{counted(self.articles, 'article')} from {counted(loaded, 'file')}"
+
+    def tables(self) -> dict[str, FlatTable]:
+        return {"coverage": FlatTable.of_fields([self], Coverage)}
 
     def describe(self) -> str:
         """What a reader needs in order not to take "none here" for "none in Medline"."""
@@ -64,12 +73,18 @@ class Change:
     """The version that scored it, or under which it went. None for a removal that did not record it."""
 
 
-@dataclass(slots=True)
-class Changes:
+@dataclass(slots=True, repr=False)
+class Changes(Result):
     changes: list[Change]
     cursor: int
     """Where to go on from."""
     more: bool
+
+    def caption(self) -> str:
+        return _progress(self)
+
+    def tables(self) -> dict[str, FlatTable]:
+        return {"changes": FlatTable.of_fields(self.changes, Change)}
 
 
 @dataclass(slots=True)
@@ -91,12 +106,22 @@ class ConceptChange:
     model: str | None
 
 
-@dataclass(slots=True)
-class ConceptChanges:
+@dataclass(slots=True, repr=False)
+class ConceptChanges(Result):
     changes: list[ConceptChange]
     cursor: int
     """Where to go on from, for the same types."""
     more: bool
+
+    def caption(self) -> str:
+        return _progress(self)
+
+    def tables(self) -> dict[str, FlatTable]:
+        return {"changes": FlatTable.of_fields(self.changes, ConceptChange)}
+
+
+def _progress(found: Changes | ConceptChanges) -> str:
+    return f"{counted(len(found.changes), 'change')} up to cursor {found.cursor}{', and more' if found.more else ''}"
 
 
 def coverage(connection: Connection) -> Coverage:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from sqlalchemy import Connection, event, func, select
 
@@ -14,7 +14,8 @@ from genewire.documents.article import Article, Assignment, ConceptAssignment
 from genewire.documents.concepts import GENE_PREFIX, Concept, EntityType
 from genewire.documents.tag_options import ALL_TYPES, DEFAULT_TYPE_NAMES
 from genewire.errors import GenewireError
-from genewire.grounding.concept_groundings import ConceptGrounding
+from genewire.formats.article_lists import Articles
+from genewire.grounding.concept_groundings import ConceptGroundings
 from genewire.grounding.groundings import GeneList
 from genewire.index import stored_concepts
 from genewire.index.bulk import among
@@ -34,9 +35,14 @@ from genewire.search.query import Query, Selection
 from genewire.search.query_resolving import selection_of
 from genewire.search.search_results import (
     ConceptCount,
+    ConceptCounts,
+    Concepts,
+    Counts,
+    Explanations,
     GeneCount,
     GeneSummary,
     Hit,
+    Hits,
     ListSummary,
     Overview,
     Paper,
@@ -44,9 +50,6 @@ from genewire.search.search_results import (
 )
 from genewire.search.stored_articles import ArticleReader, best_sentence
 from genewire.settings import Settings
-
-if TYPE_CHECKING:
-    from genewire.models.explanation import Explanation
 
 Asked = Query | str | int
 """A query, or one gene's name or ID."""
@@ -108,13 +111,13 @@ class Index:
         """Look up names and IDs, or a list as it was typed or pasted."""
         return self.model.grounder.resolve(names, species)
 
-    def ground(self, names: str | Iterable[object], type: str) -> list[ConceptGrounding]:
+    def ground(self, names: str | Iterable[object], type: str) -> ConceptGroundings:
         """The concept that each name or ID means, for a type other than genes."""
-        return ground_concepts(self.model, type_named(type), names)
+        return ConceptGroundings(ground_concepts(self.model, type_named(type), names))
 
-    def complete(self, prefix: str, *, types: Types = ALL_TYPES, limit: int = 10) -> list[Concept]:
+    def complete(self, prefix: str, *, types: Types = ALL_TYPES, limit: int = 10) -> Concepts:
         """The model's concepts, other than genes, with a name that starts so, likeliest first."""
-        return complete_concepts(self.model, _kinds(types), prefix, limit)
+        return Concepts(complete_concepts(self.model, _kinds(types), prefix, limit))
 
     def concepts(self, numbers: Iterable[int]) -> dict[int, Concept]:
         """By number: those of these concepts, other than genes, that the index has ever held."""
@@ -134,7 +137,7 @@ class Index:
         more = len(pmids) > offset + limit
         return Results(hits, total if more else len(pmids), more, list(selection.notes))
 
-    def hits(self, query: Asked, *, limit: int | None = None, offset: int = 0) -> Iterator[list[Hit]]:
+    def hits(self, query: Asked, *, limit: int | None = None, offset: int = 0) -> Iterator[Hits]:
         """As `search`, but in batches and by default to the end."""
         selection = self._select(query)
         with self._engine.connect() as connection:
@@ -147,17 +150,17 @@ class Index:
         with self._engine.connect() as connection:
             return ranking.count(connection, self._select(query))
 
-    def counts(self, gene_ids: Sequence[int], filters: Query | None = None) -> dict[int, int]:
+    def counts(self, gene_ids: Sequence[int], filters: Query | None = None) -> Counts:
         """Each gene's number of articles, if it has any. Of `filters`, those that choose genes are passed over."""
         alone = {"species": (), "all_genes": False, "orthologs": False, "order": "relevance"}
         selection = self._select(filters or Query(), genes=gene_ids, with_families=False, **alone).of_genes()
         with self._engine.connect() as connection:
-            return article_counts.per_gene(connection, selection)
+            return Counts(article_counts.per_gene(connection, selection))
 
-    def families(self, query: Asked) -> list[ConceptCount]:
+    def families(self, query: Asked) -> ConceptCounts:
         """Those families of the query's genes that have articles under its other filters, the narrowest first."""
         selection = self._select(query, with_families=True)
-        counts = []
+        counts = ConceptCounts()
         with self._engine.connect() as connection:
             for number in dict.fromkeys(number for group in selection.families for number in group):
                 numbers = [*selection.concept_numbers, [number]]
@@ -181,22 +184,22 @@ class Index:
 
     def articles(
         self, pmids: Sequence[int], *, min_confidence: float | None = None, types: Types = DEFAULT_TYPE_NAMES
-    ) -> list[Article]:
+    ) -> Articles:
         """Those of the articles that the index has, in the order given."""
         model = self.model
         with self._engine.connect() as connection:
             cutoff = model.cutoff if min_confidence is None else min_confidence
-            return ArticleReader(connection, model.catalog, cutoff, _kinds(types)).fetch(pmids)
+            return Articles(ArticleReader(connection, model.catalog, cutoff, _kinds(types)).fetch(pmids))
 
     def article(
         self, pmid: int, *, min_confidence: float | None = None, types: Types = DEFAULT_TYPE_NAMES
     ) -> Article | None:
         return next(iter(self.articles([pmid], min_confidence=min_confidence, types=types)), None)
 
-    def explain(self, article: Article) -> dict[int, "Explanation"]:
+    def explain(self, article: Article) -> Explanations:
         """The reasons for each gene, by ID: from the version that tagged the article, else from the current one."""
         if not article.genes:
-            return {}
+            return Explanations()
         from genewire.models.article_tagging import explain_article
 
         model = self.model
@@ -207,8 +210,8 @@ class Index:
                 model = self._earlier
         reasons = explain_article(model, article)
         if model is not self.model and any(gene.gene_id not in reasons for gene in article.genes):
-            return explain_article(self.model, article) | reasons  # a gene's ID has been retired since
-        return reasons
+            reasons = explain_article(self.model, article) | reasons  # a gene's ID has been retired since
+        return Explanations(reasons)
 
     def overview(self, query: Asked, *, limit: int = 15, sample: int | None = None) -> Overview:
         """Articles per year, and the other genes most often named in them, or in the `sample` newest of them."""
@@ -273,7 +276,7 @@ class Index:
         with self._engine.connect() as connection:
             return selection_of(connection, self.model, query)
 
-    def _hits(self, connection: Connection, selection: Selection, pmids: list[int]) -> list[Hit]:
+    def _hits(self, connection: Connection, selection: Selection, pmids: list[int]) -> Hits:
         row = selection.rows.c
         matching = among(connection, row.pmid, pmids), selection.keyed(connection, indexed=False), selection.confident()
         arrivals = select(row.pmid, func.max(row.first_indexed)).where(*matching).group_by(row.pmid)
@@ -282,7 +285,7 @@ class Index:
             for pmid, moment in connection.execute(arrivals)
         }
         reader = ArticleReader(connection, self.model.catalog, selection.min_confidence, selection.types)
-        hits = []
+        hits = Hits()
         for article in reader.fetch(pmids):
             genes = sorted(selection.matching(article), key=_relevance, reverse=True)
             concepts = sorted(selection.matching_concepts(article), key=_relevance, reverse=True)

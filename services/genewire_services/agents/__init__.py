@@ -1,0 +1,1 @@
+"""The server of the Model Context Protocol, for language-model agents."""
