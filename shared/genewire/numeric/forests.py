@@ -1,7 +1,6 @@
 """Applies gradient-boosted trees that are stored as complete binary trees."""
 
 from collections.abc import Callable, Mapping
-from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,8 +40,9 @@ def _leaves(block: Array, trees: _Trees, tree: int, node: int) -> Any:
     return filled(trees.leaf[tree, node - BRANCHES], _ROWS)
 
 
-def _one_level_above(below: Subtree) -> Subtree:
+def _of_depth(depth: int) -> Subtree:
     """A kernel cannot inline a recursion, so each level of a tree has a function of its own."""
+    below = _of_depth(depth - 1) if depth > 1 else _leaves
 
     @inlined
     def subtree(block: Array, trees: _Trees, tree: int, node: int) -> Any:
@@ -53,7 +53,7 @@ def _one_level_above(below: Subtree) -> Subtree:
     return subtree
 
 
-_whole_tree = reduce(lambda below, _: _one_level_above(below), range(DEPTH), _leaves)
+_whole_tree = _of_depth(DEPTH)
 
 
 @kernel
