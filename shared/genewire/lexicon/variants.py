@@ -34,7 +34,7 @@ _ENDINGS = [
         (r"[A-Za-z]", r"[A-Za-z]"),
     )
 ]
-_RANGE = re.compile(r"(.*[^\W\d]-?)(\d\d?)(?:-| to -?| through -?)\1?(\d\d?)")
+_RANGE = re.compile(r"(.+[^\W\d]-?)(\d\d?)(?:-| to -?| through -?)\1?(\d\d?)")
 _SHARED_HEAD = re.compile(r"(.+?) ([a-z]{4,}(?: [a-z]{4,})*|MAPKs?)")
 _TYPES = re.compile(r"types? ([IVX\d]+(?:(?:, |,? and |/)(?:type )?[IVX\d]+)+) (.+)")
 _LONGEST_RANGE = 8

@@ -18,7 +18,7 @@ from genewire.linking.species_priors import SpeciesPrior
 from genewire.mentions.organisms import Organisms
 from genewire.mentions.reading import Reading
 from genewire.numeric.features import Columns, Feature, rows_of
-from genewire.numeric.ragged import Array, Flags, Groups, Hashes, Rows
+from genewire.numeric.ragged import Array, Flags, Groups, Hashes, Integers, Rows
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Candidates:
     """The name's."""
     lead: Rows
     gene: Rows
+    tax_id: Integers
     sound: Flags
     """Whether no rule withholds the link."""
     chosen: Flags
@@ -75,6 +76,7 @@ class CandidateFinder:
             key=meanings.strings.key[genes.string],
             lead=meanings.lead[genes.meaning],
             gene=genes.gene,
+            tax_id=genes.tax_id,
             sound=~withheld[genes.meaning],
             chosen=np.equal(genes.gene, -1 if chosen is None else chosen[genes.form]),
             features=rows_of(MEANING_FEATURES.columns(meanings), genes.meaning) | ORTHOLOG_FEATURES.columns(genes),

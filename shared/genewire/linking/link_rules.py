@@ -7,10 +7,12 @@ from genewire.lexicon.name_index import Kind
 from genewire.lexicon.variants import Variant
 from genewire.linking.meanings import Meanings
 from genewire.linking.senses import fit_of
+from genewire.numeric.hashing import BASE
 from genewire.numeric.ragged import Array
 
 _OFFICIAL = fit_of(Variant.EXACT, Kind.FULL_NAME)
 _MAJORITY = 0.5
+_RECEPTOR = np.uint64(ord("r"))
 
 
 def is_lesser_member(meanings: Meanings) -> Array:
@@ -38,4 +40,15 @@ def is_defined_otherwise(meanings: Meanings) -> Array:
     return np.asarray(unrelated & ~meanings.strings.numbered[meanings.string])
 
 
-RULES = (is_lesser_member, is_defined_otherwise)
+def is_its_receptor(meanings: Meanings) -> Array:
+    """A name that another gene lists is not the gene whose symbol adds an R to it: GLP-1 is not GLP1R."""
+    lexicon, support = meanings.lexicon, meanings.support
+    receptor = lexicon.names.find(meanings.strings.key[meanings.string] * BASE + _RECEPTOR)
+    (rows,) = (lexicon.kind(receptor) == Kind.SYMBOL).nonzero()
+    is_receptor = np.zeros(len(receptor), bool)
+    is_receptor[rows] = lexicon.most_cited(receptor[rows]) == meanings.lead[rows]
+    has_ligand = meanings.rivals.rival(support.human_fit, 0) >= Variant.EXACT
+    return np.asarray(is_receptor & has_ligand & (support.human_fit < _OFFICIAL))
+
+
+RULES = (is_lesser_member, is_defined_otherwise, is_its_receptor)

@@ -8,12 +8,14 @@ import numpy as np
 
 from genewire.linking.candidates import Candidates
 from genewire.linking.forest_plans import LINK, SPECIES
-from genewire.linking.species_features import own_fit_margin
+from genewire.linking.species_features import own_fit, own_fit_margin
 from genewire.numeric.features import Columns
 from genewire.numeric.forests import Forest
-from genewire.numeric.ragged import Array, Floats
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Floats, Groups
 
 _WEAKEST_LINK, _STRONG_LINK = 0.02, 0.25
+_PER_STEP_OF_FIT = 0.03
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,26 @@ class Linker:
         return Links(candidates, features, right_lead[meanings.of_row], right_species)
 
 
-def in_the_running(links: Links) -> Array:
-    """A name keeps its likeliest gene, that gene's orthologs, and any other likely one: CD8 may be two genes.
+def _preference(links: Links) -> Array:
+    """The probability. Among likely genes, one that no rule withholds comes first, and a closer name breaks a tie.
 
-    Of an ortholog's paralogs, it keeps those that the name fits best.
+    ERK1 and ERK2 are nearly always named together, so the forests can hardly tell which is which.
     """
-    candidates, probability = links.candidates, links.probability
-    top = candidates.by_name.argmax(probability)[candidates.by_name.of_row]
+    candidates, is_strong = links.candidates, links.probability >= _STRONG_LINK
+    return np.asarray(links.probability + is_strong * (candidates.sound + _PER_STEP_OF_FIT * candidates[own_fit]))
+
+
+def in_the_running(links: Links) -> Array:
+    """A name keeps its likeliest gene, and that gene's likeliest ortholog in each other species.
+
+    Of an ortholog's paralogs, only those count that the name fits best.
+    """
+    candidates, probability, preference = links.candidates, links.probability, _preference(links)
+    top = candidates.by_name.argmax(preference)[candidates.by_name.of_row]
     is_top = np.arange(len(top)) == top
     is_ortholog = (candidates.lead == candidates.lead[top]) & (candidates[own_fit_margin] >= 0)
-    return np.asarray((is_top | is_ortholog | (probability >= _STRONG_LINK)) & (probability >= _WEAKEST_LINK))
+    (rows,) = ((is_top | is_ortholog) & (probability >= _WEAKEST_LINK)).nonzero()
+    in_one_species = Groups(pair_keys(candidates.name[rows], candidates.tax_id[rows]))
+    running = np.zeros(len(top), bool)
+    running[rows[in_one_species.argmax(preference[rows])]] = True
+    return running
