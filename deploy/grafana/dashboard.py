@@ -98,6 +98,11 @@ def rows():
                 unit="s",
             ),
             graph("From arrival to searchable", "max(genewire_file_latency_seconds)", "last file", unit="s"),
+            graph(
+                "Assignments a second, by type",
+                "sum by (type) (rate(genewire_concept_assignments_total[$__rate_interval]))",
+                "{{type}}",
+            ),
             graph("Articles in the index", "max(genewire_index_articles)", "articles"),
         ],
         "Queues and failures": [
