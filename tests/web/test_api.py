@@ -339,7 +339,7 @@ def test_pages_say_when_the_index_is_stale(tmp_path):
     with serving(tmp_path, CHECKOUT / "examples/sample.xml") as client:
         assert "is stale" not in client.get("/genes/672").text
         with closing(sqlite3.connect(tmp_path / "index.sqlite")) as database, database:
-            database.execute("UPDATE model_counts SET model = 'earlier' || model")
+            database.execute("UPDATE model_counts SET rules = 'earlier' || rules")
         assert "The index is stale" in client.get("/genes/672").text
 
 
@@ -362,7 +362,7 @@ def test_a_running_server_sees_a_revision_and_its_feed_does_not_repeat_it(tmp_pa
 
         before, cursor = entries(), client.get("/api/changes").json()["cursor"]
         subprocess.run([GENEWIRE, "run", revised], check=True)
-        assert "413 women" in client.get("/articles/99900002").text
+        assert " in 413 " in client.get("/articles/99900002").text
         assert entries() == before != []
         changes = client.get("/api/changes", params={"cursor": cursor}).json()["changes"]
         assert (99900008, "KRAS") in [(change["pmid"], change["symbol"]) for change in changes if change["removed"]]
