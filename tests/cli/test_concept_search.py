@@ -12,6 +12,7 @@ from click.testing import CliRunner
 import genewire
 from genewire import GenewireError, Index, Query
 from genewire.formats.output_names import ARTICLE_FORMATS
+from genewire.search.query import CONCEPT_FIELDS
 from genewire_services.cli.main import main
 from tests.support.cluster import Cluster
 from tests.support.programs import GENEWIRE
@@ -128,6 +129,38 @@ def test_what_was_taken_is_said():
 )
 def test_what_cannot_be_searched_for_is_an_error(words, cause):
     assert cause in run("search", *words, status=1).stderr
+
+
+@pytest.mark.parametrize("words", [["GJB2", "35delG"], ["GJB2 35delG"], ["GJB2", "rs80338939"]])
+def test_a_variant_among_the_genes_is_not_called_an_unknown_gene(words):
+    said = run("search", *words).stderr
+    assert f"use --variant {words[-1].split()[-1]}." in said
+    assert "No gene" not in said and said.count("--variant") == 1
+
+
+def test_the_sentence_for_a_variant_names_it():
+    with Index() as index:
+        hits = index.search(Query(genes="CFTR", variant="F508del")).hits
+    assert len(hits) == 3 and all("508" in hit.sentence_text for hit in hits)
+
+
+def test_show_lists_every_type():
+    assert "chemical   Metformin (MESH:D008687): confidence" in run("show", 7).stdout
+    shown = run("show", 1, "--no-explain").stdout
+    assert "CFTR p.F508del" in shown and "MESH:D003550" in shown and "Not linked" not in shown
+
+
+def test_a_summary_says_that_it_needs_genes():
+    assert "--summary needs genes" in run("search", "--disease", "diabetes", "--summary", status=2).stderr
+
+
+@pytest.mark.parametrize("field", CONCEPT_FIELDS)
+@pytest.mark.parametrize("others", [{}, {"genes": "CFTR"}, {"genes": "CFTR", "all_genes": True}, {"topic": "gene"}])
+def test_an_empty_list_of_concepts_matches_nothing(field, others):
+    with Index() as index:
+        assert index.count(Query(**{field: None}, **others))
+        assert not index.count(Query(**{field: []}, **others))
+        assert not index.search(Query(**{field: []}, **others)).hits
 
 
 def test_python_takes_the_same_names():

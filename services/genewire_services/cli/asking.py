@@ -1,6 +1,7 @@
 """From the names and filters on a command line to a query."""
 
 from collections.abc import Sequence
+from shlex import quote
 from typing import Any
 
 import click
@@ -12,6 +13,7 @@ from genewire.grounding.grounder import Grounder
 from genewire.grounding.groundings import NEAR_MISS, GeneList, Grounding, described
 from genewire.models.concept_names import of_any_type
 from genewire.search import Index, Query
+from genewire.search.concept_resolving import bare_form
 from genewire.search.query import CONCEPT_FIELDS
 
 _SIMILAR_GENES = 5
@@ -34,7 +36,7 @@ def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: An
         say(found.notes())
         if not found.gene_ids or (filters["all_genes"] and found.problems()):
             raise GenewireError(" ".join([_refusal(grounder, found, species), *_other_types(index, found)]))
-        say([*found.problems(), *_other_types(index, found)])
+        say([*_without_variants(found).problems(), *_other_types(index, found)])
         gene_ids = found.gene_ids
     query = Query(genes=gene_ids, **filters)
     say([*index.notes(query), index.stale_notice()])
@@ -103,16 +105,29 @@ def _refusal(grounder: Grounder, found: GeneList, species: Sequence[int]) -> str
 def _other_types(index: Index, found: GeneList) -> list[str]:
     """For `search asthma`, where `--disease` was meant, and for `search BRAF V600E`."""
     phrases = [row.name for row in found.rows if row.gene and " " in row.name][:_NAMES_TRIED]
-    unknown = found.unresolved[:_NAMES_TRIED]
-    phrases += [f"{match.gene.symbol} {name}" for match in found.matches[:1] for name in unknown]
+    variants = _variants(found)
+    unknown = [name for name in found.unresolved[:_NAMES_TRIED] if name not in variants]
     concepts = [answer.concept for answer in index.ground(phrases, "variant") if answer.concept]
     concepts += [concept for name in unknown for concept in of_any_type(index.model, name)]
     options = {kind: f"--{name.replace('_', '-')}" for name, kind in CONCEPT_FIELDS.items()}
-    return [
+    left_out = [
+        f"{name} reads as a variant, and is left out. For its articles, name its gene and use --variant {quote(name)}."
+        for name in variants
+    ]
+    return left_out + [
         f"For the {concept.type.noun} {concept.name}, use {options[concept.type.name]}."
         for concept in dict.fromkeys(concepts)
         if concept.type.name in options
     ]
+
+
+def _variants(found: GeneList) -> list[str]:
+    return [name for name in found.unresolved[:_NAMES_TRIED] if bare_form(name)]
+
+
+def _without_variants(found: GeneList) -> GeneList:
+    variants = _variants(found)
+    return GeneList([entry for row in found.rows for entry in row.parts or (row,) if entry.name not in variants])
 
 
 def offer_families(index: Index, query: Query) -> None:

@@ -11,6 +11,7 @@ import click
 import msgspec
 
 from genewire.documents.article import Article
+from genewire.documents.concepts import GENE
 from genewire.formats.output_names import ROW_FORMATS
 from genewire.formats.row_outputs import cell, one_line
 from genewire.grounding.groundings import described
@@ -118,9 +119,19 @@ def article(shown: Article, reasons: Mapping[int, "Explanation"], catalog: Catal
             click.echo(one_line(f"  species evidence: {reason.species}"))
             click.echo(f"  rivals: {', '.join(rivals) or 'none'}")
             click.echo(f"  words that raised EP: {', '.join(f'{w} {p:.2g}' for w, p in reason.words) or 'none'}")
-    if unlinked := dict.fromkeys(mention.text for mention in shown.mentions if not mention.gene_ids):
-        click.echo("\n" + one_line(f"Not linked to a gene: {', '.join(unlinked)}"))
+    _other_concepts(shown)
+    if unlinked := dict.fromkeys(mention.text for mention in shown.mentions if not mention.concept_ids):
+        click.echo("\n" + one_line(f"Not linked: {', '.join(unlinked)}"))
     click.echo(f"\nModel {shown.model}. https://pubmed.ncbi.nlm.nih.gov/{shown.pmid}/")
+
+
+def _other_concepts(shown: Article) -> None:
+    others = [concept for concept in shown.concepts if concept.type != GENE.name]
+    if others:
+        click.secho("\nOther concepts", bold=True)
+    for concept in sorted(others, key=lambda concept: (concept.type, -concept.subject)):
+        scores = f"confidence {concept.confidence:.2f}, mentions {concept.mentions}, {concept.role}"
+        click.echo(one_line(f"  {concept.type:<9}  {concept.name} ({concept.id}): {scores}"))
 
 
 def _names_concepts(query: Query) -> bool:

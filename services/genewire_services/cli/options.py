@@ -159,13 +159,19 @@ CONCEPT_HELP = {
 """By the field of a Query."""
 
 
+def _if_given(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...] | None:
+    return names or None
+
+
 def filtering(function: Callback) -> Callback:
     """The fields of a Query, and `gene_list`."""
     return _applied(
         function,
         click.option("--list", "gene_list", metavar="FILE", help="A file of gene names or IDs; - for standard input."),
         *(
-            click.option(f"--{name.replace('_', '-')}", multiple=True, metavar="NAME", help=described)
+            click.option(
+                f"--{name.replace('_', '-')}", multiple=True, callback=_if_given, metavar="NAME", help=described
+            )
             for name, described in CONCEPT_HELP.items()
         ),
         click.option("--all/--any", "all_genes", help="Articles with all of the names, or any.  [default: any]"),

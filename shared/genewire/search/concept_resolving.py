@@ -39,7 +39,10 @@ def asked_concepts(connection: Connection, model: Model, query: Query, genes: Se
     asked = AskedConcepts([list(group) for group in query.concepts])
     asked.known = stored_concepts.by_number(connection, {number for group in asked.groups for number in group})
     for field_name, type_name in CONCEPT_FIELDS.items():
-        if not (names := getattr(query, field_name)):
+        if (names := getattr(query, field_name)) is None:
+            continue
+        if not names:
+            asked.groups.append([])
             continue
         kind = type_named(type_name)
         answers = [_answer(model, kind, spelling.as_text(name), genes) for name in names]
@@ -56,7 +59,7 @@ def asked_concepts(connection: Connection, model: Model, query: Query, genes: Se
 
 def _answer(model: Model, kind: EntityType, name: str, genes: Sequence[Sequence[int]]) -> ConceptGrounding:
     (answer,) = ground_concepts(model, kind, name)
-    if kind == VARIANT and not answer.concept and (form := _bare_form(name)):
+    if kind == VARIANT and not answer.concept and (form := bare_form(name)):
         if len(genes) != 1:
             raise GenewireError(f"The variant {name} needs exactly one gene, unlike an rs number or m.3243A>G.")
         gene_id = genes[0][0]
@@ -67,7 +70,8 @@ def _answer(model: Model, kind: EntityType, name: str, genes: Sequence[Sequence[
     return answer
 
 
-def _bare_form(name: str) -> str | None:
+def bare_form(name: str) -> str | None:
+    """The short form of a name that is a variant without its gene."""
     from genewire.lexicon.variant_notation import short_form
 
     return short_form(spelling.tidied(name)) if len(name) <= spelling.LONGEST_NAME else None

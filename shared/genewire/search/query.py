@@ -50,7 +50,8 @@ _GENES_AND_CONCEPTS = union_all(
 class Query:
     """Articles with any of the genes; without genes, those with any gene of the species.
 
-    The CONCEPT_FIELDS narrow those. Each takes a name or an ID, or a list of which an article needs one.
+    The CONCEPT_FIELDS narrow those. Each takes a name or an ID, or a list of which an article needs one,
+    so an empty list matches nothing.
     With neither genes nor species, they find articles that need have no gene.
     """
 
@@ -58,13 +59,13 @@ class Query:
     """Symbols, synonyms or IDs. An empty list matches nothing."""
     species: Sequence[str | int] = ()
     """Where to look up the genes' names."""
-    disease: Sequence[str] = ()
-    chemical: Sequence[str] = ()
-    variant: Sequence[str] = ()
+    disease: Sequence[str] | None = None
+    chemical: Sequence[str] | None = None
+    variant: Sequence[str] | None = None
     """An rs number, a gene with a variant, or a variant of the query's one gene."""
-    family: Sequence[str] = ()
-    cell_line: Sequence[str] = ()
-    organism: Sequence[str | int] = ()
+    family: Sequence[str] | None = None
+    cell_line: Sequence[str] | None = None
+    organism: Sequence[str | int] | None = None
     """A species that the text names."""
     concepts: Sequence[Sequence[int]] = ()
     """Groups of the numbers of concepts other than genes. An article needs one of each group."""
@@ -90,10 +91,10 @@ class Query:
     order: Order = "relevance"
 
     def __post_init__(self) -> None:
-        if self.genes is not None:
-            object.__setattr__(self, "genes", _names(self.genes))
-        for name in ("species", *CONCEPT_FIELDS):
-            object.__setattr__(self, name, _names(getattr(self, name)))
+        for name in ("genes", *CONCEPT_FIELDS):
+            if (given := getattr(self, name)) is not None:
+                object.__setattr__(self, name, _names(given))
+        object.__setattr__(self, "species", _names(self.species))
         object.__setattr__(self, "concepts", tuple(map(_concept_group, self.concepts)))
         if self.since is not None and not isinstance(self.since, date):
             object.__setattr__(self, "since", as_moment(self.since))

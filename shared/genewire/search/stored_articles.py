@@ -21,6 +21,7 @@ from genewire.index.schema import citations
 from genewire.index.terms import words
 from genewire.lexicon.catalog import Catalog
 from genewire.models.assembly import assemble
+from genewire.models.entity_types.sequence_variants import VARIANT
 from genewire.search.query import Condition
 from genewire.text.sentences import sentence_starts
 
@@ -62,8 +63,9 @@ class ArticleReader:
 def best_sentence(article: Article, concept_ids: Set[str], topic: Expression | None = None) -> tuple[int, int]:
     """The offsets of the sentence that best shows these concepts and the topic.
 
-    One with both comes first, then one with the topic, then one with a concept. Among those, any other comes before
-    the title, then that with more of the topic, that with more of the concepts, and the later.
+    One with a variant among the concepts comes first. Then comes one with both a concept and the topic, then one with
+    the topic, then one with a concept. Among those, any other comes before the title, then that with more of the
+    topic, that with more of the concepts, and the later.
     """
     text = article.text
     after_title = [(part.start, part.end) for part in article.passages[1:]] or [(len(article.title) + 1, len(text))]
@@ -72,6 +74,7 @@ def best_sentence(article: Article, concept_ids: Set[str], topic: Expression | N
     named: list[set[str]] = [set() for _ in spans]
     for mention in article.mentions:
         named[bisect_right(starts, mention.start) - 1].update(filter(concept_ids.__contains__, mention.concept_ids))
+    variants = {concept.id for concept in article.concepts if concept.type == VARIANT.name}
     wanted = set(phrases(topic)) if topic else set()
 
     def merit(number: int) -> tuple[int, ...]:
@@ -80,6 +83,7 @@ def best_sentence(article: Article, concept_ids: Set[str], topic: Expression | N
         of_topic, of_concepts = sum(phrase.is_in(sentence) for phrase in wanted), len(named[number])
         if not of_topic and not of_concepts:
             return ()
-        return of_topic > 0, of_concepts > 0, number > 0, of_topic, of_concepts, number
+        has_variant = not variants.isdisjoint(named[number])
+        return has_variant, of_topic > 0, of_concepts > 0, number > 0, of_topic, of_concepts, number
 
     return spans[max(range(len(spans)), key=merit)]

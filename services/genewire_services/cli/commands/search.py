@@ -19,7 +19,9 @@ from genewire_services.cli import options
 @click.option("--limit", type=click.IntRange(0, 2**31), default=20, show_default=True, help="Articles; 0 for all.")
 @click.option("--offset", type=click.IntRange(0, 2**31), default=0, metavar="N", help="Pass over this many first.")
 @click.option("--sentences", is_flag=True, help="Show each article's best sentence.")
-@click.option("--summary", is_flag=True, help="Instead: each gene's count and top papers, and those covering most.")
+@click.option(
+    "--summary", is_flag=True, help="Instead: each named gene's count and top papers, and those covering most."
+)
 @click.option("--overview", is_flag=True, help="Instead: articles per year, and the genes most often named too.")
 @click.option("--format", "layout", type=click.Choice(["text", *ARTICLE_FORMATS], False), default="text")
 def command(limit: int, offset: int, sentences: bool, summary: bool, overview: bool, layout: str, **asked: Any) -> None:
@@ -34,6 +36,8 @@ def command(limit: int, offset: int, sentences: bool, summary: bool, overview: b
         )
     if (summary or overview) and (summary == overview or layout not in ("text", "tsv", "jsonl")):
         raise click.UsageError("--summary or --overview goes alone, and with the format text, tsv or jsonl")
+    if summary and not (asked["genes"] or asked["gene_list"]):
+        raise click.UsageError("--summary needs genes or --list; --overview needs none")
 
     from genewire.search import Index
     from genewire_services.cli import listings
