@@ -144,3 +144,9 @@ def offer_families(index: Index, query: Query) -> None:
 def say(sentences: Sequence[str]) -> None:
     for sentence in filter(None, sentences):
         click.echo(one_line(sentence), err=True)
+
+
+def say_rest(index: Index, query: Query, notes: Sequence[str]) -> None:
+    """An answer's notes, but for those that `ask` has said."""
+    said = index.notes(query)
+    say([note for note in notes if note not in said])

@@ -38,7 +38,7 @@ def hits(index: Index, query: Query, limit: int | None, offset: int, sentences: 
             _hit(hit, with_concepts)
             if sentences and hit.sentence[0]:
                 matching = [gene.gene_id for gene in hit.genes], [concept.id for concept in hit.concepts]
-                click.echo(_wrapped(_marked(hit.article, *hit.sentence, *matching), 10))
+                click.echo(wrapped(_marked(hit.article, *hit.sentence, *matching), 10))
     if not shown:
         click.echo("No articles found.", err=True)
     elif shown == limit and (total := index.count(query)) > offset + shown:
@@ -72,7 +72,7 @@ def summary(found: ListSummary, layout: str) -> None:
         for gene in found.genes:
             click.secho(f"{described(gene)}: {gene.articles:,}", bold=True)
             for paper in gene.top:
-                _line(f"  {paper.pmid:<9} {paper.year or '':<4}  {_title(paper)}")
+                fitted_line(f"  {paper.pmid:<9} {paper.year or '':<4}  {_title(paper)}")
         if found.covering:
             click.secho(f"\nCovering most of the list\n{_hit_header(False)}", bold=True)
         for hit in found.covering:
@@ -104,7 +104,7 @@ def article(shown: Article, reasons: Mapping[int, "Explanation"], catalog: Catal
         click.secho(flag, fg="red", bold=True)
     for start, end in ((0, len(shown.title)), (len(shown.title) + 1, len(shown.text))):
         if start < end:
-            click.echo("\n" + _wrapped(_marked(shown, start, end), 0))
+            click.echo("\n" + wrapped(_marked(shown, start, end), 0))
     if not shown.genes:
         click.echo("\nNo gene reaches the confidence asked for.")
     for gene in sorted(shown.genes, key=lambda gene: -gene.subject):
@@ -148,7 +148,7 @@ def _hit(hit: Hit, with_concepts: bool) -> None:
     matches = "; ".join(filter(None, (symbols, *(concept.name for concept in hit.concepts[:_SHOWN_CONCEPTS]))))
     matches = matches.ljust(_CONCEPTS_WIDTH if with_concepts else _GENES_WIDTH)
     scores = f"{hit.best.confidence:<5.2f} {hit.best.role:<7}"
-    _line(f"{hit.article.pmid:<9} {hit.article.year or '':<4}  {matches} {scores}  {_title(hit.article)}")
+    fitted_line(f"{hit.article.pmid:<9} {hit.article.year or '':<4}  {matches} {scores}  {_title(hit.article)}")
 
 
 def _flag(paper: Article | Paper) -> str:
@@ -162,7 +162,7 @@ def _title(paper: Article | Paper) -> str:
     return f"[{flag}] {paper.title}" if flag else paper.title
 
 
-def _line(text: str) -> None:
+def fitted_line(text: str) -> None:
     width = shutil.get_terminal_size().columns
     click.echo(one_line(text[: width - 1] + "…" if sys.stdout.isatty() and len(text) > width else text))
 
@@ -176,7 +176,7 @@ def _marked(
     )
 
 
-def _wrapped(text: str, indent: int) -> str:
+def wrapped(text: str, indent: int) -> str:
     """Only for a terminal: a script is better served by one line."""
     if not sys.stdout.isatty():
         return " " * indent + text

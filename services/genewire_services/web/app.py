@@ -16,7 +16,7 @@ from genewire.errors import GenewireError
 from genewire.index.cursors import CursorError
 from genewire.index.database import IndexUnavailableError
 from genewire.search import Index
-from genewire_services.web import api, feed, finding, lists, pages, pubtator3
+from genewire_services.web import api, association_api, association_pages, feed, finding, lists, pages, pubtator3
 from genewire_services.web.examples import example
 from genewire_services.web.guard import check_parameters
 from genewire_services.web.parameters import TheIndex
@@ -32,9 +32,10 @@ def create_app(index: Index) -> FastAPI:
     )
     app.state.index = index
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.REQUEST_BYTES)
-    for router in (pages.router, finding.router, lists.router):
+    for router in (pages.router, finding.router, lists.router, association_pages.router):
         app.include_router(router, include_in_schema=False)
     app.include_router(api.router)
+    app.include_router(association_api.router)
     app.include_router(feed.router)
     app.include_router(pubtator3.router)
     app.include_router(pubtator3.router, prefix=pubtator3.PREFIX, include_in_schema=False)

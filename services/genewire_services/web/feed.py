@@ -16,7 +16,7 @@ from genewire.search import Query as IndexQuery
 from genewire.search.moments import as_moment
 from genewire.search.query import CONCEPT_FIELDS
 from genewire_services.web.examples import example
-from genewire_services.web.links import FEED, feed_link
+from genewire_services.web.links import FEED, GENE_FEED, feed_link
 from genewire_services.web.parameters import MAX_OFFSET, ListFilters, TheIndex
 from genewire_services.web.rendering import HEADERS, templates
 
@@ -27,6 +27,8 @@ WINDOW = timedelta(days=2)
 _EVER = date(1970, 1, 2)
 """Any date leaves out what was never new, such as a baseline's articles."""
 _NAMES_IN_TITLE = 5
+GENE_WINDOW = "30d"
+MOST_GENES = 2000
 
 router = APIRouter(tags=["Feeds"])
 
@@ -37,6 +39,10 @@ class FeedFilters(ListFilters):
         None, ge=1, le=MOST_ENTRIES, description="By default, all of the last two days that brought any, or 100."
     )
     offset: int = Field(0, ge=0, le=MAX_OFFSET)
+
+
+class GeneFeedFilters(ListFilters):
+    first_year_from: int | None = Field(None, ge=1, le=9999)
 
 
 @router.get(FEED, response_class=Response, openapi_extra=example(f"{FEED}?genes=BRCA1,BRCA2"))
@@ -66,6 +72,32 @@ def feed(request: Request, index: TheIndex, filters: Annotated[FeedFilters, Quer
         notes=[*([cut] if wanted > MOST_ENTRIES else []), *found.problems(), *asked.notes, coverage.describe()],
         hits=chain.from_iterable(index.hits(query, limit=min(wanted, MOST_ENTRIES), offset=filters.offset)),
     )
+    return _atom(text)
+
+
+@router.get(GENE_FEED, response_class=Response, openapi_extra=example(f"{GENE_FEED}?topic=mutation"))
+def gene_feed(request: Request, index: TheIndex, filters: Annotated[GeneFeedFilters, Query()]) -> Response:
+    """The genes first reported with a concept or a topic in the last 30 days, or `since` a date; the latest first."""
+    dated = filters.model_copy(update={"since": filters.since or GENE_WINDOW})
+    asked = dated.ask(index, "indexed")
+    found = index.genes(asked.query, limit=MOST_GENES, pmids=1, first_year_from=filters.first_year_from)
+    cut = [f"These are the last {MOST_GENES:,} of {found.total:,}."] if found.total > MOST_GENES else []
+    subject = _listed([*_concept_names(index, filters), *filter(None, (filters.topic, filters.mesh))])
+    coverage, url = index.coverage(), str(request.url)
+    text = templates.get_template("gene_feed.xml").render(
+        subject=subject,
+        identifier=uuid5(NAMESPACE_URL, url).urn,
+        url=url,
+        base=str(request.base_url),
+        kept=filters.kept | {"since": None, "retracted": False},
+        updated=found.rows[0].first_indexed if found.rows else coverage.last_loaded or datetime.now(UTC),
+        notes=[*cut, *asked.found.problems(), *asked.notes, coverage.describe()],
+        genes=[(uuid5(NAMESPACE_URL, f"{url}#{gene.gene_id}").urn, gene) for gene in found.rows],
+    )
+    return _atom(text)
+
+
+def _atom(text: str) -> Response:
     return Response(xml_safe(text), headers=HEADERS, media_type="application/atom+xml; charset=utf-8")
 
 
@@ -77,7 +109,7 @@ def _in_window(index: Index, query: IndexQuery, newest: datetime | None) -> int:
     return index.count(replace(query, since=max(start, as_moment(query.since or start))))
 
 
-def _concept_names(index: Index, filters: FeedFilters) -> list[str]:
+def _concept_names(index: Index, filters: ListFilters) -> list[str]:
     answers = (index.ground(getattr(filters, name), type_name) for name, type_name in CONCEPT_FIELDS.items())
     return [answer.symbol or answer.name for answer in chain.from_iterable(answers)]
 

@@ -5,9 +5,11 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from genewire.grounding.groundings import GeneList
+from genewire.search.association_results import EnrichedConcept, RankedConcept
 from genewire_services.web.parameters import FILTER_OF_TYPE, ListFilters
 
 FEED = "/feed.atom"
+GENE_FEED = "/genes.atom"
 
 
 def link(path: str, **parameters: Any) -> str:
@@ -25,6 +27,11 @@ def concept_link(type_name: str, concept_id: str, kept: Mapping[str, Any]) -> st
         f"/concepts/{type_name}/{quote(concept_id, safe=':')}",
         **{**kept, FILTER_OF_TYPE[type_name]: None, "with_families": None},
     )
+
+
+def with_concept(kept: Mapping[str, Any], concept: RankedConcept | EnrichedConcept) -> dict[str, Any]:
+    """The filters that list the articles behind a row's count."""
+    return {**kept, FILTER_OF_TYPE[concept.type]: [concept.id], "retracted": False}
 
 
 def list_link(path: str, filters: ListFilters, found: GeneList, **others: Any) -> str:

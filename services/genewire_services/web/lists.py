@@ -14,7 +14,7 @@ from genewire.search.search_results import GeneSummary, ListSummary
 from genewire_services.web.bounds import summarize
 from genewire_services.web.links import feed_link, list_link
 from genewire_services.web.parameters import Asked, ListFilters, TheIndex
-from genewire_services.web.rendering import HEADERS, render
+from genewire_services.web.rendering import as_download, render
 
 _COVERING = 10
 
@@ -68,9 +68,7 @@ def download(index: TheIndex, filters: Annotated[ListFilters, Query()]) -> Respo
     rows = _rows(index, asked, summarize(index, asked.query, _COVERING))
     table = [[*COLUMNS, "articles", "pmids", "other_genes"], *(row.cells() for row in rows)]
     text = "".join("\t".join(map(cell, row)) + "\n" for row in table)
-    headers = HEADERS | {"Content-Disposition": 'attachment; filename="genes.tsv"'}
-    # Without a byte order mark, Excel would read TNF-α in the system's own encoding.
-    return Response(text.encode("utf-8-sig", errors="replace"), headers=headers, media_type="text/tab-separated-values")
+    return as_download(text, "genes.tsv")
 
 
 def _rows(index: Index, asked: Asked, summary: ListSummary) -> Iterator[ListRow]:

@@ -18,6 +18,7 @@ from genewire.models.article_tagging import explain_article
 from genewire.search import Query as IndexQuery
 from genewire.search.moments import as_moment
 from genewire.search.search_results import Results
+from genewire_services.web import association_pages
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE
 from genewire_services.web.examples import curl_command
 from genewire_services.web.links import FEED, concept_link, feed_link, link, list_link
@@ -74,6 +75,7 @@ def gene(request: Request, index: TheIndex, gene_id: int, filters: Annotated[Gen
         others=others,
         families=index.families(replace(query, genes=[gene_id])),
         feed=link(FEED, genes=",".join(map(str, genes)), all_genes=bool(others) or None, **filters.kept),
+        associated=association_pages.beside_gene(index, query),
         orthologs=grounder.orthologs(shown.gene_id),
         overview=index.overview(query, limit=_NEIGHBOURS, sample=NAMED_WITH_SAMPLE),
         **_listing(filters, results, partial(link, request.url.path, also=filters.also, **filters.kept)),
@@ -100,6 +102,7 @@ def concept(
         concept=shown,
         notes=[*filter(None, taken), *results.notes],
         narrowed=narrowed,
+        ranked=association_pages.beside_concept(index, query),
         members=[known for member in members if (known := index.model.catalog.get(member))],
         feed=link(FEED, **narrowed),
         overview=index.overview(query, limit=_NEIGHBOURS, sample=NAMED_WITH_SAMPLE),
@@ -166,11 +169,13 @@ def error_page(request: Request, status: int, message: str) -> Response:
     """The page that was asked for, with its form as it was sent, if it has one."""
     index, path = request.app.state.index, request.url.path
     refused = partial(render, request, status=status, error=message)
-    if path in ("/new", "/list", "/tag"):
+    if path in ("/new", "/list", "/tag", "/genes", "/known", "/enrich"):
         return refused(f"{path[1:]}.html", since=None)
     if gene_id := request.path_params.get("gene_id"):
         with suppress(HTTPException):
-            return refused("gene.html", gene=known_gene(index, gene_id))
+            return refused(
+                "associated.html" if path.endswith("/associated") else "gene.html", gene=known_gene(index, gene_id)
+            )
     if "type_name" in request.path_params:
         with suppress(HTTPException, GenewireError):
             return refused("concept.html", concept=known_concept(index, **request.path_params))

@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +17,10 @@ from genewire.documents.concepts import GENE_PREFIX
 from genewire.formats import markup
 from genewire.lexicon.species import species_name
 from genewire.models.type_taggers import types_named
+from genewire.search.association_results import ConceptRanking, RankedConcept
 from genewire.search.search_results import Hit
 from genewire_services.web.forms import Typed
-from genewire_services.web.links import concept_link, link
+from genewire_services.web.links import concept_link, link, with_concept
 from genewire_services.web.parameters import FILTER_OF_TYPE, TOO_DEEP
 
 HEADERS = {
@@ -39,6 +42,10 @@ def as_matched(hit: Hit) -> Article:
     mentions = [mention for mention in hit.article.mentions if not ids.isdisjoint(mention.concept_ids)]
     concepts = [concept for concept in hit.article.concepts if concept.id in ids]
     return replace(hit.article, mentions=mentions, concepts=concepts)
+
+
+def by_type(ranking: ConceptRanking) -> list[tuple[str, list[RankedConcept]]]:
+    return [(type_name, list(rows)) for type_name, rows in groupby(ranking.rows, attrgetter("type"))]
 
 
 def type_title(type_name: str) -> str:
@@ -74,6 +81,7 @@ templates.filters |= {
     "count": "{:,}".format,
     "standing": standing,
     "as_matched": as_matched,
+    "by_type": by_type,
     "type_title": type_title,
 }
 templates.globals |= {
@@ -81,6 +89,7 @@ templates.globals |= {
     "pasted_pieces": pasted_pieces,
     "too_deep": TOO_DEEP,
     "filter_of_type": FILTER_OF_TYPE,
+    "with_concept": with_concept,
     "concept_link": concept_link,
     "types_by_label": TYPES_BY_LABEL,
 }
@@ -101,6 +110,12 @@ def render(request: Request, template: str, *, status: int = 200, **values: Any)
     }
     page = templates.get_template(template).render(on_every_page | values)
     return Response(page.encode(errors="replace"), status, HEADERS, "text/html")
+
+
+def as_download(text: str, name: str) -> Response:
+    """Without a byte order mark, Excel would read TNF-α in the system's own encoding."""
+    headers = HEADERS | {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(text.encode("utf-8-sig", errors="replace"), headers=headers, media_type="text/tab-separated-values")
 
 
 def as_json(value: object) -> Response:

@@ -31,6 +31,7 @@ from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
 from genewire.models.type_taggers import type_named, type_names, types_named
 from genewire.search import article_counts, index_history, ranking
+from genewire.search.association_questions import AssociationQuestions
 from genewire.search.query import Query, Selection
 from genewire.search.query_resolving import selection_of
 from genewire.search.search_results import (
@@ -57,7 +58,7 @@ Types = str | Iterable[str]
 """The names of entity types: "all", "gene,family" or a list."""
 
 
-class Index:
+class Index(AssociationQuestions):
     """A read-only view of the index, which threads may share. The defaults are GENEWIRE_HOME and GENEWIRE_DB."""
 
     def __init__(self, home: str | os.PathLike[str] | None = None, db: str | None = None) -> None:
@@ -268,8 +269,12 @@ class Index:
         """A file in one of `genewire export`'s formats, in pieces and in flat memory."""
         from genewire.search.exports import export
 
+        selection = self._select(query or Query())
+        if output == "associations":
+            yield from self._scored_edges(selection, _kinds(types))
+            return
         with self._engine.connect() as connection:
-            yield from export(connection, self.model.catalog, self._select(query or Query()), output, _kinds(types))
+            yield from export(connection, self.model.catalog, selection, output, _kinds(types))
 
     def _select(self, asked: Asked, **changed: object) -> Selection:
         query = replace(asked if isinstance(asked, Query) else Query(genes=[asked]), **changed)  # type: ignore[arg-type]

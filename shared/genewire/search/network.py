@@ -15,7 +15,7 @@ def edge_list(batches: Iterable[Sequence[Sequence[int]]], catalog: Catalog) -> I
     edges = [np.array([tuple(edge) for edge in batch], np.int32).reshape(-1, 3) for batch in batches]
     gene_ids = sorted({gene_id for batch in edges for gene_id in np.unique(batch[:, :2]).tolist()})
     symbols = dict(zip(gene_ids, map(cell, catalog.symbols(gene_ids)), strict=True))
-    names = _node_names(symbols, catalog)
+    names = node_names(symbols, catalog)
     yield b"source\ttarget\tweight\tsource_symbol\ttarget_symbol\tsource_id\ttarget_id\n"
     for batch in edges:
         yield "".join(
@@ -24,7 +24,7 @@ def edge_list(batches: Iterable[Sequence[Sequence[int]]], catalog: Catalog) -> I
         ).encode()
 
 
-def _node_names(symbols: dict[int, str], catalog: Catalog) -> dict[int, str]:
+def node_names(symbols: dict[int, str], catalog: Catalog) -> dict[int, str]:
     """Cytoscape merges nodes of one name, so a shared symbol gets its species or, failing that, its ID."""
     names = dict(symbols)
     for gene_id in _sharing_a_name(names):

@@ -306,6 +306,10 @@ class Selection:
         groups = [group for _, group in self.required]
         if keyed and self.listed and not any(table is self.rows for table, _ in self.required):
             groups.append(self.key[1])
+        return self.with_words(connection, groups)
+
+    def with_words(self, connection: Connection, groups: Iterable[Sequence[int]] = ()) -> Any:
+        """A statement for the PMIDs that have the topic, a heading, and a concept of each of `groups`."""
         required = [self.topic] if self.topic else []
         required += [_any_term(map(heading_term, self.headings))] if self.headings else []
         required += [_any_term(map(concept_term, group)) for group in groups]

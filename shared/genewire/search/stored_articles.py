@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select
 
 from genewire.documents.article import Article
 from genewire.documents.concepts import GENE, EntityType, type_codes
+from genewire.documents.document import Document, Passage
 from genewire.documents.records import MAX_PMID
 from genewire.index import stored_concepts
 from genewire.index.annotation_blobs import unpack_annotations
@@ -60,28 +61,37 @@ class ArticleReader:
         return assemble(records, annotations, self.catalog, [row.model for row in rows], mentions=self.mentions)
 
 
-def best_sentence(article: Article, concept_ids: Set[str], topic: Expression | None = None) -> tuple[int, int]:
+def article_sentence_starts(text: str, passages: Sequence[Passage]) -> list[int]:
+    """The title, which is the first passage, is one sentence."""
+    return [0, *(start for passage in passages[1:] for start in sentence_starts(text, passage.start, passage.end))]
+
+
+def best_sentence(
+    article: Article, concept_ids: Set[str], topic: Expression | None = None, about: str | None = None
+) -> tuple[int, int]:
     """The offsets of the sentence that best shows these concepts and the topic.
 
     One with a variant among the concepts comes first. Then comes one with both a concept and the topic, then one with
     the topic, then one with a concept. Among those, any other comes before the title, then that with more of the
     topic, that with more of the concepts, and the later.
+    With `about`, which is one more concept's ID, a sentence must name that one.
     """
     text = article.text
-    after_title = [(part.start, part.end) for part in article.passages[1:]] or [(len(article.title) + 1, len(text))]
-    starts = [0, *(start for passage in after_title for start in sentence_starts(text, *passage))]
+    passages = article.passages or Document(article.pmid, article.title, article.abstract).passages
+    starts = article_sentence_starts(text, passages)
     spans = [(start, following - 1) for start, following in pairwise([*starts, len(text) + 1])]
     named: list[set[str]] = [set() for _ in spans]
     for mention in article.mentions:
-        named[bisect_right(starts, mention.start) - 1].update(filter(concept_ids.__contains__, mention.concept_ids))
-    variants = {concept.id for concept in article.concepts if concept.type == VARIANT.name}
+        named[bisect_right(starts, mention.start) - 1].update(mention.concept_ids)
+    variants = {concept.id for concept in article.concepts if concept.type == VARIANT.name} & concept_ids
     wanted = set(phrases(topic)) if topic else set()
 
     def merit(number: int) -> tuple[int, ...]:
         start, end = spans[number]
         sentence = words(text[start:end]) if wanted else []
-        of_topic, of_concepts = sum(phrase.is_in(sentence) for phrase in wanted), len(named[number])
-        if not of_topic and not of_concepts:
+        of_topic, of_concepts = sum(phrase.is_in(sentence) for phrase in wanted), len(named[number] & concept_ids)
+        is_candidate = about in named[number] if about else of_topic or of_concepts
+        if not is_candidate:
             return ()
         has_variant = not variants.isdisjoint(named[number])
         return has_variant, of_topic > 0, of_concepts > 0, number > 0, of_topic, of_concepts, number

@@ -25,6 +25,7 @@ def command(host: str, port: int) -> None:
         )
         warm_up(index.model)
         index.model.grounder.ground(["TNF-alpha"])  # a name that is no symbol loads the lexicon
+        index.prepare_associations(wait=0)
         gc.freeze()  # or each full collection walks all that numba has loaded, in the middle of a request
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:

@@ -1,12 +1,13 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
   <id>{{ identifier }}</id>
-  <title type="text">New articles on {{ subject }}</title>
+  <title type="text">{% block title %}New articles on {{ subject }}{% endblock %}</title>
   <subtitle type="text">{{ notes | join(" ") }}</subtitle>
   <rights>Citations courtesy of the U.S. National Library of Medicine (NLM), which does not endorse genewire.</rights>
   <author><name>genewire</name></author>
   <link rel="self" href="{{ url }}"/>
   <updated>{{ updated.isoformat(timespec="seconds") }}</updated>
+  {% block entries %}
   {% for hit in hits %}
   {% set article = hit.article %}
   <entry>
@@ -22,4 +23,5 @@
     <summary type="text">{{ names | join(", ") }}: {{ article.text[hit.sentence[0]:hit.sentence[1]] }}</summary>
   </entry>
   {% endfor %}
+  {% endblock %}
 </feed>

@@ -1,0 +1,36 @@
+"""The options that `genes`, `known`, `associated` and `enrich` share."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from genewire_services.cli import options
+
+layout = click.option(
+    "--format", "layout", type=click.Choice(["text", "tsv", "jsonl"], False), default="text", show_default=True
+)
+limit = click.option("--limit", type=click.IntRange(0, 2**31), default=20, show_default=True, help="Rows; 0 for all.")
+offset = click.option("--offset", type=click.IntRange(0, 2**31), default=0, metavar="N", help="Pass over this many.")
+pmids = click.option(
+    "--pmids",
+    type=click.IntRange(0, 2**31),
+    default=1000,
+    show_default=True,
+    help="The most that a row of a table lists, best first; 0 for all.",
+)
+
+
+def need_subject(asked: dict[str, Any]) -> None:
+    if not any(asked[name] for name in (*options.CONCEPT_HELP, "topic", "mesh")):
+        raise click.UsageError("give --disease, --chemical, --variant or --topic")
+
+
+def need_genes(asked: dict[str, Any]) -> None:
+    if not asked["genes"] and asked["gene_list"] is None:
+        raise click.UsageError("give genes or --list FILE")
+
+
+def need_table(layout: str, output: Path | None) -> None:
+    if output and layout == "text":
+        raise click.UsageError("--output goes with --format tsv or jsonl")

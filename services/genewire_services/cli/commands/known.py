@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from genewire_services.cli import association_options as shared
+from genewire_services.cli import options
+from genewire_services.cli import output as destination
+
+
+@click.command("known", cls=options.Command)
+@click.argument("genes", nargs=-1, metavar="[GENE]...")
+@options.filtering
+@shared.pmids
+@shared.layout
+@destination.option
+def command(pmids: int, layout: str, output: Path | None, **asked: Any) -> None:
+    """Say of each gene whether it is known with a disease or topic, studied elsewhere, or unstudied."""
+    shared.need_genes(asked)
+    shared.need_subject(asked)
+    shared.need_table(layout, output)
+
+    from genewire.search import Index
+    from genewire_services.cli import association_listings
+    from genewire_services.cli.asking import ask, say, say_rest
+
+    with Index() as index:
+        query = ask(index, **asked)
+        found = index.known(query, pmids=pmids or None)
+        say_rest(index, query, found.notes)
+        association_listings.show(found, layout, output)
+        say([f"{found.caption()}.", index.coverage().describe()])

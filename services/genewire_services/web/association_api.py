@@ -1,0 +1,52 @@
+"""The API's rankings and enrichment. A name that does not resolve is left out, and `notes` says so."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from genewire.search.association_results import ConceptRanking, Enrichment, GeneRanking, KnownGenes
+from genewire_services.web.association_parameters import (
+    AssociatedFilters,
+    EnrichmentParameters,
+    KnownFilters,
+    RankingFilters,
+)
+from genewire_services.web.examples import example
+from genewire_services.web.parameters import TheIndex, known_gene
+from genewire_services.web.rendering import as_json
+
+router = APIRouter(prefix="/api", tags=["API"])
+
+
+@router.get("/ranking", response_model=GeneRanking, openapi_extra=example("/api/ranking?topic=mutation&limit=5"))
+def ranking(index: TheIndex, filters: Annotated[RankingFilters, Query()]) -> Response:
+    """The genes that go with a disease, a chemical or a topic, best first; with `since`, the newly reported ones."""
+    return as_json(filters.ranking(index)[1])
+
+
+@router.get("/known", response_model=KnownGenes, openapi_extra=example("/api/known?genes=BRCA1,CFTR&topic=cancer"))
+def known(index: TheIndex, filters: Annotated[KnownFilters, Query()]) -> Response:
+    """Whether each of the `genes` is known with a disease or a topic, studied elsewhere, or unstudied."""
+    return as_json(filters.known(index)[1])
+
+
+@router.get(
+    "/genes/{gene_id}/associated", response_model=ConceptRanking, openapi_extra=example("/api/genes/672/associated")
+)
+def associated(index: TheIndex, gene_id: int, filters: Annotated[AssociatedFilters, Query()]) -> Response:
+    """The diseases, chemicals and variants that go with a gene, each type's best first."""
+    return as_json(filters.associated(index, known_gene(index, gene_id).gene_id))
+
+
+@router.get("/enrich", response_model=Enrichment, openapi_extra=example("/api/enrich?genes=BRCA1,BRCA2,TP53"))
+def enrich(index: TheIndex, given: Annotated[EnrichmentParameters, Query()]) -> Response:
+    """The diseases and chemicals that a list of `genes` is enriched for, allowing for how much each is studied."""
+    return as_json(given.enrichment(index)[1])
+
+
+@router.post(
+    "/enrich", response_model=Enrichment, openapi_extra=example("/api/enrich", genes=["BRCA1", "BRCA2", "TP53"])
+)
+def enrich_posted(index: TheIndex, given: EnrichmentParameters) -> Response:
+    """The same, for a longer list or background than an address holds."""
+    return enrich(index, given)

@@ -1,0 +1,136 @@
+"""Which articles name which concepts, as arrays. SQL takes seconds to count what these give in milliseconds."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, func, select
+
+from genewire.documents.annotations import Annotations
+from genewire.documents.concepts import GENE, type_codes
+from genewire.documents.document import Document
+from genewire.index.annotation_blobs import unpack_annotations
+from genewire.index.bulk import among
+from genewire.index.retired import under_current_ids
+from genewire.index.rows import unpack_citations
+from genewire.index.schema import citations
+from genewire.models.model import Model
+from genewire.numeric.pairs import pair_keys, unpair
+from genewire.numeric.ragged import Array, distinct, members, offsets_from, offsets_of
+from genewire.search.stored_articles import article_sentence_starts
+
+_BATCH = 5000
+_SENTENCE_BITS = 32
+_STORED = select(*citations.c["pmid", "year", "review", "record", "mentions", "links", "assignments"]).where(
+    citations.c.live, ~citations.c.retracted, func.length(citations.c.assignments) > 0
+)
+
+
+class Part(NamedTuple):
+    """Some articles, and one after another their assignments."""
+
+    pmids: Array = np.zeros(0, np.int64)
+    years: Array = np.zeros(0, np.int16)
+    reviews: Array = np.zeros(0, bool)
+    sizes: Array = np.zeros(0, np.int64)
+    numbers: Array = np.zeros(0, np.int64)
+    confidence: Array = np.zeros(0, np.float32)
+    subject: Array = np.zeros(0, np.float32)
+    sentences: Array = np.zeros(0, np.uint32)
+
+
+class Digest(NamedTuple):
+    """The assignments at or above the cutoff, of the articles that have a gene and are no retraction or retracted.
+
+    An article is a position in `pmids`, and a concept, which may be a gene, a position in `numbers`. Both ascend.
+    """
+
+    pmids: Array
+    years: Array
+    """0 if unknown."""
+    reviews: Array
+    starts: Array
+    """The offsets of each article's assignments in the next four."""
+    concept: Array
+    confidence: Array
+    subject: Array
+    sentences: Array
+    """A bit for each of the article's first sentences that names the concept."""
+    numbers: Array
+    holder_starts: Array
+    """The offsets of each concept's articles in `holders`."""
+    holders: Array
+
+    @classmethod
+    def of(cls, parts: Sequence[Part]) -> "Digest":
+        whole = Part(*map(np.concatenate, zip(Part(), *parts, strict=True)))
+        if (np.diff(whole.pmids) < 0).any():
+            whole = _taken(whole, whole.pmids.argsort(kind="stable"))
+        numbers = np.unique(whole.numbers)
+        concept = numbers.searchsorted(whole.numbers).astype(np.int32)
+        held, holders = unpair(np.sort(pair_keys(concept, np.arange(len(whole.pmids)).repeat(whole.sizes))))
+        digest = cls(
+            *(whole.pmids, whole.years, whole.reviews, offsets_from(whole.sizes)),
+            *(concept, whole.confidence, whole.subject, whole.sentences),
+            *(numbers, offsets_of(held, len(numbers)), holders.astype(np.int32)),
+        )
+        for array in digest:  # as one from disk is, so that the kernels are compiled once
+            array.flags.writeable = False
+        return digest
+
+    def without(self, pmids: Array) -> Part:
+        assignments = self.numbers[self.concept], self.confidence, self.subject, self.sentences
+        whole = Part(self.pmids, self.years, self.reviews, np.diff(self.starts), *assignments)
+        return _taken(whole, np.isin(self.pmids, pmids, invert=True).nonzero()[0])
+
+    def articles_of(self, concept: int) -> Array:
+        return self.holders[self.holder_starts[concept] : self.holder_starts[concept + 1]]
+
+
+def _taken(part: Part, articles: Array) -> Part:
+    _, rows = members(offsets_from(part.sizes), articles)
+    return Part(
+        *(column[articles] for column in (part.pmids, part.years, part.reviews, part.sizes)),
+        *(column[rows] for column in (part.numbers, part.confidence, part.subject, part.sentences)),
+    )
+
+
+def read_all(connection: Connection, model: Model) -> Iterator[Part]:
+    for rows in connection.execute(_STORED.execution_options(yield_per=_BATCH)).partitions():
+        yield _part(rows, model)
+
+
+def read_some(connection: Connection, model: Model, pmids: Array) -> Iterator[Part]:
+    for start in range(0, len(pmids), _BATCH):
+        these = among(connection, citations.c.pmid, pmids[start : start + _BATCH].tolist())
+        if rows := connection.execute(_STORED.where(these)).all():
+            yield _part(rows, model)
+
+
+def _part(rows: Sequence[Any], model: Model) -> Part:
+    annotations = under_current_ids(unpack_annotations(rows), model.catalog).above(model.cutoff)
+    found = annotations.assignments
+    with_gene = distinct(found["article"][type_codes(found["concept"]) == GENE.code]).tolist()
+    documents = zip(with_gene, unpack_citations([rows[article].record for article in with_gene]), strict=True)
+    counted = {article: document for article, document in documents if not document.retraction_notice}
+    pmids, years, reviews, *_ = zip(*rows, strict=True)
+    whole = Part(
+        *(np.array(pmids, np.int64), np.array(years, np.int16), np.array(reviews, bool)),
+        np.bincount(found["article"], minlength=len(rows)),
+        *(found["concept"], found["confidence"], found["subject"], _sentence_bits(annotations, counted)),
+    )
+    return _taken(whole, np.array(list(counted), np.int64))
+
+
+def _sentence_bits(annotations: Annotations, documents: dict[int, Document]) -> Array:
+    """For each assignment. Those of other articles than `documents` mean nothing."""
+    starts = [article_sentence_starts(document.text, document.passages) for document in documents.values()]
+    owners = np.array(list(documents), np.int64).repeat(list(map(len, starts)))
+    sentences = pair_keys(owners, np.array([start for own in starts for start in own], np.int64))
+    mentions = annotations.mentions[annotations.links["mention"]]
+    following = sentences.searchsorted(pair_keys(mentions["article"], mentions["start"]), "right")
+    place = following - 1 - owners.searchsorted(mentions["article"])
+    early = (place >= 0) & (place < _SENTENCE_BITS)
+    bits = np.zeros(len(annotations.assignments), np.uint32)
+    np.bitwise_or.at(bits, annotations.assignment_of_links()[early], (1 << place[early]).astype(np.uint32))
+    return bits

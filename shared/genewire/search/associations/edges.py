@@ -1,0 +1,79 @@
+"""The network of genes and the concepts that they are named with, as an edge list."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from sqlalchemy import Connection
+
+from genewire.documents.concepts import GENE, GENE_PREFIX, EntityType
+from genewire.errors import GenewireError
+from genewire.formats.row_outputs import cell
+from genewire.index import stored_concepts
+from genewire.numeric.ragged import Array, Groups
+from genewire.search.associations import evidence
+from genewire.search.associations.chosen_articles import chosen, sure_of, wanted_genes
+from genewire.search.associations.digest_keeper import Literature
+from genewire.search.associations.evidence import Scope, Weights
+from genewire.search.network import node_names
+from genewire.search.query import Selection
+
+COLUMNS = (
+    "source",
+    "target",
+    "score",
+    "articles",
+    "same_sentence",
+    "first_year",
+    "pmid",
+    "source_id",
+    "target_id",
+    "type",
+)
+_NO_YEAR = np.iinfo(np.int16).max
+
+
+def scored_edges(
+    connection: Connection, literature: Literature, selection: Selection, kinds: Sequence[EntityType]
+) -> Iterator[bytes]:
+    """Gene by gene, and each gene's best first. Two genes have only one edge between them."""
+    if selection.since is not None or selection.min_confidence < literature.model.cutoff:
+        raise GenewireError("the network of associations takes no date, and no confidence below the model's cutoff")
+    digest, weights, least = literature.digest, Weights(), selection.min_confidence
+    is_chosen = chosen(connection, literature, selection, needs_genes=False)
+    is_source = wanted_genes(literature, selection)
+    is_anchor, is_wanted = np.zeros(len(digest.numbers), bool), literature.of_types(*kinds)
+    totals, nodes = literature.totals(least), _nodes(connection, literature, is_wanted | is_source)
+    yield ("\t".join(COLUMNS) + "\n").encode()
+    for gene in is_source.nonzero()[0].tolist():
+        holders = digest.articles_of(gene).astype(np.int64)
+        articles = holders[is_chosen[holders]]
+        is_anchor[gene], is_wanted[gene] = True, False
+        articles = articles[sure_of(digest, articles, is_anchor, least)]
+        found = evidence.pairs(digest, Scope(articles, is_anchor, is_wanted, np.float32(least), weights))
+        is_anchor[gene] = False
+        edges = Groups(found.concept)
+        targets, years = found.concept[edges.first], digest.years[found.article]
+        scores = evidence.scores(edges.sum(found.weight), totals[targets], len(articles), weights)
+        first_years = -edges.max(-np.where(years > 0, years, _NO_YEAR))
+        best = digest.pmids[found.article[edges.argmax(found.same_sentence + found.weight)]]
+        columns = targets, scores, edges.size(), edges.sum(found.same_sentence).astype(int), first_years, best
+        order = np.argsort(-scores, kind="stable")
+        source, source_id, _ = nodes[gene]
+        lines = []
+        for target, score, count, together, year, pmid in zip(*(one[order].tolist() for one in columns), strict=True):
+            name, target_id, type_name = nodes[target]
+            figures = f"{score:.4g}\t{count}\t{together}\t{'' if year == _NO_YEAR else year}\t{pmid}"
+            lines.append(f"{source}\t{name}\t{figures}\t{source_id}\t{target_id}\t{type_name}\n")
+        yield "".join(lines).encode()
+
+
+def _nodes(connection: Connection, literature: Literature, flags: Array) -> dict[int, tuple[str, str, str]]:
+    """The name, ID and type of each flagged concept, as cells."""
+    numbers, is_gene = literature.digest.numbers, literature.of_types(GENE)
+    genes, others = (flags & is_gene).nonzero()[0], (flags & ~is_gene).nonzero()[0]
+    catalog, gene_ids = literature.model.catalog, numbers[genes].tolist()
+    names = node_names(dict(zip(gene_ids, map(cell, catalog.symbols(gene_ids)), strict=True)), catalog)
+    nodes = {number: (name, f"{GENE_PREFIX}{number}", GENE.name) for number, name in names.items()}
+    for number, concept in stored_concepts.by_number(connection, numbers[others].tolist()).items():
+        nodes[number] = cell(concept.name), cell(concept.id), concept.type.name
+    return {at: nodes[int(numbers[at])] for at in flags.nonzero()[0].tolist()}

@@ -1,0 +1,130 @@
+"""The diseases and chemicals that more of a list's genes are named with than as many equally studied genes would be.
+
+Genes are put in strata by species and number of articles. If the list were drawn at random within each stratum, the
+number of its genes that share an article with a concept would be a sum of hypergeometric counts. Such a sum is one of
+independent trials (Vatutin and Mikhailov 1982), whose tail from one above its mean is no heavier than that of the
+binomial with the same mean (Hoeffding 1956). So the binomial's tail is a p-value that errs on the safe side.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import bdtrc
+from sqlalchemy import Connection
+
+from genewire.documents.concepts import GENE, EntityType
+from genewire.errors import GenewireError
+from genewire.index import stored_concepts
+from genewire.lexicon.species import species_name
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, positions
+from genewire.search.association_results import DISCOVERY_FDR, EnrichedConcept, Enrichment
+from genewire.search.associations.digest_keeper import ENRICHED_TYPES, Literature
+from genewire.text.wording import counted
+
+STRATUM_RATIO = 1.3
+"""The genes of a stratum differ in their numbers of articles by less than this factor."""
+FEWEST_GENES = 2
+_NAMED_GENES = 10
+
+
+class Tests(NamedTuple):
+    """For each concept that enough genes of the list could have had."""
+
+    concept: Array
+    observed: Array
+    expected: Array
+    p_value: Array
+    fdr: Array
+
+
+def tests_of(literature: Literature, listed: Array, background: Array, kinds: Sequence[EntityType]) -> Tests:
+    """`listed` and `background` are genes of the digest, and the second holds the first."""
+    levels = (np.log(literature.totals()) / np.log(STRATUM_RATIO)).astype(np.int64)
+    keys = pair_keys(literature.tax_ids, levels)
+    strata, drawn = np.unique(keys[listed], return_counts=True)
+    stratum = positions(strata, keys[background])
+    peers, stratum = background[stratum >= 0], stratum[stratum >= 0]
+    links = literature.links
+    membership = csr_array((np.ones(len(peers), np.int32), (stratum, peers)), (len(strata), links.shape[0]))
+    linked = (membership @ links).tocoo()
+    share = drawn / np.bincount(stratum, minlength=len(strata))
+    concepts = links.shape[1]
+    expected = np.bincount(linked.col, linked.data * share[linked.row], concepts)
+    possible = np.bincount(linked.col, np.minimum(linked.data, drawn[linked.row]), concepts).astype(np.int64)
+    observed = np.bincount(links[listed].indices, minlength=concepts)
+
+    tested = ((possible >= FEWEST_GENES) & literature.of_types(*kinds)).nonzero()[0]
+    observed, expected, possible = observed[tested], expected[tested], possible[tested]
+    p_values, above = np.ones(len(tested)), observed >= expected + 1
+    p_values[above] = bdtrc(observed[above] - 1, possible[above], expected[above] / possible[above])
+    return Tests(tested, observed, expected, p_values, benjamini_hochberg(p_values))
+
+
+def benjamini_hochberg(p_values: Array) -> Array:
+    order = p_values.argsort()
+    scaled = p_values[order] * len(order) / np.arange(1, len(order) + 1)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum.accumulate(scaled[::-1])[::-1]
+    return adjusted
+
+
+def enrich(
+    connection: Connection,
+    literature: Literature,
+    gene_ids: Sequence[int],
+    background_ids: Sequence[int] | None,
+    kinds: Sequence[EntityType],
+    limit: int | None,
+) -> Enrichment:
+    if not set(kinds) <= set(ENRICHED_TYPES):
+        raise GenewireError("a list is tested for the types disease and chemical only")
+    numbers, catalog = literature.digest.numbers, literature.model.catalog
+    has_articles = literature.find(gene_ids) >= 0
+    notes = _left_out(literature, np.array(gene_ids, np.int64)[~has_articles], "without an article in this index")
+    is_listed = literature.flags(gene_ids)
+    if background_ids is None:
+        taxa = sorted(set(literature.tax_ids[is_listed].tolist()))
+        in_background = literature.of_types(GENE) & np.isin(literature.tax_ids, taxa)
+        described = f"all {' and '.join(map(species_name, taxa))} genes".replace("  ", " ")
+    else:
+        in_background, described = literature.flags(background_ids), "the genes given as the background"
+        notes += _left_out(literature, numbers[is_listed & ~in_background], "not in the background")
+    listed, background = (is_listed & in_background).nonzero()[0], in_background.nonzero()[0]
+    if len(listed) < FEWEST_GENES:
+        raise GenewireError(" ".join([f"Enrichment needs at least {FEWEST_GENES} genes that have articles.", *notes]))
+
+    tests = tests_of(literature, listed, background, kinds)
+    shown = (tests.p_value < 1).nonzero()[0]
+    shown = shown[tests.p_value[shown].argsort(kind="stable")][:limit]
+    named = stored_concepts.by_number(connection, numbers[tests.concept[shown]].tolist())
+    holders = literature.links[listed][:, tests.concept[shown]].T.tocsr()
+    listed_ids = numbers[listed]
+    symbols = dict(zip(listed_ids.tolist(), catalog.symbols(listed_ids), strict=True))
+    rows = []
+    for place, at in enumerate(shown.tolist()):
+        kind, concept_id, name = named[int(numbers[tests.concept[at]])]
+        own = sorted(listed_ids[holders.indices[holders.indptr[place] : holders.indptr[place + 1]]].tolist())
+        figures = (float(f"{column[at]:.4g}") for column in (tests.expected, tests.p_value, tests.fdr))
+        expected, p_value, fdr = figures
+        own_symbols = [symbols[gene_id] for gene_id in own]
+        rows.append(EnrichedConcept(kind.name, concept_id, name, len(own), expected, p_value, fdr, own_symbols, own))
+    return Enrichment(
+        rows,
+        genes=len(listed),
+        background=f"{described} with an article in this index",
+        background_genes=len(background),
+        tested=len(tests.concept),
+        discoveries=int(np.count_nonzero(tests.fdr <= DISCOVERY_FDR)),
+        notes=notes,
+    )
+
+
+def _left_out(literature: Literature, gene_ids: Array, why: str) -> list[str]:
+    if not len(gene_ids):
+        return []
+    names = ", ".join(literature.model.catalog.symbols(gene_ids[:_NAMED_GENES]))
+    more = " and others" if len(gene_ids) > _NAMED_GENES else ""
+    return [f"The test leaves out {counted(len(gene_ids), 'gene')} {why}: {names}{more}."]
