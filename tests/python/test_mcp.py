@@ -46,7 +46,7 @@ def agent(home):
 
 def test_the_tools_are_described_and_read_only(agent):
     tools = agent.portal.call(agent.client.list_tools).tools
-    assert [tool.name for tool in tools] == ["ground", "tag", "search", "article"]
+    assert [tool.name for tool in tools] == ["ground", "tag", "search", "genes", "article"]
     assert all(tool.description and tool.annotations.read_only_hint for tool in tools)
 
 
@@ -82,6 +82,15 @@ def test_a_search_pages_through_the_hits_of_python_and_says_what_is_covered(agen
     assert by_disease["notes"] == index.notes(Query(disease="malignant melanoma", chemical="vemurafenib"))
 
 
+def test_genes_are_ranked_as_in_python(agent, index):
+    rows = index.genes(Query(disease="breast cancer"), limit=3, pmids=3).rows
+    found = agent.ask("genes", disease="breast cancer", limit=3)
+    assert rows and [(one["symbol"], one["articles"], one["pmids"], one["sentence"]) for one in found["genes"]] == [
+        (row.symbol, row.articles, row.pmids, row.sentence) for row in rows
+    ]
+    assert "Breast Neoplasms" in found["notes"][0]
+
+
 def test_an_article_has_its_text_and_every_type(agent):
     article = agent.ask("article", pmid=MELANOMA)
     assert "A375" in article["abstract"]
@@ -94,6 +103,7 @@ def test_an_article_has_its_text_and_every_type(agent):
         ("search", {"genes": ["zzzz"]}, "No gene is called 'zzzz'"),
         ("search", {"gene": "BRCA1"}, "gene: Extra inputs"),
         ("search", {"limit": 51}, "limit: "),
+        ("genes", {}, "give a disease"),
         ("article", {"pmid": 1}, "PMID 1 is not in this index"),
         ("article", {"pmid": 10**30}, "is not in this index"),
         ("tag", {}, "text: Field required"),

@@ -14,7 +14,9 @@ from genewire.documents.concepts import GENE, GENE_PREFIX
 from genewire.documents.tag_options import ALL_TYPES
 from genewire.lexicon.species import species_name
 from genewire.search import Index
+from genewire.search.association_results import RankedGene
 from genewire.search.search_results import Hit
+from genewire_services.web.association_parameters import MOST_PMIDS, RankingFilters
 from genewire_services.web.parameters import Filters, InSpecies, OfTypes, Parameters, known_article
 
 Answer = dict[str, Any]
@@ -75,6 +77,11 @@ class Search(Arguments, Filters):
     limit: int = Field(10, ge=1, le=_MOST_ROWS)
 
 
+class Ranking(Arguments, RankingFilters):
+    limit: int = Field(10, ge=1, le=_MOST_ROWS)
+    pmids: int = Field(3, ge=0, le=MOST_PMIDS, description="How many to list for each gene, best first.")
+
+
 class Pmid(AnyTypes):
     pmid: int
 
@@ -111,6 +118,17 @@ def search(opened: WhenNeeded, given: Search) -> Answer:
     return {"articles": list(map(_hit, results.hits))} | _filled(paging) | _caveats(index, asked.notes)
 
 
+def genes(opened: WhenNeeded, given: Ranking) -> Answer:
+    """Rank the genes that go with a disease, a chemical or a topic, allowing for how often each is named anyway.
+
+    Of a gene's `total` articles, `articles` are on the subject. `sentence` is from the first of its `pmids`.
+    Give `genes` to rank only those, or `since` for the newly reported ones. Being named together is not causation.
+    """
+    index = opened()
+    _, found = given.ranking(index)
+    return {"genes": list(map(_ranked, found.rows)), "genes_in_all": found.total} | _caveats(index, found.notes)
+
+
 def article(opened: WhenNeeded, given: Pmid) -> Answer:
     """Give one indexed article: its title, its abstract and the concepts that it names."""
     found = known_article(opened(), given.pmid, given.min_confidence, given.types)
@@ -129,6 +147,7 @@ TOOLS = {
     "ground": Tool(ground, Names),
     "tag": Tool(tag, Text),
     "search": Tool(search, Search),
+    "genes": Tool(genes, Ranking),
     "article": Tool(article, Pmid),
 }
 
@@ -155,6 +174,12 @@ def _hit(hit: Hit) -> Answer:
         "sentence": None if hit.sentence_text == hit.article.title else hit.sentence_text,
     }
     return _citation(hit.article) | _filled(match)
+
+
+def _ranked(gene: RankedGene) -> Answer:
+    named = {"id": f"{GENE_PREFIX}{gene.gene_id}", "symbol": gene.symbol, "species": species_name(gene.tax_id)}
+    evidence = {name: getattr(gene, name) for name in ("articles", "total", "first_year", "pmids", "sentence")}
+    return _filled(named | {"score": round(gene.score, _DIGITS)} | evidence)
 
 
 def _named_in(found: Article) -> Answer:
