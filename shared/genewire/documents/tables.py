@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 SHOWN_ROWS = 20
+_SHOWN_ITEMS = 5
 _SEPARATOR = "|"
 
 
@@ -91,7 +92,10 @@ def _cell(value: object) -> str:
         return value.html()
     if isinstance(value, float):
         return f"{value:.3g}" if abs(value) < 100 else f"{value:.0f}"
-    return "" if value is None else as_html(str(_flat(value)))
+    if isinstance(value, list | tuple):
+        rest = f" and {len(value) - _SHOWN_ITEMS:,} more" if len(value) > _SHOWN_ITEMS else ""
+        return as_html(", ".join(map(str, value[:_SHOWN_ITEMS])) + rest)
+    return "" if value is None else as_html(str(value))
 
 
 def _flat(value: object) -> object:
