@@ -72,6 +72,14 @@ def test_a_search_gives_its_sentences_and_highlights_only_what_was_asked(index):
     assert {text.lower() for text in shown(results).xpath("//mark/text()")} == {"braf", "vemurafenib"}
 
 
+def test_a_ranking_highlights_each_gene_and_what_it_goes_with(index):
+    ranking = index.genes(Query(chemical="vemurafenib"))
+    (row,) = ranking.rows
+    assert {row.sentence[mention.start : mention.end].lower() for mention in row.mentions} == {"braf", "vemurafenib"}
+    assert shown(ranking).xpath("//mark/text()") == [mention.text for mention in row.mentions]
+    assert ranking.to_pandas().sentence.tolist() == [row.sentence]
+
+
 def test_no_hits_still_give_the_columns(index):
     frame = index.search(Query(genes=[])).to_pandas()
     assert frame.empty and list(frame) == list(index.search("BRCA1").to_pandas())

@@ -1,7 +1,7 @@
 """A citation with what the model says of it, as plain objects: what users get from Python, JSON and every writer."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from genewire.documents.concepts import GENE_PREFIX, EntityType
@@ -116,20 +116,23 @@ class Article(Result):
         self, start: int, end: int, gene_ids: Iterable[int] | None = None, concept_ids: Iterable[str] = ()
     ) -> Iterator[tuple[str, Mention | None]]:
         """The text between two offsets, cut at its mentions, or at those of these genes and concepts."""
-        text, wanted = self.text, None if gene_ids is None else {*gene_ids, *concept_ids}
-        for mention in self.mentions:
-            linked = (*mention.gene_ids, *mention.concept_ids)
-            if start <= mention.start < end and (wanted is None or wanted.intersection(linked)):
-                yield text[start : mention.start], None
-                start = min(mention.end, end)
-                yield text[mention.start : start], mention
-        yield text[start:end], None
+        mentions = self.mentions
+        if gene_ids is not None:
+            wanted = {*gene_ids, *concept_ids}
+            mentions = [one for one in mentions if wanted.intersection((*one.gene_ids, *one.concept_ids))]
+        return _pieces(self.text, mentions, start, end)
 
-    def marked(self, start: int = 0, end: int | None = None, concept_ids: Iterable[str] | None = None) -> Marked:
-        """The text between two offsets, with its mentions highlighted, or those of these concepts."""
-        end = len(self.text.rstrip()) if end is None else end
-        pieces = self.pieces(start, end) if concept_ids is None else self.pieces(start, end, (), concept_ids)
-        return Marked([_highlight(text, mention) if mention else text for text, mention in pieces])
+    def excerpt(self, start: int, end: int, concept_ids: Set[str]) -> tuple[str, list[Mention]]:
+        """The text between two offsets, and these concepts' mentions in it, with offsets that count over it."""
+        mentions = [
+            replace(mention, start=mention.start - start, end=min(mention.end, end) - start)
+            for mention in self.mentions
+            if start <= mention.start < end and not concept_ids.isdisjoint(mention.concept_ids)
+        ]
+        return self.text[start:end], mentions
+
+    def marked(self) -> Marked:
+        return marked(self.text.rstrip(), self.mentions)
 
     def caption(self) -> str:
         pmid = f"PMID {self.pmid} " if isinstance(self.pmid, int) else ""
@@ -166,6 +169,20 @@ def article_tables(articles: Iterable[Article]) -> dict[str, Table]:
         "concepts": Table(("pmid", *CONCEPT_COLUMNS, "year", "retracted", "title"), concepts),
         "mentions": Table(("pmid", *MENTION_COLUMNS), mentions),
     }
+
+
+def marked(text: str, mentions: Iterable[Mention]) -> Marked:
+    pieces = _pieces(text, mentions, 0, len(text))
+    return Marked([_highlight(piece, mention) if mention else piece for piece, mention in pieces])
+
+
+def _pieces(text: str, mentions: Iterable[Mention], start: int, end: int) -> Iterator[tuple[str, Mention | None]]:
+    for mention in mentions:
+        if start <= mention.start < end:
+            yield text[start : mention.start], None
+            start = min(mention.end, end)
+            yield text[mention.start : start], mention
+    yield text[start:end], None
 
 
 def _highlight(text: str, mention: Mention) -> Highlight:

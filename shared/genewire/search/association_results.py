@@ -1,10 +1,11 @@
-"""What rankings and enrichment return. Every row is flat, but for its lists of PMIDs or genes."""
+"""What rankings and enrichment return. Every row is flat, but for its lists of PMIDs, genes or mentions."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, ClassVar, Literal, get_args
 
+from genewire.documents.article import Mention, marked
 from genewire.documents.results import Result, first_of
 from genewire.documents.tables import Table
 from genewire.formats.row_outputs import cell
@@ -43,6 +44,8 @@ class RankedGene(_Gene):
     """The best of `articles` first."""
     sentence: str
     """From the first of `pmids`."""
+    mentions: list[Mention]
+    """Those in `sentence` of it and of what was asked about. Their offsets count over the sentence."""
     first_indexed: datetime | None = None
     """Under `since`, when the first of `articles` came."""
 
@@ -59,6 +62,7 @@ class KnownGene(_Gene):
     first_year: int | None
     pmids: list[int]
     sentence: str
+    mentions: list[Mention]
 
 
 @dataclass(slots=True)
@@ -72,6 +76,7 @@ class RankedConcept(_Concept):
     first_year: int | None
     pmids: list[int]
     sentence: str
+    mentions: list[Mention]
 
 
 @dataclass(slots=True)
@@ -92,15 +97,20 @@ class Rows(Result):
     row_type: ClassVar[type]
 
     def tables(self) -> Mapping[str, Table]:
-        return {"rows": Table.of_fields(self.rows, self.row_type)}
+        columns = [field.name for field in fields(self.row_type) if field.name != "mentions"]
+        return {"rows": Table(columns, ([_value(row, column) for column in columns] for row in self.rows))}
 
     def footnotes(self) -> Sequence[str]:
         return self.notes
 
     def tsv_lines(self) -> Iterator[str]:
         """A header and a line for each row, safe to open in a spreadsheet."""
-        table = Table.of_fields(self.rows, self.row_type)
+        table = self.tables()["rows"]
         return ("\t".join(map(_cell, row)) + "\n" for row in (table.columns, *table.rows))
+
+
+def _value(row: Any, column: str) -> object:
+    return marked(row.sentence, row.mentions) if column == "sentence" else getattr(row, column)
 
 
 def _cell(value: object) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from genewire.documents.article import Article, Assignment, ConceptAssignment
+from genewire.documents.article import Article, Assignment, ConceptAssignment, marked
 from genewire.documents.concepts import GENE_PREFIX, Concept
 from genewire.documents.results import Result, ResultList, first_of
 from genewire.documents.tables import Table
@@ -56,9 +56,9 @@ class Hits(ResultList[Hit]):
 
 def _hit_row(hit: Hit) -> tuple[object, ...]:
     article, best = hit.article, hit.best
-    ids = [*(f"{GENE_PREFIX}{gene.gene_id}" for gene in hit.genes), *(concept.id for concept in hit.concepts)]
+    ids = {*(f"{GENE_PREFIX}{gene.gene_id}" for gene in hit.genes), *(concept.id for concept in hit.concepts)}
     names = [gene.symbol for gene in hit.genes], [concept.name for concept in hit.concepts]
-    sentence = article.marked(*hit.sentence, ids)
+    sentence = marked(*article.excerpt(*hit.sentence, ids))
     return article.pmid, article.year, article.title, *names, best.confidence, best.subject, article.retracted, sentence
 
 

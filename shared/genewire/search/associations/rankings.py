@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, select
 
+from genewire.documents.article import Mention
 from genewire.documents.concepts import GENE, GENE_PREFIX, EntityType
 from genewire.errors import GenewireError
 from genewire.index import stored_concepts
@@ -100,7 +101,7 @@ class Association:
         if pmids is not None and pmids < 0:
             raise GenewireError("the number of PMIDs cannot be negative")
         tally, best = self.tally, [self._best_pmids(concept, pmids) for concept in concepts]
-        for concept, own, sentence in zip(concepts, best, self._sentences(best, ids), strict=True):
+        for concept, own, (sentence, mentions) in zip(concepts, best, self._sentences(best, ids), strict=True):
             articles = int(tally.articles[concept]) if concept >= 0 else 0
             yield {
                 "articles": articles,
@@ -109,6 +110,7 @@ class Association:
                 "score": float(f"{self.scores[concept]:.4g}") if articles else 0.0,
                 "first_year": int(tally.first_year[concept]) or None if articles else None,
                 "sentence": sentence,
+                "mentions": mentions,
                 "pmids": own,
             }
 
@@ -128,7 +130,7 @@ class Association:
         pmids: list[int] = digest.pmids[found.article[order]].tolist()
         return pmids
 
-    def _sentences(self, best: Sequence[list[int]], ids: Sequence[str]) -> Iterator[str]:
+    def _sentences(self, best: Sequence[list[int]], ids: Sequence[str]) -> Iterator[tuple[str, list[Mention]]]:
         selection, catalog = self.selection, self.literature.model.catalog
         reader = ArticleReader(self.connection, catalog, selection.min_confidence, {*selection.types, *self.kinds})
         anchors = {concept.id for concept in selection.concepts.values()}
@@ -140,9 +142,9 @@ class Association:
             for own, concept_id in zip(best[batch], ids[batch], strict=True):
                 if own and (article := articles.get(own[0])):
                     start, end = best_sentence(article, anchors, selection.topic, about=concept_id)
-                    yield article.text[start:end]
+                    yield article.excerpt(start, end, {*anchors, concept_id})
                 else:
-                    yield ""
+                    yield "", []
 
     def gene_fields(self, gene_ids: Sequence[int], pmids: int | None) -> Iterator[dict[str, Any]]:
         ids = [f"{GENE_PREFIX}{gene_id}" for gene_id in gene_ids]
