@@ -4,7 +4,7 @@ from tests.support.tagging import found
 
 
 def by_dictionary(text, **options):
-    return found(text, method="dictionary", **options)
+    return found(text, method="dictionary", types=("gene", "family"), **options)
 
 
 @pytest.mark.parametrize(
