@@ -31,7 +31,7 @@ from genewire.search.associations.rankings import Association
 from tests.support.programs import GENEWIRE
 
 FEWEST_ARTICLES = 5
-TRIED = list(starmap(Weights, product((0.05, 0.25, 0.5, 1), (0.1, 0.25, 0.5, 1), (0, 0.15, 0.25, 0.35, 0.5, 0.75))))
+TRIED = list(starmap(Weights, product((0.05, 0.25, 1), (0.25, 0.5, 1), (0.1, 0.25, 1), (0, 0.15, 0.25, 0.35, 0.5))))
 
 
 def curated(index):

@@ -2,12 +2,13 @@
 
 python -m benchmarks.web [--assignments N] [--database sqlite|postgresql|URL] [--home FOLDER] [--exports FORMAT...]
 
-Filling takes about ten minutes and 8 GB for each database. An index in --home, or at a URL, is kept and used again.
+Filling takes about a quarter of an hour and 12 GB for each database. An index in --home, or at a URL, is kept.
 Requests are timed with the index in the page cache. The server keeps no answers, so each does all its work.
 """
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,8 @@ from benchmarks.synthetic_index import MOST_CITED, fill
 from genewire.index import schema
 from genewire.index.database import open_index
 from genewire.models.model_store import ModelStore
+from genewire.models.type_taggers import type_named
+from genewire.search import Index
 from genewire.settings import Settings
 from tests.support.programs import CHECKOUT, GENEWIRE
 from tests.support.servers import PostgresServer
@@ -31,6 +34,7 @@ from tests.support.serving import serving
 
 DATA = Path(os.environ.get("GENEWIRE_TEST_DATA", CHECKOUT.parent / "shared" / "data"))
 TARGET_MS = 100
+FEWEST_REPEATS = 2
 REQUESTS = {
     "gene page": "/genes/{gene}",
     "gene page, newest, page 10": "/genes/{gene}?order=newest&offset=180",
@@ -42,6 +46,10 @@ REQUESTS = {
     "gene page, OR, NOT and *": "/genes/{gene}?topic=(mutat*+OR+deletion)+NOT+mice",
     "gene page, no retractions": "/genes/{gene}?retracted=false",
     "gene page, MeSH": "/genes/{gene}?mesh=Pedigree",
+    "gene page, disease": "/genes/{gene}?disease={disease}",
+    "concept page, disease": "/concepts/disease/{disease}",
+    "concept page, chemical": "/concepts/chemical/{chemical}",
+    "concept page, variant": "/concepts/variant/{variant}",
     "article page": "/articles/{pmid}",
     "choice of genes": "/find?q={symbol}",
     "list of 300 genes": "/list?genes={gene},{listed}",
@@ -51,22 +59,42 @@ REQUESTS = {
     "feed, 5 genes": "/feed.atom?genes={gene},{few}",
     "feed, 300 genes": "/feed.atom?genes={gene},{listed}",
     "feed, mouse": "/feed.atom?species=mouse",
+    "feed, panel and disease": "/feed.atom?genes={listed}&disease={disease}",
     "API: completion": "/api/genes?q={symbol:.3}",
     "API: gene": "/api/genes/{gene}",
     "API: articles": "/api/articles?genes={gene}",
     "API: articles, any of 5": "/api/articles?genes={gene},{few}",
     "API: articles, both of 2": "/api/articles?genes={gene},{other}&all_genes=true",
     "API: article": "/api/articles/{pmid}",
+    "API: articles, disease": "/api/articles?disease={disease}",
+    "API: articles, gene, disease": "/api/articles?genes={gene}&disease={disease}",
+    "API: articles, two concepts": "/api/articles?chemical={chemical}&disease={disease}",
     "API: changes": "/api/changes?cursor={pmid}",
     "PubTator3: export of 100": "/publications/export/biocjson?pmids={pmids}",
     "PubTator3: search": "/search/?text=@GENE_{gene}",
 }
+QUESTIONS = {
+    "ranked genes, disease": ("/api/ranking?disease={disease}", 200),
+    "ranked genes, chemical": ("/api/ranking?chemical={chemical}", 200),
+    "ranked genes, rare word": ("/api/ranking?topic=retinitis", 200),
+    "ranked genes, phrase": ("/api/ranking?topic=%22breast+cancer%22", 200),
+    "ranked genes, common word": ("/api/ranking?topic=patients", 200),
+    "ranked genes, new in a week": ("/api/ranking?disease={disease}&since={week}", 200),
+    "ranked genes, page": ("/genes?disease={disease}", 200),
+    "ranked concepts of a gene": ("/api/genes/{gene}/associated", 200),
+    "known, 300 genes": ("/api/known?genes={gene},{listed}&disease={disease}", 1000),
+    "enrichment, 300 genes": ("/api/enrich?genes={gene},{listed}", 1000),
+}
+"""Each with its target in ms."""
+DRAWN_TYPES = ("disease", "chemical", "variant")
 
 
 class Draws:
-    """Genes as often as they are cited; the long list holds any genes, as one from an experiment does."""
+    """Genes and concepts as often as they are cited; the long list holds any genes, as one from an experiment does."""
 
-    def __init__(self, engine, catalog):
+    def __init__(self, engine, index):
+        catalog, literature = index.model.catalog, index._literature()
+        self.concepts = {name: self._weighed(index, literature, name) for name in DRAWN_TYPES}
         counts = select(schema.gene_counts.c.gene_id, func.sum(schema.gene_counts.c.articles)).group_by("gene_id")
         with engine.connect() as connection:
             rows = [row for row in connection.execute(counts.order_by("gene_id")) if catalog.get(row[0])]
@@ -80,25 +108,41 @@ class Draws:
         self.last_day = datetime.fromtimestamp(last, UTC).date()
         self.catalog, self.rng = catalog, np.random.default_rng(0)
 
+    @staticmethod
+    def _weighed(index, literature, type_name):
+        """A type's IDs, and the share of its assignments that each has."""
+        own = literature.of_types(type_named(type_name))
+        numbers, cited = literature.digest.numbers[own].tolist(), literature.totals()[own]
+        named = index.concepts(numbers)
+        return [named[number].id for number in numbers], cited / cited.sum()
+
     def values(self, most_cited):
         gene, other, *few = self.rng.choice(self.genes, 6, p=self.cited / self.cited.sum()).tolist()
         gene = MOST_CITED[0] if most_cited else gene
         pmids = self.rng.integers(1, self.articles, 100).tolist()
         lists = {"few": few, "listed": self.rng.choice(self.genes, 299).tolist(), "pmids": pmids}
-        return {name: ",".join(map(str, numbers)) for name, numbers in lists.items()} | {
-            "gene": gene,
-            "other": other,
-            "symbol": self.catalog.get(gene).symbol,
-            "pmid": pmids[0],
-            "day": self.last_day,
-            "week": self.last_day - timedelta(7),
+        concepts = {
+            name: ids[odds.argmax() if most_cited else self.rng.choice(len(ids), p=odds)]
+            for name, (ids, odds) in self.concepts.items()
         }
+        return (
+            concepts
+            | {name: ",".join(map(str, numbers)) for name, numbers in lists.items()}
+            | {
+                "gene": gene,
+                "other": other,
+                "symbol": self.catalog.get(gene).symbol,
+                "pmid": pmids[0],
+                "day": self.last_day,
+                "week": self.last_day - timedelta(7),
+            }
+        )
 
 
-def time_requests(client, draws, repeats, only):
+def time_requests(client, draws, repeats, seconds, only):
     def p95(template, most_cited):
         times = []
-        for _ in range(repeats + 1):
+        while len(times) <= repeats and (len(times) <= FEWEST_REPEATS or sum(times[1:]) < 1000 * seconds):
             url = template.format(**draws.values(most_cited))
             start = time.perf_counter()
             answer = client.get(url)
@@ -106,12 +150,14 @@ def time_requests(client, draws, repeats, only):
             assert answer.status_code < 400, (url, answer.status_code, answer.text[-500:])
         return np.percentile(times[1:], 95)  # the first compiles the template and the SQL
 
-    print(f"{'95th percentile, ms':<30}{'any gene':>10}{'most cited':>11}")
-    for name, template in REQUESTS.items():
-        if only in name:
-            figures = [p95(template, False), *([p95(template, True)] if "{gene}" in template else [])]
+    print(f"{'95th percentile, ms':<30}{'any':>10}{'most cited':>11}")
+    requests = {name: (template, TARGET_MS) for name, template in REQUESTS.items()} | QUESTIONS
+    for name, (template, target) in requests.items():
+        if re.search(only, name):
+            is_drawn = any(f"{{{type_name}}}" in template for type_name in ("gene", *DRAWN_TYPES))
+            figures = [p95(template, False), *([p95(template, True)] if is_drawn else [])]
             row = "".join(f"{figure:>11.0f}" for figure in figures)
-            print(f"{name:<29}{row}{'  over the target' if max(figures) > TARGET_MS else ''}", flush=True)
+            print(f"{name:<29}{row}{'  over the target' if max(figures) > target else ''}", flush=True)
 
 
 def watch_export(environment, layout):
@@ -151,7 +197,12 @@ def measure(home, url, arguments):
     if empty:
         print(f"filling {engine.name}", file=sys.stderr)
         fill(engine, model, DATA / "medline/genetics/genetics-1.xml.gz", arguments.assignments)
-    draws = Draws(engine, model.catalog)
+    with Index(settings.home, url) as index:
+        started = time.perf_counter()
+        index.prepare_associations()
+        size = sum(array.nbytes for array in index._literature().digest) / 1e6
+        print(f"the digest of {size:,.0f} MB was ready in {time.perf_counter() - started:.0f} s", file=sys.stderr)
+        draws = Draws(engine, index)
     if arguments.repeats:
         read_into_memory(engine)
     engine.dispose()
@@ -159,7 +210,7 @@ def measure(home, url, arguments):
     environment = os.environ | {"GENEWIRE_HOME": str(settings.home), "GENEWIRE_DB": url}
     if arguments.repeats:
         with serving(settings.home, db=url) as client:
-            time_requests(client, draws, arguments.repeats, arguments.only)
+            time_requests(client, draws, arguments.repeats, arguments.seconds, arguments.only)
     for layout in arguments.exports:
         watch_export(environment, layout)
 
@@ -170,7 +221,10 @@ def main():
     parser.add_argument("--database", nargs="+", default=["sqlite", "postgresql"])
     parser.add_argument("--home", type=Path)
     parser.add_argument("--repeats", type=int, default=40, help="requests of each kind")
-    parser.add_argument("--only", default="", help="time only the kinds of request that have this in their name")
+    parser.add_argument("--seconds", type=float, default=60, help="after which a slow kind is repeated no more")
+    parser.add_argument(
+        "--only", default="", help="time only the kinds of request whose name has this regular expression"
+    )
     parser.add_argument("--exports", nargs="*", default=["tsv", "parquet", "biocxml", "network"])
     arguments = parser.parse_args()
     for database in arguments.database:

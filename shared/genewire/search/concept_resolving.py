@@ -29,6 +29,8 @@ class AskedConcepts:
     """Numbers. An article needs one of each group."""
     known: dict[int, Concept] = field(default_factory=dict)
     """Those of them that the index holds, and those that were named."""
+    narrower: set[int] = field(default_factory=set)
+    """Those of them that count only because they are below one that was named."""
     notes: list[str] = field(default_factory=list)
     imply_gene: bool = False
     """Whether they are variants of the query's gene, which an article then need not name."""
@@ -84,6 +86,8 @@ def _with_narrower(
     # Below a chemical MeSH has its derivatives, and whoever asks for ethanol does not want choline.
     below = [] if concept.type == CHEMICAL else model.catalog_of(concept.type).below(concept)
     stored = stored_concepts.by_number(connection, [narrower.number for narrower in below])
+    asked.narrower |= stored.keys() - asked.known.keys()
+    asked.narrower.discard(concept.number)
     if stored:
         asked.notes.append(f"{concept.name} includes {counted(len(stored), 'narrower concept')} in this index.")
     if concept.type == VARIANT:

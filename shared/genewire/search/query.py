@@ -3,7 +3,7 @@
 `column + 0` keeps both databases from using an index for that column, which is how a query chooses its index.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -145,6 +145,8 @@ class Selection:
     """An article needs one of each group."""
     concepts: Mapping[int, Concept] = field(default_factory=dict)
     """Those of them that were named, or that the index knows."""
+    narrower: Collection[int] = ()
+    """Those of them that count only because they are below one that was named."""
     families: Sequence[Sequence[int]] = ()
     """With `with_families`, the numbers of the families of each of `groups`."""
     by_concept: bool = False

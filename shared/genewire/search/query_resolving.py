@@ -52,6 +52,7 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
             *heading_notes,
         ],
         concept_numbers=asked.groups,
+        narrower=asked.narrower,
         concepts=asked.known | by_number,
         families=[[family.number for family in some] for some in families] if by_number else [],
         by_concept=asked.imply_gene or (bool(asked.groups) and query.genes is None and not query.species),

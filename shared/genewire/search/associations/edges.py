@@ -42,6 +42,7 @@ def scored_edges(
     is_chosen = chosen(connection, literature, selection, needs_genes=False)
     is_source = wanted_genes(literature, selection)
     is_anchor, is_wanted = np.zeros(len(digest.numbers), bool), literature.of_types(*kinds)
+    is_narrower = np.zeros_like(is_anchor)
     totals, nodes = literature.totals(least), _nodes(connection, literature, is_wanted | is_source)
     yield ("\t".join(COLUMNS) + "\n").encode()
     for gene in is_source.nonzero()[0].tolist():
@@ -49,7 +50,7 @@ def scored_edges(
         articles = holders[is_chosen[holders]]
         is_anchor[gene], is_wanted[gene] = True, False
         articles = articles[sure_of(digest, articles, is_anchor, least)]
-        found = evidence.pairs(digest, Scope(articles, is_anchor, is_wanted, np.float32(least), weights))
+        found = evidence.pairs(digest, Scope(articles, is_anchor, is_narrower, is_wanted, np.float32(least), weights))
         is_anchor[gene] = False
         edges = Groups(found.concept)
         targets, years = found.concept[edges.first], digest.years[found.article]

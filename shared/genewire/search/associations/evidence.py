@@ -16,6 +16,8 @@ class Weights(NamedTuple):
     """What a passing mention is worth, where the article's subject is worth 1."""
     apart: float = 0.5
     """What an article is worth if no sentence of it has both."""
+    narrower: float = 0.25
+    """What an anchor is worth that is only below the one asked about."""
     damping: float = 0.25
     """The power of each side's number of articles by which the evidence is divided."""
 
@@ -26,6 +28,7 @@ class Scope(NamedTuple):
     articles: Array
     is_anchor: Array
     """For each concept. Where an article has no anchor, as under a topic, it has its full weight."""
+    is_narrower: Array
     is_wanted: Array
     min_confidence: np.float32
     weights: Weights
@@ -82,7 +85,8 @@ def _anchor(digest: Digest, scope: Scope, article: int) -> tuple[float, int]:
     best, sentences = 0.0, 0
     for row in range(digest.starts[article], digest.starts[article + 1]):
         if scope.is_anchor[digest.concept[row]] and digest.confidence[row] >= scope.min_confidence:
-            best = max(best, _prominence(digest, scope, row))
+            worth = scope.weights.narrower if scope.is_narrower[digest.concept[row]] else 1.0
+            best = max(best, worth * _prominence(digest, scope, row))
             sentences |= digest.sentences[row]
     return best if best else 1.0, sentences
 

@@ -58,7 +58,8 @@ class Association:
             anchors = selection.gene_ids or asked
         self.has_anchor = bool(anchors)
         articles, least = self.is_chosen.nonzero()[0], np.float32(selection.min_confidence)
-        self.scope = Scope(articles, literature.flags(anchors), is_wanted, least, weights)
+        is_anchor, is_narrower = literature.flags(anchors), literature.flags(list(selection.narrower))
+        self.scope = Scope(articles, is_anchor, is_narrower, is_wanted, least, weights)
         self.tally = evidence.tally(literature.digest, self.scope)
         self.totals = literature.totals(selection.min_confidence)
         self.scores = evidence.scores(self.tally.evidence, self.totals, len(articles), weights)
