@@ -186,11 +186,14 @@ def test_what_cannot_be_answered_is_refused(index, ask, message):
 def literature_of(genes, diseases):
     """Each article has one gene and one disease."""
     count, ids = len(genes), np.unique(genes)
-    numbers = np.column_stack((genes, DISEASE.code * NUMBERS_PER_TYPE + diseases)).ravel()
+    pairs = np.column_stack((genes, DISEASE.code * NUMBERS_PER_TYPE + diseases))
+    numbers, concept = np.unique(pairs.ravel(), return_inverse=True)
     articles = np.arange(count), np.zeros(count, np.int16), np.zeros(count, bool), np.full(count, 2)
     scores = np.ones(2 * count, np.float32), np.ones(2 * count, np.float32), np.ones(2 * count, np.uint32)
     model = SimpleNamespace(cutoff=0.5, catalog=SimpleNamespace(gene_ids=ids, tax_ids=np.full(len(ids), HUMAN)))
-    return digest_keeper.Literature(Digest.of([Part(*articles, numbers, *scores)]), 0, model), np.arange(len(ids))
+    return digest_keeper.Literature(Digest.of([Part(*articles, concept, *scores, numbers)]), 0, model), np.arange(
+        len(ids)
+    )
 
 
 def test_a_list_of_much_studied_genes_is_not_enriched_for_everything():

@@ -11,6 +11,7 @@ import msgspec
 
 from genewire.formats.row_outputs import one_line
 from genewire.lexicon.species import species_name
+from genewire.search import Index
 from genewire.search.association_results import (
     ConceptRanking,
     EnrichedConcept,
@@ -28,6 +29,13 @@ from genewire_services.cli.output import write
 _SHOWN_PMIDS = 3
 _SHOWN_SYMBOLS = 8
 _NAME_WIDTH = 40
+_PATIENCE = 10.0
+"""Seconds."""
+
+
+def announce_wait(index: Index) -> None:
+    if not index.prepare_associations(_PATIENCE):
+        say(["Reading the index for its digest. With millions of articles, this takes minutes the first time."])
 
 
 def show(found: Rows, layout: str, output: Path | None) -> None:

@@ -34,6 +34,7 @@ def command(types: str, limit: int, offset: int, pmids: int, layout: str, output
 
     with Index() as index:
         query = ask(index, **asked)
+        association_listings.announce_wait(index)
         found = index.associated(query, types, limit=limit or None, offset=offset, pmids=pmids or None)
         say_rest(index, query, found.notes)
         association_listings.show(found, layout, output)

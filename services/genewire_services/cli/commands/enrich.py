@@ -35,6 +35,7 @@ def command(background: str | None, types: str, limit: int, layout: str, output:
     with Index() as index:
         query, species = ask(index, all_genes=False, **asked), asked["species"]
         universe = None if background is None else index.model.grounder.read(background, species)
+        association_listings.announce_wait(index)
         found = index.enrich(query.genes or (), species=species, background=universe, types=types, limit=limit or None)
         say_rest(index, query, found.notes)
         association_listings.show(found, layout, output)

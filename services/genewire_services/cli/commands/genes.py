@@ -38,6 +38,7 @@ def command(
 
     with Index() as index:
         query = ask(index, **asked)
+        association_listings.announce_wait(index)
         found = index.genes(
             query, limit=limit or None, offset=offset, pmids=pmids or None, first_year_from=first_year_from
         )

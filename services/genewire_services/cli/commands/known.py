@@ -26,6 +26,7 @@ def command(pmids: int, layout: str, output: Path | None, **asked: Any) -> None:
 
     with Index() as index:
         query = ask(index, **asked)
+        association_listings.announce_wait(index)
         found = index.known(query, pmids=pmids or None)
         say_rest(index, query, found.notes)
         association_listings.show(found, layout, output)

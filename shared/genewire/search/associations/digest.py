@@ -15,8 +15,9 @@ from genewire.index.retired import under_current_ids
 from genewire.index.rows import unpack_citations
 from genewire.index.schema import citations
 from genewire.models.model import Model
-from genewire.numeric.pairs import pair_keys, unpair
-from genewire.numeric.ragged import Array, distinct, members, offsets_from, offsets_of
+from genewire.numeric.kernels import kernel
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, distinct, members, offsets_from
 from genewire.search.stored_articles import article_sentence_starts
 
 _BATCH = 5000
@@ -33,10 +34,24 @@ class Part(NamedTuple):
     years: Array = np.zeros(0, np.int16)
     reviews: Array = np.zeros(0, bool)
     sizes: Array = np.zeros(0, np.int64)
-    numbers: Array = np.zeros(0, np.int64)
+    concept: Array = np.zeros(0, np.int32)
+    """A position in `numbers`."""
     confidence: Array = np.zeros(0, np.float32)
     subject: Array = np.zeros(0, np.float32)
     sentences: Array = np.zeros(0, np.uint32)
+    numbers: Array = np.zeros(0, np.int64)
+
+    def taken(self, articles: Array) -> "Part":
+        """These articles, and only their concepts."""
+        _, rows = members(offsets_from(self.sizes), articles)
+        concept, is_used = self.concept[rows], np.zeros(len(self.numbers), bool)
+        is_used[concept] = True
+        return Part(
+            *(self.pmids[articles], self.years[articles], self.reviews[articles], self.sizes[articles]),
+            (is_used.cumsum(dtype=np.int32) - 1)[concept],
+            *(self.confidence[rows], self.subject[rows], self.sentences[rows]),
+            self.numbers[is_used],
+        )
 
 
 class Digest(NamedTuple):
@@ -63,36 +78,41 @@ class Digest(NamedTuple):
 
     @classmethod
     def of(cls, parts: Sequence[Part]) -> "Digest":
-        whole = Part(*map(np.concatenate, zip(Part(), *parts, strict=True)))
+        numbers = np.unique(np.concatenate([part.numbers for part in (Part(), *parts)]))
+        renumbered = [
+            part._replace(concept=numbers.searchsorted(part.numbers).astype(np.int32)[part.concept]) for part in parts
+        ]
+        whole = Part(*map(np.concatenate, zip(Part(), *renumbered, strict=True)))._replace(numbers=numbers)
         if (np.diff(whole.pmids) < 0).any():
-            whole = _taken(whole, whole.pmids.argsort(kind="stable"))
-        numbers = np.unique(whole.numbers)
-        concept = numbers.searchsorted(whole.numbers).astype(np.int32)
-        held, holders = unpair(np.sort(pair_keys(concept, np.arange(len(whole.pmids)).repeat(whole.sizes))))
+            whole = whole.taken(whole.pmids.argsort(kind="stable"))
+        starts, holders = offsets_from(whole.sizes), np.empty(len(whole.concept), np.int32)
+        holder_starts = offsets_from(np.bincount(whole.concept, minlength=len(numbers)))
+        _list_holders(starts, whole.concept, holder_starts.copy(), holders)
         digest = cls(
-            *(whole.pmids, whole.years, whole.reviews, offsets_from(whole.sizes)),
-            *(concept, whole.confidence, whole.subject, whole.sentences),
-            *(numbers, offsets_of(held, len(numbers)), holders.astype(np.int32)),
+            *(whole.pmids, whole.years, whole.reviews, starts),
+            *(whole.concept, whole.confidence, whole.subject, whole.sentences),
+            *(numbers, holder_starts, holders),
         )
         for array in digest:  # as one from disk is, so that the kernels are compiled once
             array.flags.writeable = False
         return digest
 
     def without(self, pmids: Array) -> Part:
-        assignments = self.numbers[self.concept], self.confidence, self.subject, self.sentences
-        whole = Part(self.pmids, self.years, self.reviews, np.diff(self.starts), *assignments)
-        return _taken(whole, np.isin(self.pmids, pmids, invert=True).nonzero()[0])
+        assignments = self.concept, self.confidence, self.subject, self.sentences
+        whole = Part(self.pmids, self.years, self.reviews, np.diff(self.starts), *assignments, self.numbers)
+        return whole.taken(np.isin(self.pmids, pmids, invert=True).nonzero()[0])
 
     def articles_of(self, concept: int) -> Array:
         return self.holders[self.holder_starts[concept] : self.holder_starts[concept + 1]]
 
 
-def _taken(part: Part, articles: Array) -> Part:
-    _, rows = members(offsets_from(part.sizes), articles)
-    return Part(
-        *(column[articles] for column in (part.pmids, part.years, part.reviews, part.sizes)),
-        *(column[rows] for column in (part.numbers, part.confidence, part.subject, part.sentences)),
-    )
+@kernel
+def _list_holders(starts: Array, concept: Array, next_place: Array, holders: Array) -> None:
+    """Fills `holders`. `next_place` starts as each concept's offset in it, and is used up."""
+    for article in range(len(starts) - 1):
+        for row in range(starts[article], starts[article + 1]):
+            holders[next_place[concept[row]]] = article
+            next_place[concept[row]] += 1
 
 
 def read_all(connection: Connection, model: Model) -> Iterator[Part]:
@@ -114,12 +134,13 @@ def _part(rows: Sequence[Any], model: Model) -> Part:
     documents = zip(with_gene, unpack_citations([rows[article].record for article in with_gene]), strict=True)
     counted = {article: document for article, document in documents if not document.retraction_notice}
     pmids, years, reviews, *_ = zip(*rows, strict=True)
+    numbers, concept = np.unique(found["concept"], return_inverse=True)
     whole = Part(
         *(np.array(pmids, np.int64), np.array(years, np.int16), np.array(reviews, bool)),
         np.bincount(found["article"], minlength=len(rows)),
-        *(found["concept"], found["confidence"], found["subject"], _sentence_bits(annotations, counted)),
+        *(concept, found["confidence"], found["subject"], _sentence_bits(annotations, counted), numbers),
     )
-    return _taken(whole, np.array(list(counted), np.int64))
+    return whole.taken(np.array(list(counted), np.int64))
 
 
 def _sentence_bits(annotations: Annotations, documents: dict[int, Document]) -> Array:

@@ -124,6 +124,8 @@ class DigestKeeper:
             if not held or held.cursor != cursor:
                 held = Literature(_brought_up_to_date(connection, model, held), cursor, model)
                 self._save(held)
+                mapped = self._saved(model)  # which processes share, and the system can drop from memory
+                held = mapped if mapped and mapped.cursor == cursor else held
             self._held = held
             return held
 
@@ -141,10 +143,10 @@ class DigestKeeper:
         return None
 
     def _save(self, held: Literature) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
         if len(held.digest.pmids) < WORTH_SAVING:
             return
         try:
-            shutil.rmtree(self._folder, ignore_errors=True)
             self._folder.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as scratch:
                 partial = Path(scratch, "arrays")
