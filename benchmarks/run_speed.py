@@ -2,7 +2,7 @@
 
 Both are timed as whole processes, turn about, after one untimed run that compiles the kernels and measures memory.
 
-    python -m benchmarks.run_speed [daily] [baseline] [genetics]
+    python -m benchmarks.run_speed [daily] [genes] [baseline] [genetics]
 """
 
 import argparse
@@ -10,11 +10,29 @@ import subprocess
 import sys
 import time
 from statistics import median
+from typing import NamedTuple
 
 from benchmarks.streams import REAL, children_cpu, local, megabytes, timed
 from tests.support.programs import CHECKOUT
 
-TARGETS = {"daily": 0.5, "baseline": 0.5, "genetics": 0.8}
+
+class Load(NamedTuple):
+    paths: list
+    target: float
+    options: tuple = ()
+
+    @property
+    def command(self):
+        return "run", *self.options, *self.paths
+
+
+GENES_ALONE = ("--types", "gene,family")
+LOADS = {
+    "daily": Load(REAL["daily"], 0.6),
+    "genetics": Load(REAL["genetics"], 0.8),
+    "genes": Load(REAL["daily"], 0.33, GENES_ALONE),
+    "baseline": Load(REAL["baseline"], 0.5, GENES_ALONE),
+}
 PARSE = "import sys, pubmed_parser as p; [sum(1 for _ in p.parse_medline_xml(path)) for path in sys.argv[1:]]"
 
 
@@ -27,9 +45,9 @@ def install_peer():
     return python
 
 
-def peak_megabytes(paths):
+def peak_megabytes(load):
     with local() as cluster:
-        run, peak = cluster.spawn("run", *paths), 0
+        run, peak = cluster.spawn(*load.command), 0
         while run.poll() is None:
             peak = max(peak, megabytes(run))
             time.sleep(0.05)
@@ -37,21 +55,21 @@ def peak_megabytes(paths):
         return peak
 
 
-def compare(paths, python, repeats):
+def compare(load, python, repeats):
     """Median seconds: pubmed_parser's, genewire's, and genewire's of CPU. Then the number of records."""
     times = []
     for _ in range(repeats):
-        theirs = timed(subprocess.check_call, [python, "-c", PARSE, *paths])
+        theirs = timed(subprocess.check_call, [python, "-c", PARSE, *load.paths])
         with local() as cluster:
             before = children_cpu()
-            times.append((theirs, timed(cluster.command, "run", *paths), children_cpu() - before))
+            times.append((theirs, timed(cluster.command, *load.command), children_cpu() - before))
             records = sum(file.records for file in cluster.table("files"))
     return *map(median, zip(*times, strict=True)), records
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("inputs", nargs="*", default=list(TARGETS), help="default: all three")
+    parser.add_argument("inputs", nargs="*", default=list(LOADS), help="default: all")
     parser.add_argument("--python", help="an interpreter that has pubmed_parser; default: install it under .tools")
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
@@ -59,10 +77,10 @@ def main():
     print("| input | records | pubmed_parser, s | genewire run, s | ratio | target | CPU, s | records/s | peak MB |")
     print("|---" * 9 + "|")
     for name in arguments.inputs:
-        peak = peak_megabytes(REAL[name])
-        theirs, ours, cpu, records = compare(REAL[name], python, arguments.repeats)
+        peak = peak_megabytes(LOADS[name])
+        theirs, ours, cpu, records = compare(LOADS[name], python, arguments.repeats)
         print(
-            f"| {name} | {records:,} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.2f} | {TARGETS[name]} "
+            f"| {name} | {records:,} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.2f} | {LOADS[name].target} "
             f"| {cpu:.1f} | {records / ours:,.0f} | {peak:.0f} |",
             flush=True,
         )

@@ -21,15 +21,15 @@ FLAT = 1.05
 
 
 def run(name, options):
+    load = run_speed.LOADS[name]
     with local() as cluster:
-        cluster.command("run", *REAL[name])  # compiles the kernels and fills the page cache
-    theirs, ours, _, records = run_speed.compare(REAL[name], run_speed.install_peer(), options.repeats)
-    target = run_speed.TARGETS[name]
+        cluster.command(*load.command)  # compiles the kernels and fills the page cache
+    theirs, ours, _, records = run_speed.compare(load, run_speed.install_peer(), options.repeats)
     yield (
-        f"`genewire run`, {name}",
-        f"at most {target} times pubmed_parser's time",
+        f"`genewire {' '.join(('run', *load.options))}`, {load.paths[0].parent.name}",
+        f"at most {load.target} times pubmed_parser's time",
         f"{ours / theirs:.2f} times: {ours:.2f} s against {theirs:.2f} s; {records / ours:,.0f} records/s",
-        ours / theirs <= target,
+        ours / theirs <= load.target,
     )
 
 
@@ -93,7 +93,7 @@ def follow(_):
     yield "`follow --once`, from a mirror on loopback", "", f"{ratio:.2f} times `run` on the daily file", None
 
 
-ROWS = {name: partial(run, name) for name in run_speed.TARGETS} | {
+ROWS = {name: partial(run, name) for name in run_speed.LOADS} | {
     row.__name__: row for row in (gilda, crf, cold, warm, memory, services, upkeep, follow)
 }
 
