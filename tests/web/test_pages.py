@@ -151,6 +151,20 @@ def test_from_a_pasted_list_to_its_feed(daily, visit):
     assert feed.text.count("<entry>") == total(page) > 100
 
 
+def test_from_a_pasted_list_to_what_is_known_of_it_and_its_enrichment(clinic, visit):
+    page = visit(clinic)
+    page.goto("/known")
+    page.get_by_label("Names or IDs").fill("BRAF\nCFTR\nOTOF")
+    page.get_by_label("Disease").fill("cancer")
+    page.get_by_role("button", name="Show").click()
+    expect(page.get_by_role("status")).to_contain_text("1 known, 1 studied elsewhere, 1 unstudied")
+    expect(page.locator(".ranking mark.disease")).to_have_text("melanoma")
+    page.get_by_role("link", name="enriched for").click()
+    page.get_by_label("Background").fill("BRAF\nCFTR\nBRCA1")
+    page.get_by_role("button", name="Test").click()
+    expect(page.get_by_role("status")).to_contain_text("given as the background with an article in this index (3)")
+
+
 def test_a_species_queue(daily, visit):
     page = visit(daily)
     page.goto("/new")
@@ -405,7 +419,9 @@ def test_the_first_key_press_reaches_the_skip_link(site, visit):
 def test_every_page_fits_and_credits_nlm(site, visit, width, font_size):
     page = visit(site, width)
     page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": font_size}})
-    for path in ("", "find?q=p53", "genes/672", "articles/99900001", "list?genes=BRCA1", "new", "tag", "docs", "no"):
+    paths = ["", "find?q=p53", "genes/672", "articles/99900001", "list?genes=BRCA1", "new", "tag", "docs", "no"]
+    paths += ["genes?topic=cancer", "genes/672/associated", "known?genes=BRCA1&topic=cancer", "enrich?genes=BRCA1,TP53"]
+    for path in paths:
         url = f"/{path}"
         page.goto(url)
         expect(page.locator("footer")).to_contain_text(

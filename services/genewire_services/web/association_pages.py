@@ -1,24 +1,17 @@
 """The pages of rankings and enrichment, their downloads, and the short rankings beside a list of articles."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from genewire.documents.article import Article
-from genewire.documents.concepts import GENE_PREFIX
-from genewire.documents.tag_options import ALL_TYPES
 from genewire.search import Index
 from genewire.search import Query as IndexQuery
 from genewire.search.association_results import (
     DISCOVERY_FDR,
     ConceptRanking,
     GeneRanking,
-    KnownGene,
-    RankedConcept,
-    RankedGene,
 )
 from genewire_services.web.association_parameters import (
     MOST_ROWS,
@@ -29,7 +22,7 @@ from genewire_services.web.association_parameters import (
     RowPaging,
 )
 from genewire_services.web.links import GENE_FEED, feed_link, link, list_link
-from genewire_services.web.parameters import TheIndex, known_gene
+from genewire_services.web.parameters import Narrowing, TheIndex, known_gene
 from genewire_services.web.rendering import as_download, render
 
 _BESIDE_CONCEPT, _BESIDE_GENE = 12, 5
@@ -50,7 +43,6 @@ def ranked_genes(request: Request, index: TheIndex, filters: Annotated[RankingFi
         "genes.html",
         filters=filters,
         found=found,
-        sentences=_sentences(index, found.rows, index.concept_ids(filters.ask(index).query)),
         feed=same(GENE_FEED, since=None),
         download=same("/genes.tsv", limit=MOST_ROWS),
         **_paging(filters, found.total, partial(same, "/genes")),
@@ -72,7 +64,6 @@ def known(request: Request, index: TheIndex, filters: Annotated[KnownFilters, Qu
         "known.html",
         filters=filters,
         found=found,
-        sentences=_sentences(index, found.rows, index.concept_ids(filters.ask(index).query)),
         feed=feed_link(filters, listed),
         same_list=partial(list_link, filters=filters, found=listed),
         enrich=link("/enrich", genes=[row.name for row in listed.rows], species=filters.species),
@@ -102,7 +93,6 @@ def associated(
         gene=gene,
         filters=filters,
         found=found,
-        sentences=_sentences(index, found.rows, [f"{GENE_PREFIX}{gene.gene_id}"]),
         **_paging(filters, 0 if "," in filters.types else found.total, same),
     )
 
@@ -128,18 +118,17 @@ def enrich_download(index: TheIndex, given: Annotated[EnrichmentParameters, Form
     return as_download("".join(found.tsv_lines()), "enrichment.tsv")
 
 
-def beside_gene(index: Index, query: IndexQuery) -> ConceptRanking | None:
-    return index.associated(query, limit=_BESIDE_GENE, pmids=0) if _is_quick(index, query) else None
+def beside_gene(index: Index, filters: Narrowing, query: IndexQuery) -> ConceptRanking | None:
+    return index.associated(query, limit=_BESIDE_GENE, pmids=0) if _is_quick(index, filters) else None
 
 
-def beside_concept(index: Index, query: IndexQuery) -> GeneRanking | None:
-    return index.genes(query, limit=_BESIDE_CONCEPT, pmids=0) if _is_quick(index, query) else None
+def beside_concept(index: Index, filters: Narrowing, query: IndexQuery) -> GeneRanking | None:
+    return index.genes(query, limit=_BESIDE_CONCEPT, pmids=0) if _is_quick(index, filters) else None
 
 
-def _is_quick(index: Index, query: IndexQuery) -> bool:
+def _is_quick(index: Index, filters: Narrowing) -> bool:
     """Whether a ranking can obey the page's filters, and would not hold the page up."""
-    unfit = query.since or query.retracted or query.with_families or query.topic or query.mesh
-    return not unfit and index.prepare_associations(_PATIENCE)
+    return filters.suit_associations and not (filters.topic or filters.mesh) and index.prepare_associations(_PATIENCE)
 
 
 def _paging(filters: RowPaging, total: int, same_filters: Callable[..., str]) -> dict[str, Any]:
@@ -151,20 +140,3 @@ def _paging(filters: RowPaging, total: int, same_filters: Callable[..., str]) ->
         "previous": page(max(filters.offset - filters.limit, 0)) if filters.offset else None,
         "following": page(following) if following < total else None,
     }
-
-
-def _sentences(
-    index: Index, rows: Sequence[RankedGene | KnownGene | RankedConcept], asked: Iterable[str]
-) -> dict[int | str, tuple[Article, int, int]]:
-    """By each row's ID: its best article with only the mentions to mark, and the offsets of its sentence."""
-    best = index.articles([row.pmids[0] for row in rows if row.pmids], types=ALL_TYPES)
-    articles, asked = {article.pmid: article for article in best}, set(asked)
-    found = {}
-    for row in rows:
-        article = articles.get(row.pmids[0]) if row.pmids else None
-        if article and (start := article.text.find(row.sentence)) >= 0:
-            key: int | str = row.id if isinstance(row, RankedConcept) else row.gene_id
-            marked = asked | {key if isinstance(key, str) else f"{GENE_PREFIX}{key}"}
-            mentions = [mention for mention in article.mentions if not marked.isdisjoint(mention.concept_ids)]
-            found[key] = replace(article, mentions=mentions), start, start + len(row.sentence)
-    return found

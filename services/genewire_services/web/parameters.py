@@ -129,6 +129,11 @@ class Narrowing(Confidence):
         return self.model_dump(include=set(Narrowing.model_fields), exclude_defaults=True)
 
     @property
+    def suit_associations(self) -> bool:
+        """Whether a table of associations can obey these filters."""
+        return not (self.since or self.retracted or self.with_families)
+
+    @property
     def concept_names(self) -> list[str]:
         return [name for field in CONCEPT_FIELDS for name in getattr(self, field)]
 

@@ -12,7 +12,7 @@ import msgspec
 from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from genewire.documents.article import Article, Mention
+from genewire.documents.article import Article, Mention, text_pieces
 from genewire.documents.concepts import GENE_PREFIX
 from genewire.formats import markup
 from genewire.lexicon.species import species_name
@@ -86,6 +86,7 @@ templates.filters |= {
 }
 templates.globals |= {
     "link": link,
+    "text_pieces": text_pieces,
     "pasted_pieces": pasted_pieces,
     "too_deep": TOO_DEEP,
     "filter_of_type": FILTER_OF_TYPE,

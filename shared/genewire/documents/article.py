@@ -120,7 +120,7 @@ class Article(Result):
         if gene_ids is not None:
             wanted = {*gene_ids, *concept_ids}
             mentions = [one for one in mentions if wanted.intersection((*one.gene_ids, *one.concept_ids))]
-        return _pieces(self.text, mentions, start, end)
+        return text_pieces(self.text, mentions, start, end)
 
     def excerpt(self, start: int, end: int, concept_ids: Set[str]) -> tuple[str, list[Mention]]:
         """The text between two offsets, and these concepts' mentions in it, with offsets that count over it."""
@@ -172,11 +172,11 @@ def article_tables(articles: Iterable[Article]) -> dict[str, Table]:
 
 
 def marked(text: str, mentions: Iterable[Mention]) -> Marked:
-    pieces = _pieces(text, mentions, 0, len(text))
+    pieces = text_pieces(text, mentions, 0, len(text))
     return Marked([_highlight(piece, mention) if mention else piece for piece, mention in pieces])
 
 
-def _pieces(text: str, mentions: Iterable[Mention], start: int, end: int) -> Iterator[tuple[str, Mention | None]]:
+def text_pieces(text: str, mentions: Iterable[Mention], start: int, end: int) -> Iterator[tuple[str, Mention | None]]:
     for mention in mentions:
         if start <= mention.start < end:
             yield text[start : mention.start], None

@@ -115,10 +115,6 @@ class AssociationQuestions(ABC):
         result.notes[:0] = notes
         return result
 
-    def concept_ids(self, query: Query) -> set[str]:
-        """The IDs of the concepts that a query stands for, the narrower ones included."""
-        return {concept.id for concept in self._select(query).concepts.values()}
-
     def prepare_associations(self, wait: float | None = None) -> bool:
         """Whether the digest behind these methods is up to date within `wait` seconds. The work goes on if not."""
         return self._keeper().prepare(self.model, wait)
