@@ -16,9 +16,10 @@ from genewire.formats.input_source import StrPath
 from genewire.formats.list_layouts import read_text
 from genewire.grounding import spelling
 from genewire.grounding.answerer import Answerer, date_answer
-from genewire.grounding.groundings import SHOWN_RIVALS, GeneList, Grounding
+from genewire.grounding.groundings import LISTED_AS, SHOWN_RIVALS, GeneList, Grounding
 from genewire.grounding.list_reading import read_list
 from genewire.grounding.orthology import Orthology
+from genewire.lexicon import short_forms
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.famplex import FamilyCatalog
 from genewire.lexicon.gene import Gene
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from genewire.grounding.sense_choice import SenseChooser
 
 _TO_ADD = "Add a species with `genewire sources` and `genewire train --sources`."
+_MERE_SYNONYMS = LISTED_AS[2:]
 
 # A completion is ranked by the base-2 logarithm of its gene's citations, plus these.
 _FOR_SYMBOL = 6
@@ -67,8 +69,25 @@ class Grounder:
         answers = Answerer(self._catalog, self.species, lambda: self._meanings).answers(tidy, tax_ids)
         if 2 * sum(map(str.isdecimal, answers)) < len(answers):  # among symbols, 45352 is a date and not an ID
             answers |= {name: date_answer(name) for name in answers if spelling.is_day_number(name)}
-        answers = {name: self._as_family(answer) for name, answer in answers.items()}
+        answers = {name: self._as_family(self._as_used(answer)) for name, answer in answers.items()}
         return [_as_given(answers[name], text) for name, text in zip(tidy, given, strict=True)]
+
+    def _as_used(self, answer: Grounding) -> Grounding:
+        """A mere synonym that articles nearly always use for something else is no gene's name: LPS is not IRF6."""
+        if answer.parts:
+            return replace(answer, parts=tuple(map(self._as_used, answer.parts)))
+        if not answer.gene or answer.why not in _MERE_SYNONYMS or answer.tax_id not in (HUMAN, MOUSE, RAT):
+            return answer
+        meaning = self._other_meanings.get(answer.name.upper() if answer.name.islower() else answer.name)
+        if not meaning:
+            return answer
+        why = f"a synonym of {answer.symbol}, but articles use it for {meaning}"
+        return Grounding(answer.name, "unresolved", why, rivals=(answer.gene, *answer.rivals))
+
+    @cached_property
+    def _other_meanings(self) -> dict[str, str]:
+        forms = short_forms.short_forms_in(self._part(short_forms.PART))
+        return {form.text: form.other_long_form for form in forms if form.is_seldom_a_gene}
 
     def _as_family(self, answer: Grounding) -> Grounding:
         """A name that the tagger links to a family is no one gene's, and its answer names the members."""

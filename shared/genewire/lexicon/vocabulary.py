@@ -17,6 +17,8 @@ _CATEGORIES = ["D08", "D12.776.543.750", "D12.776.260", "D12.644", "D12", "D06",
 _CATEGORIES += ["A", "B", "G05", "G", "E", "Z", ""]
 CHEMICALS, DISEASES = (1 + _CATEGORIES.index(branch) for branch in "DC")
 """As stored. These chemicals are not proteins, hormones, nucleic acids or classes of drugs."""
+NUCLEIC_ACIDS = 1 + _CATEGORIES.index("D13")
+"""With nucleotides and nucleosides."""
 _MICROBES = ("B02", "B03", "B04")
 _ANIMALS = "B01.050"
 _KINDS_OF_ANIMAL = ("fish", "fishes", "teleost", "teleosts", "birds", "insects", "crustaceans", "coral", "corals")

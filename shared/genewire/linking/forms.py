@@ -4,7 +4,7 @@ A form is one spelling in one article, so it has one sense there. A name is one 
 has two.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ class Forms:
         opening = self.mentions.first
         self.article: Rows = article[opening]
         self.key: Hashes = keys.key[opening]
+        self.cased: Hashes = keys.cased[opening]
         self.first: Rows = spans.first[opening]
         self.last: Rows = spans.last[opening]
         """The tokens `first:last` are the form's first mention."""
@@ -73,10 +74,14 @@ def _partners(reading: Reading, forms: Forms, short_of: Rows) -> dict[int, str]:
     return dict(zip(short.tolist() + long.tolist(), reading.strings(first, last), strict=True))
 
 
-def find_names(reading: Reading, lexicon: Lexicon, forms: Forms, *, lists: bool) -> Names:
-    """Unless `lists`, each form is one name. A list has no partner."""
+def find_names(reading: Reading, lexicon: Lexicon, forms: Forms, long_forms: Mapping[int, str], *, lists: bool) -> Names:
+    """Unless `lists`, each form is one name. A list has no partner.
+
+    A short form that its article does not define has its customary long form, if that is in `long_forms`.
+    """
     short_of = forms.mentions.max(reading.abbreviations.with_short_form(forms.spans.first, forms.spans.last))
-    partners = _partners(reading, forms, short_of)
+    customary = {form: long_forms[key] for form, key in enumerate(forms.cased.tolist()) if key in long_forms}
+    partners = customary | _partners(reading, forms, short_of)
     symbols = (lexicon.kind(lexicon.names.find(forms.key)) == Kind.SYMBOL).tolist()
     numbers: dict[str, int] = {}
     rows = []

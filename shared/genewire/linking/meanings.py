@@ -41,7 +41,8 @@ class Meanings:
 
     def __init__(self, reading: Reading, thesaurus: Thesaurus, forms: Forms, chosen: Rows | None = None) -> None:
         self.reading, self.lexicon, self.forms = reading, thesaurus.lexicon, forms
-        self.names = find_names(reading, self.lexicon, forms, lists=chosen is None and Route.LISTS in thesaurus.routes)
+        lists = chosen is None and Route.LISTS in thesaurus.routes
+        self.names = find_names(reading, self.lexicon, forms, thesaurus.long_forms, lists=lists)
         self.strings, self.senses = thesaurus.look_up(self.names.texts)
         name, lead, support = self._gathered()
         promise = support.promise

@@ -1,7 +1,7 @@
 """The genes that some strings may name, and how well each fits."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Flag, auto
 from typing import NamedTuple
 
@@ -88,6 +88,8 @@ class Thesaurus:
     lexicon: Lexicon
     usage: Usage
     routes: Route = Route.ALL
+    long_forms: Mapping[int, str] = field(default_factory=dict)
+    """By cased key, the customary long forms of short forms."""
 
     def look_up(self, texts: Sequence[str]) -> tuple[Strings, Senses]:
         lexicon, usage = self.lexicon, self.usage

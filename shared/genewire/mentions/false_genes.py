@@ -86,7 +86,7 @@ def _codons(reading: Reading, spans: Spans) -> Flags:
     return is_codon
 
 
-def _called_a_gene(reading: Reading, spans: Spans) -> Flags:
+def called_a_gene(reading: Reading, spans: Spans) -> Flags:
     """As in "the DMD gene", "(APC) protein" and "mutations in NF1"."""
     tokens = reading.tokens
 
@@ -111,7 +111,7 @@ def _defined_otherwise(reading: Reading, listed: Listed, spans: Spans) -> Flags:
     definition = np.where(as_short >= 0, as_short, as_long)
     (rows,) = take(is_other, definition).nonzero()
     doubtful = spans.at(rows)
-    is_gene = _called_a_gene(reading, doubtful) | ((doubtful.own >= _SURE_GENE) & (as_short[rows] >= 0))
+    is_gene = called_a_gene(reading, doubtful) | ((doubtful.own >= _SURE_GENE) & (as_short[rows] >= 0))
     is_false = np.zeros(len(definition), bool)
     is_false[rows] = Groups(definition[rows]).own_sum(is_gene) == 0
     return is_false

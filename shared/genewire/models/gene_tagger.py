@@ -20,6 +20,8 @@ from genewire.linking.senses import Thesaurus
 from genewire.linking.species_priors import ANNOTATED, NAMED, SpeciesPrior
 from genewire.mentions.crf import Crf, Posterior
 from genewire.mentions.dictionary_tagger import dictionary_mentions
+from genewire.mentions.false_friends import without_false_friends
+from genewire.mentions.homonyms import Homonyms
 from genewire.mentions.false_genes import without_false_genes
 from genewire.mentions.fusions import fusions_parted
 from genewire.mentions.organisms import Organisms, find_organisms
@@ -111,6 +113,7 @@ class GeneTagger:
     """The probability above which a span is a mention."""
     finder: CandidateFinder
     cell_lines: NameTable | None = None
+    homonyms: Homonyms | None = None
     families: FamilyLinker | None = None
     """None in training, where the forests learn from the corpora's own links to members."""
 
@@ -123,6 +126,12 @@ class GeneTagger:
         """The same tagger with another confidence part's usage and priors."""
         thesaurus = replace(self.finder.thesaurus, usage=Usage(confidence))
         return replace(self, finder=replace(self.finder, thesaurus=thesaurus, priors=_priors(confidence)))
+
+    def with_short_forms(self, arrays: Arrays) -> "GeneTagger":
+        """The same tagger, knowing what unlabelled articles mean by short forms."""
+        homonyms = Homonyms(arrays)
+        thesaurus = replace(self.finder.thesaurus, long_forms=homonyms.long_forms)
+        return replace(self, homonyms=homonyms, finder=replace(self.finder, thesaurus=thesaurus))
 
     def tag(self, reading: Reading, options: TagOptions) -> Findings:
         floor = options.min_mention_probability
@@ -156,7 +165,8 @@ class GeneTagger:
         posterior = self._posterior(reading, listed)
         plausible = plausible_spans(reading, listed, posterior)
         best = best_spans(reading, listed, self.second_pass.rescored(reading, listed, posterior, plausible))
-        return without_false_genes(reading, listed, best, self.cell_lines)
+        best = without_false_genes(reading, listed, best, self.cell_lines)
+        return without_false_friends(reading, listed, best, self.homonyms)
 
     def select(self, spans: Spans, floor: float | None = None) -> Selection:
         """Without a floor, weak spans are tried against the lexicon too."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from genewire.documents.concepts import EntityType
 from genewire.documents.type_catalog import TypeCatalog
-from genewire.lexicon import famplex
+from genewire.lexicon import famplex, short_forms
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.listed_types import CELL_LINES_PART
 from genewire.models import starter
@@ -110,6 +110,7 @@ class Model:
         from genewire.models.gene_tagger import GeneTagger
 
         tagger = GeneTagger.of(self.lexicon, *map(self.part, ("clusters", "crf", "confidence")))
+        tagger = tagger.with_short_forms(self.part(short_forms.PART))
         families = FamilyLinker(self.families.records, self.part(famplex.PART))
         return replace(tagger, cell_lines=NameTable(self.part(CELL_LINES_PART), TABLE), families=families)
 
