@@ -117,6 +117,12 @@ def test_a_shared_symbol_is_no_accession_in_bioc():
     assert found == {"@GENE_3045", "@GENE_BRAF"}
 
 
+def test_a_synonym_that_articles_use_for_something_else_is_unresolved(grounder):
+    (answer,) = grounder.ground(["LPS"])
+    assert (answer.status, answer.rivals[0].symbol) == ("unresolved", "IRF6")
+    assert answer.why.endswith("lipopolysaccharide")
+
+
 @pytest.mark.parametrize(
     ("words", "symbols"),
     [

@@ -78,7 +78,7 @@ class Grounder:
             return replace(answer, parts=tuple(map(self._as_used, answer.parts)))
         if not answer.gene or answer.why not in _MERE_SYNONYMS or answer.tax_id not in (HUMAN, MOUSE, RAT):
             return answer
-        meaning = self._other_meanings.get(answer.name.upper() if answer.name.islower() else answer.name)
+        meaning = self._other_meanings.get(answer.name)
         if not meaning:
             return answer
         why = f"a synonym of {answer.symbol}, but articles use it for {meaning}"

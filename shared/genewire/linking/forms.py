@@ -74,7 +74,9 @@ def _partners(reading: Reading, forms: Forms, short_of: Rows) -> dict[int, str]:
     return dict(zip(short.tolist() + long.tolist(), reading.strings(first, last), strict=True))
 
 
-def find_names(reading: Reading, lexicon: Lexicon, forms: Forms, long_forms: Mapping[int, str], *, lists: bool) -> Names:
+def find_names(
+    reading: Reading, lexicon: Lexicon, forms: Forms, long_forms: Mapping[int, str], *, lists: bool
+) -> Names:
     """Unless `lists`, each form is one name. A list has no partner.
 
     A short form that its article does not define has its customary long form, if that is in `long_forms`.

@@ -24,7 +24,9 @@ _SUFFERERS, (_WITH,) = name_keys(_PEOPLE.split()).key, name_keys(["with"]).key
 _ENDS_THE_PHRASE = re.compile(r"[.;:]| (?:were|was|are|is|have|had|has|who|underwent|received|show|present)")
 
 _COMPONENTS = name_keys([f"{stem}{rank}" for stem in ("PC", "PCo", "PCA", "RDA", "Dim") for rank in range(1, 10)]).key
-_OF_COMPONENTS = re.compile(r"(?i)principal[- ]co|\bPCo?A\b|(?:%|percent) of (?:the )?(?:\w+ )?varia(?:nce|tion|bility)")
+_OF_COMPONENTS = re.compile(
+    r"(?i)principal[- ]co|\bPCo?A\b|(?:%|percent) of (?:the )?(?:\w+ )?varia(?:nce|tion|bility)"
+)
 
 
 def _diagnoses(reading: Reading, spans: Spans) -> Flags:

@@ -66,4 +66,4 @@ class Homonyms:
         cue = self._cues.find(combine(cased[name], tokens.keys.lowered[tokens.word[near]]))
         name, cue = name[cue >= 0], cue[cue >= 0]
         once = Groups(combine(name, cue)).first
-        return np.bincount(name[once], self._cues["weight"][cue[once]], len(token))
+        return np.bincount(name[once], self._cues["weight"][cue[once]], len(token)).astype(float)

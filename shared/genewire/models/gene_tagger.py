@@ -21,9 +21,9 @@ from genewire.linking.species_priors import ANNOTATED, NAMED, SpeciesPrior
 from genewire.mentions.crf import Crf, Posterior
 from genewire.mentions.dictionary_tagger import dictionary_mentions
 from genewire.mentions.false_friends import without_false_friends
-from genewire.mentions.homonyms import Homonyms
 from genewire.mentions.false_genes import without_false_genes
 from genewire.mentions.fusions import fusions_parted
+from genewire.mentions.homonyms import Homonyms
 from genewire.mentions.organisms import Organisms, find_organisms
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.second_pass import SecondPass

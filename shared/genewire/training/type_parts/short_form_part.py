@@ -13,7 +13,7 @@ from genewire.formats.inputs import expand, read_citations
 from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.short_forms import PART, ShortForm, short_form_arrays
-from genewire.lexicon.vocabulary import CHEMICALS, NUCLEIC_ACIDS, Vocabulary
+from genewire.lexicon.vocabulary import CHEMICALS, DISEASES, NUCLEIC_ACIDS, Vocabulary
 from genewire.mentions.false_genes import called_a_gene
 from genewire.mentions.homonyms import CUES, Homonyms, defined_as_genes
 from genewire.mentions.reading import Reading
@@ -123,11 +123,23 @@ def _surely_genes(reading: Reading, spans: Spans) -> Array:
     return np.asarray(probability > _SURE * np.bincount(found.use_definition, minlength=len(found.head)))
 
 
+def _of_diseases(reading: Reading) -> Array:
+    """For each definition, whether its long form names a disease, and its short form is no official symbol."""
+    found, terms, lexicon = reading.abbreviations, reading.terms, reading.vocabulary.genes
+    assert lexicon
+    diseases = terms.first[reading.vocabulary.terms["category"][terms.row] == DISEASES]
+    kind = lexicon.kind(lexicon.names.find(reading.keys(found.short_first, found.short_last).key))
+    has_disease = diseases.searchsorted(found.long_first) < diseases.searchsorted(found.long_last)
+    return np.asarray(has_disease & (kind != Kind.SYMBOL))
+
+
 def _of_compounds(reading: Reading) -> Array:
     """For each definition, whether its long form ends in a small molecule's name, as "methyladenosine" does."""
     last = reading.abbreviations.long_last
     words = reading.strings(last - 1, last)
-    endings = [(at, word[start:]) for at, word in enumerate(words) for start in range(len(word) - _SHORTEST_COMPOUND + 1)]
+    endings = [
+        (at, word[start:]) for at, word in enumerate(words) for start in range(len(word) - _SHORTEST_COMPOUND + 1)
+    ]
     category = reading.vocabulary.terms.get("category", name_keys([ending for _, ending in endings]).key)
     definition = np.array([at for at, _ in endings], np.int64)
     return np.bincount(definition[np.isin(category, (CHEMICALS, NUCLEIC_ACIDS))], minlength=len(last)) > 0
@@ -135,7 +147,8 @@ def _of_compounds(reading: Reading) -> Array:
 
 def _definitions(reading: Reading, spans: Spans, words: Sequence[Array]) -> Iterator[tuple[tuple[int, int], Use]]:
     found, tokens = reading.abbreviations, reading.tokens
-    are_genes = (defined_as_genes(reading, spans) | _surely_genes(reading, spans)) & ~_of_compounds(reading)
+    by_short_form = _surely_genes(reading, spans) & ~_of_diseases(reading)
+    are_genes = (defined_as_genes(reading, spans) | by_short_form) & ~_of_compounds(reading)
     for article, cased, text, long_form, head, is_gene in zip(
         tokens.text_of(found.short_first).tolist(),
         reading.keys(found.short_first, found.short_last).cased.tolist(),
