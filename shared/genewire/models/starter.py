@@ -4,6 +4,7 @@ import lzma
 import shutil
 import tarfile
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -46,12 +47,14 @@ def _archive(folder: Path, part: str) -> Path:
 
 def _pack_part(part: Path, archive: Path) -> None:
     """Without owners and times, so that the same part gives the same bytes."""
+    from genewire.models.array_planes import rearranged
+
     with tarfile.open(archive, "w:xz", preset=9) as tar:
         for path in sorted(filter(Path.is_file, part.rglob("*"))):
-            member = tarfile.TarInfo(path.relative_to(part).as_posix())
-            member.size = path.stat().st_size
-            with path.open("rb") as file:
-                tar.addfile(member, file)
+            name, content = rearranged(path.relative_to(part).as_posix(), path.read_bytes())
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            tar.addfile(member, BytesIO(content))
 
 
 def manifest() -> Manifest:
@@ -79,10 +82,12 @@ def _unpack(folder: Path) -> None:
 
 
 def _unpack_part(archive: Path, part: Path) -> None:
+    from genewire.models.array_planes import restored
+
     with tarfile.open(archive, "r|xz") as tar:
         for member in tar:
             if source := tar.extractfile(member):
-                target = part / member.name
+                name, content = restored(member.name, source.read())
+                target = part / name
                 target.parent.mkdir(parents=True, exist_ok=True)
-                with target.open("wb") as file:
-                    shutil.copyfileobj(source, file)
+                target.write_bytes(content)
