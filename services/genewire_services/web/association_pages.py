@@ -26,7 +26,7 @@ from genewire_services.web.parameters import Narrowing, TheIndex, known_gene
 from genewire_services.web.rendering import as_download, render
 
 _BESIDE_CONCEPT, _BESIDE_GENE = 12, 5
-_PATIENCE = 10.0
+_PATIENCE = 2.0
 """Seconds for which a page of articles waits for the digest of the index, before it goes without its rankings."""
 
 router = APIRouter()

@@ -1,5 +1,8 @@
 import click
 
+_DIGEST_SECONDS = 10
+"""After that, the digest of a large index is finished while the server answers."""
+
 
 @click.command("serve")
 @click.option("--host", default="127.0.0.1", show_default=True, help="There is no login: 0.0.0.0 lets anyone read.")
@@ -25,7 +28,7 @@ def command(host: str, port: int) -> None:
         )
         warm_up(index.model)
         index.model.grounder.ground(["TNF-alpha"])  # a name that is no symbol loads the lexicon
-        index.prepare_associations(wait=0)
+        index.prepare_associations(wait=_DIGEST_SECONDS)
         gc.freeze()  # or each full collection walks all that numba has loaded, in the middle of a request
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:

@@ -80,11 +80,12 @@ class Association:
         """For each gene whose articles here are all new, when the first of them came; else 0."""
         connection, literature, row = self.connection, self.literature, assignments.c
         digest, articles = literature.digest, self.scope.articles
+        least = max(self.selection.min_confidence, literature.model.cutoff)
+        genes = replace(self.selection, by_concept=False, min_confidence=least)
         if len(articles) <= _FEW_ARTICLES:
             these = among(connection, row.pmid, digest.pmids[articles].tolist())
-            conditions = [these, self.selection.confident(assignments), row.first_indexed + 0 >= self.selection.since]
+            conditions = [these, genes.confident(), row.first_indexed + 0 >= genes.since]
         else:
-            genes = replace(self.selection, by_concept=False)
             conditions = [genes.keyed(connection), *genes.filters()]
         found = connection.execute(select(row.pmid, row.gene_id, row.first_indexed).where(*conditions)).all()
         pmids, gene_ids, moments = np.array(list(map(tuple, found)), float).reshape(-1, 3).T
