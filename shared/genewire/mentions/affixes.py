@@ -12,8 +12,9 @@ import numpy as np
 
 from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.name_tables import name_keys
+from genewire.lexicon.vocabulary import Vocabulary
 from genewire.numeric.ragged import Array, Flags, Groups, Rows
-from genewire.text.keys import HAS_DIGIT, HAS_GREEK, HAS_UPPER
+from genewire.text.keys import HAS_DIGIT, HAS_GREEK, HAS_UPPER, Keys
 from genewire.text.tokens import MAX_WORD_LENGTH, Tokens
 
 _RESIDUE = "[ACDEFGHIKLMNPQRSTVWY]"
@@ -94,11 +95,17 @@ def _words(texts: Sequence[str], tokens: Tokens, token: Rows) -> Iterator[tuple[
     return zip(map(texts.__getitem__, article.tolist()), start.tolist(), end.tolist(), strict=True)
 
 
-def _suspects(texts: Sequence[str], tokens: Tokens, is_known: Flags) -> Rows:
+def _odd_words(keys: Keys, lexicon: Lexicon, vocabulary: Vocabulary) -> Flags:
+    """Those with a capital, a digit or a Greek letter that are not English, a gene's name or a MeSH term."""
+    is_odd = (keys.traits & _SYMBOLIC > 0) & (keys.length >= _SHORTEST_WORD) & (keys.length <= MAX_WORD_LENGTH)
+    for table, hashes in ((vocabulary.english, keys.lowered), (lexicon.names, keys.key), (vocabulary.terms, keys.key)):
+        is_odd[is_odd] = table.find(hashes[is_odd]) < 0
+    return np.asarray(is_odd)
+
+
+def _suspects(texts: Sequence[str], tokens: Tokens, is_odd: Flags) -> Rows:
     """The tokens that have an affix, or that may be followed by their second allele."""
-    keys = tokens.keys
-    is_odd = ~is_known & (keys.traits & _SYMBOLIC > 0) & (keys.length >= _SHORTEST_WORD)
-    (odd,) = (is_odd & (keys.length <= MAX_WORD_LENGTH)).take(tokens.word).nonzero()
+    (odd,) = is_odd.take(tokens.word).nonzero()
     words = Groups(tokens.word[odd])
     has_affix = np.array([_has_affix(text[start:end]) for text, start, end in _words(texts, tokens, odd[words.first])])
     last_letter = tokens.characters[tokens.end[odd] - 1]
@@ -107,9 +114,11 @@ def _suspects(texts: Sequence[str], tokens: Tokens, is_known: Flags) -> Rows:
     return np.asarray(odd[has_affix.astype(bool)[words.of_row] | has_allele])
 
 
-def find_cuts(texts: Sequence[str], tokens: Tokens, lexicon: Lexicon, is_known: Flags) -> Cuts:
-    """A word is cut if that leaves an official symbol or a well-known name. `is_known` marks words that never are."""
-    suspects = _suspects(texts, tokens, is_known)
+def find_cuts(texts: Sequence[str], tokens: Tokens, lexicon: Lexicon, vocabulary: Vocabulary) -> Cuts:
+    """A word that is no name itself is cut if that leaves an official symbol or a well-known name."""
+    suspects = _suspects(texts, tokens, _odd_words(tokens.keys, lexicon, vocabulary))
+    if not len(suspects):
+        return Cuts(suspects, suspects, suspects, suspects)
     possible = [
         (token, cut, text[cut.start : cut.end])
         for token, (text, start, end) in zip(suspects.tolist(), _words(texts, tokens, suspects), strict=True)

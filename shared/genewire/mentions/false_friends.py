@@ -79,14 +79,18 @@ def _spelt_out(reading: Reading, lexicon: Lexicon, article: Rows, name: Rows) ->
 
 def without_false_friends(reading: Reading, listed: Listed, spans: Spans, homonyms: Homonyms | None) -> Spans:
     """A name has one sense in an article. It stays a gene's if the article calls, defines or lists it as one."""
+    if not len(spans.first):
+        return spans
     lexicon, keys, article = listed.lexicon, reading.keys(spans.first, spans.last), reading.tokens.text_of(spans.first)
     names, name = Groups(combine(article, keys.cased)), lexicon.names.find(keys.key)
     kind = lexicon.kind(name)
     is_doubtful = (_diagnoses(reading, spans) & (kind == Kind.SYNONYM)) | _components(reading, spans, keys.key)
+    if homonyms and len(rows := _in_another_sense(reading, spans, names, homonyms).nonzero()[0]):
+        is_doubtful[rows] |= ~_spelt_out(reading, lexicon, article[rows], name[rows])
+    if not is_doubtful.any():
+        return spans
     is_called = called_a_gene(reading, spans)
     if homonyms:
-        (rows,) = _in_another_sense(reading, spans, names, homonyms).nonzero()
-        is_doubtful[rows] |= ~_spelt_out(reading, lexicon, article[rows], name[rows])
         is_called &= (kind == Kind.SYMBOL) | ~homonyms.are_seldom_genes(keys.cased)  # "m6A genes" are not called m6A
     is_defined = take(defined_as_genes(reading, spans), reading.abbreviations.with_short_form(spans.first, spans.last))
     is_gene = is_called | is_defined | (_beside_a_gene(reading, spans) & (kind == Kind.SYMBOL))

@@ -53,7 +53,7 @@ class Reading:
         self.stems = _NO_STEMS
         if vocabulary.genes:
             self._cut_affixes(vocabulary.genes)
-        self.english: Flags = self._english()
+        self.english: Flags = vocabulary.english.find(self.tokens.keys.lowered) >= 0
         """For each word."""
         self.terms = vocabulary.terms.matches(self.tokens)
         self.organisms = vocabulary.organisms.matches(self.tokens)
@@ -61,13 +61,8 @@ class Reading:
         self.title_ends = np.array([len(document.title) for document in documents], np.int64)
         self._listed: dict[Lexicon, Listed] = {}
 
-    def _english(self) -> Flags:
-        return self.vocabulary.english.find(self.tokens.keys.lowered) >= 0
-
     def _cut_affixes(self, genes: Lexicon) -> None:
-        key = self.tokens.keys.key
-        is_known = self._english() | (genes.names.find(key) >= 0) | (self.vocabulary.terms.find(key) >= 0)
-        cuts = find_cuts(self.texts, self.tokens, genes, is_known)
+        cuts = find_cuts(self.texts, self.tokens, genes, self.vocabulary)
         if len(cuts.token):
             self.tokens = cut_tokens(self.tokens, cuts.token, cuts.at)
             starts = self.tokens.start

@@ -9,7 +9,7 @@ from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.dictionary_tagger import called_genes
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
-from genewire.numeric.ragged import Array, Flags
+from genewire.numeric.ragged import Array, Flags, among
 
 VOUCHED = 0.8
 """The probability of such a mention."""
@@ -24,7 +24,9 @@ _IN_THE_GENE = re.compile(
 def _mutated_genes(reading: Reading, listed: Listed) -> tuple[Array, Array]:
     """The official symbol in "mutations in DMD", but not in "mutations in DMD patients"."""
     (lexicon, word_row, _), tokens = listed, reading.tokens
-    (change,) = np.isin(tokens.keys.key, _CHANGES).take(tokens.word).nonzero()
+    (change,) = among(tokens.keys.key, _CHANGES).take(tokens.word).nonzero()
+    if not len(change):
+        return change, change
     article, _, end = reading.locate(change, change + 1)
     found = [
         (at, *phrase.span("symbol"))
