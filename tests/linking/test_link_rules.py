@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from genewire.linking.forms import names_in
-from genewire.linking.link_rules import is_defined_otherwise, is_lesser_member
+from genewire.linking.link_rules import is_defined_otherwise, is_in_a_false_list, is_lesser_member
 from genewire.linking.meanings import MOST_RIVALS, likeliest
 from genewire.linking.orthologs import announced_species
 from tests.support.toy_lexicon import by_symbol, meanings, orthologs
@@ -51,3 +51,8 @@ def test_a_name_keeps_its_most_promising_meanings():
 )
 def test_human_and_mouse_are_presumed_unless_the_article_is_plainly_about_another_animal(text, taxa):
     assert orthologs(text, "IL6").tax_id.tolist() == taxa
+
+
+@pytest.mark.parametrize(("name", "withheld"), [("MAPK1-3", False), ("IL6-12", True), ("IL6/7", False)])
+def test_a_range_counts_if_most_of_its_members_are_genes(name, withheld):
+    assert set(is_in_a_false_list(meanings(f"{name} rose.", name)).tolist()) == {withheld}

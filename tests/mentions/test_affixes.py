@@ -60,6 +60,7 @@ def test_a_stem_is_a_mention_and_its_affix_is_in_none():
 
 def test_an_official_symbol_that_has_mutations_is_a_gene():
     assert vouched("Mutations in MET cause it.") == ["MET"]
+    assert vouched("Mild eye trouble (MET) follows MET mutations.") == ["MET"]
     assert vouched("Mutations in MET patients, and variants in ERK.") == []
 
 

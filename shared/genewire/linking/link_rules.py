@@ -12,6 +12,7 @@ from genewire.numeric.ragged import Array
 
 _OFFICIAL = fit_of(Variant.EXACT, Kind.FULL_NAME)
 _MAJORITY = 0.5
+_LONG_LIST = 4
 _RECEPTOR = np.uint64(ord("r"))
 
 
@@ -51,4 +52,13 @@ def is_its_receptor(meanings: Meanings) -> Array:
     return np.asarray(is_receptor & has_ligand & (support.human_fit < _OFFICIAL))
 
 
-RULES = (is_lesser_member, is_defined_otherwise, is_its_receptor)
+def is_in_a_false_list(meanings: Meanings) -> Array:
+    """What only looks like a range has few members that are genes' names: the cell line Hepa1-6 is not HEPA1."""
+    named = meanings.rivals.first[meanings.rivals.max(meanings.support.fit) >= Variant.FIRST_MEMBER]
+    forms = len(meanings.forms)
+    members = np.bincount(meanings.names.form, minlength=forms)
+    is_false = (members >= _LONG_LIST) & (np.bincount(meanings.form[named], minlength=forms) < _MAJORITY * members)
+    return np.asarray(is_false[meanings.form])
+
+
+RULES = (is_lesser_member, is_defined_otherwise, is_its_receptor, is_in_a_false_list)

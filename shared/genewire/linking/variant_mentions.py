@@ -50,7 +50,11 @@ _OF_CELLS = re.compile(
     r"\)?(?: (?:human|breast|cancer|tumou?r|glioma|glioblastoma)){0,3} (?:cell|strain|xenograft|mice)"
 )
 _OF_A_VIRUS = "virus viral SARS HIV HBV HCV"
-_GLUED = re.compile(r"\b[A-Za-z0-9]{1,20}?([A-Z][1-9]\d{1,3}[A-Z]|F508del|(?:Δ|[Dd]elta)F508)\b")
+_GLUED = re.compile(
+    rf"""(?x) \b[A-Za-z0-9]{{1,20}}?
+    ([A-Z][1-9]\d{{1,3}}[A-Z] | (?:{THREE_LETTERS})[1-9]\d{{1,3}}(?:{THREE_LETTERS})
+    | F508del | (?:Δ|[Dd]elta)F508)\b"""
+)
 _ONE_DIGIT = re.compile(r"\D+\d\D+")
 _CALLED_ONE = re.compile(" (?:mutation|mutant|variant|substitution|polymorphism)")
 _POINTS_AHEAD = re.compile(r"[)\]]?(?: [a-z-]+){0,2} (?:in|of|within|on|at) ")

@@ -62,7 +62,7 @@ def listed_lines(reading: Reading, table: NameTable, names: Matches, cued: tuple
     """Each of the names, with the probability 0 where it does not count, and whether the article calls it cells."""
     first, last, row = names
     spelling, standing = _in_article(reading, first, last), table["standing"][row]
-    is_cued = among(spelling, spelling[among(last, cued[1])])
+    is_cued = among(spelling, spelling[among(first, cued[0]) | among(last, cued[1])])
     is_defined = reading.abbreviations.with_short_form(first, last) >= 0
     counts = np.choose(standing, (is_cued & ~is_defined, is_cued, is_cued | ~is_defined))
     probability = (np.where(is_cued, _CUED, _UNCUED) * counts).astype(np.float32)

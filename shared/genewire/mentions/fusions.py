@@ -42,7 +42,9 @@ def fusions_parted(reading: Reading, lexicon: Lexicon, spans: Spans) -> Spans:
     rows = _may_be_fusions(reading, spans)
     if not len(rows):
         return spans
-    rows = rows[_is_a_symbol(reading, lexicon, spans.first[rows]) & _is_a_symbol(reading, lexicon, spans.last[rows] - 1)]
+    rows = rows[
+        _is_a_symbol(reading, lexicon, spans.first[rows]) & _is_a_symbol(reading, lexicon, spans.last[rows] - 1)
+    ]
     rows = rows[_are_two_genes(reading, lexicon, spans.at(rows))]
     fused, others = spans.at(rows), spans.at(np.delete(np.arange(len(spans.first)), rows))
     token, own = np.concatenate((fused.first, fused.last - 1)), np.tile(np.minimum(fused.either, 1), 2)

@@ -9,36 +9,46 @@ from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.dictionary_tagger import called_genes
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
-from genewire.numeric.ragged import Array, Flags, among
+from genewire.numeric.ragged import Array, Flags, Rows, among
 
 VOUCHED = 0.8
 """The probability of such a mention."""
 
 _CHANGES = name_keys(["mutation", "mutations", "variant", "variants", "deletion", "deletions", "duplications"]).key
 _IN_THE_GENE = re.compile(
-    r"(?:in|within) (?:the )?(?P<symbol>[A-Z][A-Z\d]{2,})"
-    r"(?=[.,;:)]| \(| ?$| (?:gene|and|or|are|is|were|was|have|has|that|which|can|cause|lead|result|account|underlie))"
+    r"(?:in|of|within) (?:the )?(?P<symbol>[A-Z][A-Z\d]{2,})"
+    r"(?=[.,;:)]| \(| ?$"
+    r"| (?:gene|and|or|in\b|are|is|were|was|have|has|that|which|can|cause|lead|result|account|underlie))"
 )
 
 
-def _mutated_genes(reading: Reading, listed: Listed) -> tuple[Array, Array]:
-    """The official symbol in "mutations in DMD", but not in "mutations in DMD patients"."""
-    (lexicon, word_row, _), tokens = listed, reading.tokens
-    (change,) = among(tokens.keys.key, _CHANGES).take(tokens.word).nonzero()
-    if not len(change):
-        return change, change
+def _after_changes(reading: Reading, change: Rows) -> Rows:
+    """The symbol in "mutations in DMD", but not in "mutations in DMD patients"."""
     article, _, end = reading.locate(change, change + 1)
     found = [
         (at, *phrase.span("symbol"))
         for at, offset in zip(article.tolist(), end.tolist(), strict=True)
         if (phrase := _IN_THE_GENE.match(reading.texts[at], offset + 1))
     ]
-    first, last = reading.touched(*np.array(found, np.int64).reshape(-1, 3).T)
-    word = tokens.word[first]
-    official = (lexicon.kind(word_row[word]) == Kind.SYMBOL) & lexicon.same_case(
-        word_row[word], tokens.keys.cased[word]
-    )
-    return first[official], last[official]
+    return reading.touched(*np.array(found, np.int64).reshape(-1, 3).T)[0]
+
+
+def _before_changes(reading: Reading, change: Rows) -> Rows:
+    """The short form in "DMD mutations". Its definition as the disease misleads the CRF, and guides the linker."""
+    token = change[reading.tokens.text_of(change - 1) == reading.tokens.text_of(change)] - 1
+    return np.asarray(token[reading.abbreviations.with_short_form(token, token + 1) >= 0])
+
+
+def _mutated_genes(reading: Reading, listed: Listed) -> tuple[Array, Array]:
+    """The official symbols that are said to have mutations."""
+    (lexicon, word_row, _), tokens = listed, reading.tokens
+    (change,) = among(tokens.keys.key, _CHANGES).take(tokens.word).nonzero()
+    if not len(change):
+        return change, change
+    token = np.concatenate((_after_changes(reading, change), _before_changes(reading, change)))
+    name, cased = word_row[tokens.word[token]], tokens.keys.cased[tokens.word[token]]
+    official = token[(lexicon.kind(name) == Kind.SYMBOL) & lexicon.same_case(name, cased)]
+    return official, official + 1
 
 
 def _hold_an_affix(reading: Reading, spans: Spans) -> Flags:
