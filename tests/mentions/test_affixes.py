@@ -39,6 +39,10 @@ def test_other_words_stay_whole(text):
     assert not len(read(text).stems.first)
 
 
+def test_a_word_too_long_to_be_read_is_not_cut():
+    assert not len(read("Il6" + "Δa" * 50_000 + "/+").stems.first)
+
+
 def test_cut_words_are_the_tokens_that_a_space_would_give():
     cut = read("siMET and MET.", "", "No Il6ΔIEC", "IL6high siMET").tokens
     spaced = tokenise(["si MET and MET. ", " ", "No Il6 ΔIEC ", "IL6 high si MET "])

@@ -97,7 +97,7 @@ def _words(texts: Sequence[str], tokens: Tokens, token: Rows) -> Iterator[tuple[
 
 def _odd_words(keys: Keys, lexicon: Lexicon, vocabulary: Vocabulary) -> Flags:
     """Those with a capital, a digit or a Greek letter that are not English, a gene's name or a MeSH term."""
-    is_odd = (keys.traits & _SYMBOLIC > 0) & (keys.length >= _SHORTEST_WORD) & (keys.length <= MAX_WORD_LENGTH)
+    is_odd = (keys.traits & _SYMBOLIC > 0) & (keys.length >= _SHORTEST_WORD)
     for table, hashes in ((vocabulary.english, keys.lowered), (lexicon.names, keys.key), (vocabulary.terms, keys.key)):
         is_odd[is_odd] = table.find(hashes[is_odd]) < 0
     return np.asarray(is_odd)
@@ -106,6 +106,7 @@ def _odd_words(keys: Keys, lexicon: Lexicon, vocabulary: Vocabulary) -> Flags:
 def _suspects(texts: Sequence[str], tokens: Tokens, is_odd: Flags) -> Rows:
     """The tokens that have an affix, or that may be followed by their second allele."""
     (odd,) = is_odd.take(tokens.word).nonzero()
+    odd = odd[tokens.end[odd] - tokens.start[odd] <= MAX_WORD_LENGTH]
     words = Groups(tokens.word[odd])
     has_affix = np.array([_has_affix(text[start:end]) for text, start, end in _words(texts, tokens, odd[words.first])])
     last_letter = tokens.characters[tokens.end[odd] - 1]
