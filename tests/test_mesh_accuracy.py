@@ -12,7 +12,7 @@ from tests.support.models import genewire
 from tests.support.tagging import starter
 
 F1_NOISE, CALIBRATION_NOISE = 0.02, 0.015
-FIGURES = {"disease": (0.845, 0.796, 0.061), "chemical": (0.836, 0.869, 0.063)}
+FIGURES = {"disease": (0.845, 0.821, 0.037), "chemical": (0.843, 0.870, 0.027)}
 """The F1 of spans and of pairs, and the calibration error."""
 
 DOCUMENTS = [
@@ -51,6 +51,44 @@ def test_each_member_of_a_list_is_linked():
     assert names(DOCUMENTS[2]) == {"Breast Neoplasms", "Ovarian Neoplasms", "Cystic Fibrosis"}
 
 
+@pytest.mark.parametrize(
+    ("title", "concepts"),
+    [
+        ("Mutations in patients with sporadic ALS", {"Amyotrophic Lateral Sclerosis"}),
+        ("Survival in patients with lung and ovarian cancer", {"Lung Neoplasms", "Ovarian Neoplasms"}),
+        ("Children with congenital heart disease", {"Heart Defects, Congenital"}),
+        ("Patients were treated with statins", {"Hydroxymethylglutaryl-CoA Reductase Inhibitors"}),
+    ],
+)
+def test_everyday_wordings(title, concepts):
+    assert names(Document(1, title)) == concepts
+
+
+def test_a_disease_keeps_the_hormone_or_the_species_in_its_name():
+    document = Document(1, "Insulin resistance in HIV infection")
+
+    def mentions(*types):
+        found = stages.annotate(starter(), [document], TagOptions(types=types or None)).mentions
+        return [document.text[start:end] for start, end in found[["start", "end"]].tolist()]
+
+    assert mentions() == ["Insulin resistance", "HIV infection"]
+    assert mentions("gene", "species") == []
+
+
+def test_an_ending_that_is_joined_to_a_gene_is_no_disease():
+    document = Document(1, "Olaparib in human BRCA1-deficient breast cancer.")
+    found = stages.annotate(starter(), [document], TagOptions(types=("disease",))).mentions
+    assert [document.text[start:end] for start, end in found[["start", "end"]].tolist()] == ["breast cancer"]
+
+
+def test_a_listed_substance_is_evidence():
+    def confidence(**fields):
+        document = Document(1, "The effect of glucose on growth", **fields)
+        return stages.annotate(starter(), [document], TagOptions(types=("chemical",))).assignments["confidence"].item()
+
+    assert confidence(substances=("Glucose",)) > confidence()
+
+
 def test_rows_depend_neither_on_the_batch_nor_on_the_other_types():
     together = rows(DOCUMENTS, "gene", "disease", "chemical")
     assert together == {
@@ -75,9 +113,40 @@ def test_findings_pass_between_the_stages():
         (DISEASE, "breast cancer", "MESH:D001943"),
         (DISEASE, "deafness", "MESH:D003638"),
         (DISEASE, "cancer", "MESH:D009369"),
+        (DISEASE, "Parkinson's", "MESH:D010300"),
+        (DISEASE, "congenital heart disease", "MESH:D006330"),
+        (DISEASE, "MS", "MESH:D009103"),
+        (DISEASE, "FH", "MESH:D006938"),
+        (DISEASE, "SMA", "MESH:D009134"),
+        (DISEASE, "covid", "MESH:D000086382"),
+        (CHEMICAL, "Gleevec", "MESH:D000068877"),
         (CHEMICAL, "statins", "MESH:D019161"),
         (CHEMICAL, "metformin", "MESH:D008687"),
     ],
 )
 def test_the_starters_catalog(kind, name, concept_id):
     assert starter().catalog_of(kind).ground(name).concept.id == concept_id
+
+
+def test_the_first_word_of_several_diseases_is_ambiguous():
+    assert starter().catalog_of(DISEASE).ground("Becker").status == "ambiguous"
+
+
+@pytest.mark.parametrize(
+    ("name", "included", "unrelated"),
+    [
+        ("ALS", "Amyotrophic lateral sclerosis 1", "Muscular Atrophy, Spinal"),
+        ("hypertrophic cardiomyopathy", "Cardiomyopathy, Hypertrophic, Familial", "Gonadal Dysgenesis, 46,XY"),
+        ("osteogenesis imperfecta", "Osteogenesis imperfecta, type 3", "Osteoporosis"),
+        ("ovarian cancer", "Carcinoma, Ovarian Epithelial", "Rhabdomyosarcoma"),
+        ("hemophilia A", "Factor 8 deficiency, acquired", "Hemophilia B"),
+        ("thalassemia", "beta-Thalassemia", "Hydrops Fetalis"),
+        ("deafness", "Hearing Loss, Sensorineural", "Tinnitus"),
+        ("hearing loss", "Deafness", "Tinnitus"),
+    ],
+)
+def test_what_a_disease_includes(name, included, unrelated):
+    catalog = starter().catalog_of(DISEASE)
+    below = {concept.name for concept in catalog.below(catalog.ground(name).concept)}
+    assert included in below
+    assert unrelated not in below

@@ -104,6 +104,11 @@ def test_every_format_shows_a_hit_that_has_no_gene(layout):
     assert "Metformin  " in shown if layout == "text" else "MESH:D008687" in shown
 
 
+def test_a_chemical_that_is_a_genes_product_points_to_the_gene():
+    assert "also the gene INS" in run("search", "--chemical", "insulin").stderr
+    assert "also the gene" not in run("search", "--chemical", "metformin").stderr
+
+
 def test_what_was_taken_is_said():
     said = run("search", "--disease", "diabetes").stderr
     assert "diabetes is taken as Diabetes Mellitus (MESH:D003920)" in said

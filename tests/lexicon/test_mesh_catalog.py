@@ -29,6 +29,8 @@ def catalogs(tmp_path_factory):
         (DISEASE, "mesh:d000005", "exact", "MESH:D000005"),
         (DISEASE, "MONDO_0000003", "exact", "MESH:D000005"),
         (DISEASE, "OMIM #100002", "exact", "MONDO:0000002"),
+        (DISEASE, "Alzheimer's", "inferred", "MESH:D000005"),
+        (CHEMICAL, "inventinib", "exact", "MESH:D000012"),
         (CHEMICAL, "D000010", "exact", "MESH:D000010"),
         (CHEMICAL, "CO", "exact", "MESH:D000007"),
         (CHEMICAL, "Co", "exact", "MESH:D000008"),

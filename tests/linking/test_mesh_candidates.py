@@ -25,8 +25,9 @@ def finder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def lexicon():
-    entries = [Entry(DISEASE, "MESH:D000001", {"Chronic Pancreatitis": Source.HEADING})]
-    return MeshLexicon(MeshLexicon.arrays(entries, np.zeros(1, int)))
+    names = "Chronic Pancreatitis", "Lung Cancer", "Breast Cancer"
+    entries = [Entry(DISEASE, f"MESH:D00000{at}", {name: Source.HEADING}) for at, name in enumerate(names)]
+    return MeshLexicon(MeshLexicon.arrays(entries, np.zeros(len(entries), int)))
 
 
 def read(text, *marked):
@@ -78,6 +79,21 @@ def test_a_span_grows_to_the_mesh_name_around_it(lexicon):
     reading, spans = read("In chronic pancreatitis", ("pancreatitis", 0.9, 0))
     spans = settled_spans(reading, reading.listed(lexicon), spans)
     assert reading.strings(spans.first, spans.last) == ["chronic pancreatitis"]
+
+
+@pytest.mark.parametrize(
+    ("before", "members"),
+    [("In lung and ", "lung and "), ("In men, breast, lung, or ", "breast, lung, or "), ("In smokers and ", "")],
+)
+def test_a_span_grows_over_the_members_of_its_list(lexicon, before, members):
+    reading, spans = read(f"{before}ovarian cancer", ("ovarian cancer", 0.9, 0))
+    spans = settled_spans(reading, reading.listed(lexicon), spans)
+    assert reading.strings(spans.first, spans.last) == [f"{members}ovarian cancer"]
+
+
+def test_a_short_form_within_a_name_is_spelt_out(finder):
+    text = "Atopic dermatitis (AtD) is common, as is severe AtD"
+    assert reached(finder, text, "severe AtD", Route.HEAD) == {"Atopic Dermatitis"}
 
 
 def test_a_training_article_is_not_linked_by_its_own_annotations(finder):

@@ -26,6 +26,7 @@ D000008\tCobalt\tCo\tD01.2
 D000009\tBiguanides\t\tD02
 D000010\tMetformin\t\tD02.1
 D000011\tAtopic Dermatitis\t\tC17
+D000012\tInventinib Hydrochloride\t\tD03
 C000001\tinventformin\t\tD000009
 C000002\tINV1 protein, human\t\tD000009
 """
@@ -65,13 +66,13 @@ is_obsolete: true
 EXAMPLES = [Example(Document(1, "Anaemic"), (Label(0, 7, "Anaemic", "disease", "D000006"),))]
 
 
-def small_tables(folder):
-    (folder / "mesh.tsv").write_text(MESH)
-    (folder / "mondo.obo").write_text(MONDO)
+def small_tables(folder, mesh=MESH, mondo=MONDO, examples=EXAMPLES):
+    (folder / "mesh.tsv").write_text(mesh)
+    (folder / "mondo.obo").write_text(mondo)
     records, terms = list(read_mesh(folder / "mesh.tsv")), read_terms(folder / "mondo.obo")
-    entries = mesh_entries(records, terms, annotated_ids(EXAMPLES))
+    entries = mesh_entries(records, terms, annotated_ids(examples))
     concepts = MeshConcepts.build(entries, np.zeros(len(entries), np.int32))
-    arrays = as_section("concepts", concepts) | sense_arrays(entries, MeshConcepts(concepts), EXAMPLES)
+    arrays = as_section("concepts", concepts) | sense_arrays(entries, MeshConcepts(concepts), examples)
     for kind in MESH_TYPES:
         arrays |= as_section(kind.name, completion_arrays(entries, kind))
     return arrays

@@ -32,7 +32,7 @@ def _contested(mentions: Table, genes: Table) -> Flags:
 def yielding(others: Annotations, genes: Annotations, last_words: Array | None = None) -> Annotations:
     """A gene or family keeps its span, so that mentions never overlap.
 
-    Given where each mention's last word starts, a name around a gene ("insulin resistance") is cut to that word.
+    Given where each mention's last word starts, a name around a gene ("G6PD deficiency") is cut to that word.
     """
     if last_words is not None:
         mentions = others.mentions.copy()

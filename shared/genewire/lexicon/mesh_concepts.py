@@ -1,5 +1,6 @@
 """The diseases and chemicals of a model, and the senses of their names. Nothing here needs the compiler."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -12,14 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genewire.documents.concepts import Concept, EntityType
-from genewire.lexicon.mesh_entries import Entry
+from genewire.lexicon.mesh_entries import Entry, Source, is_written_out
 from genewire.lexicon.mesh_keys import meaning_key, spelling_key, stems
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE, MESH, OMIM
 from genewire.numeric.arrays import Arrays, Strings
 
 Array = NDArray[Any]
 
-_LONGEST_SUBSTANCE = 50
+ESTABLISHED = 3
+"""How many annotated articles it takes to give one of MeSH's terms another meaning."""
+_LEFT_UNSAID = re.compile(
+    r"(?<=[a-z]{5}) (?:(?:di|tri)?hydro(?:chlor|brom)ide|sodium|calcium|potassium|bromide|acetate|besylate|citrate"
+    r"|fumarate|maleate|mesylate|succinate|sulfate|tartrate|tosylate)$| compound$",
+    re.IGNORECASE,
+)
 _LENGTH_OF_LATE_IDS = len("MESH:D000000000")
 
 
@@ -78,8 +85,12 @@ class MeshConcepts:
         position = {(entry.type, entry.id): at for at, entry in enumerate(entries)}
         parents = [{position[entry.type, one] for one in entry.parents} for entry in entries]
         standing = list(map(Standing.of, entries))
+        filed = [
+            own | {position[entry.type, one] for one in entry.indexed_as}
+            for entry, own in zip(entries, parents, strict=True)
+        ]
         broader = [
-            set() if entry.trees or entry.type != DISEASE else _nearest_in_mesh(at, parents, standing)
+            set() if entry.trees or entry.type != DISEASE else _nearest_in_mesh(at, filed, standing)
             for at, entry in enumerate(entries)
         ]
         others = sorted((one, -standing[at], at) for at, entry in enumerate(entries) for one in entry.other_ids)
@@ -143,8 +154,15 @@ def _listed(entries: Sequence[Entry]) -> Iterator[tuple[int, int, int]]:
         for name, source in entry.names.items():
             if is_reworded(entry):
                 yield from ((key, at, source) for key in keys_of(entry.type, name))
-            elif len(name) <= _LONGEST_SUBSTANCE:
+            elif is_written_out(name):
                 yield spelling_key(entry.type.code, name), at, source
+
+
+def _shortened(entries: Sequence[Entry]) -> Iterator[tuple[int, int]]:
+    """MeSH has Rosuvastatin Calcium, and authors write "rosuvastatin"."""
+    for at, entry in enumerate(entries):
+        if entry.type == CHEMICAL and (unsaid := _LEFT_UNSAID.search(entry.name)):
+            yield spelling_key(CHEMICAL.code, entry.name[: unsaid.start()]), at
 
 
 class Senses:
@@ -166,6 +184,8 @@ class Senses:
         sources = dict.fromkeys(annotated, 0)
         for key, concept, source in _listed(entries):
             sources[key, concept] = max(source, sources.get((key, concept), 0))
+        taken = {key for (key, _), source in sources.items() if source}
+        sources |= {(key, concept): Source.SYNONYM for key, concept in _shortened(entries) if key not in taken}
         rows = sorted(sources)
         return {
             "key": np.array([key for key, _ in rows], np.int64),
@@ -177,4 +197,7 @@ class Senses:
 
     def bounds(self, keys: Array) -> tuple[Array, Array]:
         """Each key's first row, and the row after its last."""
-        return self.key.searchsorted(keys), self.key.searchsorted(keys, "right")
+        order = keys.argsort()  # which spares most cache misses
+        first, last = np.empty_like(order), np.empty_like(order)
+        first[order], last[order] = self.key.searchsorted(keys[order]), self.key.searchsorted(keys[order], "right")
+        return first, last

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
 
-_CACHED = 1 << 15
+_CACHED = 1 << 16
 _KEY_BYTES = 6
 KEYS = 256**_KEY_BYTES
 _LONGEST_CASED = 3

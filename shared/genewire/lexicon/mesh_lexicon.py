@@ -6,14 +6,14 @@ from enum import IntEnum
 import numpy as np
 
 from genewire.lexicon.fuzzy import FuzzyIndex
-from genewire.lexicon.mesh_entries import Entry, Source
+from genewire.lexicon.mesh_entries import Entry, Source, is_systematic
 from genewire.lexicon.mesh_types import DISEASE
 from genewire.lexicon.name_index import Lexicon, case_mark
 from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.numeric.ragged import Array, take
 
 _LONGEST_NAME = 50
-_LONGEST_SUBSTANCE = 28
+_LONGEST_SUBSTANCE = 24
 _SHORTEST_INFLECTED = 5
 
 
@@ -39,6 +39,8 @@ def _listing(entry: Entry, name: str) -> Listing:
 def _spellings(name: str, listing: Listing) -> Iterator[str]:
     """As running text has them: never inverted, and in either number."""
     if ", " in name or len(name) > (_LONGEST_SUBSTANCE if listing == Listing.SUBSTANCE else _LONGEST_NAME):
+        return
+    if listing == Listing.SUBSTANCE and is_systematic(name):  # the CRF knows one by its shape
         return
     yield name
     if listing in (Listing.CHEMICAL, Listing.MESH_DISEASE) and len(name) >= _SHORTEST_INFLECTED:

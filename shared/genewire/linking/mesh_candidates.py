@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.lexicon.fuzzy import FuzzyIndex
-from genewire.lexicon.mesh_concepts import MeshConcepts, Senses, Standing
+from genewire.lexicon.mesh_concepts import ESTABLISHED, MeshConcepts, Senses, Standing
 from genewire.lexicon.mesh_entries import Source
 from genewire.lexicon.mesh_keys import stems
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
@@ -33,6 +33,23 @@ from genewire.numeric.ragged import (
     take,
 )
 
+_WORTH_GUESSING = 0.2
+"""A name with no likelier span is only looked up whole."""
+
+
+def _spelt_out(reading: Reading, first: Rows, last: Rows) -> list[str]:
+    """With the long form in place of a closing short form, as in "sporadic ALS"."""
+    found, texts = reading.abbreviations, reading.strings(first, last)
+    by_end = found.use_last.argsort(kind="stable")
+    use = take(by_end, positions(found.use_last[by_end], last), -1)
+    (rows,) = (take(found.use_first, use, -1) > first).nonzero()
+    use, definition = use[rows], found.use_definition[use[rows]]
+    openings = reading.strings(first[rows], found.use_first[use])
+    long_forms = reading.strings(found.long_first[definition], found.long_last[definition])
+    for row, opening, long_form in zip(rows.tolist(), openings, long_forms, strict=True):
+        texts[row] = f"{opening} {long_form}"
+    return texts
+
 
 class MeshNames:
     """One row for each spelling of one type in one article. A short form is one name with its long form."""
@@ -51,7 +68,10 @@ class MeshNames:
         opening = self.mentions.first
         self.article: Rows = article[opening]
         self.code: Integers = code[opening]
-        self.texts = reading.strings(first[opening], last[opening])
+        self.texts = _spelt_out(reading, first[opening], last[opening])
+        self.probability: Floats = self.mentions.max(np.maximum(spans.own, spans.kindred))
+        """That of its likeliest span."""
+        self.reading = reading
         self.is_list: Flags = np.fromiter(map(is_coordinated, self.texts), bool)
         definition = self.mentions.max(np.maximum(short_of, found.with_long_form(spans.last)))
         self.abbreviated: Rows = (definition >= 0).nonzero()[0]
@@ -86,10 +106,18 @@ class Hits(NamedTuple):
 
 
 def _trusted(names: MeshNames, whole: Hits) -> Hits:
-    """A sense that only corpora give is no help for a list, nor for a chemical that is an entry term in MeSH."""
+    """A sense that only corpora give is no help for a list, nor does it count against a term of MeSH.
+
+    But an established one may hold for a disease, as "hepatitis" does for a drug's injury to the liver.
+    """
     is_term = among(whole.name, whole.name[whole.source == Source.ENTRY_TERM])
-    is_settled = names.is_list[whole.name] | (is_term & (names.code[whole.name] == CHEMICAL.code))
-    return whole.at((whole.source != Source.CORPUS) | ~is_settled)
+    is_spelt = among(whole.name, whole.name[(whole.source >= Source.ENTRY_TERM) & (whole.route == Route.SPELLING)])
+    is_chemical = names.code[whole.name] == CHEMICAL.code
+    is_overruled = np.where(is_chemical, is_term, is_spelt & (whole.annotated < ESTABLISHED))
+    of_corpora = whole.source == Source.CORPUS
+    void = Groups(pair_keys(whole.name, whole.route)).own_sum(whole.annotated * (of_corpora & is_overruled))
+    whole = whole._replace(seen=np.maximum(whole.seen - void, whole.annotated).astype(whole.seen.dtype))
+    return whole.at(~of_corpora | ~(is_overruled | names.is_list[whole.name]))
 
 
 @dataclass(frozen=True)
@@ -141,12 +169,13 @@ class MeshCandidateFinder:
         whole = _trusted(names, whole)
         in_mondo = self.concepts.standing[whole.concept] == Standing.MONDO
         unlisted = np.setdiff1d(every, whole.name[~in_mondo])
+        guessed = unlisted[names.probability[unlisted] >= _WORTH_GUESSING]
         by_short_form = self._hits(names, own, names.abbreviated, np.array(short, np.int64), Route.SHORT_FORM)
         hits = Hits.joined(
             [
                 whole,
                 by_short_form.at(among(by_short_form.name, unlisted)),
-                *(self._inexact_hits(names, own, unlisted[names.code[unlisted] == code], code) for code in self.fuzzy),
+                *(self._inexact_hits(names, own, guessed[names.code[guessed] == code], code) for code in self.fuzzy),
             ]
         )
         hits = Hits.joined([hits, self._broader_hits(hits)])
@@ -192,7 +221,8 @@ class MeshCandidateFinder:
         by_parts = self._hits(names, own, asking, table["key"], table["route"], table["share"])
         query, row, similarity = self.fuzzy[code].search(list(map(" ".join, their_stems)))
         similar = self._hits(names, own, name[query], self.senses.key[row], Route.SIMILAR, similarity)
-        return Hits.joined([by_parts, similar])
+        is_trusted = (similar.source != Source.CORPUS) | ~names.is_list[similar.name]
+        return Hits.joined([by_parts, similar.at(is_trusted)])
 
     def _broader_hits(self, hits: Hits) -> Hits:
         hit, at = members(self._broader_offsets, hits.concept)

@@ -4,6 +4,7 @@ import numpy as np
 
 from genewire.linking.mesh_candidates import MeshCandidates
 from genewire.linking.mesh_lookups import Route
+from genewire.mentions.mesh_span_features import MOLECULAR, word_counts, word_keys
 from genewire.numeric.features import LOWERS, RAISES, FeatureSet, ForestPlan
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Groups
@@ -17,6 +18,7 @@ lowering = LINK_FEATURES.declare(MESH_LINK, direction=LOWERS)
 
 _WHOLE = Route.SPELLING, Route.MEANING
 _PARTS = Route.HEAD, Route.PART
+_OF_SIDE_EFFECTS = word_keys("induced drug dose administration administered adverse toxicity mg")
 _TRUST_IN_SOURCE = np.array([0, 0.5, 0.6, 0.8, 0.85])
 
 
@@ -156,8 +158,9 @@ def named_elsewhere(table: MeshCandidates) -> Array:
 # The concept, and the name
 
 
-@feature
+@raising
 def usage(table: MeshCandidates) -> Array:
+    """It must only raise: in training a right concept counts one less, and a free forest learns just that."""
     return table.usage
 
 
@@ -194,3 +197,17 @@ def is_list(table: MeshCandidates) -> Array:
 @feature
 def case(table: MeshCandidates) -> Array:
     return table.names.traits[table.name] & CASE
+
+
+# The article
+
+
+@feature
+def molecular_words(table: MeshCandidates) -> Array:
+    return np.asarray(word_counts(table.names.reading, MOLECULAR)[table.article])
+
+
+@feature
+def side_effect_words(table: MeshCandidates) -> Array:
+    """Only among these does "parkinsonism" mean the kind that drugs cause."""
+    return np.asarray(word_counts(table.names.reading, _OF_SIDE_EFFECTS)[table.article])

@@ -8,13 +8,14 @@ from functools import cache, lru_cache
 from genewire.lexicon.mesh_keys import KEYS, meaning_key, spelling_key, stem_key, stems
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
 
-_CACHED = 1 << 14
+_CACHED = 1 << 15
 _MOST_STEMS = 8
 _MOST_MEMBERS = 8
 _SHORTEST_ENDING = 4
 _PREFIX_LENGTHS = range(2, 10)
 _DISEASE, _NEOPLASM = stems("disease neoplasm")
 _RESPELLINGS = ("s", ""), ("ic acid", "ate"), ("ate", "ic acid")
+_ISOMER = re.compile(r"(?:[DLdl]|DL|\([RS+±-]\))-(?=[A-Za-z]{4})")
 _TUMOUR = re.compile(r"omas?\b|cancer|tumou?r|neoplas|malignan", re.IGNORECASE)
 _CONJUNCTION = re.compile(r",? (?:and/or|and|or) |, |(?<=[a-z]{3})/(?=[a-z]{3})")
 
@@ -86,8 +87,9 @@ def _of_a_disease(name: str, own: list[str]) -> list[Lookup]:
 
 
 def _of_a_chemical(name: str) -> list[Lookup]:
-    """In the singular, as the acid of a salt or the reverse, and by each word."""
+    """In the singular, as the acid of a salt or the reverse, without its isomer, and by each word."""
     respelt = [name.removesuffix(ending) + other for ending, other in _RESPELLINGS if name.endswith(ending)]
+    respelt += [name[found.end() :]] if (found := _ISOMER.match(name)) else []
     lookups: list[Lookup] = [(spelling_key(CHEMICAL.code, other), Route.MEANING, 1) for other in respelt]
     words = name.split() if " " in name else ()
     return lookups + [(spelling_key(CHEMICAL.code, word), Route.PART, len(word) / len(name)) for word in words]

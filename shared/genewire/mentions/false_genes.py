@@ -36,6 +36,7 @@ _AFTER_A_GENE = name_keys(
     ]
 ).key
 _BEFORE_A_GENE = name_keys(["mutation", "mutations", "variant", "variants", "expression"]).key
+_DEFICIENCY = name_keys(["deficiency", "deficiencies"]).key
 _CLOSING_BRACKET = ord(")")
 _TRIPLET = "[ACGTU]{3}"
 _TRIPLETS = name_keys(["".join(bases) for bases in product("ACGTU", repeat=3)]).cased
@@ -117,10 +118,22 @@ def _defined_otherwise(reading: Reading, listed: Listed, spans: Spans) -> Flags:
     return is_false
 
 
+def _within_a_disease(reading: Reading, spans: Spans) -> Flags:
+    """A plain word that opens a disease of MeSH, as in "insulin resistance". But a deficiency is about its gene."""
+    terms, tokens = reading.terms, reading.tokens
+    term = positions(terms.first, spans.first)
+    is_disease = take(reading.vocabulary.terms["category"], take(terms.row, term, -1)) == DISEASES
+    is_word = (spans.last - spans.first == 1) & reading.english[tokens.word[spans.first]]
+    term_last = take(terms.last, term)
+    is_deficiency = among(tokens.keys.key[tokens.word[term_last - 1]], _DEFICIENCY)
+    return np.asarray(is_disease & is_word & (term_last > spans.last) & ~is_deficiency)
+
+
 def without_false_genes(reading: Reading, listed: Listed, spans: Spans, cell_lines: NameTable | None) -> Spans:
     is_no_gene_name = listed.lexicon.names.find(reading.keys(spans.first, spans.last).key) < 0
     is_false = _variants(reading, spans, is_no_gene_name) | _codons(reading, spans)
     is_false |= _defined_otherwise(reading, listed, spans)
+    is_false |= _within_a_disease(reading, spans)
     if cell_lines is not None:
         is_false |= _cell_lines(reading, spans, is_no_gene_name, cell_lines)
     return spans.at(~is_false)

@@ -18,17 +18,19 @@ MESH_SPAN_FORESTS = [
 feature = SPAN_FEATURES.declare(*MESH_SPAN_FORESTS)
 
 
-def _keys(words: str) -> Array:
+def word_keys(words: str) -> Array:
     """In either number."""
     return name_keys([word + ending for word in words.split() for ending in ("", "s")]).key
 
 
-_GENETIC = _keys("gene mutation allele polymorphism variant exon genotype codon missense substitution")
-_MOLECULAR = _keys("expression protein signaling pathway cell mrna knockout phosphorylation transcription")
-_AFTER_A_LIGAND = _keys("receptor transporter channel kinase synthase oxidase dismutase dehydrogenase residue binding")
+_GENETIC = word_keys("gene mutation allele polymorphism variant exon genotype codon missense substitution")
+MOLECULAR = word_keys("expression protein signaling pathway cell mrna knockout phosphorylation transcription")
+_AFTER_A_LIGAND = word_keys(
+    "receptor transporter channel kinase synthase oxidase dismutase dehydrogenase residue binding"
+)
 
 
-def _count(reading: Reading, keys: Array) -> Array:
+def word_counts(reading: Reading, keys: Array) -> Array:
     """Of these words in each article."""
     tokens = reading.tokens
     found = among(tokens.keys.key, keys).take(tokens.word).nonzero()[0]
@@ -37,12 +39,12 @@ def _count(reading: Reading, keys: Array) -> Array:
 
 @feature
 def genetic_words(table: SpanTable) -> Array:
-    return np.asarray(_count(table.reading, _GENETIC)[table.article])
+    return np.asarray(word_counts(table.reading, _GENETIC)[table.article])
 
 
 @feature
 def molecular_words(table: SpanTable) -> Array:
-    return np.asarray(_count(table.reading, _MOLECULAR)[table.article])
+    return np.asarray(word_counts(table.reading, MOLECULAR)[table.article])
 
 
 @feature

@@ -1,8 +1,12 @@
 """The rules for the spans of diseases and chemicals, before and after the second pass."""
 
+import re
+from collections.abc import Iterator
+
 import numpy as np
 
 from genewire.lexicon.mesh_lexicon import Listing
+from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.crf import Posterior, likely_spans
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import KINDRED, OWN, WEAKEST, Spans, crf_spans, without_overlaps
@@ -17,6 +21,9 @@ _IMPOSSIBLE = -30
 _POOLED = 0.5
 """How much of the probability of its rival spans a chosen span gains."""
 _LISTED_FAVOUR = 1.5
+_CONJUNCTIONS = name_keys(["and", "or"]).key
+_MEMBER_BEFORE = re.compile(r"(?<![\w-])([A-Za-z]{3,})(?:,|,? (?:and/or|and|or)) $")
+_MEMBER_REACH = 40
 
 
 def within_passages(reading: Reading, emissions: Array) -> Array:
@@ -50,14 +57,42 @@ def _with_short_forms(reading: Reading, spans: Spans) -> Spans:
 
 
 def _widened(listed: Listed, spans: Spans) -> Spans:
-    """A likely span grows to the MeSH name around it: "chronic pancreatitis" is more than a pancreatitis."""
+    """A likely span grows to the listed name around it: "chronic pancreatitis" is more than a pancreatitis."""
     first, last, row = listed.matches
     around = first.searchsorted(spans.first, "right") - 1
-    own_listing = np.where(spans.own > spans.kindred, Listing.MESH_DISEASE, Listing.CHEMICAL)
-    grows = (take(last, around) >= spans.last) & (listed.lexicon.kind(take(row, around, -1)) == own_listing)
+    listing = listed.lexicon.kind(take(row, around, -1))
+    is_of_its_type = np.where(spans.own > spans.kindred, listing >= Listing.MONDO_DISEASE, listing == Listing.CHEMICAL)
+    grows = (take(last, around) >= spans.last) & is_of_its_type
     grows &= spans.either >= _LIKELY
     first, last = np.where(grows, take(first, around), spans.first), np.where(grows, take(last, around), spans.last)
     return spans._replace(first=first, last=last)
+
+
+def _members_before(text: str, start: int) -> Iterator[re.Match[str]]:
+    """The single words of a list that goes on at `start`, from the nearest."""
+    while member := _MEMBER_BEFORE.search(text, max(start - _MEMBER_REACH, 0), start):
+        yield member
+        start = member.start()
+
+
+def _with_list_members(reading: Reading, listed: Listed, spans: Spans) -> Spans:
+    """The span "ovarian cancer" grows to "lung and ovarian cancer", since "lung cancer" is a disease too."""
+    tokens = reading.tokens
+    ends_a_list = among(tokens.keys.key[tokens.word.take(spans.first - 1)], _CONJUNCTIONS)
+    (rows,) = (ends_a_list & (spans.own >= _LIKELY) & (spans.last - spans.first > 1)).nonzero()
+    article, start, end = reading.locate(spans.first[rows], spans.last[rows])
+    members = []
+    for at, (text, opening) in enumerate(zip((reading.texts[one] for one in article), start.tolist(), strict=True)):
+        _, _, shared = text[opening : end[at]].partition(" ")
+        if shared:
+            members += [(at, one.start(), one.end(), f"{one[1]} {shared}") for one in _members_before(text, opening)]
+    listings = listed.lexicon.kind(listed.lexicon.names.find(name_keys([name for *_, name in members]).key))
+    for (at, member_start, member_end, _), listing in zip(members, listings.tolist(), strict=True):
+        if listing >= Listing.MONDO_DISEASE and member_end == start[at]:
+            start[at] = member_start
+    first = spans.first.copy()
+    first[rows] = reading.touched(article, start, end)[0]
+    return spans._replace(first=first)
 
 
 def _chosen(reading: Reading, listed: Listed, spans: Spans) -> Spans:
@@ -77,4 +112,5 @@ def _chosen(reading: Reading, listed: Listed, spans: Spans) -> Spans:
 def settled_spans(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """The likeliest spans that do not overlap, after the rules have had their say. Weak ones too."""
     spans = _chosen(reading, listed, spans.at(spans.either >= _PLAUSIBLE))
-    return _with_short_forms(reading, without_overlaps(_widened(listed, spans.at(spans.either >= WEAKEST))))
+    spans = without_overlaps(_widened(listed, spans.at(spans.either >= WEAKEST)))
+    return _with_short_forms(reading, without_overlaps(_with_list_members(reading, listed, spans)))

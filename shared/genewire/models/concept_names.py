@@ -1,6 +1,5 @@
 """The one way from a typed name or ID to a concept of any type but genes, which have `Model.grounder`."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 
@@ -14,9 +13,6 @@ from genewire.grounding.concept_groundings import ConceptGrounding, described
 from genewire.models.model import Model
 from genewire.models.type_taggers import types_named
 
-_LEFT_UNSAID = {"disease": ("disease", "syndrome")}
-"""By type: the last words that people drop, as in "Huntington's" and "Marfan"."""
-_WORD = re.compile(r"[^\W\d]{3}")  # "N" is not the N syndrome
 _SIMILAR = 5
 _SHOWN_CHARACTERS = 60
 
@@ -57,8 +53,7 @@ def _is_own(name: str, concept: Concept) -> bool:
 
 def _reworded(catalog: TypeCatalog, kind: EntityType, name: str) -> Named | None:
     plain = name.removeprefix(kind.accession_prefix).replace("_", " ")
-    completed = (f"{name} {word}" for word in _LEFT_UNSAID.get(kind.name, ()) if _WORD.search(name))
-    for wording in (plain, name.removesuffix("s"), *spelling.with_second_name(name), *completed):
+    for wording in (plain, name.removesuffix("s"), *spelling.with_second_name(name)):
         if wording != name and (named := catalog.ground(wording)).concept:
             status = "inferred" if named.status == "exact" else named.status
             return Named(status, f"read as {wording!r}", named.concept, named.rivals)

@@ -11,7 +11,7 @@ from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.fuzzy import FuzzyIndex
 from genewire.lexicon.mesh_concepts import MeshConcepts, Senses
 from genewire.lexicon.mesh_lexicon import MeshLexicon
-from genewire.lexicon.mesh_types import MESH_TYPES, section
+from genewire.lexicon.mesh_types import DISEASE, MESH_TYPES, section
 from genewire.linking.mesh_candidates import Hits, MeshCandidateFinder, MeshNames
 from genewire.linking.mesh_features import LINK_FEATURES, MESH_LINK
 from genewire.linking.mesh_lookups import Route
@@ -34,7 +34,7 @@ from genewire.text.word_sets import article_words
 
 THRESHOLD = 0.45
 """The probability above which a span is a mention even if it has no link."""
-_RECENT_ODDS = 1.3
+_RECENT_DISEASE_ODDS, _RECENT_CHEMICAL_ODDS = 1.3, 1.8
 """The forest learns from older articles, and is too cautious by about this much on the development set."""
 _SURE_LINK = 0.4
 """A name's lesser candidate needs this probability to be linked to its mentions, unless nothing else names it."""
@@ -60,13 +60,19 @@ def forest_links(pairs: MeshPairs, confidence: Floats) -> NameLinks:
     return NameLinks(pairs.name[kept], pairs.concept[pair], confidence[pair])
 
 
-def _mondo_links(names: MeshNames, probability: Floats, hits: Hits) -> NameLinks:
+def _mondo_links(names: MeshNames, hits: Hits) -> NameLinks:
     """No corpus has Mondo's IDs. So a name in words that Mondo alone lists, for one concept, is as sure as its span."""
     hits = hits.at(names.traits[hits.name] & HAS_LOWER > 0)
     rank = 2 * hits.source.astype(int) + (hits.route == Route.SPELLING)
     by_name = Groups(hits.name)
     hits = hits.at(by_name.margin(rank, -1) > 0)
-    return NameLinks(hits.name, hits.concept, names.mentions.max(probability)[hits.name])
+    return NameLinks(hits.name, hits.concept, names.probability[hits.name])
+
+
+def _last_words(reading: Reading, spans: Spans) -> Array:
+    """Where each starts. The "deficient" of "BRCA1-deficient" is no word of its own, so that span is never cut."""
+    is_joined = reading.tokens.before(spans.last - 1) == ord("-")
+    return reading.locate(np.where(is_joined, spans.first, spans.last - 1), spans.last)[1]
 
 
 class MeshTagger:
@@ -84,9 +90,10 @@ class MeshTagger:
         names = MeshNames(reading, spans)
         candidates, in_mondo = self.finder.find(names)
         columns = LINK_FEATURES.columns(candidates)
-        pairs = MeshPairs(spans, candidates, columns, self._link.probability(columns))
-        links = forest_links(pairs, with_odds_times(self._confidence.probability(pairs.columns()), _RECENT_ODDS))
-        of_mondo = _mondo_links(names, np.maximum(spans.own, spans.kindred), in_mondo)
+        pairs = MeshPairs(candidates, columns, self._link.probability(columns))
+        odds = np.where(names.code[pairs.name[pairs.best]] == DISEASE.code, _RECENT_DISEASE_ODDS, _RECENT_CHEMICAL_ODDS)
+        links = forest_links(pairs, with_odds_times(self._confidence.probability(pairs.columns()), odds))
+        of_mondo = _mondo_links(names, in_mondo)
         links = NameLinks._make(map(np.concatenate, zip(links, of_mondo, strict=True)))
         return self._findings(reading, spans, names, links, THRESHOLD if floor is None else floor)
 
@@ -98,7 +105,8 @@ class MeshTagger:
         return settled_spans(reading, listed, self._second_pass.rescored(reading, listed, posterior, plausible))
 
     def _headed(self, documents: Sequence[Document], article: Rows, concept: Rows) -> Array:
-        headings, concepts = [document.mesh for document in documents], self.finder.concepts
+        """Whether NLM has given the article the concept, as a heading or as a substance."""
+        headings, concepts = [(*document.mesh, *document.substances) for document in documents], self.finder.concepts
         pairs = zip(article.tolist(), concept.tolist(), strict=True)
         return np.fromiter((bool(headings[at]) and concepts[one].name in headings[at] for at, one in pairs), bool)
 
@@ -128,7 +136,7 @@ class MeshTagger:
         return MeshFindings(
             mentions,
             places(reading, article, start),
-            reading.locate(spans.last[reported] - 1, spans.last[reported])[1],
+            _last_words(reading, spans.at(reported)),
             mention,
             assigned.of_row,
             article[mention[assigned.first]],

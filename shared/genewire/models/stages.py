@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from genewire.documents.annotations import Annotations
-from genewire.documents.concepts import GENE
+from genewire.documents.concepts import GENE, EntityType
+from genewire.documents.contested_spans import yielding
 from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
 from genewire.mentions.genetics_filter import is_genetics
@@ -50,6 +51,10 @@ def _tagger(model: Model, module_name: str) -> TypeTagger[Any]:
     return tagger
 
 
+def _modules_of(kinds: Sequence[EntityType]) -> list[str]:
+    return [module.__name__ for module in type_modules() if any(kind in kinds for kind in module.TYPES)]
+
+
 def read(model: Model, documents: Sequence[Document], options: TagOptions = _DEFAULTS) -> Reading:
     if options.genetics_only:
         documents = [document if is_genetics(document) else Document(document.pmid, "") for document in documents]
@@ -59,7 +64,8 @@ def read(model: Model, documents: Sequence[Document], options: TagOptions = _DEF
 def tag(model: Model, documents: Sequence[Document], options: TagOptions = _DEFAULTS) -> Tagged:
     options = replace(options, tax_ids=model.grounder.taxa(options.tax_ids)) if options.tax_ids else options
     reading, wanted = read(model, documents, options), types_named(options.types)
-    modules = [module.__name__ for module in type_modules() if any(kind in (GENE, *wanted) for kind in module.TYPES)]
+    stronger = [kind for name in _modules_of(wanted) for kind in _tagger(model, name).yields_to]
+    modules = _modules_of([GENE, *wanted, *stronger])
     return Tagged(
         [kind.code for kind in wanted], {name: _tagger(model, name).tag(reading, options) for name in modules}
     )
@@ -67,11 +73,13 @@ def tag(model: Model, documents: Sequence[Document], options: TagOptions = _DEFA
 
 def score(model: Model, tagged: Tagged) -> Annotations:
     """All assignments down to the confidence floor; the dictionary method keeps even those below it."""
-    parts: list[Annotations] = []
+    parts: dict[str, Annotations] = {}
     for name, findings in tagged.findings.items():
-        genes = parts[0] if parts else Annotations()
-        parts.append(_tagger(model, name).score(findings, genes))
-    return Annotations.joined(parts).of_types(tagged.codes)
+        tagger, genes = _tagger(model, name), next(iter(parts.values()), Annotations())
+        parts[name] = tagger.score(findings, genes)
+        for stronger in _modules_of(tagger.yields_to):
+            parts[name] = yielding(parts[name], parts[stronger])
+    return Annotations.joined(list(parts.values())).of_types(tagged.codes)
 
 
 def annotate(model: Model, documents: Sequence[Document], options: TagOptions = _DEFAULTS) -> Annotations:

@@ -27,6 +27,8 @@ class TypeTagger(Generic[Found]):
     """It is also given what the genes' module made of the batch, whichever types were asked for."""
     findings: type[Found]
     """What the tag stage hands to the score stage: dataclasses or named tuples of arrays and plain values."""
+    yields_to: tuple[EntityType, ...] = ()
+    """Types with lower codes whose mentions it never overlaps. They are tagged whenever it is."""
 
 
 def by_rule(tag: Callable[["Reading", TagOptions], Annotations]) -> TypeTagger[Annotations]:

@@ -4,7 +4,6 @@ import numpy as np
 
 from genewire.linking import mesh_features as link
 from genewire.linking.mesh_candidates import MeshCandidates
-from genewire.mentions.spans import Spans
 from genewire.numeric.features import RAISES, Columns, FeatureSet, ForestPlan
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Floats, Groups, Rows
@@ -17,7 +16,7 @@ _WEAKEST_LINK = 0.03
 class MeshPairs:
     """One row per pair. A link is a candidate that is likely, or else the best that its name has."""
 
-    def __init__(self, spans: Spans, candidates: MeshCandidates, columns: Columns, probability: Floats) -> None:
+    def __init__(self, candidates: MeshCandidates, columns: Columns, probability: Floats) -> None:
         is_best = np.zeros(len(probability), bool)
         is_best[candidates.by_name.argmax(probability)] = True
         self.link: Rows = (probability >= np.where(is_best, _WEAKEST_LINK, _IN_THE_RUNNING)).nonzero()[0]
@@ -26,7 +25,7 @@ class MeshPairs:
         """This and the next four have a row for each link."""
         self.probability = probability[self.link]
         self.margin = candidates.by_name.margin(probability)[self.link]
-        self.span = candidates.names.mentions.max(np.maximum(spans.own, spans.kindred))[self.name]
+        self.span = candidates.names.probability[self.name]
         self.mentions = candidates.names.mentions.size()[self.name]
         self.of_link = Groups(pair_keys(candidates.article, candidates.concept)[self.link])
         self.best: Rows = self.of_link.argmax(self.probability * self.span)
@@ -42,6 +41,7 @@ class MeshPairs:
 PAIR_FEATURES = FeatureSet[MeshPairs]()
 raising = PAIR_FEATURES.declare(MESH_CONFIDENCE, direction=RAISES)
 _OF_BEST_LINK = [one.__name__ for one in (link.source, link.annotated, link.usage, link.type_code, link.stems)]
+_OF_BEST_LINK += [link.molecular_words.__name__, link.side_effect_words.__name__]
 MESH_CONFIDENCE.features.update({name: link.MESH_LINK.features[name] for name in _OF_BEST_LINK})
 
 

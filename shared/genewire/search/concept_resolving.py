@@ -49,6 +49,8 @@ def asked_concepts(connection: Connection, model: Model, query: Query, genes: Se
         kind = type_named(type_name)
         answers = [_answer(model, kind, spelling.as_text(name), genes) for name in names]
         asked.notes += filter(None, (answer.note() for answer in answers))
+        if kind == CHEMICAL:
+            asked.notes += _gene_hints(model, answers)
         concepts = dict.fromkeys(filter(None, (answer.concept for answer in answers)))
         groups = [_with_narrower(connection, model, concept, genes, asked) for concept in concepts]
         asked.groups += groups if query.all_genes else [[number for group in groups for number in group]]
@@ -57,6 +59,16 @@ def asked_concepts(connection: Connection, model: Model, query: Query, genes: Se
         if kind == VARIANT and len(genes) == 1:
             asked.imply_gene = all(answer.gene_id == genes[0][0] for answer in answers)
     return asked
+
+
+def _gene_hints(model: Model, answers: Sequence[ConceptGrounding]) -> list[str]:
+    """MeSH counts hormones and other proteins as chemicals, but the tagger gives their mentions to their genes."""
+    found = model.grounder.ground([answer.name for answer in answers])
+    return [
+        f"{one.name} is also the gene {one.symbol}, and most of its articles are found by searching for that gene."
+        for one, answer in zip(found, answers, strict=True)
+        if one.gene and answer.symbol and one.gene.name.casefold() == answer.symbol.casefold()
+    ]
 
 
 def _answer(model: Model, kind: EntityType, name: str, genes: Sequence[Sequence[int]]) -> ConceptGrounding:

@@ -298,7 +298,10 @@ class Builder:
         recipe, folder = self.recipe, self.folder / builder.name
         folder.mkdir()
         needed = {part: self.folder / part for part in builder.needs}
-        workshop = Workshop(folder, self._excluded, recipe.seed, recipe.folds, recipe.processes, self.progress, needed)
+        crfs = self._crf_cache / builder.name
+        workshop = Workshop(
+            folder, self._excluded, recipe.seed, recipe.folds, recipe.processes, self.progress, needed, crfs
+        )
         self.quality[builder.name] = builder.build(section, workshop)
 
     def _limit(self, corpus: Path) -> int | None:

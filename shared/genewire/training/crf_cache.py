@@ -29,7 +29,7 @@ def cached_crfs(
         folder.mkdir(parents=True, exist_ok=True)
         write_whole(path, [to_bytes(crf)])
         crfs[path] = crf
-    others = sorted(set(folder.iterdir()) - set(paths), key=lambda path: path.stat().st_mtime)
+    others = sorted(set(filter(Path.is_file, folder.iterdir())) - set(paths), key=lambda path: path.stat().st_mtime)
     for path in others[:-_KEPT_BESIDES]:
         path.unlink(missing_ok=True)
     return [crfs[path] for path in paths]

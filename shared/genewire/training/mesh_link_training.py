@@ -60,10 +60,12 @@ def _uses(some: Sequence[Annotation]) -> set[Use]:
     return {one.use for one in some if one.current}
 
 
-def sense_arrays(entries: Sequence[Entry], concepts: MeshConcepts, examples: Sequence[Example]) -> dict[str, Array]:
-    """What `candidate_finder` needs besides the concepts."""
+def sense_arrays(
+    entries: Sequence[Entry], concepts: MeshConcepts, examples: Sequence[Example], glossed: Sequence[set[Use]] = ()
+) -> dict[str, Array]:
+    """What `candidate_finder` needs besides the concepts. `glossed` has the names that other articles explain."""
     articles = [_uses(annotations(example, concepts)) for example in examples]
-    senses = Senses.build(entries, articles)
+    senses = Senses.build(entries, [*articles, *glossed])
     used = [concept for uses in articles for concept in {one for use in uses for one in use.concepts}]
     arrays = as_section("senses", senses) | {"usage": np.bincount(used, minlength=len(entries)).astype(np.int32)}
     for kind in MESH_TYPES:
@@ -131,7 +133,7 @@ class LinkedFold:
 def train_linker(folds: Sequence[LinkedFold], seed: int) -> tuple[dict[str, Array], Judged]:
     """The link and confidence forests, and their cross-validated pairs."""
     link, linked = cross_fit(MESH_LINK, [fold.link_lesson() for fold in folds], seed)
-    pairs = [MeshPairs(f.found.spans, f.candidates, f.columns, some) for f, some in zip(folds, linked, strict=True)]
+    pairs = [MeshPairs(f.candidates, f.columns, some) for f, some in zip(folds, linked, strict=True)]
     lessons = list(map(LinkedFold.confidence_lesson, folds, pairs))
     confidence, confidences = cross_fit(MESH_CONFIDENCE, lessons, seed)
     return link | confidence, Judged.joined(list(map(LinkedFold.judged, folds, pairs, lessons, confidences)))

@@ -56,15 +56,16 @@ def annotated_ids(examples: Sequence[Example]) -> dict[EntityType, dict[str, str
     }
 
 
-def indexed_articles(paths: Sequence[Path], excluded: Collection[int | str]) -> list[Document]:
+def read_articles(paths: Sequence[Path], excluded: Collection[int | str]) -> list[Document]:
     every = chain.from_iterable(map(read_citations, expand(paths)))
-    return list({c.pmid: c for c in every if c.mesh and c.pmid not in excluded and not c.retracted}.values())
+    return list({c.pmid: c for c in every if c.pmid not in excluded and not c.retracted}.values())
 
 
 def with_concepts(articles: Sequence[Document], entries: Sequence[Entry]) -> list[Linked]:
-    """Each article with the positions of the entries that are among its headings."""
+    """Each indexed article with the positions of the entries that are among its headings."""
     by_heading = {entry.name: at for at, entry in enumerate(entries) if entry.trees}
-    return [(article, {by_heading[one] for one in article.mesh if one in by_heading}) for article in articles]
+    indexed = (article for article in articles if article.mesh)
+    return [(article, {by_heading[one] for one in article.mesh if one in by_heading}) for article in indexed]
 
 
 def article_counts(linked: Sequence[Linked], entries: Sequence[Entry]) -> Array:

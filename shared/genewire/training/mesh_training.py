@@ -1,7 +1,9 @@
 """Builds the part for diseases and chemicals, one set of arrays after another."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,16 +23,18 @@ from genewire.mentions.mesh_span_features import MESH_SPAN_FORESTS
 from genewire.mentions.mesh_spans import plausible_or_listed, settled_spans
 from genewire.mentions.reading import Reading
 from genewire.models.mesh_tagger import MeshTagger, candidate_finder
-from genewire.numeric.arrays import load_arrays, save_arrays
+from genewire.numeric.arrays import load_arrays, save_arrays, to_bytes
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.ragged import Array
 from genewire.relevance.mesh_scorer import MESH_SUBJECT
 from genewire.relevance.subject_features import LIKELY
+from genewire.training.crf_cache import cached_crfs
 from genewire.training.crf_training import CrfTrainer, leaving_out_each_fold
 from genewire.training.examples import Example
 from genewire.training.forest_training import Lesson, fit_forest
-from genewire.training.mesh_link_training import LinkedFold, sense_arrays, train_linker
-from genewire.training.mesh_materials import article_counts
+from genewire.training.mesh_glosses import glossed_uses
+from genewire.training.mesh_link_training import LinkedFold, annotations, sense_arrays, train_linker
+from genewire.training.mesh_materials import article_counts, with_concepts
 from genewire.training.part_builders import Workshop
 from genewire.training.profile_training import Linked, build_profiles
 from genewire.training.second_pass_training import Found, SpanRules, train_second_pass
@@ -46,9 +50,14 @@ class MeshTrainer:
     workshop: Workshop
     entries: Sequence[Entry]
     examples: Sequence[Example]
-    indexed: Sequence[Linked]
+    articles: Sequence[Document]
+    """Not annotated, though many have MeSH headings."""
     arrays: dict[str, Array] = field(default_factory=dict)
     quality: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def indexed(self) -> list[Linked]:
+        return with_concepts(self.articles, self.entries)
 
     def train(self) -> dict[str, Any]:
         """Writes the part, and returns its cross-validated figures."""
@@ -63,13 +72,16 @@ class MeshTrainer:
         """The word clusters are copied, so that the CRF outlives a new training of the genes' own."""
         self.workshop.progress("building the tables of diseases and chemicals")
         articles = article_counts(self.indexed, self.entries)
-        concepts = MeshConcepts.build(self.entries, articles)
-        self.arrays |= as_section("concepts", concepts)
+        concepts = MeshConcepts(MeshConcepts.build(self.entries, articles))
+        self.arrays |= as_section("concepts", concepts.arrays)
         self.arrays |= as_section("lexicon", MeshLexicon.arrays(self.entries, articles))
         self.arrays |= as_section("clusters", self.workshop.part("clusters"))
-        self.arrays |= sense_arrays(self.entries, MeshConcepts(concepts), self.examples)
+        self.arrays |= sense_arrays(self.entries, concepts, self.examples)
         for kind in MESH_TYPES:
             self.arrays |= as_section(kind.name, completion_arrays(self.entries, kind))
+        unlinked = [one.citation for one in self.examples if not annotations(one, concepts)]
+        glossed = glossed_uses([*self.articles, *unlinked], self.arrays, self._vocabulary())
+        self.arrays |= sense_arrays(self.entries, concepts, self.examples, glossed)
 
     def _vocabulary(self) -> Vocabulary:
         return Vocabulary(self.workshop.part("vocabulary"))
@@ -83,7 +95,9 @@ class MeshTrainer:
         """One of all the examples, and then one without each fold."""
         self.workshop.progress(f"training the CRF on {len(self.examples):,} documents, and {_FOLDS} to cross-validate")
         subsets = [self.examples, *leaving_out_each_fold(self.examples, _FOLDS)]
-        return list(self._crf_trainer().train_each(subsets, self.workshop.processes))
+        inputs = section(self.arrays, "lexicon"), self.workshop.part("vocabulary"), self.workshop.part("clusters")
+        stamp = hashlib.sha256(to_bytes([_L1, _L2, *(sorted(arrays.items()) for arrays in inputs)])).hexdigest()
+        return cached_crfs(self.workshop.crf_cache, stamp, self._crf_trainer(), subsets, self.workshop.processes)
 
     def add_mention_models(self, crfs: Sequence[dict[str, Array]]) -> list[Found]:
         crf, *by_fold = crfs

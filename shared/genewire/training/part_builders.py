@@ -36,6 +36,8 @@ class Workshop:
     progress: Callable[[str], None]
     needed: Mapping[str, Path]
     """The folders of the parts that it needs."""
+    crf_cache: Path
+    """Where its CRFs are kept between trainings."""
 
     def part(self, name: str) -> Arrays:
         return load_arrays(self.needed[name])

@@ -14,7 +14,7 @@ class MeshSection(Section, frozen=True):
     corpora: tuple[Path, ...]
     """With both types annotated. Where two have an article, the first counts."""
     articles: tuple[Path, ...]
-    """Citations with MeSH headings, for EP and the subject."""
+    """Citations, for their short forms and trade names. Those with MeSH headings teach EP and the subject."""
     one_type_corpora: tuple[Path, ...] = ()
 
 
@@ -22,14 +22,14 @@ def build(section: MeshSection, workshop: Workshop) -> dict[str, Any]:
     from genewire.formats.obo import read_terms
     from genewire.lexicon.mesh_entries import mesh_entries
     from genewire.lexicon.mesh_tables import read_mesh
-    from genewire.training.mesh_materials import annotated_ids, indexed_articles, read_corpora, with_concepts
+    from genewire.training.mesh_materials import annotated_ids, read_articles, read_corpora
     from genewire.training.mesh_training import MeshTrainer
 
     examples = read_corpora(section.corpora, section.one_type_corpora, workshop.excluded, workshop.progress)
     records = [record for path in section.mesh for record in read_mesh(path)]
     entries = mesh_entries(records, read_terms(section.mondo), annotated_ids(examples))
-    articles = indexed_articles(section.articles, {*workshop.excluded, *(e.citation.pmid for e in examples)})
-    return MeshTrainer(workshop, entries, examples, with_concepts(articles, entries)).train()
+    articles = read_articles(section.articles, {*workshop.excluded, *(e.citation.pmid for e in examples)})
+    return MeshTrainer(workshop, entries, examples, articles).train()
 
 
 BUILDERS = (PartBuilder(PART, MeshSection, build, needs=("vocabulary", "clusters")),)
