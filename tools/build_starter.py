@@ -9,7 +9,7 @@ import click
 from msgspec.structs import replace
 
 from genewire.models import starter
-from genewire.models.manifest import Manifest
+from genewire.models.manifest import MEASURED_BY, Manifest
 from genewire.models.model import Model
 from genewire.system.cache import cache_dir
 from genewire.training.builder import Builder, copy_part
@@ -36,8 +36,10 @@ def replace_part(built: Builder, part: Path) -> None:
     built.stamps.pop(part.name, None)
     if part.name in source.stamps:
         built.stamps[part.name] = source.stamps[part.name]
-    if part.name in source.quality:
-        built.quality[part.name] = source.quality[part.name]
+    if (figures := MEASURED_BY.get(part.name, part.name)) in source.quality:
+        built.quality[figures] = source.quality[figures]
+    if part.name == "confidence":
+        built.settings |= source.settings
 
 
 @click.command(help=__doc__)

@@ -33,8 +33,8 @@ TP53, TRP53, FLY_P53 = 7157, 22059, 2768677
         ("shha", "exact", 30269),
         ("wingless", "inferred", 34009),
         ("tau", "inferred", 4137),
-        ("ERK1", "ambiguous", 5595),
-        ("BRCA", "ambiguous", 675),
+        ("ERK1", "inferred", 5595),
+        ("BRCA", "ambiguous", 672),
         ("14-3-3", "ambiguous", 10971),
         ("1.1", "unresolved", None),
         ("p-ERK", "ambiguous", 5594),
@@ -86,7 +86,10 @@ def test_name(grounder, name, status, gene_id):
         ("ATP", "ambiguous", "ATP8A2"),
         ("Na+/K+-ATPase", "ambiguous", "ATP1A1"),
         ("GPI-PLD", "inferred", "GPLD1"),
-        ("daf-2|BRCA1 NOT BRCA2|ENST00000269305", "unresolved", None),
+        ("daf-2", "exact", "daf-2"),
+        ("CHK1", "inferred", "CHEK1"),
+        ("MEK1", "inferred", "MAP2K1"),
+        ("BRCA1 NOT BRCA2|ENST00000269305", "unresolved", None),
     ],
 )
 def test_a_name_as_people_write_it(grounder, names, status, symbol):
@@ -164,9 +167,9 @@ def test_a_species_chooses_the_gene(grounder):
 
 
 def test_a_species_that_the_model_lacks_is_an_error(grounder):
-    with pytest.raises(GenewireError, match="no genes of yeast; it has those of human, mouse"):
-        grounder.ground(["CDC28"], 4932)
-    assert "yeast, which the model lacks" in grounder.resolve("yeast CDC28").problems()[1]
+    with pytest.raises(GenewireError, match="no genes of rice; it has those of human, mouse"):
+        grounder.ground(["CDC28"], 39947)
+    assert "rice, which the model lacks" in grounder.resolve("rice CDC28").problems()[1]
 
 
 def test_what_was_taken_is_said_unless_it_is_exact(grounder):
@@ -200,7 +203,7 @@ def test_near_misses_can_be_left_out_of_completions(grounder):
 
 def test_completions_keep_to_the_species_and_the_limit(grounder):
     assert [gene.tax_id for gene in grounder.complete("il", 7, "rat")] == [10116] * 7
-    assert grounder.complete(" ") == grounder.complete("yeast CDC") == []
+    assert grounder.complete(" ") == grounder.complete("rice CDC") == []
 
 
 @pytest.mark.parametrize(("gene_id", "member"), [(16193, 24498), (TP53, TRP53), (34009, 7471)])

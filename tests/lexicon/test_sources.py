@@ -3,7 +3,7 @@ import gzip
 import pytest
 from click.testing import CliRunner
 
-from genewire.lexicon.gene_sources import Sources
+from genewire.lexicon.gene_sources import WELL_STUDIED, Sources, well_studied_species
 from genewire.lexicon.gene_tables import read_genes
 from genewire.lexicon.link_tables import read_gene2accession, read_gene2pubmed, read_history, read_orthologs
 from genewire.system.downloads import Downloader, DownloadError
@@ -43,6 +43,13 @@ def test_the_command_keeps_only_the_chosen_species_and_remembers_them(ncbi, sour
     assert [gene.symbol for gene in read_genes(sources.gene_tables)] == ["CDC28", "ZORP1", "PIG1"]
     assert read_gene2accession(sources.gene2accession, {"AB000001", "AB000002"}) == {"AB000001": {900000001}}
     assert len(read_orthologs(sources.orthologs)) == 2
+
+
+def test_a_species_is_well_studied_by_its_articles_not_its_rows(ncbi):
+    rows = [f"4932\t1\t{number}\n7\t{number}\t1\n" for number in range(WELL_STUDIED)]
+    ncbi.publish("gene2pubmed.gz", gzip.compress(f"#tax_id\tGeneID\tPubMed_ID\n{''.join(rows)}".encode()))
+    with Downloader() as downloader:
+        assert well_studied_species(downloader, ncbi.url, lambda *_: None) == {559292}
 
 
 def test_rows_across_blocks_survive_a_cut_off_download(ncbi, sources):

@@ -93,15 +93,15 @@ def test_species_limits_the_links_and_fills_in_for_a_silent_text():
 
 
 def test_a_species_that_the_model_lacks_is_refused():
-    with pytest.raises(GenewireError, match="no genes of yeast; it has those of"):
-        found("RAD52", tax_ids=(4932,))
+    with pytest.raises(GenewireError, match="no genes of rice; it has those of"):
+        found("RAD52", tax_ids=(39947,))
 
 
 def test_a_gene_without_a_profile_is_assigned_with_no_ep():
-    citations = [Document(1, "Pten loss in mice."), Document(2, "PTEN loss in patients.")]
+    citations = [Document(1, "Pten loss in chickens."), Document(2, "PTEN loss in patients.")]
     found = stages.annotate(starter(), citations, TagOptions(types=("gene",)))
-    mouse, human = found.above(starter().cutoff).assignments
-    assert np.isnan(mouse["ep"])
+    chicken, human = found.above(starter().cutoff).assignments
+    assert np.isnan(chicken["ep"])
     assert 0 < human["ep"] < 1
 
 
@@ -135,7 +135,8 @@ def test_an_explanation_gives_names_species_rivals_and_words():
         ("OIP5-AS1 and NGFR were overexpressed in tumours of patients.", "OIP5-AS1", [729082]),
         ("Knockout mice had less interleukin-6 protein.", "interleukin-6", [16193]),
         ("The white gene of Drosophila melanogaster.", "white", [31271]),
-        ("Arabidopsis plants that lack the ABI1 gene.", "ABI1", []),
+        ("Arabidopsis plants that lack the ABI1 gene.", "ABI1", [828714]),
+        ("Rice plants that lack the ABI1 gene.", "ABI1", []),
     ],
 )
 def test_names_that_are_easy_to_misread(text, name, gene_ids):

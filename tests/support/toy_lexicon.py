@@ -30,8 +30,11 @@ GENES = [
     (8, 10090, "Il6", "interleukin 6", (), 0),
     (9, 10116, "Il6", "interleukin 6", (), 0),
     (10, 7227, "w", "white", (), 0),
+    (11, 9606, "MATK", "megakaryocyte-associated tyrosine kinase", ("HYL",), 20),
+    (12, 2697049, "S", "surface glycoprotein", ("spike",), 0),
+    (13, 559292, "FUS3", "", ("ERK1",), 0),
 ]
-ENGLISH = ["the", "gene", "white", "met", "pig", "allergic", "rhinitis", "and", "in", "of", "rose"]
+ENGLISH = ["the", "gene", "white", "met", "pig", "allergic", "rhinitis", "and", "in", "of", "rose", "spike"]
 
 
 @cache
@@ -60,7 +63,7 @@ def meanings(title, *names, abstract=""):
     """The table that a linker's features and rules take, with these names as the text's mentions."""
     reading = read(title, abstract)
     thesaurus = Thesaurus(lexicon(), Usage(Usage.build(Tally(), Tally())))
-    return Meanings(reading, thesaurus, Forms(reading, spans_of(reading, *names)))
+    return Meanings(reading, thesaurus, Forms(reading, spans_of(reading, *names)), find_organisms(reading, lexicon()))
 
 
 def orthologs(title, *names, abstract=""):

@@ -10,7 +10,7 @@ from genewire.grounding.spelling import with_species
 from genewire.lexicon.catalog import Catalog, prominence
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.link_tables import REFSEQ, UNIPROT
-from genewire.lexicon.species import HUMAN, MOUSE, RAT, ZEBRAFISH, species_rank
+from genewire.lexicon.species import FLY, HUMAN, MOUSE, RAT, species_rank
 from genewire.lexicon.variants import micro_rna_symbol
 
 _NCBI_ID = re.compile(
@@ -197,8 +197,8 @@ class Officials:
 
 
 def _is_own_symbol(name: str, gene: Gene) -> bool:
-    """Not for zebrafish, whose symbols are the human ones as people type them in haste."""
-    return gene.symbol == name and gene.tax_id != ZEBRAFISH
+    """Not for fish, frogs or yeasts, many of whose symbols are the human ones as people type them in haste."""
+    return gene.symbol == name and gene.tax_id in (HUMAN, MOUSE, RAT, FLY)
 
 
 def _has_id(gene: Gene, wanted: str) -> bool:

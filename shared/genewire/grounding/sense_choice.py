@@ -15,7 +15,7 @@ from genewire.grounding.spelling import greek_in_words
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.name_index import Kind, Lexicon
-from genewire.lexicon.species import FLY, HUMAN, MOUSE, RAT, ZEBRAFISH, species_rank
+from genewire.lexicon.species import FLY, HUMAN, MOUSE, RAT, species_rank
 from genewire.lexicon.usage import Usage
 from genewire.lexicon.variants import Variant, enumerated
 from genewire.linking.senses import Route, Senses, Strings, Thesaurus, fit_of
@@ -49,6 +49,8 @@ _SYMBOLS_SHARE = 0.5
 
 _FEWEST_USES = 2
 _LEAST_SHARE_OF_USES = 0.3
+_STRAY_SHARE = 0.01
+"""A gene that a name means less often than this is not counted as meant by it at all."""
 _USES_AGAINST_A_SYMBOL = 5
 """So many articles must use a fly's or fish's official symbol for a human gene, for it to mean that gene."""
 
@@ -117,7 +119,9 @@ class SenseChooser:
         first_species = lexicon.tax_id[senses.gene] == min(tax_ids, key=species_rank, default=HUMAN)
         fit, first_fit = groups.max(senses.fit), groups.max(senses.fit * first_species)
         uses = groups.max(senses.annotated + senses.linked)
-        closeness = _closeness(fit, uses, (strings.annotated + strings.linked)[name])
+        seen = (strings.annotated + strings.linked)[name]
+        uses = uses * (uses >= _STRAY_SHARE * seen)
+        closeness = _closeness(fit, uses, seen)
         annotated = groups.max(senses.annotated)
         as_good_as_listed = (annotated > _FEWEST_USES) & (2 * annotated > strings.annotated[name])
         fit, first_fit = (np.maximum(values, as_good_as_listed * Variant.EXACT) for values in (fit, first_fit))
@@ -254,7 +258,7 @@ def _is_used_for_human(name: str, best: _Meaning, official: _Meaning) -> bool:
     """Whether people write another species' official symbol, just so, for a human gene, as they do p53."""
     if best.tax_id != HUMAN or best is official:
         return False
-    if name.isupper() or (best.fit == _SYMBOL and official.tax_id == ZEBRAFISH):
+    if name.isupper() or (best.fit == _SYMBOL and official.tax_id not in (MOUSE, RAT, FLY)):
         return True
     return best.uses >= (1 if best.same_case else _USES_AGAINST_A_SYMBOL) and best.fit >= Variant.FIRST_MEMBER
 

@@ -1,6 +1,7 @@
 """One round of learning: refresh the downloaded tables, recount the index, check the result and publish it."""
 
 from collections.abc import Callable, Iterator
+from itertools import tee
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from genewire.models.model_store import ModelStore
 from genewire.relevance.ep import Profiles
 from genewire.system.downloads import Downloader, DownloadError
 from genewire.training.builder import FILE_PROFILES, Builder
+from genewire.training.indexed_examples import with_indexed_genes
 from genewire.training.profile_training import Linked
 from genewire.training.recipe import Recipe
 from genewire.training.table_parts import GeneLinks
@@ -102,8 +104,9 @@ def _training_set(engine: Engine, links: GeneLinks, current: Model, evidence: Ev
     profiled = base.gene_ids[base.articles >= ENOUGH_ARTICLES]
     well_known = {*profiled.tolist(), *current.catalog.current_ids(profiled).tolist()}
     held_out = {citation.pmid for citation, _ in evidence.held_out}
-    for citation, assignments in live_articles(engine):
-        genes = links.of(citation)
+    articles, again = tee(live_articles(engine))
+    linked = with_indexed_genes(((citation, links.of(citation)) for citation, _ in articles), current.lexicon)
+    for (citation, genes), (_, assignments) in zip(linked, again, strict=True):
         if citation.pmid in held_out:
             genes = set()
         elif plan.self_training and not genes:

@@ -13,7 +13,7 @@ from genewire.learning.promotion import promote
 from genewire.learning.round_outcome import Outcome
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.link_tables import follow_successors
-from genewire.models.manifest import Origin
+from genewire.models.manifest import MEASURED_BY, Origin
 from genewire.models.model import Model
 from genewire.models.model_store import STARTER, ModelStore
 from genewire.models.origin import inherited_parts, origin_of
@@ -21,9 +21,6 @@ from genewire.relevance.ep import Profiles
 from genewire.training.builder import FILE_PROFILES, copy_part
 from genewire.training.ep_scale import hold_scale
 from genewire.training.table_parts import citations_in, write_gene_parts
-
-_MEASURED_BY = {"crf": "mentions", "confidence": "assignments"}
-"""The key of each part's figures in a manifest's quality, where that is not its name."""
 
 
 def upgrade(store: ModelStore, *, force: bool = False) -> Outcome:
@@ -39,7 +36,7 @@ def upgrade(store: ModelStore, *, force: bool = False) -> Outcome:
             _rebase_profiles(folder, old, new)
         for part in _parts_in(new.folder) - _parts_in(folder):
             copy_part(new.folder / part, folder / part)
-        measured = {_MEASURED_BY.get(part, part) for part in own}
+        measured = {MEASURED_BY.get(part, part) for part in own}
         keys = measured & {*old.manifest.quality, *new.manifest.quality}
         figures = {key: old.manifest.quality.get(key) for key in keys}
         version = store.publish(

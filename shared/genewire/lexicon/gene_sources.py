@@ -2,7 +2,9 @@
 
 import re
 import shutil
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -35,6 +37,9 @@ _SPECIES_FILES = {
 
 _GENE_ROW = re.compile(rb"\n(\d+)\t\d+\t(?!NEWENTRY\b)")
 """NCBI gives most taxa a placeholder named NEWENTRY, even those that have no gene."""
+_LINK_ROW = re.compile(rb"^(\d+)\t\d+\t(\d+)", re.MULTILINE)
+WELL_STUDIED = 1000
+"""The articles that gene2pubmed must link to a species' genes, for the species to be downloaded by default."""
 
 Progress = Callable[[str, int, int | None], object]
 """Is told a file's name, the bytes received and the total, if known."""
@@ -142,6 +147,38 @@ class Sources:
         return self.folder / name if (self.folder / name).is_file() else None
 
 
+def well_studied_species(downloader: Downloader, url: str | None, progress: Progress) -> set[int]:
+    address = (url or NCBI).rstrip("/") + "/gene2pubmed.gz"
+    articles, _ = downloader.stream(address, partial(_articles_by_taxon, address), partial(progress, "species"))
+    return {reference_taxon(int(taxon)) for taxon, pmids in articles.items() if len(pmids) >= WELL_STUDIED}
+
+
+def _articles_by_taxon(url: str, body: BinaryIO) -> dict[bytes, set[bytes]]:
+    """No more of a taxon's PMIDs are kept than show it to be well studied."""
+    articles = defaultdict[bytes, set[bytes]](set)
+    with _unzipped(url, body) as source:
+        for block in _blocks(source):
+            for taxon, pmid in set(_LINK_ROW.findall(block)):
+                if len(articles[taxon]) < WELL_STUDIED:
+                    articles[taxon].add(pmid)
+    return articles
+
+
+@contextmanager
+def _unzipped(url: str, body: BinaryIO) -> Iterator[BinaryIO]:
+    try:
+        with igzip.open(body) as source:  # type: ignore[no-untyped-call]
+            yield source
+    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
+        raise ContentError(url, f"is not whole gzip data ({error})") from error
+
+
+def _blocks(source: BinaryIO) -> Iterator[bytes]:
+    """Of whole lines."""
+    while block := source.read(4 * limits.MB):
+        yield block + source.readline(limits.LINE_CHARACTERS)
+
+
 def _plan(choice: Choice) -> dict[str, set[int]]:
     """The species to keep of each file. Those without a file of their own come from the table of all species."""
     chosen = set(choice.tax_ids)
@@ -197,22 +234,19 @@ def _keep_rows(url: str, taxa: frozenset[int], target: Path, body: BinaryIO) -> 
     wanted = re.compile(rf"\n(?:{taxon})\t{other}[^\n]*".encode())
     kept = 0
     missing = set(map(reference_taxon, taxa)) if url.endswith("gene_info.gz") else set()
-    try:
-        with igzip.open(body) as source, igzip.open(target, "wb") as copy:  # type: ignore[no-untyped-call]
-            header = source.readline(limits.LINE_CHARACTERS)
-            if not header.lstrip(b"#").startswith(b"tax_id\t"):
-                raise DownloadError(url, "is not one of NCBI's gene tables: its header does not start with tax_id")
-            copy.write(header.rstrip())
-            while block := source.read(4 * limits.MB):
-                found = wanted.findall(b"\n" + block + source.readline(limits.LINE_CHARACTERS))
-                rows = b"".join(found)
-                copy.write(rows)
-                kept += len(found)
-                if missing:
-                    missing -= {reference_taxon(int(number)) for number in _GENE_ROW.findall(rows)}
-            copy.write(b"\n")
-    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
-        raise ContentError(url, f"is not whole gzip data ({error})") from error
+    with _unzipped(url, body) as source, igzip.open(target, "wb") as copy:  # type: ignore[no-untyped-call]
+        header = source.readline(limits.LINE_CHARACTERS)
+        if not header.lstrip(b"#").startswith(b"tax_id\t"):
+            raise DownloadError(url, "is not one of NCBI's gene tables: its header does not start with tax_id")
+        copy.write(header.rstrip())
+        for block in _blocks(source):
+            found = wanted.findall(b"\n" + block)
+            rows = b"".join(found)
+            copy.write(rows)
+            kept += len(found)
+            if missing:
+                missing -= {reference_taxon(int(number)) for number in _GENE_ROW.findall(rows)}
+        copy.write(b"\n")
     if missing:
         raise DownloadError(url, f"has no genes of {', '.join(map(species_name, sorted(missing)))}")
     return kept

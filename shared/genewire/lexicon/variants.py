@@ -46,7 +46,7 @@ _GENERIC = re.compile(
     re.IGNORECASE,
 )
 _PREFIX = re.compile(
-    r"(?:[hmrdz]|hum?|Hs|[rR]h|rm|Dm|sh|si|[spc]|Ad)-?(?=[A-Z])|(?:pre)?pro-?|phospho-?|anti-?|[chkn]-"
+    r"(?:[hmrdz]|hum?|Hs|[rR]h|rm|Dm|At|Sc|Ce|sh|si|[spc]|Ad)-?(?=[A-Z])|(?:pre)?pro-?|phospho-?|anti-?|[chkn]-"
 )
 _NAMED_AFTER_A_GENE = re.compile(r"(?:[Ll]i?nc|[Cc]irc)[-_]?(?!RNA)[A-Z]")
 _MICRO_RNA = re.compile(

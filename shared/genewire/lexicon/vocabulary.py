@@ -22,6 +22,7 @@ NUCLEIC_ACIDS = 1 + _CATEGORIES.index("D13")
 _MICROBES = ("B02", "B03", "B04")
 _ANIMALS = "B01.050"
 _KINDS_OF_ANIMAL = ("fish", "fishes", "teleost", "teleosts", "birds", "insects", "crustaceans", "coral", "corals")
+_KINDS_OF_MICROBE = ("virus", "viruses", "bacterium", "phage", "bacteriophage")
 _GENUS_DEPTH = {"B01.050.150.900.649": 8, "B01.050.150": 6, "B01.050": 5, "B01.650": 4, "B01.875": 6, "B01": 4, "B": 2}
 OTHER_ORGANISM, MICROBE = 1, 2
 """In place of a taxon that MeSH does not give. In NCBI's taxonomy these numbers are the root and Bacteria."""
@@ -71,6 +72,7 @@ def _organisms(descriptors: Sequence[Descriptor], english: set[str]) -> dict[str
             if "," not in name and name.lower() not in listed and len(name) > 4 + (name.lower() in english)
         }
         | dict.fromkeys(_KINDS_OF_ANIMAL, OTHER_ORGANISM)
+        | dict.fromkeys(_KINDS_OF_MICROBE, MICROBE)
         | named
         | signs
     )

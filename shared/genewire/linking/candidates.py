@@ -63,7 +63,7 @@ class CandidateFinder:
         self, reading: Reading, organisms: Organisms, forms: Forms, tax_ids: tuple[int, ...], chosen: Rows | None
     ) -> Candidates:
         """`chosen` has the gene that the dictionary tagger gives each form."""
-        meanings = Meanings(reading, self.thesaurus, forms, chosen)
+        meanings = Meanings(reading, self.thesaurus, forms, organisms, tax_ids, chosen)
         genes = Orthologs(meanings, organisms, self.priors, tax_ids, chosen)
         withheld = np.zeros(len(meanings.name), bool)
         for rule in self.rules:

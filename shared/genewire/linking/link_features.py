@@ -26,6 +26,16 @@ def human_fit(meanings: Meanings) -> Array:
     return meanings.support.human_fit
 
 
+@feature(LINK, SPECIES, direction=RAISES)
+def local_fit(meanings: Meanings) -> Array:
+    return meanings.support.local_fit
+
+
+@feature(LINK, direction=RAISES)
+def local_fit_margin(meanings: Meanings) -> Array:
+    return meanings.rivals.margin(meanings.support.local_fit)
+
+
 @feature(LINK)
 def partners_fit(meanings: Meanings) -> Array:
     return meanings.support.partners_fit

@@ -5,10 +5,13 @@ import numpy as np
 from genewire.lexicon.families import Families
 from genewire.lexicon.name_index import Kind
 from genewire.lexicon.variants import Variant
+from genewire.linking.foreign_genes import is_alias_among_foreigners, is_spelt_as_bacterial
+from genewire.linking.link_features import best_mention, english
 from genewire.linking.meanings import Meanings
 from genewire.linking.senses import fit_of
 from genewire.numeric.hashing import BASE
 from genewire.numeric.ragged import Array
+from genewire.text.keys import HAS_UPPER
 
 _OFFICIAL = fit_of(Variant.EXACT, Kind.FULL_NAME)
 _MAJORITY = 0.5
@@ -27,7 +30,7 @@ def is_lesser_member(meanings: Meanings) -> Array:
     partner = meanings.names.partner[meanings.name]
     both = np.array((meanings.string, np.where(partner >= 0, partner, meanings.string)))
     shares = families.shares(both.ravel(), np.concatenate((meanings.lead, meanings.lead))).reshape(both.shape)
-    official = np.maximum(support.human_fit, support.partners_human_fit) >= _OFFICIAL
+    official = np.maximum.reduce((support.human_fit, support.partners_human_fit, support.local_fit)) >= _OFFICIAL
     specific = (strings.numbered[both] & (shares == 1)).any(axis=0)
     return np.asarray((shares.min(axis=0) <= _MAJORITY) & ~official & ~specific)
 
@@ -61,4 +64,19 @@ def is_in_a_false_list(meanings: Meanings) -> Array:
     return np.asarray(is_false[meanings.form])
 
 
-RULES = (is_lesser_member, is_defined_otherwise, is_its_receptor, is_in_a_false_list)
+def is_plain_english(meanings: Meanings) -> Array:
+    """An English word in lower case that is unlikely to be a mention is no human gene's symbol: rats that ran."""
+    is_word = english(meanings) & (meanings.strings.traits[meanings.string] & HAS_UPPER == 0)
+    is_symbol = meanings.support.human_fit == fit_of(Variant.EXACT, Kind.SYMBOL)
+    return np.asarray(is_word & is_symbol & (best_mention(meanings) < _MAJORITY))
+
+
+RULES = (
+    is_lesser_member,
+    is_defined_otherwise,
+    is_its_receptor,
+    is_in_a_false_list,
+    is_plain_english,
+    is_spelt_as_bacterial,
+    is_alias_among_foreigners,
+)

@@ -8,7 +8,7 @@ import numpy as np
 
 from genewire.linking.candidates import Candidates
 from genewire.linking.forest_plans import LINK, SPECIES
-from genewire.linking.species_features import own_fit, own_fit_margin
+from genewire.linking.species_features import indexed, own_fit, own_fit_margin
 from genewire.numeric.features import Columns
 from genewire.numeric.forests import Forest
 from genewire.numeric.pairs import pair_keys
@@ -16,6 +16,8 @@ from genewire.numeric.ragged import Array, Floats, Groups
 
 _WEAKEST_LINK, _STRONG_LINK = 0.02, 0.25
 _PER_STEP_OF_FIT = 0.03
+_INDEXED_ODDS, _PASSED_OVER_ODDS = 30, 0.2
+"""How the odds change of a gene that the indexers name, and of its orthologs that they do not."""
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,22 @@ class Links:
         return self.right_lead * self.right_species
 
 
+def _with_odds(probability: Floats, factor: Array) -> Array:
+    return np.asarray(probability * factor / (1 + probability * (factor - 1)), np.float32)
+
+
 class Linker:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._link, self._species = Forest(arrays, LINK), Forest(arrays, SPECIES)
 
     def judge(self, candidates: Candidates, features: Columns) -> Links:
-        right_species, meanings = self._species.probability(features), candidates.by_meaning
+        meanings, is_indexed = candidates.by_meaning, candidates[indexed].astype(bool)
+        has_indexed = meanings.own_sum(is_indexed) > 0
+        species_odds = np.select((is_indexed, has_indexed), (_INDEXED_ODDS, _PASSED_OVER_ODDS), 1)
+        right_species = _with_odds(self._species.probability(features), species_odds)
         right_lead = self._link.probability(features, meanings.argmax(right_species))
-        return Links(candidates, features, right_lead[meanings.of_row], right_species)
+        right_lead = _with_odds(right_lead[meanings.of_row], np.where(has_indexed, _INDEXED_ODDS, 1))
+        return Links(candidates, features, right_lead, right_species)
 
 
 def _preference(links: Links) -> Array:

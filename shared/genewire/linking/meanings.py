@@ -4,16 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.lexicon.species import HUMAN
+from genewire.lexicon.species import HUMAN, PRESUMED_NAMES_OF
 from genewire.linking.forms import Forms, find_names
 from genewire.linking.senses import Route, Thesaurus
+from genewire.mentions.organisms import Organisms, local_species
 from genewire.mentions.reading import Reading
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Floats, Groups, Rows, members, offsets_of, take
+from genewire.numeric.ragged import Array, Flags, Floats, Groups, Rows, members, offsets_of, take
 
 MOST_RIVALS = 5
 _SURE = 1000
 """More promise than any evidence gives."""
+_FOR_LOCAL_FIT = 2
 
 
 class Support(NamedTuple):
@@ -21,6 +23,8 @@ class Support(NamedTuple):
 
     fit: Floats
     human_fit: Floats
+    local_fit: Floats
+    """Of either form, to the genes of the species that the article points to."""
     partners_fit: Floats
     """-1 for a name that has no partner."""
     partners_human_fit: Floats
@@ -39,16 +43,24 @@ class Support(NamedTuple):
 class Meanings:
     """One row per meaning, by name. A form with a `chosen` gene is one name, and is sure to keep that meaning."""
 
-    def __init__(self, reading: Reading, thesaurus: Thesaurus, forms: Forms, chosen: Rows | None = None) -> None:
+    def __init__(
+        self,
+        reading: Reading,
+        thesaurus: Thesaurus,
+        forms: Forms,
+        organisms: Organisms,
+        tax_ids: tuple[int, ...] = (),
+        chosen: Rows | None = None,
+    ) -> None:
+        self.organisms, local = organisms, local_species(thesaurus.lexicon.species, organisms, tax_ids)
         self.reading, self.lexicon, self.forms = reading, thesaurus.lexicon, forms
         lists = chosen is None and Route.LISTS in thesaurus.routes
         self.names = find_names(reading, self.lexicon, forms, thesaurus.long_forms, lists=lists)
         self.strings, self.senses = thesaurus.look_up(self.names.texts)
-        name, lead, support = self._gathered()
+        name, lead, support = self._gathered(local, chosen)
         promise = support.promise
-        kept = likeliest(
-            name, promise if chosen is None else promise + _SURE * (lead == self.lexicon.lead[chosen[name]])
-        )
+        is_chosen = False if chosen is None else lead == self.lexicon.lead[chosen[name]]
+        kept = likeliest(name, promise + _FOR_LOCAL_FIT * support.local_fit + _SURE * is_chosen)
 
         self.name: Rows = name[kept]
         self.lead: Rows = lead[kept]
@@ -65,12 +77,19 @@ class Meanings:
         self.long_forms_words: Floats = self._long_forms_words()
         """The weight of the words that a short form's long form shares with the gene's names; -1 for other names."""
 
-    def _gathered(self) -> tuple[Array, Array, Support]:
+    def _gathered(self, local: Flags, chosen: Rows | None) -> tuple[Array, Array, Support]:
+        """Other species than human and rodents have a say only in articles that point to them."""
         names, senses, lexicon = self.names, self.senses, self.lexicon
         offsets = offsets_of(senses.string, len(names.texts))
         source, sense = members(offsets, np.concatenate((names.string, names.partner)))
         is_partners, name = np.divmod(source, max(len(names.string), 1))
         gene = senses.gene[sense]
+        is_local = local[self.forms.article[names.form[name]], lexicon.species_column(gene)]
+        heard = is_local | np.isin(lexicon.tax_id[gene], PRESUMED_NAMES_OF) | ~np.isin(HUMAN, lexicon.species)
+        if chosen is not None:
+            heard |= gene == chosen[name]
+        name, sense, gene = name[heard], sense[heard], gene[heard]
+        is_partners, is_local = is_partners[heard], is_local[heard]
         meanings = Groups(pair_keys(name, lexicon.lead[gene]))
         name, lead = name[meanings.first], lexicon.lead[gene[meanings.first]]
         is_own, is_human = 1 - is_partners, lexicon.tax_id[gene] == HUMAN
@@ -79,6 +98,7 @@ class Meanings:
         support = Support(
             fit=meanings.max(own_fit),
             human_fit=meanings.max(own_fit * is_human),
+            local_fit=meanings.max(senses.fit[sense] * is_local),
             partners_fit=np.where(names.partner[name] >= 0, meanings.max(partners_fit), -1),
             partners_human_fit=meanings.max(partners_fit * is_human),
             annotated=meanings.max(annotated * is_own),
@@ -92,7 +112,8 @@ class Meanings:
         found, definition = self.reading.abbreviations, self.names.definition[self.name]
         first, last = take(found.long_first, definition), take(found.long_last, definition)
         shared = self.lexicon.descriptions.overlaps(self.reading.tokens, first, last, self.lead).any_name
-        return np.where(definition >= 0, shared, -1)
+        has_full_names = np.isin(self.lexicon.tax_id[self.lead], PRESUMED_NAMES_OF) | (self.support.local_fit == 0)
+        return np.where((definition >= 0) & (has_full_names | (shared > 0)), shared, -1)
 
 
 def likeliest(name: Rows, promise: Floats) -> Array:

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from genewire.lexicon.species import HUMAN, MOUSE, RAT
+from genewire.lexicon.species import HUMAN, MOUSE, RAT, VIRUSES
+from genewire.linking.indexed_genes import indexed_genes
 from genewire.linking.meanings import Meanings
 from genewire.linking.species_priors import SpeciesPrior, word_buckets
 from genewire.linking.species_votes import species_votes
-from genewire.mentions.organisms import MICROBES, OUTSIDE, Organisms
+from genewire.mentions.organisms import MICROBES, OUTSIDE, Organisms, local_species
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Flags, Floats, Groups, Integers, Rows, positions, take
+from genewire.numeric.ragged import Array, Flags, Floats, Groups, Integers, Rows, among, positions, take
 
 _PREFIXES = {"h": HUMAN, "m": MOUSE, "r": RAT}
 
@@ -20,11 +21,12 @@ def announced_species(name: str) -> int:
 
 def possible_species(species: Array, organisms: Organisms, tax_ids: tuple[int, ...] = ()) -> Array:
     """(articles, species): those asked for; else those that it points to, and human and mouse, which go unnamed."""
+    local = local_species(species, organisms, tax_ids)
     if tax_ids:
-        return np.broadcast_to(np.isin(species, tax_ids), (len(organisms.named), len(species)))
+        return local
     usual = (species == HUMAN) | (species == MOUSE)
     presumed = (usual | (not usual.any())) & ~organisms.elsewhere[:, None]
-    return np.asarray((organisms.evidence[:, :OUTSIDE] > 0) | presumed)
+    return np.asarray(local | presumed)
 
 
 class Tally:
@@ -34,6 +36,11 @@ class Tally:
         """`counts` ends in the axes of `row` and `column`."""
         self.own: Floats = counts[..., row, column]
         self.others: Floats = counts.sum(axis=-1)[..., row] - self.own
+
+    def of_guests(self, is_guest: Flags, counts: Floats) -> "Tally":
+        """A virus has no rival in its host."""
+        self.own, self.others = np.where(is_guest, counts, self.own), self.others * ~is_guest
+        return self
 
 
 class Orthologs:
@@ -70,11 +77,21 @@ class Orthologs:
         """Of the name to this very gene; 0 if only an ortholog has the name."""
         self.same_case: Flags = take(senses.same_case, sense)
 
+        named = indexed_genes(reading.documents, lexicon)
+        self.indexed: Flags = among(pair_keys(self.article, self.gene), pair_keys(named.article, named.gene))
+        """Whether the record's substances name this very gene."""
+
+        self.viral: Flags = np.isin(self.tax_id, VIRUSES)
         self.votes = Tally(species_votes(reading, organisms, meanings.forms), self.form, self.column)
-        self.evidence = Tally(organisms.evidence[:, :MICROBES], self.article, self.column)
+        self.evidence = self._tally(organisms.evidence[:, :MICROBES])
         self.all_evidence: Floats = self.evidence.own + self.evidence.others
-        self.named = Tally(organisms.named[:, :OUTSIDE], self.article, self.column)
-        self.in_title = Tally(organisms.in_title[:, :MICROBES], self.article, self.column)
+        self.named = self._tally(organisms.named[:, :OUTSIDE])
+        self.in_title = self._tally(organisms.in_title[:, :MICROBES])
+        self.in_experiments = self._tally(organisms.in_experiments[:, :MICROBES])
         articles = Groups(self.article)
         buckets = word_buckets(reading, organisms, self.article[articles.first])
         self.prior, self.annotated_prior = (prior.odds(buckets, articles.of_row, self.tax_id) for prior in priors)
+
+    def _tally(self, counts: Array) -> Tally:
+        viruses = self.organisms.viruses[self.article, self.column]
+        return Tally(counts, self.article, self.column).of_guests(self.viral, viruses)

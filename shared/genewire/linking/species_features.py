@@ -44,12 +44,24 @@ def human(genes: Orthologs) -> Array:
     return np.equal(genes.tax_id, HUMAN)
 
 
-@feature(SPECIES)
+@feature(LINK, SPECIES)
+def viral(genes: Orthologs) -> Array:
+    return genes.viral
+
+
+@feature()
+def indexed(genes: Orthologs) -> Array:
+    """No corpus has substances to learn their weight from, so the linker weighs them by rule."""
+    return genes.indexed
+
+
+@feature()
 def mouse(genes: Orthologs) -> Array:
+    """This and `rat` are for models of format 2. Today's know a species by its evidence, so that any can be added."""
     return np.equal(genes.tax_id, MOUSE)
 
 
-@feature(SPECIES)
+@feature()
 def rat(genes: Orthologs) -> Array:
     return np.equal(genes.tax_id, RAT)
 
@@ -107,6 +119,23 @@ def species_in_title(genes: Orthologs) -> Array:
 @feature(SPECIES, direction=LOWERS)
 def other_species_in_title(genes: Orthologs) -> Array:
     return genes.in_title.others
+
+
+@feature(SPECIES, direction=RAISES)
+def species_in_experiments(genes: Orthologs) -> Array:
+    return genes.in_experiments.own
+
+
+@feature(SPECIES, direction=LOWERS)
+def other_species_in_experiments(genes: Orthologs) -> Array:
+    return genes.in_experiments.others
+
+
+@feature(SPECIES, direction=RAISES)
+def share_of_experiments(genes: Orthologs) -> Array:
+    """A species in the title counts as one in the experiments."""
+    own = genes.in_experiments.own + genes.in_title.own
+    return np.asarray((own + 0.01) / (own + genes.in_experiments.others + genes.in_title.others + 0.02))
 
 
 @feature(LINK, SPECIES, direction=RAISES)
@@ -188,12 +217,46 @@ def other_species_in_the_sentence(genes: Orthologs) -> Array:
     return genes.votes.others[IN_THE_SENTENCE, :]
 
 
+# The article's other names. Its genes are mostly of one species.
+
+
+def _mean_over_names(genes: Orthologs, values: Array) -> Array:
+    """Over the article's candidates in this species that are their name's most promising, likely mentions most."""
+    meanings = genes.meanings
+    is_leading = meanings.rivals.margin(meanings.promise) >= 0
+    weight = (is_leading * meanings.forms.mentions.max(meanings.forms.spans.own)[meanings.form])[genes.meaning]
+    in_species = Groups(pair_keys(genes.article, genes.column))
+    return np.asarray(in_species.own_sum(weight * values) / (in_species.own_sum(weight) + 0.5)).round(3)
+
+
+@feature(SPECIES, direction=RAISES)
+def names_last_named(genes: Orthologs) -> Array:
+    return _mean_over_names(genes, species_share_of_last_named(genes))
+
+
+@feature(SPECIES, direction=RAISES)
+def names_in_the_sentence(genes: Orthologs) -> Array:
+    return _mean_over_names(genes, np.sign(species_in_the_sentence(genes) - other_species_in_the_sentence(genes)))
+
+
+@feature(SPECIES, direction=RAISES)
+def names_case(genes: Orthologs) -> Array:
+    """Above 0 if they are written as this species' genes are and their orthologs are not."""
+    return _mean_over_names(genes, genes.same_case.astype(float) - orthologs_case(genes))
+
+
 # The article's other words
 
 
 @feature(LINK, SPECIES, direction=RAISES)
 def species_prior(genes: Orthologs) -> Array:
     return genes.prior.own
+
+
+@feature(SPECIES, direction=RAISES)
+def priors_margin(genes: Orthologs) -> Array:
+    """By both priors, over the meaning's other genes."""
+    return genes.of_meaning.margin(genes.prior.own + genes.annotated_prior.own)
 
 
 @feature(SPECIES, direction=LOWERS)

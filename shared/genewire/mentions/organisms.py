@@ -8,10 +8,11 @@ import numpy as np
 
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import Matches, NameTable
-from genewire.lexicon.species import HUMAN, SPECIES, reference_taxon, tax_id
+from genewire.lexicon.protein_concepts import product_named
+from genewire.lexicon.species import HUMAN, SPECIES, VIRUSES, reference_taxon, tax_id
 from genewire.lexicon.vocabulary import MICROBE
 from genewire.mentions.reading import Reading
-from genewire.numeric.ragged import Array, Flags, Floats, Rows
+from genewire.numeric.ragged import Array, Flags, Floats, Rows, positions
 from genewire.text.keys import HAS_LOWER
 from genewire.text.tokens import tokenise
 
@@ -19,6 +20,8 @@ OUTSIDE, MICROBES = _OTHER_COLUMNS = -2, -1
 """The columns after those of the lexicon's species: any other organism, and bacteria and viruses."""
 _PLAINLY = 2
 """How often an organism is named, the title counting twice, in an article that is plainly about it."""
+_EXPERIMENTS = 0.2, 0.85
+"""The shares of an abstract between which it tells what was done. Its opening and its close speak of patients."""
 
 
 class Organisms(NamedTuple):
@@ -29,6 +32,9 @@ class Organisms(NamedTuple):
     signs: Floats
     """How often a word such as "patients" or "HeLa" points to it."""
     in_title: Floats
+    in_experiments: Floats
+    viruses: Floats
+    """How often a virus of the lexicon is named. The other counts have it among the microbes, as no host's rival."""
     elsewhere: Flags
     """Whether each article is plainly about an animal or well-known species outside the lexicon, and none in it."""
     first: Rows
@@ -41,6 +47,13 @@ class Organisms(NamedTuple):
         return self.named + self.signs
 
 
+def local_species(species: Array, organisms: Organisms, tax_ids: tuple[int, ...] = ()) -> Array:
+    """(articles, species): those asked for, or else those that each article points to."""
+    if tax_ids:
+        return np.broadcast_to(np.isin(species, tax_ids), (len(organisms.named), len(species)))
+    return np.asarray((organisms.evidence + organisms.viruses)[:, :OUTSIDE] > 0)
+
+
 class _Taxa:
     """What each of the vocabulary's organisms is to a lexicon."""
 
@@ -48,6 +61,8 @@ class _Taxa:
         self.width = len(lexicon.species) + len(_OTHER_COLUMNS)
         self._columns = dict.fromkeys((MICROBE, tax_id("E. coli")), self.width + MICROBES)
         self._columns |= {reference_taxon(number): at for at, number in enumerate(lexicon.species.tolist())}
+        self.virus_column = np.where(np.isin(taxa, VIRUSES), positions(lexicon.species, taxa), -1)
+        self._columns |= dict.fromkeys(VIRUSES, self.width + MICROBES)
         self.column = np.array([self.column_of(number) for number in taxa.tolist()], np.int64)
         self.telling = animal | np.isin(taxa, list(SPECIES))
         """Other plants and fungi mostly yield drugs, and are not what the article's genes belong to."""
@@ -75,13 +90,28 @@ def _count(shape: tuple[int, int], article: Rows, column: Rows, counted: Array) 
 
 
 def _by_indexers(reading: Reading, taxa: _Taxa) -> tuple[Array, Array]:
-    """What MeSH headings name, and point to. Indexers add "Humans" to most work on disease, whatever its animal."""
+    """What headings and keywords name, and point to. Indexers add "Humans" to most work on disease, in any animal."""
     table, shape = reading.vocabulary.organisms, (len(reading.documents), taxa.width)
-    headings = tokenise(["; ".join(document.mesh) for document in reading.documents])
+    headings = tokenise(["; ".join((*document.mesh, *document.keywords)) for document in reading.documents])
     found = table.matches(headings)
     article, column = headings.text_of(found.first), taxa.column[found.row]
     weak = table["sign"][found.row] | (table["tax_id"][found.row] == HUMAN)
     return _count(shape, article, column, ~weak) > 0, _count(shape, article, column, weak) > 0
+
+
+def _of_substances(reading: Reading, taxa: _Taxa) -> Array:
+    """The species whose proteins the indexers name."""
+    named = np.zeros((len(reading.documents), taxa.width), bool)
+    for article, document in enumerate(reading.documents):
+        for product in filter(None, map(product_named, document.substances)):
+            named[article, taxa.column_of(product.tax_id)] = True
+    return named
+
+
+def _is_in_experiments(reading: Reading, article: Rows, start: Array) -> Array:
+    title_end, origins = reading.title_ends[article], reading.tokens.origins
+    place = (start - title_end) / np.maximum(origins[article + 1] - origins[article] - title_end, 1)
+    return np.asarray((place >= _EXPERIMENTS[0]) & (place <= _EXPERIMENTS[1]))
 
 
 def find_organisms(reading: Reading, lexicon: Lexicon, presumed: Sequence[int] = ()) -> Organisms:
@@ -95,12 +125,16 @@ def find_organisms(reading: Reading, lexicon: Lexicon, presumed: Sequence[int] =
     is_in_title = start < reading.title_ends[article]
     named = _count(shape, article, column, ~is_sign)
     signs = _count(shape, article, column, is_sign | is_strain)
-    if any(document.mesh for document in reading.documents):
+    if any(document.mesh or document.keywords or document.substances for document in reading.documents):
         also_named, also_signs = _by_indexers(reading, taxa)
-        named, signs = named + also_named, signs + also_signs
+        named, signs = named + also_named + _of_substances(reading, taxa), signs + also_signs
     if presumed:
         silent = ((named + signs)[:, :MICROBES].sum(axis=1) == 0).nonzero()[0]
         named[np.ix_(silent, list(map(taxa.column_of, presumed)))] = 1
     outsiders = _count(shape, article, column, taxa.telling[row] * (1 + is_in_title))[:, OUTSIDE]
     elsewhere = (outsiders >= _PLAINLY) & ((named + signs)[:, :OUTSIDE].sum(axis=1) == 0)
-    return Organisms(named, signs, _count(shape, article, column, is_in_title), elsewhere, first, last, column)
+    in_title = _count(shape, article, column, is_in_title)
+    in_experiments = _count(shape, article, column, _is_in_experiments(reading, article, start))
+    virus = taxa.virus_column[row]
+    viruses = _count(shape, article, np.maximum(virus, 0), virus >= 0)
+    return Organisms(named, signs, in_title, in_experiments, viruses, elsewhere, first, last, column)

@@ -7,6 +7,7 @@ import numpy as np
 
 from genewire.lexicon.descriptions import Overlaps
 from genewire.lexicon.families import Families
+from genewire.lexicon.species import PRESUMED_NAMES_OF
 from genewire.mentions.crf import Posterior
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import KINDRED, OWN, Spans
@@ -14,7 +15,7 @@ from genewire.mentions.tag_scheme import OUTSIDE
 from genewire.numeric.features import FeatureSet, ForestPlan
 from genewire.numeric.hashing import combine
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Floats, Groups, Integers, Rows, positions, ranges, take
+from genewire.numeric.ragged import Array, Floats, Groups, Integers, Rows, among, positions, ranges, take
 from genewire.text.keys import CASE, ENDS_WITH_DIGIT, HAS_DIGIT, HAS_GREEK
 
 OWN_FOREST = ForestPlan("own", trees=200)
@@ -148,6 +149,19 @@ def numbered_members(table: SpanTable) -> Array:
 @feature
 def same_case(table: SpanTable) -> Array:
     return table.lexicon.same_case(table.name, table.keys.cased)
+
+
+@feature
+def local_kind(table: SpanTable) -> Array:
+    """What the name is to a gene of a species that the article names, other than those whose names all articles use."""
+    lexicon, organisms = table.lexicon, table.reading.organisms
+    taxon = table.reading.vocabulary.organisms["tax_id"][organisms.row]
+    named = pair_keys(table.tokens.text_of(organisms.first), taxon)[~np.isin(taxon, PRESUMED_NAMES_OF)]
+    span, entry = lexicon.entries(table.name)
+    is_local = among(pair_keys(table.article[span], lexicon.tax_id[lexicon.entry_gene[entry]]), named)
+    kinds = np.zeros(len(table.name), np.uint8)
+    np.maximum.at(kinds, span[is_local], lexicon.entry_kind[entry[is_local]])
+    return kinds
 
 
 @feature
@@ -308,4 +322,6 @@ def seen_as_kindred(usage: SpanUsage) -> Array:
     return (usage.kindred + 0.2) / (usage.seen + 1)
 
 
-OF_GENES_ALONE = [one.__name__ for one in (numbered_members, names_words, all_names_words, members_share, concepts)]
+OF_GENES_ALONE = [
+    one.__name__ for one in (numbered_members, local_kind, names_words, all_names_words, members_share, concepts)
+]

@@ -9,6 +9,7 @@ from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.dictionary_tagger import called_genes
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
+from genewire.mentions.viral_proteins import viral_proteins
 from genewire.numeric.ragged import Array, Flags, Rows, among
 
 VOUCHED = 0.8
@@ -59,8 +60,7 @@ def _hold_an_affix(reading: Reading, spans: Spans) -> Flags:
 def with_vouched(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """These spans and the vouched ones, which may overlap them. What was cut from a symbol is in no span."""
     stems = reading.stems.first, reading.stems.last
-    first, last = map(
-        np.concatenate, zip(called_genes(reading, listed), _mutated_genes(reading, listed), stems, strict=True)
-    )
+    ranges = called_genes(reading, listed), _mutated_genes(reading, listed), viral_proteins(reading, listed), stems
+    first, last = map(np.concatenate, zip(*ranges, strict=True))
     vouched = Spans(first, last, np.full(len(first), VOUCHED, np.float32), np.zeros(len(first), np.float32))
     return spans.at(~_hold_an_affix(reading, spans)).joined(vouched)

@@ -20,6 +20,7 @@ from genewire.text.word_sets import article_words
 _RIVALS = 3
 _WORDS = 8
 _SPECIES_FACTS = {
+    evidence.indexed: "is given with this gene by NLM's indexers",
     evidence.species_just_before: "stands just before the name",
     evidence.species_in_title: "is named or implied in the title",
     evidence.species_named: "is named in the text or by MeSH",

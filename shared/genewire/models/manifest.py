@@ -12,6 +12,8 @@ import msgspec
 from genewire.errors import GenewireError
 
 FORMAT = 3
+MEASURED_BY = {"crf": "mentions", "confidence": "assignments"}
+"""The key of each part's figures in a manifest's quality, where that is not its name."""
 MANIFEST = "manifest.json"
 
 

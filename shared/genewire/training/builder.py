@@ -38,6 +38,7 @@ from genewire.training.crf_cache import cached_crfs
 from genewire.training.crf_training import CrfTrainer, Templates, leaving_out_each_fold
 from genewire.training.ep_scale import ArticleSample, hold_scale
 from genewire.training.examples import Example, examples, excerpts, gene_free, marked, read_examples
+from genewire.training.indexed_examples import indexed_examples, with_indexed_genes
 from genewire.training.name_refresh import refreshes
 from genewire.training.part_builders import PartBuilder, Section, Workshop, part_builders
 from genewire.training.prior_training import named_prior
@@ -144,13 +145,14 @@ class Builder:
         return (citation for citation in every if citation.pmid not in self._excluded and not citation.retracted)
 
     def _linked(self, citations: Iterable[Document]) -> Iterator[Linked]:
-        return ((citation, self.links.of(citation)) for citation in citations if citation.pmid not in self._excluded)
+        allowed = (citation for citation in citations if citation.pmid not in self._excluded)
+        return with_indexed_genes(((citation, self.links.of(citation)) for citation in allowed), self._lexicon)
 
-    def _unannotated_articles(self) -> Iterator[Linked]:
+    def _unannotated(self) -> Iterator[Document]:
         """A corpus spells its texts its own way, so a profile would not know that it had counted them."""
         paths = (*self.recipe.linked_corpora, *self.recipe.partial_corpora)
         annotated = {example.citation.pmid for path in paths for example in self._examples(path)}
-        return self._linked(c for c in self._citations(self.recipe.articles) if c.pmid not in annotated)
+        return (citation for citation in self._citations(self.recipe.articles) if citation.pmid not in annotated)
 
     def _examples(self, path: Path) -> list[Example]:
         if path not in self._corpora:
@@ -195,9 +197,9 @@ class Builder:
     def build_tables(self) -> None:
         recipe = self.recipe
         tables = recipe.genes, recipe.orthologs, recipe.history, recipe.gene2pubmed, recipe.gene2accession
-        if any(tables):
+        if any(tables) or recipe.proteins:
             base = None if "genes" in recipe.fresh else self._base
-            inputs = tables, base and base.version
+            inputs = tables, recipe.proteins, recipe.vocabularies.mesh, base and base.version
             self._unless_unchanged(["catalog", "lexicon"], inputs, __name__, partial(self._build_lexicon, base))
         else:
             self._keep("catalog", "lexicon")
@@ -222,7 +224,7 @@ class Builder:
         if kept and not self.recipe.articles:
             copy_part(kept, from_files)
         else:
-            articles = self._unannotated_articles()
+            articles = self._linked(self._unannotated())
             self._count(from_files, articles, self._profiles_in(kept) if kept else None)
         if indexed is not None:
             self._count(self.folder / "profiles", indexed, self._profiles_in(from_files))
@@ -312,7 +314,10 @@ class Builder:
         recipe = self.recipe
         own = [example for path in recipe.corpora for example in self._examples(path)[: self._limit(path)]]
         linked = self._linked_examples(own)
-        linked += excerpts(linked, self._lexicon, self._vocabulary) if linked else []
+        if linked:
+            vocabulary = self._vocabulary
+            indexed = indexed_examples(islice(self._unannotated(), recipe.limits.unlabelled), self._lexicon, vocabulary)
+            linked += [*excerpts(linked, self._lexicon, vocabulary), *_spread(indexed, recipe.limits.indexed_articles)]
         found = self._build_crf(own, linked) if recipe.corpora else None
         if recipe.linked_corpora:
             self._build_confidence(linked, found)
@@ -377,9 +382,7 @@ class Builder:
         self.progress("training the confidence model")
         limits = self.recipe.limits
         vocabulary, clusters, crf = self._vocabulary, self._part("clusters"), self._part("crf")
-        sample = list(
-            {c.pmid: (c, genes) for c, genes in islice(self._unannotated_articles(), limits.unlabelled)}.values()
-        )
+        sample = list(self._linked({c.pmid: c for c in islice(self._unannotated(), limits.unlabelled)}.values()))
         prior = named_prior([c for c, genes in sample if genes or is_genetics(c)], self._lexicon, vocabulary)
         tagger = GeneTagger.of(self._lexicon, clusters, crf, prior | Usage.build(Tally(), Tally()))
         if found is None:
@@ -387,9 +390,11 @@ class Builder:
             subsets = ([example for example in linked if example.fold(folds) == fold] for fold in range(folds))
             readings = [(some, read_examples(some, vocabulary)) for some in subsets]
             found = [Found(some, reading, tagger.spans(reading)) for some, reading in readings]
-        articles = [(citation, genes) for citation, genes in sample if 0 < len(genes) <= MOST_GENES]
+        taught = {example.citation.pmid for example in linked}
+        articles = [(c, genes) for c, genes in sample if 0 < len(genes) <= MOST_GENES and c.pmid not in taught]
         del articles[limits.linked_articles :]
         usage = linked_usage(tagger, vocabulary, articles)
         trainer = ScorerTrainer(tagger, vocabulary, Profiles(self._part("profiles")), usage, prior, self.recipe.seed)
-        arrays, self.settings["cutoff"], self.quality["assignments"] = trainer.train(found, articles)
+        curated = [(citation, genes) for citation, _ in articles if (genes := self.links.of(citation))]
+        arrays, self.settings["cutoff"], self.quality["assignments"] = trainer.train(found, curated)
         save_arrays(self.folder / "confidence", arrays)

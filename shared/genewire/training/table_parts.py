@@ -23,7 +23,9 @@ from genewire.lexicon.link_tables import (
     read_history,
     read_orthologs,
 )
+from genewire.lexicon.mesh_tables import read_mesh
 from genewire.lexicon.name_index import Lexicon
+from genewire.lexicon.protein_concepts import with_mesh_names
 from genewire.lexicon.vocabulary import Descriptor, Vocabulary
 from genewire.models.model import Model
 from genewire.numeric.arrays import save_arrays
@@ -78,6 +80,8 @@ def build_lexicon(folder: Path, recipe: Recipe, links: GeneLinks, base: Model | 
         retired |= read_history(path)
     retired = follow_successors(retired)
     genes = read_genes(recipe.genes, base=base.catalog if base else (), retired=retired)
+    if proteins := (*recipe.proteins, *recipe.vocabularies.mesh):
+        genes = with_mesh_names(genes, chain.from_iterable(map(read_mesh, proteins)))
     pairs = [
         *map(read_orthologs, recipe.orthologs),
         base.catalog.ortholog_pairs if base else np.zeros((0, 2), np.int32),

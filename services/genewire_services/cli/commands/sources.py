@@ -26,7 +26,9 @@ def _mirror(name: str, files: str) -> options.Callback:
     callback=_types,
     help=f"Add these to the types downloaded before (at first, without it: gene): {', '.join(_TYPES)}.",
 )
-@options.species("Add these to the species downloaded before (at first, without it: the model's)")
+@options.species(
+    "Add these to the species downloaded before (at first, without it: the model's and all well-studied ones)"
+)
 @click.option("--accessions/--no-accessions", default=None, help="Also gene2accession, a download of about 4 GB.")
 @click.option("--source", metavar="URL", help="A mirror of NCBI's gene/DATA folder. [default: the last used, or NCBI]")
 @_mirror("mesh", "MeSH's descYEAR.gz and suppYEAR.gz")
@@ -40,7 +42,7 @@ def command(
     from rich.console import Console
     from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TimeRemainingColumn
 
-    from genewire.lexicon.gene_sources import Sources
+    from genewire.lexicon.gene_sources import Sources, well_studied_species
     from genewire.lexicon.species import species_name
     from genewire.lexicon.vocabulary_sources import OF_TYPE, VocabularySources
     from genewire.models.model_store import ModelStore
@@ -54,8 +56,6 @@ def command(
     with_others = bool(wanted or mirrors or vocabularies.chosen)
     with_genes = "gene" in types or species or accessions or source or sources.exists() or not with_others
     tax_ids = set(species)
-    if with_genes and not tax_ids and not sources.exists():
-        tax_ids = set(ModelStore(settings.models).current().catalog.tax_ids.tolist())
     console = Console(stderr=True)
     columns = "{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn()
     bars: dict[str, TaskID] = {}
@@ -67,6 +67,9 @@ def command(
             progress.update(bars[name], completed=done, total=total)
 
         rows: dict[str, int] = {}
+        if with_genes and not tax_ids and not sources.exists():
+            tax_ids = set(ModelStore(settings.models).current().catalog.tax_ids.tolist())
+            tax_ids |= well_studied_species(downloader, source, advance)
         if with_genes:
             rows |= sources.download(downloader, tax_ids, url=source, accessions=accessions, progress=advance)
         if with_others:
