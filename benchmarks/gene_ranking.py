@@ -66,7 +66,8 @@ def by_count(association):
 
 def by_score(weights):
     def scores(association):
-        tally = evidence.tally(association.literature.digest, association.scope._replace(weights=weights))
+        digest = association.literature.digest
+        tally = evidence.tally(digest, evidence.pairs(digest, association.scope._replace(weights=weights)))
         return evidence.scores(tally.evidence, association.totals, len(association.scope.articles), weights)
 
     return scores

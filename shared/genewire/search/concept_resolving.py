@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from sqlalchemy import Connection
 
@@ -95,9 +96,7 @@ def _with_narrower(
     connection: Connection, model: Model, concept: Concept, genes: Sequence[Sequence[int]], asked: AskedConcepts
 ) -> list[int]:
     """The numbers of a concept and of those in the index that count as it, which are added to `asked`."""
-    # Below a chemical MeSH has its derivatives, and whoever asks for ethanol does not want choline.
-    below = [] if concept.type == CHEMICAL else model.catalog_of(concept.type).below(concept)
-    stored = stored_concepts.by_number(connection, [narrower.number for narrower in below])
+    stored = stored_concepts.by_number(connection, _numbers_below(model, concept))
     asked.narrower |= stored.keys() - asked.known.keys()
     asked.narrower.discard(concept.number)
     if stored:
@@ -107,6 +106,13 @@ def _with_narrower(
         stored |= _with_or_without_bases(connection, concept)
     asked.known |= {concept.number: concept} | stored
     return [concept.number, *stored]
+
+
+@lru_cache(maxsize=256)
+def _numbers_below(model: Model, concept: Concept) -> tuple[int, ...]:
+    # Below a chemical MeSH has its derivatives, and whoever asks for ethanol does not want choline.
+    below = [] if concept.type == CHEMICAL else model.catalog_of(concept.type).below(concept)
+    return tuple(narrower.number for narrower in below)
 
 
 def _under_other_ids(variant: Concept, genes: Sequence[Sequence[int]]) -> list[int]:

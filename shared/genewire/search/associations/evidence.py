@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.numeric.kernels import inlined, kernel
+from genewire.numeric.kernels import kernel
 from genewire.numeric.ragged import Array
 from genewire.search.associations.digest import Digest
 
@@ -53,15 +53,15 @@ class Pairs(NamedTuple):
     same_sentence: Array
 
 
-def tally(digest: Digest, scope: Scope) -> Tally:
-    found = Tally(*(np.zeros(len(digest.numbers), kind) for kind in (np.int32, np.int32, np.float64, np.int16)))
-    _tally(digest, scope, found)
-    return found
+def tally(digest: Digest, found: Pairs) -> Tally:
+    sums = Tally(*(np.zeros(len(digest.numbers), kind) for kind in (np.int32, np.int32, np.float64, np.int16)))
+    _tally(found, digest.years, sums)
+    return sums
 
 
 def pairs(digest: Digest, scope: Scope) -> Pairs:
     most = (digest.starts[scope.articles + 1] - digest.starts[scope.articles]).sum()
-    found = Pairs(*(np.empty(most, kind) for kind in (np.int32, np.int32, np.float64, np.bool_)))
+    found = Pairs(*(np.empty(most, kind) for kind in (np.int32, np.int32, np.float32, np.bool_)))
     count = _pairs(digest, scope, found)
     return Pairs(*(column[:count] for column in found))
 
@@ -72,62 +72,40 @@ def scores(evidence: Array, totals: Array, anchor_total: int, weights: Weights) 
     return score
 
 
-@inlined
-def _prominence(digest: Digest, scope: Scope, row: int) -> float:
-    passing = scope.weights.passing
-    prominence: float = digest.confidence[row] * (passing + (1 - passing) * digest.subject[row])
-    return prominence
-
-
-@inlined
-def _anchor(digest: Digest, scope: Scope, article: int) -> tuple[float, int]:
-    """The prominence of the article's most prominent anchor, and the sentences that name any."""
-    best, sentences = 0.0, 0
-    for row in range(digest.starts[article], digest.starts[article + 1]):
-        if scope.is_anchor[digest.concept[row]] and digest.confidence[row] >= scope.min_confidence:
-            worth = scope.weights.narrower if scope.is_narrower[digest.concept[row]] else 1.0
-            best = max(best, worth * _prominence(digest, scope, row))
-            sentences |= digest.sentences[row]
-    return best if best else 1.0, sentences
-
-
-@inlined
-def _weight(digest: Digest, scope: Scope, row: int, anchor: float, together: bool) -> float:
-    return anchor * _prominence(digest, scope, row) * (1.0 if together else scope.weights.apart)
-
-
-@inlined
-def _counts(digest: Digest, scope: Scope, row: int) -> bool:
-    counts: bool = scope.is_wanted[digest.concept[row]] and digest.confidence[row] >= scope.min_confidence
-    return counts
-
-
 @kernel
-def _tally(digest: Digest, scope: Scope, found: Tally) -> None:
-    for article in scope.articles:
-        anchor, sentences = _anchor(digest, scope, article)
-        year = digest.years[article]
-        for row in range(digest.starts[article], digest.starts[article + 1]):
-            if _counts(digest, scope, row):
-                concept, together = digest.concept[row], digest.sentences[row] & sentences != 0
-                found.articles[concept] += 1
-                found.same_sentence[concept] += together
-                found.evidence[concept] += _weight(digest, scope, row, anchor, together)
-                if year and not 0 < found.first_year[concept] <= year:
-                    found.first_year[concept] = year
+def _tally(found: Pairs, years: Array, sums: Tally) -> None:
+    for at, concept in enumerate(found.concept):
+        sums.articles[concept] += 1
+        sums.same_sentence[concept] += found.same_sentence[at]
+        sums.evidence[concept] += found.weight[at]
+        year = years[found.article[at]]
+        if year and not 0 < sums.first_year[concept] <= year:
+            sums.first_year[concept] = year
 
 
 @kernel
 def _pairs(digest: Digest, scope: Scope, found: Pairs) -> int:
-    """Returns how many places of `found` it has filled."""
-    count = 0
+    """Returns how many places of `found` it has filled.
+
+    It multiplies by flags, and writes every row but keeps only some, since a branch here is mostly mispredicted.
+    """
+    weights, count = scope.weights, 0
+    sentences = np.empty(len(digest.numbers), np.uint32)  # of the rows kept of one article
     for article in scope.articles:
-        anchor, sentences = _anchor(digest, scope, article)
+        first, anchor, anchor_sentences = count, 0.0, 0
         for row in range(digest.starts[article], digest.starts[article + 1]):
-            if _counts(digest, scope, row):
-                together = digest.sentences[row] & sentences != 0
-                found.article[count], found.concept[count] = article, digest.concept[row]
-                found.weight[count] = _weight(digest, scope, row, anchor, together)
-                found.same_sentence[count] = together
-                count += 1
+            concept, confidence = digest.concept[row], digest.confidence[row]
+            is_sure = confidence >= scope.min_confidence
+            prominence = confidence * (weights.passing + (1 - weights.passing) * digest.subject[row])
+            is_anchor = scope.is_anchor[concept] & is_sure
+            worth = 1 - (1 - weights.narrower) * scope.is_narrower[concept]
+            anchor = max(anchor, is_anchor * worth * prominence)
+            anchor_sentences |= is_anchor * digest.sentences[row]
+            found.concept[count], found.weight[count] = concept, prominence
+            sentences[count - first] = digest.sentences[row]
+            count += scope.is_wanted[concept] & is_sure
+        for at in range(first, count):
+            together = sentences[at - first] & anchor_sentences != 0
+            found.article[at], found.same_sentence[at] = article, together
+            found.weight[at] *= (anchor or 1.0) * (1.0 if together else weights.apart)
     return count

@@ -15,7 +15,7 @@ from genewire.errors import GenewireError
 from genewire.index import stored_concepts
 from genewire.index.bulk import among
 from genewire.index.schema import assignments
-from genewire.numeric.pairs import pair_keys
+from genewire.numeric.pairs import pair_keys, unpair
 from genewire.numeric.ragged import Array, Groups, positions, take
 from genewire.search.association_results import (
     ConceptRanking,
@@ -60,7 +60,8 @@ class Association:
         articles, least = self.is_chosen.nonzero()[0], np.float32(selection.min_confidence)
         is_anchor, is_narrower = literature.flags(anchors), literature.flags(list(selection.narrower))
         self.scope = Scope(articles, is_anchor, is_narrower, is_wanted, least, weights)
-        self.tally = evidence.tally(literature.digest, self.scope)
+        self.pairs = evidence.pairs(literature.digest, self.scope)
+        self.tally = evidence.tally(literature.digest, self.pairs)
         self.totals = literature.totals(selection.min_confidence)
         self.scores = evidence.scores(self.tally.evidence, self.totals, len(articles), weights)
 
@@ -102,7 +103,8 @@ class Association:
         """The fields that every row has, for each of these concepts. That of -1 has no article."""
         if pmids is not None and pmids < 0:
             raise GenewireError("the number of PMIDs cannot be negative")
-        tally, best = self.tally, [self._best_pmids(concept, pmids) for concept in concepts]
+        tally = self.tally
+        best = [[] for _ in concepts] if pmids == 0 else list(self._best_pmids(concepts, pmids))
         for concept, own, (sentence, mentions) in zip(concepts, best, self._sentences(best, ids), strict=True):
             articles = int(tally.articles[concept]) if concept >= 0 else 0
             yield {
@@ -116,21 +118,20 @@ class Association:
                 "pmids": own,
             }
 
-    def _best_pmids(self, concept: int, limit: int | None) -> list[int]:
-        """One in which a sentence has both comes first, then the weightier."""
-        if concept < 0 or limit == 0 or not self.tally.articles[concept]:
-            return []
-        digest = self.literature.digest
-        holders, alone = digest.articles_of(concept), np.zeros(len(digest.numbers), bool)
-        alone[concept] = True
-        articles = holders[self.is_chosen[holders]].astype(np.int64)
-        found = evidence.pairs(digest, self.scope._replace(articles=articles, is_wanted=alone))
-        merit = found.same_sentence + found.weight
-        least = np.partition(merit, -limit)[-limit] if limit and limit < len(merit) else 0
-        leading = (merit >= least).nonzero()[0]
-        order = leading[merit[leading].argsort(kind="stable")[::-1][:limit]]
-        pmids: list[int] = digest.pmids[found.article[order]].tolist()
-        return pmids
+    def _best_pmids(self, concepts: Sequence[int], limit: int | None) -> Iterator[list[int]]:
+        """For each concept. An article in which a sentence has both comes first, then the weightier."""
+        digest, found = self.literature.digest, self.pairs
+        is_shown = np.zeros(len(digest.numbers), bool)
+        is_shown[[concept for concept in concepts if concept >= 0]] = True
+        shown = is_shown.take(found.concept).nonzero()[0]
+        owners, shown = unpair(np.sort(pair_keys(found.concept[shown], shown)))
+        for concept in concepts:
+            own = shown[owners.searchsorted(concept) : owners.searchsorted(concept, "right")]
+            merit = found.same_sentence[own] + found.weight[own]
+            least = np.partition(merit, -limit)[-limit] if limit and limit < len(merit) else 0
+            leading = (merit >= least).nonzero()[0]
+            best = own[leading[merit[leading].argsort(kind="stable")[::-1][:limit]]]
+            yield digest.pmids[found.article[best]].tolist()
 
     def _sentences(self, best: Sequence[list[int]], ids: Sequence[str]) -> Iterator[tuple[str, list[Mention]]]:
         selection, catalog = self.selection, self.literature.model.catalog
