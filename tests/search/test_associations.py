@@ -74,7 +74,6 @@ def test_a_gene_that_is_the_subject_beats_one_that_is_named_more_often_in_passin
         {"disease": "deafness", "reviews": False, "year_from": 2003},
         {"topic": "cloned NOT TP53", "species": "human"},
         {"topic": "family", "disease": "deafness"},
-        {"disease": "melanoma", "min_confidence": 0.97},
         {"disease": "deafness", "genes": ["OTOF", "BRAF"]},
     ],
 )
@@ -84,6 +83,15 @@ def test_each_count_is_that_of_a_search(index, filters):
     searched = index.counts(candidates.gene_ids, Query(**filters, retracted=False))
     assert searched
     assert {row.gene_id: row.articles for row in found.rows} == searched
+
+
+def test_a_higher_confidence_is_asked_of_the_gene_and_of_the_disease(index):
+    gene_ids, sizes = index.resolve(["GJB2", "OTOF", "TP53", *MELANOMA_GENES]).gene_ids, set()
+    for least in (0.6, 0.7, 0.8, 0.9, 0.95, 0.97, 0.99, 1):
+        query = Query(disease=["deafness", "melanoma"], min_confidence=least, retracted=False)
+        assert {row.gene_id: row.articles for row in index.genes(query).rows} == index.counts(gene_ids, query)
+        sizes.add(index.genes(query).total)
+    assert len(sizes) > 1
 
 
 def test_the_ranking_follows_the_index_and_knows_what_is_newly_reported(tmp_path, database_url, monkeypatch):
