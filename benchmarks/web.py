@@ -203,7 +203,7 @@ def measure(home, url, arguments):
         size = sum(array.nbytes for array in index._literature().digest) / 1e6
         print(f"the digest of {size:,.0f} MB was ready in {time.perf_counter() - started:.0f} s", file=sys.stderr)
         draws = Draws(engine, index)
-    if arguments.repeats:
+    if arguments.repeats and not arguments.as_cached:
         read_into_memory(engine)
     engine.dispose()
     print(f"\n{engine.name}: {draws.assignments:,} assignments, {draws.cited.max():,} of them the most-cited gene's")
@@ -221,6 +221,7 @@ def main():
     parser.add_argument("--database", nargs="+", default=["sqlite", "postgresql"])
     parser.add_argument("--home", type=Path)
     parser.add_argument("--repeats", type=int, default=40, help="requests of each kind")
+    parser.add_argument("--as-cached", action="store_true", help="do not read the whole index into memory first")
     parser.add_argument("--seconds", type=float, default=60, help="after which a slow kind is repeated no more")
     parser.add_argument(
         "--only", default="", help="time only the kinds of request whose name has this regular expression"
