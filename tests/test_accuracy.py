@@ -65,8 +65,9 @@ def test_off_topic_articles_stay_without_genes(data):
     assert len({article for article, _ in pairs}) <= OFF_TOPIC_ARTICLES_WITH_A_GENE.ceiling
 
 
-def test_the_invented_cases(ask):
-    pair = ask("evaluate", CHECKOUT / "tests/cases/tagging.pubtator")["pair"]
+@pytest.mark.parametrize("cases", ["tagging.pubtator", "reported.pubtator"])
+def test_the_invented_cases(ask, cases):
+    pair = ask("evaluate", CHECKOUT / "tests/cases" / cases)["pair"]
     assert pair["recall"] == pair["precision"] == 1
 
 
