@@ -110,11 +110,13 @@ class Draws:
 
     @staticmethod
     def _weighed(index, literature, type_name):
-        """A type's IDs, and the share of its assignments that each has."""
+        """A type's IDs, and the share of its assignments that each has; none for one that a later model lacks."""
         own = literature.of_types(type_named(type_name))
         numbers, cited = literature.digest.numbers[own].tolist(), literature.totals()[own]
         named = index.concepts(numbers)
-        return [named[number].id for number in numbers], cited / cited.sum()
+        ids = [named[number].id for number in numbers]
+        cited = cited * [answer.concept is not None for answer in index.ground(ids, type_name)]
+        return ids, cited / cited.sum()
 
     def values(self, most_cited):
         gene, other, *few = self.rng.choice(self.genes, 6, p=self.cited / self.cited.sum()).tolist()
