@@ -23,7 +23,7 @@ from genewire.mentions.reading import Reading
 from genewire.models import starter
 from genewire.models.article_tagging import tag_citations
 from genewire.models.model import Model
-from genewire.training.indexed_examples import is_held_out
+from genewire.training.indexed_articles import is_held_out
 
 FILES = [MEDLINE / "updatefiles", MEDLINE / "genetics", MEDLINE / "abstracts.tsv.gz"]
 GROUPS = {HUMAN: "human", MOUSE: "rodent", RAT: "rodent"}

@@ -31,13 +31,13 @@ class Figure(NamedTuple):
 
 
 SPAN_F1 = Figure(0.878, 0.014)
-PAIR_F1 = Figure(0.819, 0.029)
+PAIR_F1 = Figure(0.853, 0.029)
 CALIBRATION_ERROR = Figure(0.042, 0.014)
 DICTIONARY_RECALL_AT_PRECISION_88 = Figure(0.954, 0.021)
 OFF_TOPIC_ARTICLES_WITH_A_GENE = Figure(21, 4.4)
 
 # The folds' predictions are not kept, so this noise is that of SPAN_F1 and PAIR_F1, scaled from 160 articles to 856.
-CROSS_VALIDATED_F1 = {"mentions": Figure(0.8825, 0.006), "assignments": Figure(0.8043, 0.012)}
+CROSS_VALIDATED_F1 = {"mentions": Figure(0.8825, 0.006), "assignments": Figure(0.8059, 0.012)}
 
 
 @pytest.fixture

@@ -22,7 +22,8 @@ def test_a_term_gives_a_name_and_a_species(term, product):
 
 
 def names_gained(gene, others, *terms):
-    found, *_ = with_mesh_names([gene, *others], [MeshRecord("C1", list(terms), [], [], [])])
+    records = [MeshRecord("C1", list(terms), [], [], []), MeshRecord("D1", ["Heart Failure"], ["C14"], [], [])]
+    found, *_ = with_mesh_names([gene, *others], records)
     return {*found.synonyms, *found.designations}
 
 
@@ -32,8 +33,9 @@ def test_a_gene_gains_the_terms_of_its_concept():
 
 
 def test_a_mammal_gains_no_name_that_is_short_or_anothers():
-    terms = (f"{name} protein, mouse" for name in ("Zorp1", "ZP", "TP53", "zorpin", "kinase Zorp1"))
-    assert names_gained(Gene(1, 10090, "Zorp1"), [Gene(2, 9606, "TP53")], *terms) == {"zorpin"}
+    names = ("Zorp1", "ZP", "TP53", "zorpin 1", "dilute", "heart failure", "kinase Zorp1")
+    terms = (f"{name} protein, mouse" for name in names)
+    assert names_gained(Gene(1, 10090, "Zorp1"), [Gene(2, 9606, "TP53")], *terms) == {"zorpin 1"}
 
 
 def test_a_polyprotein_gains_all_that_is_cut_from_it():

@@ -8,7 +8,7 @@ from genewire.linking.species_features import other_species, species_in_experime
 from genewire.mentions.organisms import find_organisms
 from genewire.mentions.reading import Reading
 from genewire.mentions.viral_proteins import viral_proteins
-from genewire.training.indexed_examples import indexed_examples, with_indexed_genes
+from genewire.training.indexed_articles import with_indexed_genes
 from tests.support.toy_lexicon import by_symbol, by_taxon, lexicon, meanings, orthologs, read, vocabulary
 
 HUMAN, MOUSE, RAT, VIRUS = 9606, 10090, 10116, 2697049
@@ -79,7 +79,3 @@ def test_substances_and_keywords_point_to_species():
 def test_substances_label_the_records_that_are_not_held_out():
     records = [Document(pmid, "IL-6 and MET in rats.", substances=("Il6 protein, rat",)) for pmid in (9, 10)]
     assert [set(genes) for _, genes in with_indexed_genes(((one, {7}) for one in records), lexicon())] == [{7, 9}, {7}]
-    (example,) = indexed_examples(records, lexicon(), vocabulary())
-    assert [(label.text, label.gene_ids) for label in example.labels] == [("IL-6", (9,))]
-    assert example.partial
-    assert not example.citation.substances

@@ -24,7 +24,7 @@ from genewire.models.model_store import ModelStore
 from genewire.relevance.ep import Profiles
 from genewire.system.downloads import Downloader, DownloadError
 from genewire.training.builder import FILE_PROFILES, Builder
-from genewire.training.indexed_examples import with_indexed_genes
+from genewire.training.indexed_articles import with_indexed_genes
 from genewire.training.profile_training import Linked
 from genewire.training.recipe import Recipe
 from genewire.training.table_parts import GeneLinks

@@ -13,11 +13,15 @@ from genewire.lexicon.species import BY_NAME, PRESUMED_NAMES_OF, VIRUSES
 
 _TAXA = {heading_key(name): number for name, number in BY_NAME.items()}
 _KIND_OF_PRODUCT = re.compile(r" (?:protein|microRNA|long non-?coding RNA|non-?coding RNA|lncRNA|RNA)$")
-_INCOMPLETE = re.compile(r".|.*[ -](?:binding|finger|related|associated|interacting|containing|like|membrane|\w+al)")
+_INCOMPLETE = re.compile(
+    r".|.*[ -](?:binding|finger|related|associated|interacting|containing|like|membrane|disease|syndrome|\w+al)"
+)
 """Names that need their last word, as "S protein" and "retinol-binding protein" do."""
 _MICRO_RNA = re.compile(r"^mirn(?=\d|let)", re.IGNORECASE)
 _CUT_FROM_A_POLYPROTEIN = re.compile(r"\bnsp\d+\b|protease", re.IGNORECASE)
 _NONSTRUCTURAL = re.compile(r"nsp(\d\d?)", re.IGNORECASE)
+_CHEMICALS = "D"
+"""The branch of MeSH that holds proteins. A name in another is a disease's, an organ's or an organism's."""
 _SHORTEST_NEW_SYMBOL = 5
 """A shorter word without a digit is more often an abbreviation of something else."""
 
@@ -40,7 +44,9 @@ def product_named(term: str) -> Product | None:
 class _Names:
     """Which genes go by each name, species by species."""
 
-    def __init__(self, genes: Iterable[Gene]) -> None:
+    def __init__(self, genes: Iterable[Gene], records: Iterable[MeshRecord]) -> None:
+        unrelated = (record for record in records if not all(tree.startswith(_CHEMICALS) for tree in record.trees))
+        self.of_other_things = {heading_key(name) for record in unrelated for name in record.names}
         self.official: dict[Product, set[int]] = defaultdict(set)
         self.other: dict[Product, set[int]] = defaultdict(set)
         self.polyproteins: dict[int, int] = {}
@@ -63,7 +69,9 @@ class _Names:
     def is_worth_adding(self, name: str, tax_id: int) -> bool:
         """The well-curated species gain only names that none of them has, so MeSH makes no name of theirs ambiguous."""
         key, is_curated = heading_key(name), tax_id in PRESUMED_NAMES_OF
-        if is_curated and len(key) < _SHORTEST_NEW_SYMBOL and key.isalpha():
+        if key in self.of_other_things and tax_id not in VIRUSES:
+            return False
+        if is_curated and key.isalpha() and (len(key) < _SHORTEST_NEW_SYMBOL or name == key):
             return False
         keys = [Product(key, taxon) for taxon in (PRESUMED_NAMES_OF if is_curated else (tax_id,))]
         is_taken = any(key in self.official or key in self.other for key in keys)
@@ -84,9 +92,9 @@ def _nonstructural_proteins(names: Iterable[str]) -> list[str]:
     return [f"{stem}{number}" for number in range(1, last + 1) for stem in ("nsp", "nonstructural protein ")]
 
 
-def with_mesh_names(genes: Sequence[Gene], records: Iterable[MeshRecord]) -> list[Gene]:
+def with_mesh_names(genes: Sequence[Gene], records: Sequence[MeshRecord]) -> list[Gene]:
     """The genes, with the names that MeSH gives their products."""
-    known, added = _Names(genes), defaultdict[int, list[str]](list)
+    known, added = _Names(genes, records), defaultdict[int, list[str]](list)
     for names, tax_id in _concepts(records):
         if gene_id := known.gene_of(names, tax_id):
             added[gene_id] += [name for name in names if known.is_worth_adding(name, tax_id)]

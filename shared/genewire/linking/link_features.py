@@ -21,7 +21,7 @@ def fit(meanings: Meanings) -> Array:
     return meanings.support.fit
 
 
-@feature(LINK, SPECIES)
+@feature(LINK)
 def human_fit(meanings: Meanings) -> Array:
     return meanings.support.human_fit
 
@@ -80,7 +80,7 @@ def other_names(meanings: Meanings) -> Array:
     return meanings.allies.own_sum(close)
 
 
-@feature(LINK, SPECIES)
+@feature(LINK)
 def articles_tokens(meanings: Meanings) -> Array:
     return meanings.reading.tokens.lengths(meanings.article)
 
@@ -174,7 +174,7 @@ def length(meanings: Meanings) -> Array:
     return meanings.strings.length[meanings.string]
 
 
-@feature(LINK, SPECIES)
+@feature(LINK)
 def words(meanings: Meanings) -> Array:
     return meanings.strings.words[meanings.string]
 
@@ -189,7 +189,7 @@ def digit(meanings: Meanings) -> Array:
     return meanings.strings.traits[meanings.string] & HAS_DIGIT > 0
 
 
-@feature(LINK, SPECIES)
+@feature(LINK)
 def case(meanings: Meanings) -> Array:
     return meanings.strings.traits[meanings.string] & CASE
 
@@ -199,7 +199,7 @@ def names_in_form(meanings: Meanings) -> Array:
     return np.bincount(meanings.names.form)[meanings.form]
 
 
-@feature(LINK, SPECIES)
+@feature(LINK)
 def mentions(meanings: Meanings) -> Array:
     return meanings.forms.mentions.size()[meanings.form]
 

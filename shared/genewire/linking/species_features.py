@@ -29,22 +29,17 @@ def own_fit_margin(genes: Orthologs) -> Array:
     return Groups(pair_keys(genes.meaning, genes.column)).margin(genes.fit, -1)
 
 
-@feature(SPECIES)
-def orthologs(genes: Orthologs) -> Array:
-    return genes.of_meaning.own_size()
-
-
 @feature(LINK)
 def coding(genes: Orthologs) -> Array:
     return genes.meanings.lexicon.coding[genes.gene]
 
 
-@feature(LINK, SPECIES)
+@feature(LINK)
 def human(genes: Orthologs) -> Array:
     return np.equal(genes.tax_id, HUMAN)
 
 
-@feature(LINK, SPECIES)
+@feature(LINK)
 def viral(genes: Orthologs) -> Array:
     return genes.viral
 
@@ -53,17 +48,6 @@ def viral(genes: Orthologs) -> Array:
 def indexed(genes: Orthologs) -> Array:
     """No corpus has substances to learn their weight from, so the linker weighs them by rule."""
     return genes.indexed
-
-
-@feature()
-def mouse(genes: Orthologs) -> Array:
-    """This and `rat` are for models of format 2. Today's know a species by its evidence, so that any can be added."""
-    return np.equal(genes.tax_id, MOUSE)
-
-
-@feature()
-def rat(genes: Orthologs) -> Array:
-    return np.equal(genes.tax_id, RAT)
 
 
 # The way that the name is written
@@ -163,11 +147,6 @@ def outside_share(genes: Orthologs) -> Array:
     return np.asarray(outside_species(genes) / (genes.all_evidence + 0.5))
 
 
-@feature(SPECIES)
-def microbes(genes: Orthologs) -> Array:
-    return np.asarray(genes.organisms.evidence[genes.article, MICROBES] / (genes.all_evidence + 1))
-
-
 # Near the form's mentions
 
 
@@ -248,37 +227,60 @@ def names_case(genes: Orthologs) -> Array:
 # The article's other words
 
 
-@feature(LINK, SPECIES, direction=RAISES)
+@feature(LINK, direction=RAISES)
 def species_prior(genes: Orthologs) -> Array:
     return genes.prior.own
 
 
 @feature(SPECIES, direction=RAISES)
-def priors_margin(genes: Orthologs) -> Array:
-    """By both priors, over the meaning's other genes."""
-    return genes.of_meaning.margin(genes.prior.own + genes.annotated_prior.own)
+def prior_if_silent(genes: Orthologs) -> Array:
+    """Where the article points to no species. Elsewhere a prior would outweigh the rarer species that it does name."""
+    return np.where(genes.all_evidence == 0, (genes.prior.own + genes.annotated_prior.own) / 2, 0.5)
 
 
-@feature(SPECIES, direction=LOWERS)
+# Only models of format 2 use these. Today's know a species by its evidence, so that any can be added.
+
+
+@feature()
+def orthologs(genes: Orthologs) -> Array:
+    return genes.of_meaning.own_size()
+
+
+@feature()
+def mouse(genes: Orthologs) -> Array:
+    return np.equal(genes.tax_id, MOUSE)
+
+
+@feature()
+def rat(genes: Orthologs) -> Array:
+    return np.equal(genes.tax_id, RAT)
+
+
+@feature()
+def microbes(genes: Orthologs) -> Array:
+    return np.asarray(genes.organisms.evidence[genes.article, MICROBES] / (genes.all_evidence + 1))
+
+
+@feature()
 def outside_prior(genes: Orthologs) -> Array:
     return genes.prior.outside
 
 
-@feature(SPECIES)
+@feature()
 def likeliest_species_prior(genes: Orthologs) -> Array:
     return genes.prior.likeliest
 
 
-@feature(SPECIES, direction=RAISES)
+@feature()
 def species_annotated_prior(genes: Orthologs) -> Array:
     return genes.annotated_prior.own
 
 
-@feature(SPECIES, direction=LOWERS)
+@feature()
 def outside_annotated_prior(genes: Orthologs) -> Array:
     return genes.annotated_prior.outside
 
 
-@feature(SPECIES)
+@feature()
 def likeliest_species_annotated_prior(genes: Orthologs) -> Array:
     return genes.annotated_prior.likeliest

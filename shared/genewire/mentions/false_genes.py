@@ -129,11 +129,20 @@ def _within_a_disease(reading: Reading, spans: Spans) -> Flags:
     return np.asarray(is_disease & is_word & (term_last > spans.last) & ~is_deficiency)
 
 
+def _diseases(reading: Reading, spans: Spans, is_no_gene_name: Flags) -> Flags:
+    """A whole disease of MeSH, unless a word such as "gene" follows: cystic fibrosis."""
+    category = reading.vocabulary.terms.get("category", reading.keys(spans.first, spans.last).key)
+    (rows,) = ((category == DISEASES) & is_no_gene_name).nonzero()
+    is_disease = np.zeros(len(spans.first), bool)
+    is_disease[rows] = ~called_a_gene(reading, spans.at(rows))
+    return is_disease
+
+
 def without_false_genes(reading: Reading, listed: Listed, spans: Spans, cell_lines: NameTable | None) -> Spans:
     is_no_gene_name = listed.lexicon.names.find(reading.keys(spans.first, spans.last).key) < 0
     is_false = _variants(reading, spans, is_no_gene_name) | _codons(reading, spans)
     is_false |= _defined_otherwise(reading, listed, spans)
-    is_false |= _within_a_disease(reading, spans)
+    is_false |= _within_a_disease(reading, spans) | _diseases(reading, spans, is_no_gene_name)
     if cell_lines is not None:
         is_false |= _cell_lines(reading, spans, is_no_gene_name, cell_lines)
     return spans.at(~is_false)

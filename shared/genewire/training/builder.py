@@ -38,7 +38,7 @@ from genewire.training.crf_cache import cached_crfs
 from genewire.training.crf_training import CrfTrainer, Templates, leaving_out_each_fold
 from genewire.training.ep_scale import ArticleSample, hold_scale
 from genewire.training.examples import Example, examples, excerpts, gene_free, marked, read_examples
-from genewire.training.indexed_examples import indexed_examples, with_indexed_genes
+from genewire.training.indexed_articles import with_indexed_genes
 from genewire.training.name_refresh import refreshes
 from genewire.training.part_builders import PartBuilder, Section, Workshop, part_builders
 from genewire.training.prior_training import named_prior
@@ -314,10 +314,7 @@ class Builder:
         recipe = self.recipe
         own = [example for path in recipe.corpora for example in self._examples(path)[: self._limit(path)]]
         linked = self._linked_examples(own)
-        if linked:
-            vocabulary = self._vocabulary
-            indexed = indexed_examples(islice(self._unannotated(), recipe.limits.unlabelled), self._lexicon, vocabulary)
-            linked += [*excerpts(linked, self._lexicon, vocabulary), *_spread(indexed, recipe.limits.indexed_articles)]
+        linked += excerpts(linked, self._lexicon, self._vocabulary) if linked else []
         found = self._build_crf(own, linked) if recipe.corpora else None
         if recipe.linked_corpora:
             self._build_confidence(linked, found)
@@ -390,8 +387,7 @@ class Builder:
             subsets = ([example for example in linked if example.fold(folds) == fold] for fold in range(folds))
             readings = [(some, read_examples(some, vocabulary)) for some in subsets]
             found = [Found(some, reading, tagger.spans(reading)) for some, reading in readings]
-        taught = {example.citation.pmid for example in linked}
-        articles = [(c, genes) for c, genes in sample if 0 < len(genes) <= MOST_GENES and c.pmid not in taught]
+        articles = [(c, genes) for c, genes in sample if 0 < len(genes) <= MOST_GENES]
         del articles[limits.linked_articles :]
         usage = linked_usage(tagger, vocabulary, articles)
         trainer = ScorerTrainer(tagger, vocabulary, Profiles(self._part("profiles")), usage, prior, self.recipe.seed)

@@ -25,14 +25,12 @@ class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     gene_free_for_forests: Count = 6000
     linked_articles: Count = 30_000
     """For the usage of names."""
-    indexed_articles: Count = 4000
-    """For the linker, labelled by their substances."""
 
 
 class Recipe(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     genes: Paths = ()
     proteins: Paths = ()
-    """Tables of MeSH's supplementary concepts, whose names for proteins the genes gain."""
+    """MeSH's tables. The genes gain the supplementary concepts' names for proteins, less any descriptor's."""
     orthologs: Paths = ()
     history: Paths = ()
     gene2pubmed: Paths = ()

@@ -81,7 +81,7 @@ def build_lexicon(folder: Path, recipe: Recipe, links: GeneLinks, base: Model | 
     retired = follow_successors(retired)
     genes = read_genes(recipe.genes, base=base.catalog if base else (), retired=retired)
     if proteins := (*recipe.proteins, *recipe.vocabularies.mesh):
-        genes = with_mesh_names(genes, chain.from_iterable(map(read_mesh, proteins)))
+        genes = with_mesh_names(genes, [record for path in proteins for record in read_mesh(path)])
     pairs = [
         *map(read_orthologs, recipe.orthologs),
         base.catalog.ortholog_pairs if base else np.zeros((0, 2), np.int32),

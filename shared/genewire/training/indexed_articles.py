@@ -1,0 +1,25 @@
+"""Distant supervision from NLM's indexers, who name an article's main genes with their species."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from genewire.documents.document import Document
+from genewire.lexicon.name_index import Lexicon
+from genewire.linking.indexed_genes import indexed_gene_ids
+from genewire.training.profile_training import Linked
+
+_BATCH = 2000
+_HELD_OUT_ONE_IN = 10
+
+
+def is_held_out(citation: Document) -> bool:
+    """No profile or usage learns the substances of these records, so that a model can be measured by them."""
+    return isinstance(citation.pmid, int) and citation.pmid % _HELD_OUT_ONE_IN == 0
+
+
+def with_indexed_genes(articles: Iterable[Linked], lexicon: Lexicon) -> Iterator[Linked]:
+    stream = iter(articles)
+    while batch := list(islice(stream, _BATCH)):
+        named = indexed_gene_ids([citation for citation, _ in batch], lexicon)
+        for (citation, genes), more in zip(batch, named, strict=True):
+            yield citation, genes if is_held_out(citation) else {*genes, *more}
