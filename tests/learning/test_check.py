@@ -39,7 +39,7 @@ def with_cutoff(model, cutoff):
 
 def test_the_probes_answers_stand_in_its_text():
     labels = probe(starter(), [9606, 7227])
-    assert len(labels.citations) == 330
+    assert len(labels.citations) == 530
     for span, (gene_id,) in labels.spans.items():
         gene = starter().catalog.get(gene_id)
         assert labels.text(span) in (gene.symbol, gene.name, *gene.synonyms)
@@ -62,7 +62,7 @@ def test_a_model_of_ten_abstracts_serves_only_if_forced_even_with_no_index(data,
     documents = (data / f"gold/train/{corpus}.pubtator").read_text().split("\n\n")
     (tmp_path / "ten.pubtator").write_text("\n\n".join(documents[:10]) + "\n")
     refused = genewire("train", "--linked-corpus", tmp_path / "ten.pubtator", status=3)
-    assert "precision on invented abstracts fell" in refused.stderr
+    assert "pair F1 on invented abstracts fell" in refused.stderr
     version = refused.stdout.strip()
     genewire("models", "switch", version, status=3)
     assert store.current().version == starter().version

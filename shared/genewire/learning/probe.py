@@ -15,6 +15,7 @@ from genewire.models.model import Model
 
 _ARTICLES = {HUMAN: 300, MOUSE: 120}
 _ARTICLES_OF_ANOTHER_SPECIES = 30
+_TITLES_WITHOUT_A_SPECIES = 200
 _SENTENCES = 4
 _ALIASES = 0.3
 """The share of an article's other genes that go by a synonym."""
@@ -33,6 +34,8 @@ _TITLES = (
     "The role of {name} in {subjects}.",
     "How {subjects} respond to stress depends on {main}.",
 )
+_SILENT_TITLE = "Serum {name} as a marker of prognosis in cancer."
+"""Neither a species nor a symbol's letter case tells that the gene is human."""
 _OPENINGS = (
     "The function of {name} ({main}) is poorly understood.",
     "We studied {main} in {subjects}.",
@@ -81,6 +84,10 @@ def probe(model: Model, tax_ids: Collection[int]) -> Labels:
             choice.shuffle(sentences)
             abstract = " ".join((choice.choice(_OPENINGS), *sentences))
             _add(labels, f"probe-{tax_id}-{number}", choice.choice(_TITLES), abstract, slots)
+    for gene in _best_known(model, HUMAN, _TITLES_WITHOUT_A_SPECIES) if HUMAN in tax_ids else ():
+        _add(
+            labels, f"probe-title-{gene.gene_id}", _SILENT_TITLE, "", {"name": (gene.name or gene.symbol, gene.gene_id)}
+        )
     return labels
 
 
