@@ -119,14 +119,18 @@ def _defined_otherwise(reading: Reading, listed: Listed, spans: Spans) -> Flags:
 
 
 def _within_a_disease(reading: Reading, spans: Spans) -> Flags:
-    """A plain word that opens a disease of MeSH, as in "insulin resistance". But a deficiency is about its gene."""
+    """A plain word that opens a disease of MeSH, as in "insulin resistance", or a family that is the whole disease.
+
+    But a deficiency is about its gene.
+    """
     terms, tokens = reading.terms, reading.tokens
     term = positions(terms.first, spans.first)
     is_disease = take(reading.vocabulary.terms["category"], take(terms.row, term, -1)) == DISEASES
-    is_word = (spans.last - spans.first == 1) & reading.english[tokens.word[spans.first]]
-    term_last = take(terms.last, term)
+    term_last, is_phrase = take(terms.last, term), spans.last - spans.first > 1
+    opens_it = ~is_phrase & reading.english[tokens.word[spans.first]] & (term_last > spans.last)
+    is_all_of_it = is_phrase & (term_last == spans.last) & (spans.kindred > spans.own)
     is_deficiency = among(tokens.keys.key[tokens.word[term_last - 1]], _DEFICIENCY)
-    return np.asarray(is_disease & is_word & (term_last > spans.last) & ~is_deficiency)
+    return np.asarray(is_disease & (opens_it | is_all_of_it) & ~is_deficiency)
 
 
 def _diseases(reading: Reading, spans: Spans, is_no_gene_name: Flags) -> Flags:
