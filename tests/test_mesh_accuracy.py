@@ -64,6 +64,25 @@ def test_everyday_wordings(title, concepts):
     assert names(Document(1, title)) == concepts
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (
+            "Catecholaminergic polymorphic ventricular tachycardia (CPVT) is inherited. Patients with CPVT faint.",
+            "CPVT",
+        ),
+        ("Two patients with Becker muscular dystrophy", "Becker muscular dystrophy"),
+        ("The CFTR mutation F508del in cystic fibrosis.", "cystic fibrosis"),
+    ],
+)
+def test_a_name_is_tagged_as_it_is_grounded(text, name):
+    assert starter().catalog_of(DISEASE).ground(name).concept.name in names(Document(1, text))
+
+
+def test_a_rare_disease_is_not_also_another():
+    assert names(Document(1, "Children with Dravet syndrome (DS)")) <= {"Dravet syndrome", "Epilepsies, Myoclonic"}
+
+
 def test_a_disease_keeps_the_hormone_or_the_species_in_its_name():
     document = Document(1, "Insulin resistance in HIV infection")
 

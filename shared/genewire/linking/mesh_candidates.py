@@ -33,6 +33,8 @@ from genewire.numeric.ragged import (
     take,
 )
 
+_VAGUE = "MESH:D004194", "MESH:D013577"
+"""Disease and Syndrome, which are never worth guessing."""
 _WORTH_GUESSING = 0.2
 """A name with no likelier span is only looked up whole."""
 
@@ -157,6 +159,7 @@ class MeshCandidateFinder:
         """`fuzzy` is by type code, and gives rows of `senses`. `usage` counts each concept's annotated articles."""
         self.concepts, self.senses, self.fuzzy, self.usage = concepts, senses, fuzzy, usage
         self._broader_offsets = offsets_from(concepts.arrays["broader_sizes"].astype(np.int64))
+        self._vague = [at for one in _VAGUE if (at := concepts.position(DISEASE, one)) is not None]
 
     def find(self, names: MeshNames, own: OwnAnnotations | None = None) -> tuple[MeshCandidates, Hits]:
         """The candidates that corpora could annotate, and the whole names' hits on concepts of Mondo alone."""
@@ -179,12 +182,17 @@ class MeshCandidateFinder:
             ]
         )
         hits = Hits.joined([hits, self._broader_hits(hits)])
-        hits = hits.at(self.concepts.standing[hits.concept] != Standing.MONDO)
+        listed = np.isin(whole.name, whole.name[~in_mondo & (whole.source > 0)])
+        of_mondo, standing = whole.at(in_mondo & ~listed), self.concepts.standing[hits.concept]
+        # A name that Mondo lists is neither some other rare disease, nor what else its short form stands for.
+        is_rare = (standing != Standing.DESCRIPTOR) & (hits.annotated < ESTABLISHED)
+        is_other = among(hits.name, of_mondo.name) & (is_rare | (hits.route == Route.SHORT_FORM))
+        is_vague = np.isin(hits.concept, self._vague) & (hits.broader | (hits.route > Route.SHORT_FORM))
+        hits = hits.at((standing != Standing.MONDO) & ~is_other & ~is_vague)
         usage = self.usage[hits.concept]
         if own:
             usage = usage - (positions(own.concepts, combine(names.article[hits.name], hits.concept)) >= 0)
-        listed = np.isin(whole.name, whole.name[~in_mondo & (whole.source > 0)])
-        return MeshCandidates(names, stem_counts, hits, self.concepts, usage), whole.at(in_mondo & ~listed)
+        return MeshCandidates(names, stem_counts, hits, self.concepts, usage), of_mondo
 
     def _hits(
         self,

@@ -68,6 +68,16 @@ def _widened(listed: Listed, spans: Spans) -> Spans:
     return spans._replace(first=first, last=last)
 
 
+def _with_whole_long_forms(reading: Reading, spans: Spans) -> Spans:
+    """A disease of several words that ends a long form is all of that long form."""
+    found = reading.abbreviations
+    definition = found.with_long_form(spans.last)
+    grows = (definition >= 0) & (spans.own > spans.kindred) & (spans.last - spans.first > 1)
+    return spans._replace(
+        first=np.where(grows, np.minimum(take(found.long_first, definition), spans.first), spans.first)
+    )
+
+
 def _members_before(text: str, start: int) -> Iterator[re.Match[str]]:
     """The single words of a list that goes on at `start`, from the nearest."""
     while member := _MEMBER_BEFORE.search(text, max(start - _MEMBER_REACH, 0), start):
@@ -112,5 +122,5 @@ def _chosen(reading: Reading, listed: Listed, spans: Spans) -> Spans:
 def settled_spans(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """The likeliest spans that do not overlap, after the rules have had their say. Weak ones too."""
     spans = _chosen(reading, listed, spans.at(spans.either >= _PLAUSIBLE))
-    spans = without_overlaps(_widened(listed, spans.at(spans.either >= WEAKEST)))
+    spans = without_overlaps(_with_whole_long_forms(reading, _widened(listed, spans.at(spans.either >= WEAKEST))))
     return _with_short_forms(reading, without_overlaps(_with_list_members(reading, listed, spans)))

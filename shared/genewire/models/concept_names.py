@@ -10,6 +10,7 @@ from genewire.errors import GenewireError
 from genewire.formats.cells import is_missing
 from genewire.grounding import spelling
 from genewire.grounding.concept_groundings import ConceptGrounding, described
+from genewire.lexicon.mesh_types import CHEMICAL
 from genewire.models.model import Model
 from genewire.models.type_taggers import types_named
 
@@ -79,6 +80,8 @@ def refusal(model: Model, kind: EntityType, answer: ConceptGrounding) -> str:
     """Why a name cannot be searched for, and what may have been meant."""
     sentences = [f"The {kind.noun} {answer.name[:_SHOWN_CHARACTERS]!r} is not known: {answer.why}."]
     sentences += [f"It names the {other.type.noun} {described(other)}." for other in of_any_type(model, answer.name)]
+    if kind == CHEMICAL:
+        sentences.append("Few trade names are known, so for a drug try its generic name.")
     starts = (answer.name, answer.name[: max(len(answer.name) * 2 // 3, 1)])
     if similar := next(filter(None, (complete_concepts(model, [kind], start, _SIMILAR) for start in starts)), None):
         sentences.append(f"Similar: {'; '.join(map(described, similar))}.")

@@ -9,10 +9,11 @@ from genewire.documents.annotations import CONFIDENCE_FLOOR, MENTION
 from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.fuzzy import FuzzyIndex
-from genewire.lexicon.mesh_concepts import MeshConcepts, Senses
+from genewire.lexicon.mesh_concepts import MeshConcepts, Senses, Standing
+from genewire.lexicon.mesh_entries import Source
 from genewire.lexicon.mesh_lexicon import MeshLexicon
 from genewire.lexicon.mesh_types import DISEASE, MESH_TYPES, section
-from genewire.linking.mesh_candidates import Hits, MeshCandidateFinder, MeshNames
+from genewire.linking.mesh_candidates import Hits, MeshCandidateFinder, MeshCandidates, MeshNames
 from genewire.linking.mesh_features import LINK_FEATURES, MESH_LINK
 from genewire.linking.mesh_lookups import Route
 from genewire.mentions.crf import Crf
@@ -26,7 +27,7 @@ from genewire.numeric.arrays import Arrays
 from genewire.numeric.forests import Forest
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Floats, Groups, Rows, members, offsets_of
+from genewire.numeric.ragged import Array, Floats, Groups, Rows, among, members, offsets_of
 from genewire.relevance.mesh_confidence import MESH_CONFIDENCE, MeshPairs
 from genewire.relevance.mesh_scorer import MeshFindings, with_heading, with_odds_times
 from genewire.text.keys import HAS_LOWER
@@ -36,6 +37,9 @@ THRESHOLD = 0.45
 """The probability above which a span is a mention even if it has no link."""
 _RECENT_DISEASE_ODDS, _RECENT_CHEMICAL_ODDS = 1.3, 1.8
 """The forest learns from older articles, and is too cautious by about this much on the development set."""
+_SURE_NAME = 0.5
+_OWN_TERM = 0.6
+"""The least that a name is held to mean the concept whose term it is, as a share of its span's probability."""
 _SURE_LINK = 0.4
 """A name's lesser candidate needs this probability to be linked to its mentions, unless nothing else names it."""
 
@@ -60,13 +64,35 @@ def forest_links(pairs: MeshPairs, confidence: Floats) -> NameLinks:
     return NameLinks(pairs.name[kept], pairs.concept[pair], confidence[pair])
 
 
+def _rank(hits: Hits) -> Array:
+    """By the name's source, and then by whether it is spelt so."""
+    return np.asarray(2 * hits.source.astype(int) + (hits.route == Route.SPELLING))
+
+
 def _mondo_links(names: MeshNames, hits: Hits) -> NameLinks:
     """No corpus has Mondo's IDs. So a name in words that Mondo alone lists, for one concept, is as sure as its span."""
     hits = hits.at(names.traits[hits.name] & HAS_LOWER > 0)
-    rank = 2 * hits.source.astype(int) + (hits.route == Route.SPELLING)
     by_name = Groups(hits.name)
-    hits = hits.at(by_name.margin(rank, -1) > 0)
+    hits = hits.at(by_name.margin(_rank(hits), -1) > 0)
     return NameLinks(hits.name, hits.concept, names.probability[hits.name])
+
+
+def _with_own_terms(links: NameLinks, candidates: MeshCandidates) -> NameLinks:
+    """So that a search for a disease's name finds the articles that spell it so, whatever the corpora made of it.
+
+    This holds for a rare disease, and for any name that the forest is sure of no concept for.
+    """
+    names, hits = candidates.names, candidates.hits
+    is_term = (hits.route <= Route.MEANING) & ~hits.broader & (hits.source >= Source.MONDO_NAME)
+    is_rare = candidates.concepts.standing[hits.concept] != Standing.DESCRIPTOR
+    is_open = ~among(hits.name, links.name[links.confidence >= _SURE_NAME])
+    in_words = (names.code[hits.name] == DISEASE.code) & (names.traits[hits.name] & HAS_LOWER > 0)
+    hits = hits.at(is_term & in_words & (is_rare | is_open))
+    hits = hits.at(Groups(hits.name).argmax(_rank(hits)))
+    own = NameLinks(hits.name, hits.concept, _OWN_TERM * names.probability[hits.name])
+    every = NameLinks._make(map(np.concatenate, zip(links, own, strict=True)))
+    best = Groups(pair_keys(every.name, every.concept)).argmax(every.confidence)
+    return NameLinks._make(column[best] for column in every)
 
 
 def _last_words(reading: Reading, spans: Spans) -> Array:
@@ -93,6 +119,7 @@ class MeshTagger:
         pairs = MeshPairs(candidates, columns, self._link.probability(columns))
         odds = np.where(names.code[pairs.name[pairs.best]] == DISEASE.code, _RECENT_DISEASE_ODDS, _RECENT_CHEMICAL_ODDS)
         links = forest_links(pairs, with_odds_times(self._confidence.probability(pairs.columns()), odds))
+        links = _with_own_terms(links, candidates)
         of_mondo = _mondo_links(names, in_mondo)
         links = NameLinks._make(map(np.concatenate, zip(links, of_mondo, strict=True)))
         return self._findings(reading, spans, names, links, THRESHOLD if floor is None else floor)

@@ -101,6 +101,8 @@ def _with_narrower(
     asked.narrower.discard(concept.number)
     if stored:
         asked.notes.append(f"{concept.name} includes {counted(len(stored), 'narrower concept')} in this index.")
+    if concept.type == CHEMICAL and concept.name.endswith("s"):  # as MeSH names its classes
+        asked.notes.append(f"{concept.name} finds articles that name the class, and not those on its members alone.")
     if concept.type == VARIANT:
         stored = stored_concepts.by_number(connection, _under_other_ids(concept, genes))
         stored |= _with_or_without_bases(connection, concept)
