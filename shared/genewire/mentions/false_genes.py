@@ -36,6 +36,7 @@ _AFTER_A_GENE = name_keys(
     ]
 ).key
 _BEFORE_A_GENE = name_keys(["mutation", "mutations", "variant", "variants", "expression"]).key
+_LIKELY_GENE = 0.5
 _DEFICIENCY = name_keys(["deficiency", "deficiencies"]).key
 _CLOSING_BRACKET = ord(")")
 _TRIPLET = "[ACGTU]{3}"
@@ -119,18 +120,19 @@ def _defined_otherwise(reading: Reading, listed: Listed, spans: Spans) -> Flags:
 
 
 def _within_a_disease(reading: Reading, spans: Spans) -> Flags:
-    """A plain word that opens a disease of MeSH, as in "insulin resistance", or a family that is the whole disease.
+    """A plain word that opens a disease of MeSH ("insulin resistance"), or a doubtful phrase that ends in one.
 
     But a deficiency is about its gene.
     """
     terms, tokens = reading.terms, reading.tokens
-    term = positions(terms.first, spans.first)
+    is_phrase = spans.last - spans.first > 1
+    term = np.where(is_phrase, positions(terms.last, spans.last), positions(terms.first, spans.first))
     is_disease = take(reading.vocabulary.terms["category"], take(terms.row, term, -1)) == DISEASES
-    term_last, is_phrase = take(terms.last, term), spans.last - spans.first > 1
+    term_last = take(terms.last, term)
     opens_it = ~is_phrase & reading.english[tokens.word[spans.first]] & (term_last > spans.last)
-    is_all_of_it = is_phrase & (term_last == spans.last) & (spans.kindred > spans.own)
+    is_doubtful = is_phrase & (spans.own < _LIKELY_GENE) & ~called_a_gene(reading, spans)
     is_deficiency = among(tokens.keys.key[tokens.word[term_last - 1]], _DEFICIENCY)
-    return np.asarray(is_disease & (opens_it | is_all_of_it) & ~is_deficiency)
+    return np.asarray(is_disease & (opens_it | is_doubtful) & ~is_deficiency)
 
 
 def _diseases(reading: Reading, spans: Spans, is_no_gene_name: Flags) -> Flags:

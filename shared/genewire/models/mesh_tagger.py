@@ -35,7 +35,7 @@ from genewire.text.word_sets import article_words
 
 THRESHOLD = 0.45
 """The probability above which a span is a mention even if it has no link."""
-_RECENT_DISEASE_ODDS, _RECENT_CHEMICAL_ODDS = 1.3, 1.8
+_RECENT_DISEASE_ODDS, _RECENT_CHEMICAL_ODDS = 1.15, 1.8
 """The forest learns from older articles, and is too cautious by about this much on the development set."""
 _SURE_NAME = 0.5
 _OWN_TERM = 0.6
