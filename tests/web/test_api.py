@@ -250,7 +250,7 @@ def test_since_is_read_as_on_the_command_line(site, path):
 
 
 def test_the_last_page_has_the_total(daily):
-    url = "/api/articles?species=mouse&topic=NOT mice&limit=200"
+    url = "/api/articles?species=mouse&topic=NOT (mice OR mouse OR murine)&limit=200"
     page = daily.get(url).json()
     assert page["total"] == len(page["hits"]) > 0
     assert daily.get(f"{url}&offset=5000").json()["total"] == page["total"]
