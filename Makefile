@@ -3,6 +3,7 @@ BIN := .venv/bin
 SAMPLE := examples/sample.xml
 GENE ?= BRCA1
 DATA ?= ../shared/data
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 .PHONY: demo install check test lint tools starter lock
 
@@ -20,10 +21,10 @@ install: .venv/installed
 
 # The quick part of `test`: no server, no training and no public data.
 check: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not server and not slow" $(ARGS)
+	$(PYTEST) -m "not server and not slow" $(ARGS)
 
 test: lint tools
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -21,6 +21,7 @@ USER 10001
 WORKDIR /srv/genewire
 RUN python -c "from genewire.models import stages; from genewire.formats import inputs; \
 from genewire.models.current_model import current_model; \
-inputs.warm_up(); stages.warm_up(current_model())"
+from genewire.search.associations.digest import Digest; \
+inputs.warm_up(); stages.warm_up(current_model()); Digest.of([])"
 
 ENTRYPOINT ["genewire"]

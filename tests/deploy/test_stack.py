@@ -113,7 +113,11 @@ def test_a_record_set_aside_reaches_the_webhook(stack, webhook, tmp_path):
     sample = (CHECKOUT / "examples/sample.xml").read_text()
     (tmp_path / "mine.xml").write_text(sample.replace("</PubmedArticleSet>", unusable + "</PubmedArticleSet>"))
     stack.genewire("submit", "--wait", str(tmp_path / "mine.xml"))
-    [alert] = wait_for(lambda: webhook.alerts, "an alert")
+
+    def apart_from_learning():
+        return [alert for alert in webhook.alerts if alert["labels"]["alertname"] != "ModelChanged"]
+
+    [alert] = wait_for(apart_from_learning, "an alert")
     assert (alert["labels"]["alertname"], alert["labels"]["stage"]) == ("RecordsSetAside", "parse")
 
 
