@@ -58,12 +58,13 @@ def test_a_crf_can_be_trained_from_bioc(data, tmp_path):
     assert "SERCA2" in found(document.citation.title, document.citation.abstract, model=model)
 
 
-def test_adding_a_species_keeps_the_crf(data, tmp_path):
-    text = "Deletion of the RAD52 gene in Saccharomyces cerevisiae."
-    model = trained(tmp_path, genes=(data / "gene-formats/Saccharomyces_cerevisiae.gene_info.gz",))
+def test_adding_a_species_keeps_the_crf(tmp_path):
+    text = "Deletion of the RAD52 gene in rabbits."
+    (tmp_path / "rabbit.tsv").write_text("gene_id\tsymbol\tspecies\tname\n2000000001\tRAD52\trabbit\tRAD52\n")
+    model = trained(tmp_path, genes=(tmp_path / "rabbit.tsv",))
     assert changed_parts(model) == {"catalog", "lexicon"}
     assert found(text, cutoff=starter().cutoff, types=("gene",)) == {"RAD52": []}
-    assert found(text, model=model, cutoff=model.cutoff, types=("gene",)) == {"RAD52": [854976]}
+    assert found(text, model=model, cutoff=model.cutoff, types=("gene",)) == {"RAD52": [2000000001]}
     assert found("BRCA1 in patients.", model=model, cutoff=model.cutoff, types=("gene",)) == {"BRCA1": [672]}
 
 
