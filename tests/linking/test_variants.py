@@ -62,6 +62,23 @@ def test_the_article_decides_what_a_form_is_and_equals(text, forms):
     assert [found[1:-1] for found in tied(text)] == forms
 
 
+@pytest.mark.parametrize(
+    ("words", "form"),
+    [
+        ("c.610-2A>G", "c.610-2A>G"),
+        ("c.1417 + 5G>A", "c.1417+5G>A"),
+        ("IVS51 + 1G-->A", "c.IVS51+1G>A"),
+        ("IVS9+459, A/G", "c.IVS9+459A>G"),
+        ("28,882 G to A", "c.28882G>A"),
+        ("(G-->A) at nucleotide position 2141", "c.2141G>A"),
+        ("codon 358, tyrosine to histidine", "p.Y358H"),
+    ],
+)
+def test_a_variant_is_found_whole_far_from_any_other(words, form):
+    text = f"We report a family in which all those who were affected had {words} in MET."
+    assert tied(text) == [(words, form, "MET")]
+
+
 def test_custom_outweighs_nearness():
     assert tied("MET in cancer. AR rose with the Y1248H mutation.", Y1248H="MET") == [("Y1248H", "p.Y1248H", "MET")]
 

@@ -16,7 +16,7 @@ _AMINO_ACIDS = {
 _BASES = {"A": "adenine adenosine", "C": "cytosine cytidine", "G": "guanine guanosine", "T": "thymine thymidine"}
 _LETTERS = {
     name.replace("_", " ").lower(): letter
-    for table in (_AMINO_ACIDS, _BASES, {"*": "Ter stop X"})
+    for table in (_AMINO_ACIDS, _BASES, {"*": "Ter stop stop_codon termination_codon X"})
     for letter, names in table.items()
     for name in names.split()
 }
@@ -36,12 +36,14 @@ _ANY_CASE_THREE = f"(?i:{THREE_LETTERS})"
 _RESIDUE = f"(?:{_THREE}|{_ONE})"
 _STOP = r"(?:Ter|[Ss]top|STOP|X|\*)"
 _WORD = f"(?:(?i:{AMINO_ACID_WORDS})|{_THREE})"
+_NEW_WORD = f"(?:{_WORD}|(?:premature )?(?:stop|termination) codon|stop)"
 _BASE_WORD = f"(?:[ACGT]|{'|'.join(' '.join(_BASES.values()).split())})"
+_BASES_IN_WORDS = f"(?:[ACGT]{{2,12}}|{_BASE_WORD})"
 _NOTE = r"(?: \(\w{1,3}\))?(?: residue)?"
 _NUMBER = r"[1-9]\d{0,4}"
 _ARROW = r" ?(?:-{0,3}>|→|⟶) ?"
 _TO = rf"(?:{_ARROW}|[- ](?:to|into)[- ])"
-_PLACE = r"(?:IVS[- ]?(?:\d\d?|[IVX]{1,4}) ?[-+] ?\d{1,5}|[-+*]?\d{1,9}(?: ?[-+] ?\d{1,5})?)"
+_PLACE = r"(?:IVS[- ]?(?:\d\d?|[IVX]{1,4}) ?[-+] ?\d{1,5}|[-+*]?(?:\d\d?,\d{3}|\d{1,9})(?: ?[-+] ?\d{1,5})?)"
 _LEVEL = r"(?P<level>[cgmrn])(?:\. ?|(?=-?\d{3}))"
 _PROTEIN = r"p\. ?"
 _EDIT = r"(?:del ?ins|del|ins|dup|inv)"
@@ -52,8 +54,9 @@ _CHANGE = (
 )
 _AT_RESIDUE = r"(?:at|in|of) (?:the )?(?:amino acid position|amino acid residue|amino acid|codon|residue|position) "
 _AT_BASE = r"(?:at|in) (?:the )?(?:nucleotide position|nucleotide|position|base|nt|np) (?:c\.)?"
-_COUNT = r"\d{1,5}(?:\.\d)?"
-_UNIT = r"(?:[- ]?(?:bp|kb)|[- ](?:base[- ]?pairs?|nucleotides?|base))"
+_COUNT = r"(?:\d{1,5}(?:\.\d)?|single|one|two|three|four|five|six|seven|eight|nine|ten)"
+_UNIT = r"(?:[- ]?(?:bp|kb)|[- ](?:base[- ]?pairs?|nucleotides?|bases?))"
+_EDIT_WORD = "(?P<edit>del|ins|dup)(?:etion|ertion|lication)"
 
 
 class Certainty(IntEnum):
@@ -78,7 +81,7 @@ Parts = dict[str, str]
 
 
 def _letter(name: str) -> str:
-    return _LETTERS.get(name.lower(), name.upper())
+    return _LETTERS.get(name.lower().removeprefix("premature "), name.upper())
 
 
 def _letters(names: str) -> str:
@@ -86,7 +89,7 @@ def _letters(names: str) -> str:
 
 
 def _dna(parts: Parts, edit: str) -> str:
-    place = parts["place"].replace(" ", "").removeprefix("+")
+    place = re.sub("[ ,]", "", parts["place"]).removeprefix("+")
     if parts.get("last"):
         place += "_" + parts["last"].replace(" ", "")
     return f"{parts.get('level') or 'c'}.{place}{edit}"
@@ -100,6 +103,10 @@ def _dna_edit(parts: Parts) -> str:
     """A lone base is kept, as in c.35delG. What a range deletes or duplicates follows from it, and is not."""
     edit, bases = parts["edit"].replace(" ", "").lower(), re.sub(r"[ ()]|bp", "", parts["bases"]).upper()
     return _dna(parts, edit if parts.get("last") and edit in ("del", "dup") else edit + bases)
+
+
+def _dna_edit_in_words(parts: Parts) -> str:
+    return _dna(parts, parts["edit"] + _letter(parts["bases"]))
 
 
 def _substitution(parts: Parts) -> str:
@@ -169,7 +176,7 @@ _NOTATIONS = (
         _dna_substitution,
     ),
     _Notation(
-        rf"(?:{_LEVEL})?(?P<place>[-+]\d{{1,5}}|\d{{2,5}})(?:,? | ?\()?(?P<old>[ACGT])/(?P<new>[ACGT])",
+        rf"(?:{_LEVEL})?(?!\d\D){_DNA_PLACE}(?:,? | ?\()?(?P<old>[ACGT])/(?P<new>[ACGT])",
         _dna_substitution,
     ),
     _Notation(rf"{_LEVEL}(?P<old>[ACGT]){_DNA_PLACE}(?P<new>[ACGT])", _dna_substitution),
@@ -185,21 +192,31 @@ _NOTATIONS = (
     _Notation(rf"(?P<place>[1-9]\d{{1,3}}) ?(?P<old>{_RESIDUE})[/>](?P<new>{_RESIDUE})", _substitution, Certainty.BARE),
     # In words
     _Notation(
-        rf"(?P<old>{_WORD}){_NOTE}(?:{_TO}| (?:by|with) (?:an? )?)(?P<new>{_WORD}){_NOTE}{_CHANGE} {_AT_RESIDUE}{_AT}",
+        rf"(?P<old>{_WORD}){_NOTE}(?:{_TO}| (?:by|with) (?:an? )?)(?P<new>{_NEW_WORD}){_NOTE}{_CHANGE} "
+        rf"{_AT_RESIDUE}{_AT}",
         _substitution,
     ),
-    _Notation(rf"(?P<new>{_WORD}){_NOTE} for (?:an? |the )?(?P<old>{_WORD}){_NOTE} {_AT_RESIDUE}{_AT}", _substitution),
     _Notation(
-        rf"(?P<old>{_BASE_WORD})(?:{_TO}|/)(?P<new>{_BASE_WORD}){_CHANGE} (?:{_AT_BASE}|at )(?P<place>[-+]?\d{{1,6}})",
+        rf"(?P<new>{_NEW_WORD}){_NOTE} for (?:an? |the )?(?P<old>{_WORD}){_NOTE} {_AT_RESIDUE}{_AT}", _substitution
+    ),
+    _Notation(rf"codon {_AT}(?:,| from) (?P<old>{_WORD}){_TO}(?P<new>{_NEW_WORD})", _substitution),
+    _Notation(
+        rf"\(?(?P<old>{_BASE_WORD})(?:{_TO}|/)(?P<new>{_BASE_WORD})\)?{_CHANGE} (?:{_AT_BASE}|at ){_DNA_PLACE}",
         _dna_substitution,
     ),
+    _Notation(rf"{_EDIT_WORD} of (?:an? )?(?P<bases>{_BASES_IN_WORDS}) {_AT_BASE}{_DNA_PLACE}", _dna_edit_in_words),
+    _Notation(rf"(?P<bases>{_BASES_IN_WORDS}) {_EDIT_WORD} {_AT_BASE}{_DNA_PLACE}", _dna_edit_in_words),
     _Notation(
-        rf"(?P<old>{_WORD}){_NOTE} {_AT_RESIDUE}{_AT} (?:to|by|with) (?:an? )?(?P<new>{_WORD})",
+        rf"(?P<old>{_WORD}){_NOTE} {_AT_RESIDUE}{_AT} (?:to|into|by|with) (?:an? )?(?P<new>{_NEW_WORD})",
         _substitution,
     ),
     # Too little to tell which variant it is
     _Notation(rf"{_BASE_WORD}{_TO}{_BASE_WORD}{_CHANGE} (?:at|in) codon \d+", _unplaced, Certainty.VAGUE),
-    _Notation(rf"{_WORD}(?:{_TO}| (?:by|with) an? ){_WORD}|(?:CAG|CGG|CTG|GAA) repeat", _unplaced, Certainty.VAGUE),
+    _Notation(rf"{_WORD}{_NOTE}(?:{_TO}(?:an? )?| by (?:an? )?| with an? ){_NEW_WORD}", _unplaced, Certainty.VAGUE),
+    _Notation(r"(?:CAG|CGG|CTG|GAA) repeat|\([ACGT]{2,8}\)\d\d?", _unplaced, Certainty.VAGUE),
+    _Notation(rf"[ACGT] allele at (?:position )?{_PLACE}", _unplaced, Certainty.VAGUE),
+    _Notation(rf"Ex\d\d?[-+]\d{{1,4}} ?[ACGT]{_ARROW}[ACGT]", _unplaced, Certainty.VAGUE),
+    _Notation(rf"(?:deletion|insertion) of {_COUNT}{_UNIT}(?: {_AT_BASE}{_PLACE})?", _unplaced, Certainty.VAGUE),
     _Notation(rf"[ACGT]{{1,2}}{_TO}[ACGT]{{1,2}}|(?!A/A|C/C|G/G|T/T)[ACGT]/[ACGT]", _unplaced, Certainty.VAGUE),
     _Notation(
         rf"{_COUNT}{_UNIT}(?: [a-z-]{{4,10}})? (?:insertion/deletion|deletion|insertion|duplication)",
@@ -208,10 +225,13 @@ _NOTATIONS = (
     ),
     _Notation(r"(?:del|dup|ins)\d{1,4}(?:bp|[ACGT])|(?:Δ|[Dd]elta)[1-9]\d(?:-\d{2,4})?", _unplaced, Certainty.VAGUE),
     _Notation(rf"{_PROTEIN}{_RESIDUE}{_NUMBER}|[1-9]\d{{1,3}}{_THREE}", _unplaced, Certainty.VAGUE),
-    _Notation(r"(?!-?293T)(?:[-+]\d{2,5} ?|[1-9]\d{2,4})[ACGT]{1,2}", _unplaced, Certainty.VAGUE),
+    _Notation(r"(?!-?293T)(?:(?:IVS\d\d? ?)?[-+]\d{2,5} ?|[1-9]\d{2,4})[ACGT]{1,2}", _unplaced, Certainty.VAGUE),
 )
-_BEGINS = r"(?:(?<![^\W_]|\.)|(?=-\d{2,5} ?[ACGT][ />]|-\d{3,5} ?[ACGT]))"  # the dash of IL1B-511C/T is a minus
-_MAY_BEGIN = rf"(?=[-+*\dA-ZΔ]|[a-z][-.\dA-Z]|rs|del|dup|ins|(?:{THREE_LETTERS.lower()}|ade|cyt|gua|thy|iso|try))"
+_BEGINS = (
+    r"(?:(?<![^\W_]|\.)(?<!\d{3}[-_])|(?=-\d{2,5} ?[ACGT][ />]|-\d{3,5} ?[ACGT]))"  # the dash of IL1B-511C/T is a minus
+)
+_FIRST_LETTERS = "rs del dup ins ade cyt gua thy iso try sto ter pre cod sin one two thr fou fiv six sev eig nin ten"
+_MAY_BEGIN = rf"(?=[-+*(\dA-ZΔ]|[a-z][-.\dA-Z]|{THREE_LETTERS.lower()}|{_FIRST_LETTERS.replace(' ', '|')})"
 """Spares most words the whole grammar."""
 _ENDS = r"(?![^\W_]|\.\d|_\d)"
 

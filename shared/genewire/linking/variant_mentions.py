@@ -28,12 +28,12 @@ from genewire.text.tokens import Tokens
 
 _TELLING_WORD = re.compile(
     rf"""(?x) (?i:rs)\d+[ACGT]? | [A-Z]\d+[A-Z] | \w+[A-Z]\d{{2,4}}[A-Z] | [A-Z]\d{{2,}} | [dD]F508 | [ACGT]to[ACGT]
-    | [cg]?\d+(?:[A-Z]|[ACGT]+(?:to[ACGT]?)?) | (?i:{THREE_LETTERS})\d+(?i:[a-z]{{3}})
+    | [cg]?\d{{2,}}[A-Z] | [cg]?\d+[ACGT]+(?:to[ACGT]?)? | (?i:{THREE_LETTERS})\d+(?i:[a-z]{{3}})
     | \w*?(?:(?i:del|ins|dup)|inv|fs|{THREE_LETTERS})\w*"""
 )
 """Of the words that have a digit or an inner capital."""
 _ALONE = name_keys(
-    ["rs", "del", "ins", "dup", "deletion", "insertion", "duplication", "codon", "CAG", "CGG", "CTG", "GAA"]
+    ["rs", "del", "ins", "dup", "deletion", "insertion", "duplication", "codon", "allele", "CAG", "CGG", "CTG", "GAA"]
 ).key
 _RESIDUES = name_keys(f"{THREE_LETTERS}|{AMINO_ACID_WORDS}".replace(" acid", "").split("|")).key
 _BASES = name_keys([*"ACGT", "adenine", "cytosine", "guanine", "thymine", "CC", "TT"]).cased
@@ -103,7 +103,7 @@ def _has_any(text: str, stems: str) -> bool:
 
 def _telling_tokens(tokens: Tokens) -> Array:
     keys, letters, offsets = tokens.keys, tokens.letters.tobytes().decode("latin-1"), tokens.letter_offsets.tolist()
-    marked = ((keys.traits & (HAS_DIGIT | INNER_UPPER) > 0) & (keys.length > 2)).nonzero()[0]
+    marked = ((keys.traits & (HAS_DIGIT | INNER_UPPER) > 0) & (keys.length > 1)).nonzero()[0]
     telling = among(keys.key, _ALONE)
     telling[marked] = [bool(_TELLING_WORD.fullmatch(letters, offsets[w], offsets[w + 1])) for w in marked.tolist()]
     found = [telling[tokens.word].nonzero()[0]]
