@@ -133,7 +133,7 @@ spec:
         - name: genewire
           args: [serve, --host, 0.0.0.0, --port, "8000"]
           ports: [{ name: http, containerPort: 8000 }]
-          resources: { requests: { cpu: 250m, memory: 384Mi } }
+          resources: { requests: { cpu: 250m, memory: 1536Mi } }
 ---
 apiVersion: v1
 kind: Service

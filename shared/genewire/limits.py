@@ -30,3 +30,5 @@ GENE_LIST_CHARACTERS = 64 * MB
 """A table of 60,000 genes with their counts in 100 samples has about half of this."""
 REQUEST_BYTES = 1 * MB
 REQUEST_TEXT_CHARACTERS = 100_000
+TABLE_PMIDS = 1000
+"""In each row of a ranking that is downloaded, and by default of one that a command writes."""

@@ -102,6 +102,7 @@ def test_an_article_has_its_text_and_every_type(agent):
     [
         ("search", {"genes": ["zzzz"]}, "No gene is called 'zzzz'"),
         ("search", {"gene": "BRCA1"}, "gene: Extra inputs"),
+        ("genes", {"year": 2020}, "year_from, year_to"),
         ("search", {"limit": 51}, "limit: "),
         ("genes", {}, "give a disease"),
         ("article", {"pmid": 1}, "PMID 1 is not in this index"),
@@ -113,6 +114,12 @@ def test_an_article_has_its_text_and_every_type(agent):
 )
 def test_a_mistake_comes_back_as_words(agent, tool, arguments, message):
     assert message in agent.refused(tool, **arguments)
+
+
+def test_a_confidence_as_it_is_shown_finds_the_article_again(agent):
+    (hit,) = agent.ask("search", genes="BRAF", limit=1)["articles"]
+    again = agent.ask("search", genes="BRAF", limit=1, min_confidence=hit["confidence"])
+    assert again["articles"][0]["pmid"] == hit["pmid"]
 
 
 def test_without_an_index_an_older_client_can_still_ground_and_nothing_is_written(tmp_path):

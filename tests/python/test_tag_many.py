@@ -54,6 +54,7 @@ def test_rows_join_the_frame_that_the_texts_came_from():
     joined = frame.join(articles.to_pandas())
     assert joined.name.dropna().to_dict() == {"c": "TP53", "b": "BRCA1"}
     assert articles[1:].to_pandas("mentions").text.to_dict() == {"b": "BRCA1"}
+    assert articles[1:][1:].to_pandas().position.to_dict() == {"b": 2}
     assert genewire.tag_many([TP53, None, BRCA1]).to_pandas().gene_id.to_dict() == {0: 7157, 2: 672}
     assert frame.assign(article=articles).article["b"].genes[0].symbol == "BRCA1"
 

@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import UTC, datetime
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,7 +14,7 @@ from scipy.stats import false_discovery_control, hypergeom
 from genewire import GenewireError, Index, Query
 from genewire.documents.concepts import HUMAN, NUMBERS_PER_TYPE
 from genewire.lexicon.mesh_types import DISEASE
-from genewire.search.associations import digest_keeper, enrichment, rankings
+from genewire.search.associations import association, digest_keeper, enrichment
 from genewire.search.associations.digest import Digest, Part
 from genewire_services.cli.main import main
 from tests.support.medline import write_medline
@@ -103,9 +104,9 @@ def test_the_ranking_follows_the_index_and_knows_what_is_newly_reported(tmp_path
         load(tmp_path, update, number=2, deleted=[7], db=database_url)
         assert counts(index.genes(DEAF)) == counts(index.genes(Query(topic="deafness")))
         assert counts(index.genes(DEAF)) == {"GJB2": 3, "BRAF": 1, "TP53": 2}
-        for few in (0, 100):
-            monkeypatch.setattr(rankings, "_FEW_ARTICLES", few)
-            (news,) = index.genes(Query(disease="deafness", since="7d")).rows
+        for few, year_from in product((0, 100), (None, 2005)):
+            monkeypatch.setattr(association, "_FEW_ARTICLES", few)
+            (news,) = index.genes(Query(disease="deafness", since="7d", year_from=year_from)).rows
             assert (news.symbol, news.first_indexed <= datetime.now(UTC)) == ("BRAF", True)
         with Index(tmp_path, database_url) as fresh:
             assert fresh.genes(DEAF) == index.genes(DEAF)
@@ -168,10 +169,12 @@ def test_enrichment_states_its_background_and_what_it_left_out(index):
     (row,) = found.rows
     assert (row.name, row.observed, sorted(row.symbols)) == ("Melanoma", 6, sorted(MELANOMA_GENES))
     assert row.fdr < 0.001
-    assert "OR4F5" in found.notes[-1]
+    assert "OR4F5" in found.notes[0]
     own = index.enrich(MELANOMA_GENES, background=[*MELANOMA_GENES[:5], "nosuch"])
     assert (own.rows, own.genes, own.background_genes) == ([], 5, 5)
-    assert [word in " ".join(own.notes) for word in ("BAP1", "1 name of the background")] == [True, True]
+    assert [
+        word in " ".join(own.notes) for word in ("BAP1", "In the background: No gene was found for 1 name (nosuch)")
+    ] == [True, True]
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_the_api_the_download_and_the_feed_agree(client):
     feed = feedparser.parse(client.get("/genes.atom?disease=deafness&genes=OTOF,BRAF").content)
     assert [entry.title for entry in feed.entries] == ["OTOF (human) with Deafness"]
     known = client.get("/api/known?genes=GJB2,BRAF,nosuch&disease=deafness").json()
-    assert [row["status"] for row in known["rows"]] == ["known", "studied elsewhere"]
+    assert [row["status"] for row in known["rows"]] == ["known", "studied elsewhere", "no gene"]
     assert "nosuch" in known["notes"][0]
     assert client.get("/api/genes/673/associated").json()["rows"][0]["name"] == "Melanoma"
     enriched = client.post("/api/enrich", json={"genes": MELANOMA_GENES}).json()
@@ -50,7 +50,7 @@ def test_the_api_the_download_and_the_feed_agree(client):
         ("/known?genes=GJB2,BRAF,CFTR&topic=deafness", "1 known, 1 studied elsewhere, 1 unstudied"),
         (f"/enrich?genes={LISTED}", "<b>Melanoma</b>"),
         ("/genes/673/associated?year_from=2000", "Melanoma"),
-        ("/genes/673", "Its diseases"),
+        ("/genes/673", "Diseases named with it"),
         ("/concepts/disease/deafness", "Genes that go with it"),
         ("/list?genes=GJB2,BRAF", "enriched for"),
     ],

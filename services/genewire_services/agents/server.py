@@ -69,7 +69,10 @@ def _answer(index: WhenNeeded, name: str, arguments: dict[str, Any]) -> types.Ca
     try:
         found = tool.answer(index, tool.arguments.model_validate(arguments))
     except ValidationError as error:
-        return _refusal("; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()))
+        faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
+        if any(fault["type"] == "extra_forbidden" for fault in error.errors()):
+            faults.append(f"the arguments are {', '.join(sorted(tool.arguments.model_fields))}")
+        return _refusal("; ".join(faults))
     except HTTPException as error:
         return _refusal(error.detail)
     except GenewireError as error:

@@ -157,6 +157,12 @@ def _filled(values: Mapping[str, Any]) -> Answer:
     return {name: value for name, value in values.items() if value or type(value) in (int, float)}
 
 
+def _rounded_down(confidence: float) -> float:
+    """So that a `min_confidence` of what was shown finds it again."""
+    rounded = round(confidence, _DIGITS)
+    return rounded if rounded <= confidence else round(rounded - 10**-_DIGITS, _DIGITS)
+
+
 def _caveats(index: Index, notes: list[str]) -> Answer:
     sentences = list(filter(None, [*notes, index.stale_notice()]))
     return _filled({"notes": sentences, "coverage": index.coverage().describe()})
@@ -169,7 +175,7 @@ def _citation(found: Article) -> Answer:
 def _hit(hit: Hit) -> Answer:
     match = {
         "matches": [*(gene.symbol for gene in hit.genes), *(concept.name for concept in hit.concepts)],
-        "confidence": round(hit.best.confidence, _DIGITS),
+        "confidence": _rounded_down(hit.best.confidence),
         "role": hit.best.role,
         "sentence": None if hit.sentence_text == hit.article.title else hit.sentence_text,
     }
@@ -198,7 +204,7 @@ def _concept(found: Article, concept: ConceptAssignment) -> Answer:
             "name": concept.name,
             "species": tax_id and species_name(tax_id),
             "written": list(spellings) if list(spellings) != [concept.name] else None,
-            "confidence": round(concept.confidence, _DIGITS),
+            "confidence": _rounded_down(concept.confidence),
             "role": concept.role,
         }
     )

@@ -1,6 +1,6 @@
 """From the names and filters on a command line to a query."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from shlex import quote
 from typing import Any
 
@@ -27,10 +27,16 @@ def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: An
     """Says on standard error how a list was read, what was taken for each inexact name, what was left out, and
     whether the index is stale.
     """
-    gene_ids = None
+    return ask_with_list(index, genes, gene_list, **filters)[0]
+
+
+def ask_with_list(index: Index, genes: Sequence[str], gene_list: str | None, **filters: Any) -> tuple[Query, GeneList]:
+    """As `ask`, and also the names as they were given."""
+    gene_ids, found = None, GeneList()
     if genes or gene_list is not None:
         grounder, species = index.model.grounder, filters["species"]
         typed = typed_genes(grounder, genes, species)
+        _mind_unquoted(index, typed, filters)
         listed = GeneList() if gene_list is None else grounder.read(gene_list, species)
         found = GeneList(typed.rows + listed.rows, listed.column, typed.remarks + listed.remarks)
         say(found.notes())
@@ -40,7 +46,7 @@ def ask(index: Index, genes: Sequence[str], gene_list: str | None, **filters: An
         gene_ids = found.gene_ids
     query = Query(genes=gene_ids, **filters)
     say([*index.notes(query), index.stale_notice()])
-    return query
+    return query, found
 
 
 def typed_genes(grounder: Grounder, words: Sequence[str], species: Sequence[int]) -> GeneList:
@@ -68,6 +74,29 @@ def typed_genes(grounder: Grounder, words: Sequence[str], species: Sequence[int]
             f"{' '.join(words)!r} is no list of genes. Name the genes alone, and other words in --topic."
         )
     return GeneList(rows)
+
+
+def _mind_unquoted(index: Index, typed: GeneList, filters: Mapping[str, Any]) -> None:
+    """In `--disease hearing loss`, the shell makes a gene of the last word."""
+    starts = [at for at, row in enumerate(typed.rows) if row.status != "exact"][:_NAMES_TRIED]
+    runs = [typed.rows[start : start + size] for start in starts for size in range(_MOST_WORDS, 0, -1)]
+    tails = {" ".join(row.name for row in run): run for run in runs}
+    for field, type_name in CONCEPT_FIELDS.items():
+        for value in filters.get(field) or ():
+            alone, *longer = index.ground([value, *(f"{value} {tail}" for tail in tails)], type_name)
+            for answer, run in zip(longer, tails.values(), strict=True):
+                if answer.concept and (answer.concept != alone.concept or alone.status != "exact"):
+                    advice = f"For {answer.symbol}, quote its name: {_option(field)} {quote(answer.name)}."
+                    if problems := GeneList(run).problems():
+                        raise GenewireError(f"{problems[0]} {advice}")
+                    say([advice])
+                    return
+    if typed.unresolved and (filters.get("topic") or filters.get("mesh")):
+        say(["A topic or a heading of several words needs quotation marks."])
+
+
+def _option(field: str) -> str:
+    return f"--{field.replace('_', '-')}"
 
 
 def _is_one_name(together: Grounding, apart: Sequence[Grounding]) -> bool:
@@ -109,7 +138,7 @@ def _other_types(index: Index, found: GeneList) -> list[str]:
     unknown = [name for name in found.unresolved[:_NAMES_TRIED] if name not in variants]
     concepts = [answer.concept for answer in index.ground(phrases, "variant") if answer.concept]
     concepts += [concept for name in unknown for concept in of_any_type(index.model, name)]
-    options = {kind: f"--{name.replace('_', '-')}" for name, kind in CONCEPT_FIELDS.items()}
+    options = {kind: _option(name) for name, kind in CONCEPT_FIELDS.items()}
     left_out = [
         f"{name} reads as a variant, and is left out. For its articles, name its gene and use --variant {quote(name)}."
         for name in variants
@@ -146,7 +175,7 @@ def say(sentences: Sequence[str]) -> None:
         click.echo(one_line(sentence), err=True)
 
 
-def say_rest(index: Index, query: Query, notes: Sequence[str]) -> None:
+def say_rest(index: Index, query: Query, notes: Sequence[str], listed: GeneList | None = None) -> None:
     """An answer's notes, but for those that `ask` has said."""
-    said = index.notes(query)
+    said = {*index.notes(query), *((*listed.problems(), *listed.notes()) if listed else ())}
     say([note for note in notes if note not in said])

@@ -18,6 +18,7 @@ from genewire.search.association_results import (
     Enrichment,
     GeneRanking,
     KnownGene,
+    KnownGenes,
     RankedConcept,
     RankedGene,
     Rows,
@@ -52,7 +53,7 @@ def show(found: Rows, layout: str, output: Path | None) -> None:
         for type_name, some in groupby(found.rows, attrgetter("type")):
             _ranked(list(some), type_name)
     else:
-        _ranked(rows, "gene")
+        _ranked(found.genes if isinstance(found, KnownGenes) else rows, "gene")
 
 
 def say_if_cut(found: GeneRanking | ConceptRanking, offset: int) -> None:
@@ -62,7 +63,8 @@ def say_if_cut(found: GeneRanking | ConceptRanking, offset: int) -> None:
 
 def _ranked(rows: Sequence[RankedGene | KnownGene | RankedConcept], heading: str) -> None:
     names = [
-        row.name if isinstance(row, RankedConcept) else f"{row.symbol} ({species_name(row.tax_id)})" for row in rows
+        row.name if isinstance(row, RankedConcept) else f"{row.symbol} ({species_name(row.tax_id or 0)})"
+        for row in rows
     ]
     width = min(max(map(len, [heading, *names])), _NAME_WIDTH)
     status = f"{'status':<19}" if isinstance(rows[0], KnownGene) else ""
@@ -70,7 +72,9 @@ def _ranked(rows: Sequence[RankedGene | KnownGene | RankedConcept], heading: str
     for name, row in zip(names, rows, strict=True):
         status = f"{row.status:<19}" if isinstance(row, KnownGene) else ""
         figures = f"{row.score:>7.3f} {row.articles:>8,} {row.total:>8,}  {row.first_year or '':<5}"
-        fitted_line(f"{name:<{width}}  {status}{figures}  {_first(row.pmids, _SHOWN_PMIDS, row.articles)}".rstrip())
+        fitted_line(
+            f"{name:<{width}}  {status}{figures}  {_first(row.pmids, _SHOWN_PMIDS, row.articles or 0)}".rstrip()
+        )
         if row.sentence:
             click.secho(wrapped(one_line(row.sentence), 4), dim=True)
 

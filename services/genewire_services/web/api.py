@@ -28,6 +28,7 @@ from genewire_services.web.parameters import (
     TOO_DEEP,
     Choosing,
     Filters,
+    GeneName,
     InSpecies,
     ListFilters,
     Narrowing,
@@ -37,7 +38,7 @@ from genewire_services.web.parameters import (
     Text,
     TheIndex,
     known_article,
-    known_gene,
+    named_gene,
 )
 from genewire_services.web.rendering import as_json
 
@@ -244,23 +245,24 @@ def complete_any(index: TheIndex, given: Annotated[AnyCompletion, Query()]) -> R
 
 
 @router.get("/genes/{gene_id}", response_model=GeneDetails, openapi_extra=example("/api/genes/672"))
-def gene(index: TheIndex, gene_id: int, filters: Annotated[Narrowing, Query()]) -> Response:
+def gene(index: TheIndex, gene_id: GeneName, filters: Annotated[Narrowing, Query()]) -> Response:
     """A gene, its orthologs, its articles per year and the genes most often named with it."""
-    found = known_gene(index, gene_id)
-    query = filters.query(genes=[gene_id])
+    found, asked, taken = named_gene(index, gene_id)
+    query = filters.query(genes=[asked])
     orthologs = list(map(_entry, index.model.grounder.orthologs(found.gene_id)))
     overview = index.overview(query, sample=NAMED_WITH_SAMPLE)
-    return as_json(GeneDetails(_entry(found), orthologs, overview, index.notes(query)))
+    return as_json(GeneDetails(_entry(found), orthologs, overview, taken + index.notes(query)))
 
 
 @router.get(
     "/genes/{gene_id}/articles", response_model=Page, openapi_extra=example("/api/genes/672/articles?order=newest")
 )
-def gene_articles(index: TheIndex, gene_id: int, filters: Annotated[GeneArticles, Query()]) -> Response:
+def gene_articles(index: TheIndex, gene_id: GeneName, filters: Annotated[GeneArticles, Query()]) -> Response:
     """One gene's articles: `/api/articles` for its ID."""
-    known_gene(index, gene_id)
-    query = filters.query(genes=[gene_id], species=filters.tax_ids(index), order=filters.order or "relevance")
-    return _page(index, query, filters, index.notes(query))
+    species = filters.tax_ids(index)
+    named = named_gene(index, gene_id, species)
+    query = filters.query(genes=[named.asked], species=species, order=filters.order or "relevance")
+    return _page(index, query, filters, named.notes + index.notes(query))
 
 
 @router.get("/articles", response_model=Page, openapi_extra=example("/api/articles?genes=BRCA1,BRCA2&limit=5"))

@@ -17,7 +17,9 @@ from genewire_services.web.association_parameters import (
     MOST_ROWS,
     AssociatedFilters,
     EnrichmentParameters,
+    KnownDownload,
     KnownFilters,
+    RankingDownload,
     RankingFilters,
     RowPaging,
 )
@@ -44,13 +46,14 @@ def ranked_genes(request: Request, index: TheIndex, filters: Annotated[RankingFi
         filters=filters,
         found=found,
         feed=same(GENE_FEED, since=None),
-        download=same("/genes.tsv", limit=MOST_ROWS),
+        download=same("/genes.tsv"),
+        most_rows=MOST_ROWS,
         **_paging(filters, found.total, partial(same, "/genes")),
     )
 
 
 @router.get("/genes.tsv")
-def ranked_genes_download(index: TheIndex, filters: Annotated[RankingFilters, Query()]) -> Response:
+def ranked_genes_download(index: TheIndex, filters: Annotated[RankingDownload, Query()]) -> Response:
     return as_download("".join(filters.ranking(index)[1].tsv_lines()), "ranked-genes.tsv")
 
 
@@ -76,7 +79,7 @@ def known_pasted(request: Request, index: TheIndex, filters: Annotated[KnownFilt
 
 
 @router.get("/known.tsv")
-def known_download(index: TheIndex, filters: Annotated[KnownFilters, Query()]) -> Response:
+def known_download(index: TheIndex, filters: Annotated[KnownDownload, Query()]) -> Response:
     return as_download("".join(filters.known(index)[1].tsv_lines()), "known-genes.tsv")
 
 

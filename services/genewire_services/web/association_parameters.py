@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
+from genewire import limits
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import GeneList
 from genewire.search import Index
@@ -40,14 +41,22 @@ class RankingFilters(RowPaging, SubjectFilters):
         asked = self.ask(index)
         page = {"limit": self.limit, "offset": self.offset, "pmids": self.pmids}
         found = index.genes(asked.query, first_year_from=self.first_year_from, **page)
-        return asked.found, replace(found, notes=_notes(asked.found, found.notes))
+        return asked.found, replace(found, notes=[*asked.found.problems(), *found.notes, *asked.found.notes()])
 
 
 class KnownFilters(WithPmids, SubjectFilters):
     def known(self, index: Index) -> tuple[GeneList, KnownGenes]:
         asked = self.ask(index)
-        found = index.known(asked.query, pmids=self.pmids)
-        return asked.found, replace(found, notes=_notes(asked.found, found.notes))
+        return asked.found, index.known(asked.query, listed=asked.found if self.genes else None, pmids=self.pmids)
+
+
+class RankingDownload(RankingFilters):
+    limit: int = Field(MOST_ROWS, ge=1, le=MOST_ROWS)
+    pmids: int = Field(limits.TABLE_PMIDS, ge=0, le=limits.TABLE_PMIDS)
+
+
+class KnownDownload(KnownFilters):
+    pmids: int = Field(limits.TABLE_PMIDS, ge=0, le=limits.TABLE_PMIDS)
 
 
 class AssociatedFilters(RowPaging, Narrowing):
@@ -74,14 +83,10 @@ class EnrichmentParameters(InSpecies):
             raise GenewireError(" ".join(listed.problems()) or "give the genes of the list")
         background = self.background[0] if len(self.background) == 1 else self.background
         found = index.enrich(
-            listed.gene_ids,
+            listed,
             species=self.tax_ids(index),
             background=background if self.has_background else None,
             types=self.types,
             limit=self.limit,
         )
-        return listed, replace(found, notes=_notes(listed, found.notes))
-
-
-def _notes(listed: GeneList, notes: list[str]) -> list[str]:
-    return [*listed.problems(), *listed.notes(), *notes]
+        return listed, found

@@ -13,6 +13,7 @@ from genewire.formats.bioc import xml_safe
 from genewire.lexicon.species import species_name
 from genewire.search import Index
 from genewire.search import Query as IndexQuery
+from genewire.search.concept_resolving import exact_concept
 from genewire.search.moments import as_moment
 from genewire.search.query import CONCEPT_FIELDS
 from genewire_services.web.examples import example
@@ -111,7 +112,8 @@ def _in_window(index: Index, query: IndexQuery, newest: datetime | None) -> int:
 
 def _concept_names(index: Index, filters: ListFilters) -> list[str]:
     answers = (index.ground(getattr(filters, name), type_name) for name, type_name in CONCEPT_FIELDS.items())
-    return [answer.symbol or answer.name for answer in chain.from_iterable(answers)]
+    exact = [exact_concept(index.model, text).name for text in filters.exactly]
+    return [*(answer.symbol or answer.name for answer in chain.from_iterable(answers)), *exact]
 
 
 def _subject(genes: list[str], concepts: list[str]) -> str:

@@ -23,15 +23,21 @@ def link(path: str, **parameters: Any) -> str:
 
 def concept_link(type_name: str, concept_id: str, kept: Mapping[str, Any]) -> str:
     """The concept takes the place of a filter of its own type, and has no gene whose families could be included."""
+    exactly = [other for other in kept.get("exactly", ()) if not other.startswith(exact_name(type_name, ""))]
     return link(
         f"/concepts/{type_name}/{quote(concept_id, safe=':')}",
-        **{**kept, FILTER_OF_TYPE[type_name]: None, "with_families": None},
+        **{**kept, FILTER_OF_TYPE[type_name]: None, "exactly": exactly, "with_families": None},
     )
+
+
+def exact_name(type_name: str, concept_id: str) -> str:
+    """As the filter `exactly` takes it."""
+    return f"{type_name}:{concept_id}"
 
 
 def with_concept(kept: Mapping[str, Any], concept: RankedConcept | EnrichedConcept) -> dict[str, Any]:
     """The filters that list the articles behind a row's count."""
-    return {**kept, FILTER_OF_TYPE[concept.type]: [concept.id], "retracted": False}
+    return {**kept, "exactly": [*kept.get("exactly", ()), exact_name(concept.type, concept.id)], "retracted": False}
 
 
 def list_link(path: str, filters: ListFilters, found: GeneList, **others: Any) -> str:

@@ -21,7 +21,7 @@ from genewire.search.search_results import Results
 from genewire_services.web import association_pages
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE
 from genewire_services.web.examples import curl_command
-from genewire_services.web.links import FEED, concept_link, feed_link, link, list_link
+from genewire_services.web.links import FEED, concept_link, exact_name, feed_link, link, list_link
 from genewire_services.web.parameters import (
     FILTER_OF_TYPE,
     Filters,
@@ -46,6 +46,10 @@ class PageFilters(Paging, Narrowing):
 
 class GeneFilters(PageFilters):
     also: list[int] = Field([], max_length=limits.GENE_LIST_NAMES, description="Other genes that an article must have.")
+
+
+class ConceptFilters(PageFilters):
+    with_gene: bool = Field(False, description="Only the articles that have a gene, as a ranking counts them.")
 
 
 class PastedText(Text):
@@ -84,16 +88,21 @@ def gene(request: Request, index: TheIndex, gene_id: int, filters: Annotated[Gen
 
 @router.get("/concepts/{type_name}/{name:path}")
 def concept(
-    request: Request, index: TheIndex, type_name: str, name: str, filters: Annotated[PageFilters, Query()]
+    request: Request, index: TheIndex, type_name: str, name: str, filters: Annotated[ConceptFilters, Query()]
 ) -> Response:
     shown = known_concept(index, type_name, name)
     kind = shown.type
     own_filter = FILTER_OF_TYPE[kind.name]
     if own_filter in filters.kept:
         raise GenewireError(f"The page of one {kind.noun} takes no {own_filter} filter. Use /new, which takes several.")
-    narrowed = filters.kept | {own_filter: [shown.id]}
-    query = filters.query(**narrowed, order=filters.order or "relevance")
+    is_exact = exact_name(kind.name, shown.id) in filters.exactly
+    narrowed = filters.kept if is_exact else filters.kept | {own_filter: [shown.id]}
+    species = index.species() if filters.with_gene else ()
+    query = filters.query(**narrowed, species=species, order=filters.order or "relevance")
     results = index.search(query, limit=filters.limit, offset=filters.offset)
+    same_filters = partial(
+        link, concept_link(kind.name, shown.id, {}), with_gene=filters.with_gene or None, **filters.kept
+    )
     members = index.model.families.members(shown) if kind == FAMILY else []
     taken = [named.note() for named in index.ground([name, filters.q], kind.name) if named.concept == shown]
     return render(
@@ -106,7 +115,7 @@ def concept(
         members=[known for member in members if (known := index.model.catalog.get(member))],
         feed=link(FEED, **narrowed),
         overview=index.overview(query, limit=_NEIGHBOURS, sample=NAMED_WITH_SAMPLE),
-        **_listing(filters, results, partial(link, concept_link(kind.name, shown.id, {}), **filters.kept)),
+        **_listing(filters, results, same_filters),
     )
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Path, Request
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from genewire import limits
@@ -13,6 +13,7 @@ from genewire.documents.concepts import GENE, GENE_PREFIX, Concept
 from genewire.documents.tag_options import ALL_TYPES, DEFAULT_TYPE_NAMES, FamilyConvention, Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import GeneList
+from genewire.grounding.spelling import LONGEST_NAME
 from genewire.lexicon.gene import Gene
 from genewire.models.article_tagging import tag_text
 from genewire.models.type_taggers import type_named, type_names
@@ -32,6 +33,7 @@ async def _index(request: Request) -> Index:
 
 
 TheIndex = Annotated[Index, Depends(_index)]
+GeneName = Annotated[str, Path(max_length=LONGEST_NAME, description="A gene's ID or name.")]
 
 
 class Parameters(BaseModel):
@@ -105,9 +107,12 @@ class Narrowing(Confidence):
     family: list[str] = _concept_names("A gene family's name or FamPlex ID.")
     cell_line: list[str] = _concept_names("A name or a Cellosaurus ID.")
     organism: list[str] = _concept_names("A species that the text names.")
+    exactly: list[str] = Field(
+        [], max_length=_MOST_CONCEPTS, description="A concept without its narrower ones, as in disease:MESH:D003638."
+    )
     since: str | None = Field(None, description="New since 2025-01-31 or 2025-01-31T06:00 (UTC), or in the last 7d.")
 
-    @field_validator(*CONCEPT_FIELDS)
+    @field_validator(*CONCEPT_FIELDS, "exactly")
     @classmethod
     def _without_blank_names(cls, names: list[str]) -> list[str]:
         return [name for name in names if name.strip()]
@@ -135,7 +140,7 @@ class Narrowing(Confidence):
 
     @property
     def concept_names(self) -> list[str]:
-        return [name for field in CONCEPT_FIELDS for name in getattr(self, field)]
+        return [name for field in (*CONCEPT_FIELDS, "exactly") for name in getattr(self, field)]
 
     def for_links(self, index: Index, gene_ids: Sequence[int]) -> Self:
         """With the ID of each variant that relies on the one gene, since a link may lead to another gene or to none."""
@@ -156,7 +161,7 @@ class Choosing(Parameters):
     fields: str = Field(
         "",
         max_length=2000,
-        description="Only these fields of each hit, or of the article, separated by commas. "
+        description="Only these fields of each hit or row, or of the article, separated by commas. "
         "A dot leads into a field, as in genes.symbol.",
     )
 
@@ -252,6 +257,23 @@ def known_gene(index: Index, gene_id: int) -> Gene:
     if gene := catalog.get(catalog.successor(gene_id) or gene_id):
         return gene
     raise HTTPException(404, f"The lexicon has no gene with the ID {gene_id}.")
+
+
+class NamedGene(NamedTuple):
+    gene: Gene
+    asked: int
+    """The ID to search for. A retired one stays, so that the search says what became of it."""
+    notes: list[str]
+
+
+def named_gene(index: Index, name: str, tax_ids: Sequence[int] = ()) -> NamedGene:
+    """By its ID or a name."""
+    if name.isdecimal():
+        return NamedGene(known_gene(index, int(name)), int(name), [])
+    found = index.resolve([name], tax_ids)
+    if not (gene := found.rows[0].gene):
+        raise HTTPException(404, " ".join(found.problems()) or "Give the name or the ID of one gene.")
+    return NamedGene(gene, gene.gene_id, found.notes())
 
 
 def known_concept(index: Index, type_name: str, name: str) -> Concept:

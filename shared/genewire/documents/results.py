@@ -67,10 +67,10 @@ class ResultList(Result, list[Item]):
         return self._sliced(at) if isinstance(at, slice) else super().__getitem__(at)
 
 
-def first_of(names: Sequence[str]) -> str:
+def first_of(names: Sequence[str], separator: str = ", ") -> str:
     """For a caption: " (BRCA1, TP53)", cut after a few, or nothing."""
     shown = [*map(shortened, names[:_SHOWN_NAMES]), *["…"] * (len(names) > _SHOWN_NAMES)]
-    return f" ({', '.join(shown)})" if names else ""
+    return f" ({separator.join(shown)})" if names else ""
 
 
 def shortened(text: str) -> str:

@@ -30,19 +30,21 @@ class TaggedTexts(ResultList[Article]):
     def __init__(self, articles: Iterable[Article] = (), labels: Any = None) -> None:
         """`labels` is the index of the Series or data frame that the texts came in."""
         super().__init__(articles)
-        self._labels = range(len(self)) if labels is None else labels
+        self._positions = range(len(self))
+        self._labels = self._positions if labels is None else labels
 
     def _sliced(self, part: slice) -> Self:
         sliced = super()._sliced(part)
-        sliced._labels = self._labels[part]
+        sliced._positions = self._positions[part]
         return sliced
 
     def caption(self) -> str:
         return f"{counted(len(self), 'text')}, {counted(sum(len(one.mentions) for one in self), 'mention')}"
 
     def tables(self) -> dict[str, Table]:
-        concepts = ((position, *row) for position, one in enumerate(self) for row in one.concept_rows())
-        mentions = ((position, *row) for position, one in enumerate(self) for row in one.mention_rows())
+        placed = list(zip(self._positions, self, strict=False))
+        concepts = ((position, *row) for position, one in placed for row in one.concept_rows())
+        mentions = ((position, *row) for position, one in placed for row in one.mention_rows())
         return {
             "concepts": Table(("position", *CONCEPT_COLUMNS), concepts),
             "mentions": Table(("position", *MENTION_COLUMNS), mentions),
@@ -57,7 +59,8 @@ class TaggedTexts(ResultList[Article]):
         return frame.set_axis(self._labels[positions])
 
     def _body_html(self) -> str:
-        return Table(("", "text"), zip(self._labels, map(Article.marked, self), strict=False)).html()
+        labels = (self._labels[position] for position in self._positions)
+        return Table(("", "text"), zip(labels, map(Article.marked, self), strict=False)).html()
 
 
 class ArticleStream(Result, Iterator[Article]):

@@ -12,6 +12,11 @@ from genewire.grounding.groundings import SHOWN_RIVALS, Status, by_status
 _OF_A_GENE = re.compile(rf"{GENE_PREFIX}(\d+):")
 
 
+def gene_of_variant(concept_id: str) -> int | None:
+    found = _OF_A_GENE.match(concept_id)
+    return int(found[1]) if found else None
+
+
 def described(concept: Concept) -> str:
     return concept.name if concept.name == concept.id else f"{concept.name} ({concept.id})"
 
@@ -43,8 +48,7 @@ class ConceptGrounding(Result):
     @property
     def gene_id(self) -> int | None:
         """A variant's gene."""
-        found = _OF_A_GENE.match(self.id or "")
-        return int(found[1]) if found else None
+        return gene_of_variant(self.id or "")
 
     def note(self) -> str:
         """A sentence on what was taken; empty if the choice was exact, or if nothing was taken."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +62,7 @@ class Grounder:
     def ground(self, names: Iterable[object], species: Wanted = ()) -> list[Grounding]:
         """One answer for each name, in order."""
         tax_ids = self.taxa(species)
-        given = list(map(spelling.as_text, islice(names, limits.GROUND_NAMES + 1)))
+        given = list(map(spelling.as_text, islice(spelling.one_column(names), limits.GROUND_NAMES + 1)))
         if len(given) > limits.GROUND_NAMES or sum(map(_most_names, given)) > limits.GROUND_NAMES:
             raise GenewireError(f"the list is over the limit of {limits.GROUND_NAMES:,} names")
         tidy = list(map(spelling.tidied, given))
@@ -111,7 +111,12 @@ class Grounder:
         )
 
     def resolve(self, names: str | Iterable[object], species: Wanted = ()) -> GeneList:
-        """A string is a name, a list or a table, as it was typed or pasted. Anything else holds one name an item."""
+        """A string is a name, a list or a table, as it was typed or pasted. So is a data frame.
+
+        Anything else holds one name an item.
+        """
+        if spelling.is_frame(names):
+            names = cast(Any, names).to_csv(sep="\t", index=False)
         if isinstance(names, str):
             return read_list(names, partial(self.ground, species=self.taxa(species)))
         return GeneList(self.ground(names, species))
@@ -148,7 +153,7 @@ class Grounder:
 
     def orthologs(self, gene_id: int) -> list[Gene]:
         """The other members of the gene's group."""
-        return self._orthology.other_members(gene_id)
+        return self.orthology.other_members(gene_id)
 
     def _is_overshadowed(self, gene: Gene, started: Gene) -> bool:
         """Whoever has typed `kra` is on the way to KRAS, though that is all of a fly's symbol."""
@@ -178,7 +183,7 @@ class Grounder:
         return self._part("lexicon")
 
     @cached_property
-    def _orthology(self) -> Orthology:
+    def orthology(self) -> Orthology:
         return Orthology(self._catalog, self._lexicon_arrays["lead"], self._lexicon_arrays["citations"])
 
     @cached_property

@@ -22,6 +22,12 @@ class Orthology:
         while (self._group[gene] != self._group[other]).any():
             np.minimum.at(self._group, gene, self._group[other])
 
+    def groups(self, gene_ids: NDArray[np.int64]) -> NDArray[np.int64]:
+        """For each gene, a number that it shares with its orthologs alone; -1 if the catalog lacks it."""
+        known = self._catalog.gene_ids
+        at = known.searchsorted(gene_ids).clip(max=len(known) - 1)
+        return np.where(known[at] == gene_ids, self._group[at].astype(np.int64), -1)
+
     def other_members(self, gene_id: int) -> list[Gene]:
         position = self._catalog.position(self._catalog.successor(gene_id) or gene_id)
         if position is None:

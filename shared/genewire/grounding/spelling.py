@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import date, timedelta
+from typing import Any
 
+from genewire.errors import GenewireError
 from genewire.formats.cells import is_date, split_row, without_point
 from genewire.lexicon.species import BY_NAME, FLY, HUMAN, MOUSE, RAT, ZEBRAFISH
 from genewire.lexicon.variants import enumerated
@@ -46,6 +49,21 @@ _HLA_SEROTYPE = re.compile(r"(HLA-[ABC])w?\d\d?")
 _GREEK_LETTER = re.compile("[α-ρσ-ω]")
 _BRACKETED = re.compile(r"([^()]+?) ?[(\[]([^()\[]+)[)\]]")
 _HYPHENATED = re.compile(r"([A-Z][A-Z0-9]{2,})-([A-Z][A-Z0-9]{2,})")
+
+
+def is_frame(given: object) -> bool:
+    """Iterating over a data frame gives its headings, which is never what was meant."""
+    return hasattr(given, "columns") and hasattr(given, "to_csv")
+
+
+def one_column(names: Iterable[object]) -> Iterable[object]:
+    """The names themselves, or the cells of a data frame that has one column."""
+    if not is_frame(names):
+        return names
+    frame: Any = names
+    if len(frame.columns) != 1:
+        raise GenewireError(f"give one column of the data frame, which has {len(frame.columns):,}")
+    return list(frame.iloc[:, 0])
 
 
 def as_text(value: object) -> str:

@@ -1,14 +1,18 @@
 """The methods of `Index` that rank genes and concepts. Each imports its kernels when it is first called."""
 
+import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from threading import Lock
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Engine
 
 from genewire.documents.concepts import DEFAULT_TYPES, GENE, EntityType
+from genewire.documents.results import first_of
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import GeneList
 from genewire.lexicon.species import Wanted
@@ -19,10 +23,14 @@ from genewire.search.query import Query, Selection
 from genewire.text.wording import counted
 
 if TYPE_CHECKING:
+    from genewire.search.associations.association import Association
     from genewire.search.associations.digest_keeper import DigestKeeper, Literature
-    from genewire.search.associations.rankings import Association
+
+Listed = GeneList | os.PathLike[str] | Iterable[object]
+"""Names or IDs, a pasted list, a data frame, the path of a file, or a list that has been read."""
 
 NETWORK_TYPES = ("disease", "chemical", "variant")
+_FILE_NAME = re.compile(r".*\.[a-z]{2,4}")
 _making_keeper = Lock()
 
 
@@ -56,15 +64,26 @@ class AssociationQuestions(ABC):
         with self._association(_with_subject(self._select(query)), [GENE]) as association:
             return rank_genes(association, _page(limit, offset), pmids, first_year_from)
 
-    def known(self, query: Query, *, pmids: int | None = DEFAULT_PMIDS) -> KnownGenes:
-        """Each of the query's genes, with its articles on the query's concepts or topic beside all of its articles."""
-        from genewire.search.associations.rankings import known_genes
+    def known(self, query: Query, *, listed: Listed | None = None, pmids: int | None = DEFAULT_PMIDS) -> KnownGenes:
+        """Each of the query's genes, with its articles on the query's concepts or topic beside all of its articles.
 
-        selection = _undated(_with_subject(self._select(query)))
-        if query.genes is None:
+        `listed` takes the place of the query's genes, and its names that are no gene's get a row too.
+        """
+        from genewire.search.associations.known_genes import known_genes
+
+        if listed is not None:
+            found = self._read(listed, query.species)
+            query = replace(query, genes=found.gene_ids)
+        elif query.genes is not None:
+            found = self._read(query.genes, query.species)
+        else:
             raise GenewireError("give the genes to ask about")
-        with self._association(selection, [GENE]) as association:
-            return known_genes(association, pmids)
+        selection = _undated(_with_subject(self._select(query)))
+        with self._association(selection, [GENE], pooled=query.orthologs) as association:
+            result = known_genes(association, found, pmids)
+        if listed is not None:
+            result.notes = [*found.problems(), *result.notes, *found.notes()]
+        return result
 
     def associated(
         self,
@@ -79,41 +98,52 @@ class AssociationQuestions(ABC):
         from genewire.search.associations.rankings import rank_concepts
 
         if GENE in (kinds := types_named(type_names(types))):
-            raise GenewireError("give types other than gene, such as disease, chemical or variant")
+            raise GenewireError("give types other than gene, such as disease; the network has the links between genes")
         with self._association(_undated(self._select(query)), kinds) as association:
             return rank_concepts(association, _page(limit, offset), pmids)
 
     def enrich(
         self,
-        genes: Iterable[str | int],
+        genes: Listed,
         *,
         species: Wanted = (),
-        background: GeneList | Iterable[object] | None = None,
+        background: Listed | None = None,
         types: str | Iterable[str] = "disease,chemical",
         limit: int | None = 20,
     ) -> Enrichment:
         """The diseases and chemicals that more of these genes are named with than equally studied genes are.
 
         The background is by default all genes of the list's species that the index has an article on.
+        Names that are no gene's are left out, and `notes` says so.
         """
         from genewire.search.associations.enrichment import enrich
 
-        grounder = self.model.grounder
-        taxa = grounder.taxa(species)
-        selection = self._select(Query(genes=genes, species=taxa))  # type: ignore[arg-type]
-        notes, background_ids = list(selection.notes), None
+        listed = self._read(genes, species)
+        if not listed.gene_ids:
+            raise GenewireError(_without_genes(listed, "list"))
+        on_background, background_ids = [], None
         if background is not None:
-            found = background if isinstance(background, GeneList) else grounder.resolve(background, taxa)
+            found = self._read(background, species)
             background_ids = [part.gene.gene_id for row in found.rows for part in row.parts or [row] if part.gene]
-            notes += found.remarks
-            if unknown := [*found.unresolved, *found.dates]:
-                notes.append(f"No gene was found for {counted(len(unknown), 'name')} of the background.")
-        gene_ids, kinds = [group[0] for group in selection.groups], types_named(type_names(types))
-        literature = self._literature()
+            if not background_ids:
+                raise GenewireError(_without_genes(found, "background"))
+            on_background = [f"In the background: {note}" for note in (*_unknown(found), *found.remarks)]
+        literature, kinds = self._literature(), types_named(type_names(types))
         with self._engine.connect() as connection:
-            result = enrich(connection, literature, gene_ids, background_ids, kinds, _page(limit, 0).stop)
-        result.notes[:0] = notes
+            try:
+                result = enrich(connection, literature, listed.gene_ids, background_ids, kinds, _page(limit, 0).stop)
+            except GenewireError as error:
+                raise GenewireError(" ".join([str(error), *_unknown(listed)])) from None
+        species_notes = listed.species_left_out(self.model.grounder.taxa(species))
+        result.notes = [*listed.problems(), *result.notes, *species_notes, *on_background, *listed.notes()]
         return result
+
+    def _read(self, given: Listed, species: Wanted) -> GeneList:
+        """A string is never taken for a path, since it may come from a request."""
+        if isinstance(given, GeneList):
+            return given
+        grounder = self.model.grounder
+        return grounder.read(given, species) if isinstance(given, os.PathLike) else grounder.resolve(given, species)
 
     def prepare_associations(self, wait: float | None = None) -> bool:
         """Whether the digest behind these methods is up to date within `wait` seconds. The work goes on if not."""
@@ -128,12 +158,14 @@ class AssociationQuestions(ABC):
             yield from scored_edges(connection, literature, selection, kinds)
 
     @contextmanager
-    def _association(self, selection: Selection, kinds: list[EntityType]) -> Iterator["Association"]:
-        from genewire.search.associations.rankings import Association
+    def _association(
+        self, selection: Selection, kinds: list[EntityType], *, pooled: bool = False
+    ) -> Iterator["Association"]:
+        from genewire.search.associations.association import Association
 
         literature = self._literature()
         with self._engine.connect() as connection:
-            yield Association(connection, literature, selection, kinds)
+            yield Association(connection, literature, selection, kinds, pooled=pooled)
 
     def _literature(self) -> "Literature":
         return self._keeper().current(self.model)
@@ -144,6 +176,17 @@ class AssociationQuestions(ABC):
         with _making_keeper:
             self._digests = self._digests or DigestKeeper(self._engine)
             return self._digests
+
+
+def _unknown(found: GeneList) -> list[str]:
+    names = [*found.unresolved, *found.dates]
+    return [f"No gene was found for {counted(len(names), 'name')}{first_of(names)}."] if names else []
+
+
+def _without_genes(found: GeneList, what: str) -> str:
+    is_file_name = len(found.rows) == 1 and _FILE_NAME.fullmatch(found.rows[0].name)
+    advice = " To read a file in Python, give a pathlib.Path." if is_file_name else ""
+    return f"No gene was found in the {what}{first_of([*found.unresolved, *found.dates])}.{advice}"
 
 
 def _with_subject(selection: Selection) -> Selection:

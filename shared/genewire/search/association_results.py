@@ -1,7 +1,8 @@
 """What rankings and enrichment return. Every row is flat, but for its lists of PMIDs, genes or mentions."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any, ClassVar, Literal, get_args
 
@@ -11,7 +12,8 @@ from genewire.documents.tables import Table
 from genewire.formats.row_outputs import cell
 from genewire.text.wording import counted
 
-Status = Literal["known", "studied elsewhere", "unstudied"]
+Status = Literal["known", "filtered out", "studied elsewhere", "unstudied", "no gene"]
+_USUAL_STATUSES = ("known", "studied elsewhere", "unstudied")
 DEFAULT_PMIDS = 20
 DISCOVERY_FDR = 0.05
 
@@ -40,6 +42,7 @@ class RankedGene(_Gene):
     """Of `articles`, those in which one sentence names both. None for a topic alone."""
     score: float
     first_year: int | None
+    """That of its earliest article with what was asked about, whatever the filters on years and reviews."""
     pmids: list[int]
     """The best of `articles` first."""
     sentence: str
@@ -51,18 +54,23 @@ class RankedGene(_Gene):
 
 
 @dataclass(slots=True)
-class KnownGene(_Gene):
-    """The other fields are as in `RankedGene`."""
+class KnownGene:
+    """The other fields are as in `RankedGene`, and are empty if the name is no gene's."""
 
-    status: Status
-    articles: int
-    total: int
-    same_sentence: int | None
-    score: float
-    first_year: int | None
-    pmids: list[int]
-    sentence: str
-    mentions: list[Mention]
+    name: str
+    """As given."""
+    gene_id: int | None = None
+    symbol: str = ""
+    tax_id: int | None = None
+    status: Status = "no gene"
+    articles: int | None = None
+    total: int | None = None
+    same_sentence: int | None = None
+    score: float | None = None
+    first_year: int | None = None
+    pmids: list[int] = field(default_factory=list)
+    sentence: str = ""
+    mentions: list[Mention] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -97,7 +105,7 @@ class Rows(Result):
     row_type: ClassVar[type]
 
     def tables(self) -> Mapping[str, Table]:
-        columns = [field.name for field in fields(self.row_type) if field.name != "mentions"]
+        columns = [column.name for column in fields(self.row_type) if column.name != "mentions"]
         return {"rows": Table(columns, ([_value(row, column) for column in columns] for row in self.rows))}
 
     def footnotes(self) -> Sequence[str]:
@@ -124,7 +132,7 @@ class GeneRanking(Rows):
     total: int
     """The number of rows without a limit."""
     articles: int
-    """Those that meet the filters and have any gene."""
+    """Those that meet the filters and have one of these genes."""
     notes: list[str]
     row_type = RankedGene
 
@@ -136,13 +144,27 @@ class GeneRanking(Rows):
 @dataclass(slots=True, repr=False)
 class KnownGenes(Rows):
     rows: list[KnownGene]
-    """In the order of the list."""
+    """One for each name or row of the list, in its order. A name of several genes has one for each."""
     articles: int
     notes: list[str]
     row_type = KnownGene
 
+    @property
+    def genes(self) -> list[KnownGene]:
+        """The first row of each gene."""
+        first: dict[int, KnownGene] = {}
+        for row in self.rows:
+            if row.gene_id is not None:
+                first.setdefault(row.gene_id, row)
+        return list(first.values())
+
     def caption(self) -> str:
-        return ", ".join(f"{sum(row.status == status for row in self.rows):,} {status}" for status in get_args(Status))
+        counts = Counter(row.status for row in self.genes)
+        shown = [status for status in get_args(Status) if counts[status] or status in _USUAL_STATUSES]
+        parts = [f"{counts[status]:,} {status}" for status in shown]
+        if without := sum(row.gene_id is None for row in self.rows):
+            parts.append(f"{counted(without, 'row')} without a gene")
+        return ", ".join(parts)
 
 
 @dataclass(slots=True, repr=False)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from sqlalchemy import Connection
 
 from genewire.documents.concepts import Concept, EntityType
+from genewire.documents.results import first_of
 from genewire.errors import GenewireError
 from genewire.grounding import spelling
 from genewire.grounding.concept_groundings import ConceptGrounding
@@ -59,7 +60,25 @@ def asked_concepts(connection: Connection, model: Model, query: Query, genes: Se
             asked.notes.append(f"An article needs only one of {'; '.join(concept.name for concept in concepts)}.")
         if kind == VARIANT and len(genes) == 1:
             asked.imply_gene = all(answer.gene_id == genes[0][0] for answer in answers)
+    for text in query.exactly:
+        concept = exact_concept(model, text)
+        asked.groups.append([concept.number])
+        asked.known[concept.number] = concept
+        asked.narrower.discard(concept.number)
+        asked.notes.append(f"Only the articles that name the {concept.type.noun} {concept.name} itself count.")
     return asked
+
+
+def exact_concept(model: Model, text: str) -> Concept:
+    """What an item of `Query.exactly` means."""
+    type_name, _, name = text.partition(":")
+    if type_name not in CONCEPT_FIELDS.values():
+        raise GenewireError("`exactly` takes a type and a name or an ID, as in disease:MESH:D003638")
+    kind = type_named(type_name)
+    (answer,) = ground_concepts(model, kind, [name])
+    if not answer.concept:
+        raise GenewireError(refusal(model, kind, answer))
+    return answer.concept
 
 
 def _gene_hints(model: Model, answers: Sequence[ConceptGrounding]) -> list[str]:
@@ -100,7 +119,8 @@ def _with_narrower(
     asked.narrower |= stored.keys() - asked.known.keys()
     asked.narrower.discard(concept.number)
     if stored:
-        asked.notes.append(f"{concept.name} includes {counted(len(stored), 'narrower concept')} in this index.")
+        names = first_of([stored[number].name for number in _numbers_below(model, concept) if number in stored], "; ")
+        asked.notes.append(f"{concept.name} includes {counted(len(stored), 'narrower concept')} in this index{names}.")
     if concept.type == CHEMICAL and concept.name.endswith("s"):  # as MeSH names its classes
         asked.notes.append(f"{concept.name} finds articles that name the class, and not those on its members alone.")
     if concept.type == VARIANT:

@@ -17,6 +17,7 @@ from genewire.documents.article import Article, Assignment, ConceptAssignment
 from genewire.documents.concepts import DEFAULT_TYPES, NUMBERS_PER_TYPE, Concept, EntityType
 from genewire.errors import GenewireError
 from genewire.formats.output_names import ROW_FORMATS
+from genewire.grounding.spelling import one_column
 from genewire.index import expressions, topics
 from genewire.index.bulk import among
 from genewire.index.expressions import AllOf, AnyOf, Expression, Phrase
@@ -67,6 +68,8 @@ class Query:
     cell_line: Sequence[str] | None = None
     organism: Sequence[str | int] | None = None
     """A species that the text names."""
+    exactly: Sequence[str] = ()
+    """Concepts that an article needs each of, without their narrower ones, as in "disease:MESH:D003638"."""
     concepts: Sequence[Sequence[int]] = ()
     """Groups of the numbers of concepts other than genes. An article needs one of each group."""
     all_genes: bool = False
@@ -95,6 +98,7 @@ class Query:
             if (given := getattr(self, name)) is not None:
                 object.__setattr__(self, name, _names(given))
         object.__setattr__(self, "species", _names(self.species))
+        object.__setattr__(self, "exactly", _names(self.exactly))
         object.__setattr__(self, "concepts", tuple(map(_concept_group, self.concepts)))
         if self.since is not None and not isinstance(self.since, date):
             object.__setattr__(self, "since", as_moment(self.since))
@@ -115,7 +119,7 @@ class Query:
 def _names(given: object) -> tuple[object, ...]:
     """It may be one name, a column or a generator."""
     if isinstance(given, Iterable) and not isinstance(given, str):
-        return tuple(given)
+        return tuple(one_column(given))
     return () if given is None else (given,)
 
 

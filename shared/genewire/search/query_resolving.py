@@ -1,6 +1,6 @@
 """From the names in a query to the genes, species and MeSH headings that they stand for."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from sqlalchemy import Connection
@@ -11,9 +11,12 @@ from genewire.index import expressions, topics
 from genewire.index.retired import former_ids
 from genewire.index.terms import heading_term
 from genewire.lexicon.headings import Headings, heading_key
+from genewire.models.concept_names import of_any_type
 from genewire.models.model import Model
 from genewire.search.concept_resolving import asked_concepts
-from genewire.search.query import Query, Selection
+from genewire.search.query import CONCEPT_FIELDS, Query, Selection
+
+_NAMES_TRIED = 3
 
 
 def selection_of(connection: Connection, model: Model, query: Query) -> Selection:
@@ -22,7 +25,7 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
     tax_ids = sorted(set(grounder.taxa(query.species))) or grounder.species
     found = grounder.resolve(() if query.genes is None else query.genes, query.species)
     if problems := found.problems():
-        raise GenewireError(" ".join(problems))
+        raise GenewireError(" ".join([*problems, *_other_fields(model, found.unresolved[:_NAMES_TRIED])]))
     groups = [[gene_id] for gene_id in found.gene_ids]
     if query.orthologs:
         for group in groups:
@@ -57,6 +60,17 @@ def selection_of(connection: Connection, model: Model, query: Query) -> Selectio
         families=[[family.number for family in some] for some in families] if by_number else [],
         by_concept=asked.imply_gene or (bool(asked.groups) and query.genes is None and not query.species),
     )
+
+
+def _other_fields(model: Model, names: Sequence[str]) -> list[str]:
+    """For `index.genes("epilepsy")`, where a disease was meant."""
+    fields = {type_name: field for field, type_name in CONCEPT_FIELDS.items()}
+    return [
+        f"For the {concept.type.noun} {concept.name}, use Query({fields[concept.type.name]}={name!r})."
+        for name in names
+        for concept in of_any_type(model, name)
+        if concept.type.name in fields
+    ]
 
 
 def _family_notes(families: Collection[Concept]) -> list[str]:

@@ -23,7 +23,9 @@ from genewire_services.cli import output as destination
 @shared.pmids
 @shared.layout
 @destination.option
-def command(types: str, limit: int, offset: int, pmids: int, layout: str, output: Path | None, **asked: Any) -> None:
+def command(
+    types: str, limit: int, offset: int, pmids: int | None, layout: str, output: Path | None, **asked: Any
+) -> None:
     """Rank the diseases, chemicals and variants that go with a gene."""
     shared.need_genes(asked)
     shared.need_table(layout, output)
@@ -35,7 +37,7 @@ def command(types: str, limit: int, offset: int, pmids: int, layout: str, output
     with Index() as index:
         query = ask(index, **asked)
         association_listings.announce_wait(index)
-        found = index.associated(query, types, limit=limit or None, offset=offset, pmids=pmids or None)
+        found = index.associated(query, types, limit=limit or None, offset=offset, pmids=pmids)
         say_rest(index, query, found.notes)
         association_listings.show(found, layout, output)
         association_listings.say_if_cut(found, offset)

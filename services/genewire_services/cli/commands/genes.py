@@ -23,7 +23,13 @@ from genewire_services.cli import output as destination
 @shared.layout
 @destination.option
 def command(
-    first_year_from: int | None, limit: int, offset: int, pmids: int, layout: str, output: Path | None, **asked: Any
+    first_year_from: int | None,
+    limit: int,
+    offset: int,
+    pmids: int | None,
+    layout: str,
+    output: Path | None,
+    **asked: Any,
 ) -> None:
     """Rank the genes that go with a disease, a chemical or a topic.
 
@@ -39,9 +45,7 @@ def command(
     with Index() as index:
         query = ask(index, **asked)
         association_listings.announce_wait(index)
-        found = index.genes(
-            query, limit=limit or None, offset=offset, pmids=pmids or None, first_year_from=first_year_from
-        )
+        found = index.genes(query, limit=limit or None, offset=offset, pmids=pmids, first_year_from=first_year_from)
         say_rest(index, query, found.notes)
         association_listings.show(found, layout, output)
         association_listings.say_if_cut(found, offset)

@@ -14,7 +14,7 @@ from genewire_services.cli import output as destination
 @shared.pmids
 @shared.layout
 @destination.option
-def command(pmids: int, layout: str, output: Path | None, **asked: Any) -> None:
+def command(pmids: int | None, layout: str, output: Path | None, **asked: Any) -> None:
     """Say of each gene whether it is known with a disease or topic, studied elsewhere, or unstudied."""
     shared.need_genes(asked)
     shared.need_subject(asked)
@@ -22,12 +22,12 @@ def command(pmids: int, layout: str, output: Path | None, **asked: Any) -> None:
 
     from genewire.search import Index
     from genewire_services.cli import association_listings
-    from genewire_services.cli.asking import ask, say, say_rest
+    from genewire_services.cli.asking import ask_with_list, say, say_rest
 
     with Index() as index:
-        query = ask(index, **asked)
+        query, listed = ask_with_list(index, **asked)
         association_listings.announce_wait(index)
-        found = index.known(query, pmids=pmids or None)
-        say_rest(index, query, found.notes)
+        found = index.known(query, listed=listed, pmids=pmids)
+        say_rest(index, query, found.notes, listed)
         association_listings.show(found, layout, output)
         say([f"{found.caption()}.", index.coverage().describe()])

@@ -10,31 +10,39 @@ from genewire.errors import GenewireError
 from genewire.numeric.ragged import Array, members, positions
 from genewire.search.associations.digest import Digest
 from genewire.search.associations.digest_keeper import Literature
-from genewire.search.query import Selection
+from genewire.search.query import Query, Selection
 
 _FEW_GENES = 50
 """So many make the full-text index quicker to ask, since it then gives only their articles."""
 
 
 def chosen(connection: Connection, literature: Literature, selection: Selection, *, needs_genes: bool) -> Array:
-    """A flag for each article, whatever `since` is. Unless `needs_genes`, genes count only under `all_genes`."""
+    """A flag for each article, of any date and kind. Unless `needs_genes`, genes count only under `all_genes`."""
     query, digest = selection.query, literature.digest
     if query.retracted:
         raise GenewireError("retracted articles do not count towards an association, so they cannot be asked for")
     flags = np.ones(len(digest.pmids), bool)
     for group in (*selection.concept_groups, *(selection.groups if query.all_genes else ())):
         flags &= naming(literature, group, selection.min_confidence)
+    if needs_genes and (query.genes is not None or query.species):
+        flags &= naming(literature, digest.numbers[wanted_genes(literature, selection)], selection.min_confidence)
+    if selection.topic or selection.headings:
+        few_genes = needs_genes and 0 < len(selection.gene_ids) <= _FEW_GENES
+        flags &= _listed(connection, literature, selection.with_words(connection, [selection.gene_ids] * few_genes))
+    return flags
+
+
+def published(digest: Digest, query: Query) -> Array | None:
+    """For each article, whether it meets the filters on years and reviews. None if there are none."""
+    if query.year_from is None and query.year_to is None and query.reviews is None:
+        return None
+    flags = np.ones(len(digest.pmids), bool)
     if query.year_from is not None or query.year_to is not None:
         flags &= digest.years >= (query.year_from or 1)
     if query.year_to is not None:
         flags &= digest.years <= query.year_to
     if query.reviews is not None:
         flags &= digest.reviews == query.reviews
-    if needs_genes and (query.genes is not None or query.species):
-        flags &= naming(literature, digest.numbers[wanted_genes(literature, selection)], selection.min_confidence)
-    if selection.topic or selection.headings:
-        few_genes = needs_genes and 0 < len(selection.gene_ids) <= _FEW_GENES
-        flags &= _listed(connection, literature, selection.with_words(connection, [selection.gene_ids] * few_genes))
     return flags
 
 

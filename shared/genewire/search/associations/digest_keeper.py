@@ -15,10 +15,12 @@ from sqlalchemy import Connection, Engine, select, union
 
 from genewire.documents.concepts import GENE, EntityType, type_codes
 from genewire.errors import GenewireError
-from genewire.index import cursors
+from genewire.grounding.concept_groundings import gene_of_variant
+from genewire.index import cursors, stored_concepts
 from genewire.index.assignments import GENES, OTHERS
 from genewire.index.schema import totals
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
+from genewire.models.entity_types.sequence_variants import VARIANT
 from genewire.models.model import Model
 from genewire.numeric.arrays import load_arrays, save_arrays
 from genewire.numeric.ragged import Array, positions, take
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 ENRICHED_TYPES = (DISEASE, CHEMICAL)
+_NOT_READ = -1
 _LAYOUT = 1
 """A change to what a `Digest` holds needs a new number."""
 WORTH_SAVING = 5000
@@ -42,6 +45,7 @@ class Literature:
 
     def __init__(self, digest: Digest, cursor: int, model: Model) -> None:
         self.digest, self.cursor, self.model = digest, cursor, model
+        self._variant_genes = np.full(len(digest.numbers), _NOT_READ, np.int32)
 
     def find(self, numbers: object) -> Array:
         """The concept with each number, or -1."""
@@ -63,6 +67,16 @@ class Literature:
             return np.diff(digest.holder_starts)
         confident = digest.confidence >= np.float32(min_confidence)
         return np.bincount(digest.concept[confident], minlength=len(digest.numbers))
+
+    def variant_genes(self, connection: Connection, concepts: Array) -> Array:
+        """The ID of the gene of which each concept is a variant. 0 for another type, an rs number or m.3243A>G."""
+        is_variant = self._type_codes[concepts] == VARIANT.code
+        unread = concepts[is_variant & (self._variant_genes[concepts] == _NOT_READ)]
+        if numbers := self.digest.numbers[unread].tolist():
+            named = stored_concepts.by_number(connection, numbers)
+            gene_ids = np.array([gene_of_variant(named[number].id) or 0 for number in numbers], np.int32)
+            self._variant_genes[unread] = self.model.catalog.current_ids(gene_ids)
+        return np.where(is_variant, self._variant_genes[concepts], 0)
 
     @cached_property
     def _type_codes(self) -> Array:

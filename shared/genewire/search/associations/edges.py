@@ -11,7 +11,7 @@ from genewire.formats.row_outputs import cell
 from genewire.index import stored_concepts
 from genewire.numeric.ragged import Array, Groups
 from genewire.search.associations import evidence
-from genewire.search.associations.chosen_articles import chosen, sure_of, wanted_genes
+from genewire.search.associations.chosen_articles import chosen, published, sure_of, wanted_genes
 from genewire.search.associations.digest_keeper import Literature
 from genewire.search.associations.evidence import Scope, Weights
 from genewire.search.network import node_names
@@ -35,15 +35,18 @@ _NO_YEAR = np.iinfo(np.int16).max
 def scored_edges(
     connection: Connection, literature: Literature, selection: Selection, kinds: Sequence[EntityType]
 ) -> Iterator[bytes]:
-    """Gene by gene, and each gene's best first. Two genes have only one edge between them."""
+    """Gene by gene, and each gene's best first. Two genes have one edge, and none leads to another gene's variant."""
     if selection.since is not None or selection.min_confidence < literature.model.cutoff:
         raise GenewireError("the network of associations takes no date, and no confidence below the model's cutoff")
     digest, weights, least = literature.digest, Weights(), selection.min_confidence
     is_chosen = chosen(connection, literature, selection, needs_genes=False)
+    is_published = published(digest, selection.query)
     is_source = wanted_genes(literature, selection)
     is_anchor, is_wanted = np.zeros(len(digest.numbers), bool), literature.of_types(*kinds)
     is_narrower = np.zeros_like(is_anchor)
     totals, nodes = literature.totals(least), _nodes(connection, literature, is_wanted | is_source)
+    variant_genes, first_years = np.zeros((2, len(digest.numbers)), np.int64)
+    variant_genes[is_wanted] = literature.variant_genes(connection, is_wanted.nonzero()[0])
     yield ("\t".join(COLUMNS) + "\n").encode()
     for gene in is_source.nonzero()[0].tolist():
         holders = digest.articles_of(gene).astype(np.int64)
@@ -52,12 +55,17 @@ def scored_edges(
         articles = articles[sure_of(digest, articles, is_anchor, least)]
         found = evidence.pairs(digest, Scope(articles, is_anchor, is_narrower, is_wanted, np.float32(least), weights))
         is_anchor[gene] = False
-        edges = Groups(found.concept)
-        targets, years = found.concept[edges.first], digest.years[found.article]
+        found = found.taken(np.isin(variant_genes[found.concept], (0, digest.numbers[gene])))
+        ever, years = Groups(found.concept), digest.years[found.article]
+        first_years[found.concept[ever.first]] = -ever.max(-np.where(years > 0, years, _NO_YEAR))
+        if is_published is not None:
+            articles, found = articles[is_published[articles]], found.taken(is_published[found.article])
+        edges = ever if is_published is None else Groups(found.concept)
+        targets = found.concept[edges.first]
         scores = evidence.scores(edges.sum(found.weight), totals[targets], len(articles), weights)
-        first_years = -edges.max(-np.where(years > 0, years, _NO_YEAR))
         best = digest.pmids[found.article[edges.argmax(found.same_sentence + found.weight)]]
-        columns = targets, scores, edges.size(), edges.sum(found.same_sentence).astype(int), first_years, best
+        in_one_sentence = edges.sum(found.same_sentence).astype(int)
+        columns = targets, scores, edges.size(), in_one_sentence, first_years[targets], best
         order = np.argsort(-scores, kind="stable")
         source, source_id, _ = nodes[gene]
         lines = []

@@ -52,6 +52,9 @@ class Pairs(NamedTuple):
     weight: Array
     same_sentence: Array
 
+    def taken(self, which: Array) -> "Pairs":
+        return Pairs(*(column[which] for column in self))
+
 
 def tally(digest: Digest, found: Pairs) -> Tally:
     sums = Tally(*(np.zeros(len(digest.numbers), kind) for kind in (np.int32, np.int32, np.float64, np.int16)))
