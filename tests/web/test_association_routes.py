@@ -82,3 +82,10 @@ def test_a_refused_page_keeps_its_form(client, url):
     answer = client.get(url)
     assert answer.status_code == 400
     assert 'class="filters"' in answer.text
+
+
+def test_what_was_left_out_is_said_before_notes_are_folded_away(client):
+    inexact = "p53,HER2,c-Myc,p16,Nav1.1,Nav1.2,PD-L1,connexin 26,TNF-alpha"
+    shown, folded = client.get(f"/enrich?genes={LISTED},{inexact}").text.split("<details>")
+    assert "The test leaves out" in shown
+    assert "more notes" in folded

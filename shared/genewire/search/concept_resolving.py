@@ -119,7 +119,7 @@ def _with_narrower(
     asked.narrower |= stored.keys() - asked.known.keys()
     asked.narrower.discard(concept.number)
     if stored:
-        names = first_of([stored[number].name for number in _numbers_below(model, concept) if number in stored], "; ")
+        names = first_of(sorted((one.name for one in stored.values()), key=lambda name: (len(name), name)), "; ")
         asked.notes.append(f"{concept.name} includes {counted(len(stored), 'narrower concept')} in this index{names}.")
     if concept.type == CHEMICAL and concept.name.endswith("s"):  # as MeSH names its classes
         asked.notes.append(f"{concept.name} finds articles that name the class, and not those on its members alone.")
