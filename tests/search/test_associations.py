@@ -135,6 +135,26 @@ def test_a_saved_digest_is_used_again_unless_it_is_damaged_or_of_another_index(t
     assert ranked() == {"TP53": 3}
 
 
+def test_what_enrichment_needs_is_saved_with_the_digest(tmp_path, monkeypatch):
+    monkeypatch.setattr(digest_keeper, "WORTH_SAVING", 0)
+    monkeypatch.setattr(digest_keeper, "cache_dir", lambda: tmp_path / "cache")
+
+    def enriched():
+        with Index(tmp_path) as index:
+            return index.enrich(MELANOMA_GENES)
+
+    load(tmp_path, REPORTS)
+    first = enriched()
+    (saved,) = (tmp_path / "cache").rglob("indices.npy")
+    saved.write_bytes(saved.read_bytes()[:-4])
+    assert enriched() == first
+    with monkeypatch.context() as patched:
+        patched.delattr(digest_keeper.Literature, "_linked")
+        assert enriched() == first
+    load(tmp_path, [], number=2, deleted=[100])
+    assert enriched() != first
+
+
 def test_an_empty_index_has_no_genes(tmp_path):
     run(tmp_path, "migrate")
     with Index(tmp_path) as index:

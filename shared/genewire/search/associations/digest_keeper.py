@@ -22,7 +22,7 @@ from genewire.index.schema import totals
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
 from genewire.models.entity_types.sequence_variants import VARIANT
 from genewire.models.model import Model
-from genewire.numeric.arrays import load_arrays, save_arrays
+from genewire.numeric.arrays import Arrays, load_arrays, save_arrays
 from genewire.numeric.ragged import Array, positions, take
 from genewire.search.associations.digest import Digest, read_all, read_some
 from genewire.system.cache import cache_dir
@@ -36,6 +36,8 @@ _LAYOUT = 1
 """A change to what a `Digest` holds needs a new number."""
 WORTH_SAVING = 5000
 """Articles. Fewer are read again in well under a second."""
+_DAMAGED = (OSError, ValueError, TypeError, EOFError, KeyError)
+"""What reading arrays raises if some are missing or cut short."""
 
 _log = logging.getLogger(__name__)
 
@@ -43,8 +45,9 @@ _log = logging.getLogger(__name__)
 class Literature:
     """A digest as of one change, with what many questions need of it."""
 
-    def __init__(self, digest: Digest, cursor: int, model: Model) -> None:
-        self.digest, self.cursor, self.model = digest, cursor, model
+    def __init__(self, digest: Digest, cursor: int, model: Model, folder: Path | None = None) -> None:
+        """`folder` is where the digest is saved, if it is."""
+        self.digest, self.cursor, self.model, self._folder = digest, cursor, model, folder
         self._variant_genes = np.full(len(digest.numbers), _NOT_READ, np.int32)
 
     def find(self, numbers: object) -> Array:
@@ -90,7 +93,23 @@ class Literature:
 
     @cached_property
     def links(self) -> "csr_array":
-        """Genes by concepts: whether the two share an article, for the ENRICHED_TYPES."""
+        """Genes by concepts: whether the two share an article, for the ENRICHED_TYPES. Saved with the digest."""
+        from scipy.sparse import csr_array
+
+        if not self._folder:
+            return self._linked()
+        folder = self._folder / "links"
+        with suppress(*_DAMAGED):
+            saved = load_arrays(folder)
+            shape = np.count_nonzero(self.of_types(GENE)), len(self.digest.numbers)
+            return csr_array((saved["data"], saved["indices"], saved["indptr"]), shape)
+        links = self._linked()
+        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):  # another process has saved them, or has replaced the digest
+            _save_whole(folder, {"data": links.data, "indices": links.indices, "indptr": links.indptr})
+        return links
+
+    def _linked(self) -> "csr_array":
         from scipy.sparse import csr_array
 
         digest, genes = self.digest, np.count_nonzero(self.of_types(GENE))  # genes have the lowest numbers
@@ -152,8 +171,8 @@ class DigestKeeper:
     def _saved(self, model: Model) -> Literature | None:
         """Another process may be replacing it just now, and a crash may have cut it short."""
         for folder in self._folder.glob(f"{_edition(model)}-*"):
-            with suppress(OSError, ValueError, TypeError, EOFError):
-                return Literature(Digest(**load_arrays(folder)), int(folder.name.partition("-")[2]), model)
+            with suppress(*_DAMAGED):
+                return Literature(Digest(**load_arrays(folder)), int(folder.name.partition("-")[2]), model, folder)
         return None
 
     def _save(self, held: Literature) -> None:
@@ -162,12 +181,16 @@ class DigestKeeper:
             return
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as scratch:
-                partial = Path(scratch, "arrays")
-                save_arrays(partial, held.digest._asdict())
-                partial.rename(self._folder / f"{_edition(held.model)}-{held.cursor}")
+            _save_whole(self._folder / f"{_edition(held.model)}-{held.cursor}", held.digest._asdict())
         except OSError as error:
             _log.warning("the digest of the index is not saved, and the next process will make it again: %s", error)
+
+
+def _save_whole(folder: Path, arrays: Arrays) -> None:
+    with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
+        partial = Path(scratch, "arrays")
+        save_arrays(partial, arrays)
+        partial.rename(folder)
 
 
 def _latest_cursor(connection: Connection) -> int:
