@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -148,8 +149,8 @@ class Association:
             conditions = [these, genes.confident(), row.first_indexed + 0 >= genes.since]
         else:
             conditions = [genes.keyed(connection), *genes.filters()]
-        found = connection.execute(select(row.pmid, row.gene_id, row.first_indexed).where(*conditions)).all()
-        pmids, gene_ids, moments = np.array(list(map(tuple, found)), float).reshape(-1, 3).T
+        found = connection.execute(select(row.pmid, row.gene_id, row.first_indexed).where(*conditions))
+        pmids, gene_ids, moments = np.fromiter(chain.from_iterable(found), float).reshape(-1, 3).T
         article = positions(digest.pmids, pmids.astype(np.int64))
         gene = literature.find(literature.model.catalog.current_ids(gene_ids.astype(np.int32)))
         counts = take(self.is_chosen, article) & (gene >= 0)
