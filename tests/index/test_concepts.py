@@ -33,7 +33,7 @@ from genewire.ingest.intake import queue_file
 from genewire.ingest.service_steps import Steps
 from genewire.models import rules_stamp, stages, type_taggers
 from genewire.models.model_store import ModelStore
-from genewire.search import ranking
+from genewire.search import ranking, shared_articles
 from genewire.settings import Settings
 from tests.support.indexes import contents, table_rows
 
@@ -183,8 +183,10 @@ def test_reuse_layers_and_unloading_keep_it(home):
     assert table_rows(home.engine, schema.concept_assignments, "first_indexed") == dates
 
 
-@pytest.mark.parametrize("few_rows", [2, 3000])
-def test_every_question_obeys_the_groups(home, monkeypatch, few_rows):
+@pytest.mark.parametrize(("few_rows", "rows_per_lookup"), [(2, 1), (3000, 50)])
+def test_every_question_obeys_the_groups(home, monkeypatch, few_rows, rows_per_lookup):
+    monkeypatch.setattr(shared_articles, "ROWS_PER_LOOKUP", rows_per_lookup)
+    monkeypatch.setattr(shared_articles, "_FIRST_BOUND", few_rows)
     monkeypatch.setattr(ranking, "FEW_ROWS", few_rows)
     pick, articles = random.Random(0), {}
     for pmid in range(1, 61):

@@ -11,17 +11,24 @@ from genewire.index.bulk import among
 from genewire.index.retired import current_id, former_ids
 from genewire.index.schema import assignments
 from genewire.lexicon.catalog import Catalog
+from genewire.search.number_columns import sorted_numbers
 from genewire.search.query import Selection
 from genewire.search.ranking import SORT_KEYS, TITLE_BONUS, article_count, each, is_tallied, tallies
 
 _row = assignments.c
 _RECOUNTED_PER_ARTICLE = 10
+_YEARS = 10_000
+"""More than any year, so that one number can hold a PMID and its year."""
 
 
 def per_year(connection: Connection, selection: Selection) -> dict[int, int]:
     """Articles without a year are left out."""
-    column = selection.rows.c.year
-    statement = select(column, article_count(selection)).where(*selection.conditions(connection)).group_by(column)
+    row, conditions = selection.rows.c, selection.conditions(connection)
+    if selection.listed and not selection.single:  # the databases are slow to count distinct articles in each year
+        dated = sorted_numbers(connection, select(row.pmid * _YEARS + row.year).where(*conditions))
+        counts = enumerate(np.bincount(dated[np.diff(dated, prepend=-1) > 0] % _YEARS).tolist())
+        return {year: articles for year, articles in counts if year and articles}
+    statement = select(row.year, article_count(selection)).where(*conditions).group_by(row.year)
     return {year: articles for year, articles in sorted(connection.execute(statement)) if year}
 
 
@@ -83,8 +90,8 @@ def named_with(
     """(gene ID, articles) for the commonest other genes in these articles."""
     these = among(connection, _row.pmid, pmids), selection.confident(assignments)
     rows = connection.execute(select(_row.pmid, _row.gene_id + 0).where(*these)).all()
-    current = {gene_id: catalog.successor(gene_id) or gene_id for gene_id in {gene_id for _, gene_id in rows}}
-    counts = Counter(gene_id for _, gene_id in {(pmid, current[gene_id]) for pmid, gene_id in rows})
+    current = catalog.current_ids(np.array([gene_id for _, gene_id in rows], np.int32)).tolist()
+    counts = Counter(gene_id for _, gene_id in set(zip((pmid for pmid, _ in rows), current, strict=True)))
     asked = set(selection.gene_ids)
     others = [item for item in counts.items() if item[0] not in asked]
     return sorted(others, key=lambda item: (-item[1], item[0]))[:limit]

@@ -24,6 +24,7 @@ from genewire.index.expressions import AllOf, AnyOf, Expression, Phrase
 from genewire.index.schema import NEVER_NEW, assignments, concept_assignments
 from genewire.index.terms import concept_term, heading_term
 from genewire.search.moments import as_moment
+from genewire.search.shared_articles import Group, number_in, shared_articles
 
 Order = Literal["relevance", "newest", "indexed"]
 Condition = ColumnElement[bool]
@@ -221,7 +222,7 @@ class Selection:
         return None if since is None else max(as_moment(since).timestamp(), NEVER_NEW + 1)
 
     @cached_property
-    def required(self) -> list[tuple[FromClause, Sequence[int]]]:
+    def required(self) -> list[Group]:
         """The groups of which an article needs one each, beyond what `key` asks, and the table that holds each."""
         genes = self.groups if self.query.all_genes and len(self.groups) > 1 else []
         if genes and self.families:
@@ -237,6 +238,12 @@ class Selection:
     def has_topic(self) -> bool:
         """Whether to ask the full-text index, which also knows which concepts are in one article with a gene."""
         return bool(self.topic or self.headings or (self.concept_groups and not self.by_concept))
+
+    @property
+    def led_by_groups(self) -> bool:
+        """Whether `shared` is the way to its articles: it asks for concepts with genes or each other, and no words."""
+        with_concepts = any(table is concept_assignments for table, _ in self.required)
+        return with_concepts and self.listed and not (self.topic or self.headings)
 
     @property
     def has_wildcard(self) -> bool:
@@ -268,7 +275,11 @@ class Selection:
         return column == values[0] if len(values) == 1 else among(connection, column, values)
 
     def confident(self, table: FromClause | None = None) -> Condition:
-        return (self.rows if table is None else table).c.confidence >= float(np.float32(self.min_confidence))
+        return (self.rows if table is None else table).c.confidence >= self._least_confidence
+
+    @property
+    def _least_confidence(self) -> float:
+        return float(np.float32(self.min_confidence))
 
     def filters(self) -> list[Condition]:
         """The conditions that an index answers by itself."""
@@ -298,8 +309,7 @@ class Selection:
         found = []
         for table, group in self.required:
             other = table.alias("other")
-            number = other.c.gene_id if table is assignments else other.c.concept
-            found.append(also(other, among(connection, number + 0, group)))
+            found.append(also(other, among(connection, number_in(other) + 0, group)))
         return found
 
     @property
@@ -309,10 +319,30 @@ class Selection:
 
     def full_text(self, connection: Connection, *, keyed: bool = True) -> Any:
         """A statement for the PMIDs that the full-text index lets through."""
-        groups = [group for _, group in self.required]
-        if keyed and self.listed and not any(table is self.rows for table, _ in self.required):
-            groups.append(self.key[1])
-        return self.with_words(connection, groups)
+        return self.with_words(connection, [group for _, group in (self._all_groups if keyed else self.required)])
+
+    def shared(self, connection: Connection) -> list[int]:
+        """The PMIDs that have a gene or concept of every group, whatever the filters."""
+        if connection not in self._shared:
+            self._shared[connection] = shared_articles(connection, self._all_groups, self._least_confidence)
+        return self._shared[connection]
+
+    @cached_property
+    def _shared(self) -> dict[Connection, list[int]]:
+        """One question may need them for several statements."""
+        return {}
+
+    @property
+    def _all_groups(self) -> list[Group]:
+        """The required ones, and the key unless they imply it."""
+        if self.listed and not any(table is self.rows for table, _ in self.required):
+            return [*self.required, (self.rows, self.key[1])]
+        return self.required
+
+    def within(self, connection: Connection, pmids: Collection[int], *, scan: bool) -> list[Condition]:
+        """The key's rows in these articles: found by a `scan` of all its rows, or else article by article."""
+        pmid = self.rows.c.pmid + 0 if scan else self.rows.c.pmid
+        return [self.keyed(connection, indexed=scan), among(connection, pmid, pmids)]
 
     def with_words(self, connection: Connection, groups: Iterable[Sequence[int]] = ()) -> Any:
         """A statement for the PMIDs that have the topic, a heading, and a concept of each of `groups`."""
@@ -322,7 +352,9 @@ class Selection:
         return topics.matching(connection, AllOf(tuple(required)))
 
     def conditions(self, connection: Connection) -> list[Condition]:
-        """All that a matching row meets."""
+        """All that a matching row meets. The first is the key's."""
+        if self.led_by_groups:
+            return [*self.within(connection, self.shared(connection), scan=not self.by_concept), *self.filters()]
         pmid = self.rows.c.pmid if self.led_by_topic else self.rows.c.pmid + 0
         topic = [pmid.in_(self.full_text(connection))] if self.has_topic else []
         keyed = self.keyed(connection, indexed=not self.led_by_topic)

@@ -1,6 +1,6 @@
 """One page of a selection's articles, in order, without reading more of a much-cited gene's rows than it takes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
@@ -11,11 +11,11 @@ from genewire.index.bulk import among
 from genewire.index.database import is_postgres
 from genewire.index.schema import gene_counts
 from genewire.search.query import Condition, Selection
+from genewire.search.shared_articles import ROWS_PER_LOOKUP
 
 FEW_ROWS = 3000
 """Up to this many rows are read whole, which also counts their articles."""
 _TRIED_PER_HIT, _MOST_TRIED = 8, 2000
-_ROWS_PER_LOOKUP = 50  # how far along a gene's index one gets in the time that it takes to look up one article
 
 SORT_KEYS = {
     "relevance": ("subject", "confidence", "pmid"),
@@ -71,16 +71,13 @@ def _by_index(connection: Connection, selection: Selection, wanted: int) -> Rank
             tried = _with_topic(connection, selection, first(_TRIED_PER_HIT * wanted), wanted)
             if len(tried) == wanted:
                 return Ranked(tried, None)
-        matching = selection.full_text(connection)
-        found = connection.scalars(matching if selection.has_topic else matching.limit(FEW_ROWS + 1)).all()
+        found = _candidates(connection, selection)
         if len(found) <= FEW_ROWS:
             rows = sum(tallies(connection, selection).values()) if selection.key[0] == "gene_id" else inf
-            scan = rows < _ROWS_PER_LOOKUP * len(found)
-            pmid = selection.rows.c.pmid + 0 if scan else selection.rows.c.pmid
-            these = among(connection, pmid, found), selection.keyed(connection, indexed=scan)
-            return _all(connection, keys, [*these, *conditions])
+            scan = rows < ROWS_PER_LOOKUP * len(found)
+            return _all(connection, keys, [*selection.within(connection, found, scan=scan), *conditions])
         pmid = selection.rows.c.pmid if selection.led_by_topic else selection.rows.c.pmid + 0
-        topic = [among(connection, pmid, found)] if selection.has_topic else []
+        topic = [among(connection, pmid, found)] if selection.has_topic or selection.led_by_groups else []
         return Ranked(first(wanted, *topic), None)
     if selection.single:
         total = count(connection, selection)
@@ -89,6 +86,14 @@ def _by_index(connection: Connection, selection: Selection, wanted: int) -> Rank
     elif not is_small(connection, selection):
         return Ranked(first(wanted), None)
     return _all(connection, keys, [selection.keyed(connection), *conditions])
+
+
+def _candidates(connection: Connection, selection: Selection) -> Sequence[int]:
+    """The PMIDs that may match. For genes alone, no more than show that there are many."""
+    if selection.led_by_groups:
+        return selection.shared(connection)
+    matching = selection.full_text(connection)
+    return connection.scalars(matching if selection.has_topic else matching.limit(FEW_ROWS + 1)).all()
 
 
 def is_small(connection: Connection, selection: Selection) -> bool:
@@ -145,11 +150,12 @@ def _first(
 ) -> list[int]:
     name, values = selection.key
     limit = wanted if selection.single else 2 * wanted
+    has_index = not selection.by_concept or selection.query.order == "indexed"
     while True:
         rows = select(*keys).where(*conditions).order_by(*(key.desc() for key in keys)).limit(limit)
         if selection.led_by_topic:
             rows = rows.where(selection.keyed(connection, indexed=False))
-        elif len(values) > 1 and is_postgres(connection):  # SQLite stops early within each value by itself
+        elif len(values) > 1 and has_index and is_postgres(connection):  # SQLite stops early in each value by itself
             listed = each(connection, values)
             best = rows.where(selection.rows.c[name] == listed.c.value).correlate(listed).lateral()
             rows = select(best).select_from(listed.join(best, true())).order_by(*(key.desc() for key in best.c))

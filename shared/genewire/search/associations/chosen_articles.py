@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sqlalchemy import Connection, Select, Text, cast, func, select
+from sqlalchemy import Connection, Select
 
 from genewire.documents.concepts import GENE
 from genewire.errors import GenewireError
 from genewire.numeric.ragged import Array, members, positions
 from genewire.search.associations.digest import Digest
 from genewire.search.associations.digest_keeper import Literature
+from genewire.search.number_columns import sorted_numbers
 from genewire.search.query import Query, Selection
 
 _FEW_GENES = 50
@@ -75,9 +76,7 @@ def sure_of(digest: Digest, articles: Array, is_asked: Array, min_confidence: fl
 
 
 def _listed(connection: Connection, literature: Literature, pmids: Select[int]) -> Array:
-    matching = pmids.subquery()
-    joined = connection.scalar(select(func.aggregate_strings(cast(matching.c.pmid, Text), ",")))
-    found = positions(literature.digest.pmids, np.sort(np.fromstring(joined or "", np.int64, sep=",")))
+    found = positions(literature.digest.pmids, sorted_numbers(connection, pmids))
     flags = np.zeros(len(literature.digest.pmids), bool)
     flags[found[found >= 0]] = True
     return flags
