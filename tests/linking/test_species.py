@@ -76,6 +76,15 @@ def test_substances_and_keywords_point_to_species():
     assert named[:, lexicon().species.tolist().index(RAT)].tolist() == [1, 1]
 
 
+@pytest.mark.parametrize(("headings", "genes"), [(("Humans",), {12}), (("Humans", "Animals"), {9, 12})])
+def test_a_record_on_humans_alone_has_no_animals_proteins(headings, genes):
+    substances = "Il6 protein, rat", "spike protein, SARS-CoV-2"
+    documents = [Document(1, "", mesh=(*headings, "Rat Proteins"), substances=substances)]
+    assert indexed_gene_ids(documents, lexicon()) == [genes]
+    named = find_organisms(Reading(documents, vocabulary()), lexicon()).named
+    assert named[0, lexicon().species.tolist().index(RAT)] == (2 if "Animals" in headings else 0)
+
+
 def test_substances_label_the_records_that_are_not_held_out():
     records = [Document(pmid, "IL-6 and MET in rats.", substances=("Il6 protein, rat",)) for pmid in (9, 10)]
     assert [set(genes) for _, genes in with_indexed_genes(((one, {7}) for one in records), lexicon())] == [{7, 9}, {7}]

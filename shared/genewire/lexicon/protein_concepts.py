@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from genewire.documents.document import Document
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.headings import heading_key
 from genewire.lexicon.mesh_tables import MeshRecord
-from genewire.lexicon.species import BY_NAME, PRESUMED_NAMES_OF, VIRUSES
+from genewire.lexicon.species import BY_NAME, HUMAN, PRESUMED_NAMES_OF, VIRUSES
 
 _TAXA = {heading_key(name): number for name, number in BY_NAME.items()}
 _KIND_OF_PRODUCT = re.compile(r" (?:protein|microRNA|long non-?coding RNA|non-?coding RNA|lncRNA|RNA)$")
@@ -39,6 +40,20 @@ def product_named(term: str) -> Product | None:
         return None
     bare = _MICRO_RNA.sub("MIR", _KIND_OF_PRODUCT.sub("", name))
     return Product(name if _INCOMPLETE.fullmatch(bare) else bare, tax_id)
+
+
+def is_on_humans_alone(document: Document) -> bool:
+    """By its headings. NLM has given many such records a homolog's concept in bulk, as "Ret protein, Drosophila"."""
+    return "Humans" in document.mesh and "Animals" not in document.mesh
+
+
+def products_of(document: Document) -> list[Product]:
+    """Those among its substances, but for any whose species its headings rule out."""
+    products = list(filter(None, map(product_named, document.substances)))
+    if not products or not is_on_humans_alone(document):
+        return products
+    possible = {HUMAN, *VIRUSES, *(_TAXA.get(heading_key(heading)) for heading in document.mesh)}
+    return [product for product in products if product.tax_id in possible]
 
 
 class _Names:

@@ -8,7 +8,7 @@ import numpy as np
 from genewire.documents.document import Document
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import name_keys
-from genewire.lexicon.protein_concepts import product_named
+from genewire.lexicon.protein_concepts import products_of
 from genewire.lexicon.species import PRESUMED_NAMES_OF
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Groups, Rows
@@ -26,11 +26,7 @@ class IndexedGenes(NamedTuple):
 
 def indexed_genes(documents: Sequence[Document], lexicon: Lexicon) -> IndexedGenes:
     """A substance that fits two genes of its species equally well names neither."""
-    listed = [
-        (article, product)
-        for article, document in enumerate(documents)
-        for product in filter(None, map(product_named, document.substances))
-    ]
+    listed = [(article, product) for article, document in enumerate(documents) for product in products_of(document)]
     if not listed:
         return IndexedGenes(np.zeros(0, np.int64), np.zeros(0, np.int64))
     articles, tax_ids = np.array([(article, product.tax_id) for article, product in listed], np.int64).T

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genewire.documents.document import Document
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import Matches, NameTable
-from genewire.lexicon.protein_concepts import product_named
+from genewire.lexicon.protein_concepts import is_on_humans_alone, products_of
 from genewire.lexicon.species import HUMAN, SPECIES, VIRUSES, reference_taxon, tax_id
 from genewire.lexicon.vocabulary import MICROBE
 from genewire.mentions.reading import Reading
@@ -89,10 +90,19 @@ def _count(shape: tuple[int, int], article: Rows, column: Rows, counted: Array) 
     return np.bincount(article * width + column, counted, articles * width).reshape(shape)
 
 
+def _telling_headings(document: Document) -> Sequence[str]:
+    """A heading such as "Drosophila Proteins" comes with a homolog's concept, and is as little to be trusted."""
+    if is_on_humans_alone(document):
+        return [heading for heading in document.mesh if not heading.endswith(" Proteins")]
+    return document.mesh
+
+
 def _by_indexers(reading: Reading, taxa: _Taxa) -> tuple[Array, Array]:
     """What headings and keywords name, and point to. Indexers add "Humans" to most work on disease, in any animal."""
     table, shape = reading.vocabulary.organisms, (len(reading.documents), taxa.width)
-    headings = tokenise(["; ".join((*document.mesh, *document.keywords)) for document in reading.documents])
+    headings = tokenise(
+        ["; ".join((*_telling_headings(document), *document.keywords)) for document in reading.documents]
+    )
     found = table.matches(headings)
     article, column = headings.text_of(found.first), taxa.column[found.row]
     weak = table["sign"][found.row] | (table["tax_id"][found.row] == HUMAN)
@@ -103,7 +113,7 @@ def _of_substances(reading: Reading, taxa: _Taxa) -> Array:
     """The species whose proteins the indexers name."""
     named = np.zeros((len(reading.documents), taxa.width), bool)
     for article, document in enumerate(reading.documents):
-        for product in filter(None, map(product_named, document.substances)):
+        for product in products_of(document):
             named[article, taxa.column_of(product.tax_id)] = True
     return named
 
