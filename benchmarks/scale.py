@@ -17,7 +17,7 @@ from genewire.index.database import writing
 from genewire.index.rows import Row
 from genewire.index.schema import citations
 from genewire.index.writes import write_rows
-from genewire.ingest.batches import BATCH_RECORDS, add_terms, citations_of
+from genewire.ingest.batches import BATCH_RECORDS
 
 
 def watch(command, processes):
@@ -36,7 +36,8 @@ def write_rate(cluster):
     with cluster.engine.connect() as connection:
         stored = connection.execute(select(citations).where(citations.c.live).limit(BATCH_RECORDS * 40))
         rows = [Row(pmid + 1_000_000_000, *rest) for pmid, *rest in stored]
-    add_terms(rows, citations_of(rows))
+    for row in rows:
+        row.add_terms()
     started = time.perf_counter()
     for start in range(0, len(rows), BATCH_RECORDS):
         with writing(cluster.engine) as connection:
