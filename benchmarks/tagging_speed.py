@@ -13,6 +13,7 @@ from statistics import median
 import psutil
 
 from benchmarks.streams import MEDLINE, REAL, family, local, scratch
+from genewire.documents.tag_options import TagOptions
 from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read_citations
 from genewire.ingest.batches import BATCH_RECORDS
@@ -51,10 +52,11 @@ def cpu_seconds_of(action, *arguments):
 
 
 def annotate_seconds():
-    """One pass over the daily file's parsed citations, with the model loaded and malloc set as in a worker."""
+    """The genes of the daily file's parsed citations, with the model loaded and malloc set as in a worker."""
     keep_freed_memory()
     stages.warm_up(starter())
-    return sum(cpu_seconds_of(stages.annotate, starter(), batch) for batch in batches(daily())) / len(daily())
+    genes = TagOptions(types=("gene", "family"))
+    return sum(cpu_seconds_of(stages.annotate, starter(), batch, genes) for batch in batches(daily())) / len(daily())
 
 
 def ask_gilda(action, terms, given):

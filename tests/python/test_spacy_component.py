@@ -65,14 +65,14 @@ def test_other_components_keep_their_entities_spans_and_sentences():
 
 def test_a_parse_stays_one_tree_and_ents_can_be_left_alone():
     nlp = pipeline(ents=False)
-    words = ["Human", "BRCA1-deficient", "tumours", "overexpress", "KRAS-dependent", "genes"]
+    words = ["Human", "BRCA1-deficient", "tumours", "resemble", "KRAS-mutant", "tumours"]
     doc = Doc(nlp.vocab, words, heads=[2, 2, 3, 3, 5, 3], deps=["amod", "amod", "nsubj", "ROOT", "amod", "obj"])
     doc.ents = [Span(doc, 0, 1, "SPECIES")]
     doc = nlp(doc)
     assert [span.text for span in doc.ents] == ["Human"]
     assert [(span.text, span.root.head.text) for span in doc.spans["genewire"]] == [
         ("BRCA1", "tumours"),
-        ("KRAS", "genes"),
+        ("KRAS", "tumours"),
     ]
     assert len(list(doc.sents)) == 1
 

@@ -134,10 +134,18 @@ def test_redis_is_emptied(cluster, stream, redis_server):
     assert_undisturbed(cluster, stream)
 
 
+def looks_at_progress(cluster):
+    """Each look counts the records that are set aside, and nothing else reads that table again and again."""
+    with cluster.engine.connect() as connection:
+        scans = "SELECT seq_scan + idx_scan FROM pg_stat_user_tables WHERE relname = 'set_aside'"
+        return connection.exec_driver_sql(scans).scalar_one()
+
+
 def test_postgresql_restarts_in_the_middle_of_a_commit(cluster, stream, postgres_server):
     in_flight(cluster, stream, "score")
     waiter = cluster.spawn("submit", *stream.paths, "--wait")
     wait_for(lambda: len(cluster.table("workers")) == 3, "all workers")
+    wait_for(lambda: looks_at_progress(cluster) > 10, "`submit` to be waiting")
     postgres_server.stop()
     cluster.mend()
     wait_for(lambda: "waiting for the database" in cluster.logs("worker*"), "the score worker to notice")
