@@ -112,6 +112,7 @@ def _store(
         if not row or pmid not in was_live or row.input_hash != was_live[pmid].input_hash or pmid in synced.regrouped
     }
     terms = [(pmid, row.terms) for pmid, row in reworded.items() if row and row.terms]
+    # This must come before the citations change, since SQLite makes the old terms again from them.
     replace_terms(connection, was_live.keys() & reworded.keys(), terms)
 
     for pmid, row in shown.items():
