@@ -9,7 +9,7 @@ RECORD_TAGS = 2_000_000
 RECORD_ROWS = 1_000_000
 """Lines of one record of tagged text or PubTator, or values in one BioC JSON document."""
 TEXT_CHARACTERS = 1_000_000
-"""Title and abstract together, or one plain text."""
+"""One article's passages together, or one plain text."""
 LINE_CHARACTERS = 4 * TEXT_CHARACTERS
 JSON_BYTES = 256 * MB
 """A JSON file that is not JSON Lines, and so is read whole."""
@@ -22,6 +22,10 @@ BIBTEX_VALUES = 4_000_000
 GZIP_RATIO = 250
 """Decompressed over compressed size, checked from GZIP_FREE_BYTES on. NLM's files have 5 to 11."""
 GZIP_FREE_BYTES = 32 * MB
+ARCHIVE_MEMBERS = 5_000_000
+"""Files in one tar archive. PMC's largest packages have under a million."""
+ARCHIVE_HEADER_BYTES = 65_536
+"""A file's long name and other attributes there."""
 
 GENE_LIST_NAMES = 5_000
 """Distinct genes in one query."""

@@ -7,11 +7,13 @@ from itertools import chain
 
 import msgspec
 
+SECTIONS = ("title", "abstract", "introduction", "methods", "results", "discussion", "figure", "table", "other")
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
     section: str
-    """title, abstract, introduction, methods, results, discussion, figure, table or other"""
+    """One of SECTIONS."""
     start: int
     """Its offset in the document's text."""
     text: str
@@ -44,6 +46,8 @@ class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """The names in NLM's ChemicalList: chemicals, and proteins with their species, as in "Il6 protein, mouse"."""
     keywords: tuple[str, ...] = ()
     """The authors', or those of an indexer other than NLM."""
+    licence: str = ""
+    """A full text's, as `licences.licence_code` gives it: "CC BY", "CC BY-NC", "TDM". Empty if it is unknown."""
 
     @property
     def passages(self) -> list[Passage]:

@@ -11,6 +11,7 @@ from genewire.formats import (
     article_table,
     bibtex,
     bioc,
+    jats,
     jsonl,
     nbib,
     pubmed_xml,
@@ -28,6 +29,8 @@ class Format(Enum):
     MEDLINE = "MEDLINE text"
     PUBTATOR = "PubTator"
     BIOC_XML = "BioC XML"
+    JATS = "JATS"
+    ARCHIVE = "a tar archive"
     ABSTRACT_TEXT = "PubMed's Abstract text"
     RIS = "RIS"
     ENDNOTE = "EndNote's tagged text"
@@ -50,6 +53,9 @@ DIALECTS = {
 _TABLE = "a table of articles, which has the columns pmid or id, and title, abstract or text"
 SUFFIXES = {
     ".xml": "XML",
+    ".nxml": Format.JATS.value,
+    ".tar": Format.ARCHIVE.value,
+    ".tgz": Format.ARCHIVE.value,
     ".bioc": "BioC",
     ".json": Format.JSON.value,
     ".jsonl": Format.JSONL.value,
@@ -68,7 +74,8 @@ SUFFIXES = {
 _FOLDER_SUFFIXES = sorted({*SUFFIXES, ".txt"})
 
 _XML = re.compile(
-    rf"<(\?xml|!DOCTYPE|!--|html|xml>|responseWrapper|{'|'.join(pubmed_xml.RECORD_TAGS)}|{bioc.XML_ROOT})",
+    rf"<(\?xml|!DOCTYPE|!--|html|xml>|responseWrapper|{'|'.join(pubmed_xml.RECORD_TAGS)}|{bioc.XML_ROOT}"
+    rf"|(?:{'|'.join(jats.RECORD_TAGS)})[\s>])",
     re.IGNORECASE,
 )
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[{\]]')
@@ -130,15 +137,19 @@ def _top_lines(opening: str) -> list[str]:
 
 
 def detect(source: Source) -> Format:
+    if source.is_archive:
+        return Format.ARCHIVE
     opening = source.opening.decode(errors="replace")
     if not opening:
         raise source.error("is empty")
-    if _XML.match(opening) or (opening.startswith("<") and suffix(source.name) == ".xml"):
+    if _XML.match(opening) or (opening.startswith("<") and suffix(source.name) in (".xml", ".nxml")):
         root = xml_chunks.read_prolog(source).root
         if root in reference_xml.LAYOUTS:
             return Format.REFERENCE_XML
+        if root in jats.RECORD_TAGS:
+            return Format.JATS
         if root != bioc.XML_ROOT and root not in pubmed_xml.RECORD_TAGS:
-            raise source.error(f"is neither PubMed XML nor BioC: its root element is <{root}>")
+            raise source.error(f"is not PubMed XML, JATS or BioC: its root element is <{root}>")
         return Format.BIOC_XML if root == bioc.XML_ROOT else Format.PUBMED_XML
     if _JSON.match(opening):
         return Format.JSONL if jsonl.is_jsonl(source) else Format.JSON

@@ -21,12 +21,14 @@ STDIN = "-"
 HEAD_BYTES = 1 << 16
 _SHOWN_BYTES = 20
 _BLOCK = 1 << 16
+_GZIP_SIGNATURE = b"\x1f\x8b"
+_TAR_SIGNATURES, _TAR_SIGNATURE_AT = (b"ustar\0", b"ustar  \0"), 257
 
 
 class _Stream(io.BufferedIOBase):
     """A stream whose first bytes can be looked at before it is read, even if it is a pipe."""
 
-    def __init__(self, inner: IO[bytes] | Utf8Stream) -> None:
+    def __init__(self, inner: IO[bytes] | io.BufferedIOBase | Utf8Stream) -> None:
         self._inner = inner
         self.head = inner.read(HEAD_BYTES)
         self.position = 0
@@ -51,20 +53,22 @@ class _Stream(io.BufferedIOBase):
 
 
 class Source(_Stream):
-    """The decompressed content of one input, in UTF-8 unless it is XML."""
+    """The decompressed content of one input, in UTF-8 unless it is XML or an archive."""
 
     def __init__(self, name: str, file: IO[bytes]) -> None:
         self.name = name
         self._stored = _Stream(file)
-        gzipped = self._stored.head.startswith(b"\x1f\x8b")
+        gzipped = self._stored.head.startswith(_GZIP_SIGNATURE)
         content = igzip.IGzipFile(fileobj=self._stored, mode="rb") if gzipped else self._stored  # type: ignore[no-untyped-call]
-        self._text = Utf8Stream(content)
-        super().__init__(self._text)
+        unpacked = _Stream(content)
+        self.is_archive = unpacked.head.startswith(_TAR_SIGNATURES, _TAR_SIGNATURE_AT)
+        self._text = None if self.is_archive else Utf8Stream(unpacked)
+        super().__init__(self._text or unpacked)
 
     @property
     def recoded(self) -> bool:
         """Whether the file was not in UTF-8, whatever it says of itself."""
-        return self._text.recoded
+        return self._text is not None and self._text.recoded
 
     @property
     def stored_position(self) -> int:
@@ -132,16 +136,34 @@ class RecordSize:
 
 
 @contextmanager
-def open_source(path: StrPath) -> Iterator[Source]:
+def open_source(path: StrPath, *, archives: bool = False) -> Iterator[Source]:
     """Open a file, or standard input for "-". Whatever goes wrong in reading it becomes an InputError."""
     piped = str(path) == STDIN
     name = "stdin" if piped else str(path)
+    with _as_input_errors(name), nullcontext(sys.stdin.buffer) if piped else Path(path).open("rb") as file:
+        source = Source(name, file)
+        yield source if archives and source.is_archive else _textual(source)
+
+
+@contextmanager
+def open_member(name: str, content: io.BytesIO) -> Iterator[Source]:
+    """A file from an archive. It cannot be packed again, which would multiply the limits."""
+    if content.getvalue().startswith(_GZIP_SIGNATURE):
+        raise InputError(name, "is gzipped inside its archive")
+    with _as_input_errors(name):
+        yield _textual(Source(name, content))
+
+
+def _textual(source: Source) -> Source:
+    if b"\0" in source.head:
+        raise source.error("is not text: it is binary, such as a workbook, or UTF-16 without a byte order mark")
+    return source
+
+
+@contextmanager
+def _as_input_errors(name: str) -> Iterator[None]:
     try:
-        with nullcontext(sys.stdin.buffer) if piped else Path(path).open("rb") as file:
-            source = Source(name, file)
-            if b"\0" in source.head:
-                raise source.error("is not text: it is binary, such as a workbook, or UTF-16 without a byte order mark")
-            yield source
+        yield
     except EOFError as error:
         raise InputError(name, "is truncated: its gzip data ends early") from error
     except (igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]

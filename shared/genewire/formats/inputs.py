@@ -7,11 +7,14 @@ from genewire import limits
 from genewire.documents.document import Document
 from genewire.documents.labels import Labelled
 from genewire.documents.records import Record, Skipped, within_limit
+from genewire.errors import InputError
 from genewire.formats import (
     abstract_text,
+    archives,
     article_table,
     bibtex,
     corpora,
+    jats,
     nbib,
     plain_text,
     pubmed_xml,
@@ -20,7 +23,7 @@ from genewire.formats import (
     xml_chunks,
 )
 from genewire.formats.format_detection import DIALECTS, Format, detect, expand
-from genewire.formats.input_source import Source, StrPath, open_source
+from genewire.formats.input_source import Source, StrPath, open_member, open_source
 
 __all__ = ["Chunk", "expand", "read", "read_citations", "split", "warm_up"]
 
@@ -47,7 +50,7 @@ def split(path: StrPath, size: int = 4 * limits.MB) -> Iterator[Chunk]:
 
     The file is sound only if this ends, and every chunk parses, without an InputError. A chunk may hold no record.
     """
-    with open_source(path) as source:
+    with open_source(path, archives=True) as source:
         found = detect(source)
         chunks = _xml_chunks(source, size) if found is Format.PUBMED_XML else _batches(source, found, size)
         usable, skipped = False, None
@@ -112,6 +115,10 @@ def _records(source: Source, found: Format) -> Iterator[Record | Labelled]:
             return bibtex.read(source)
         case Format.REFERENCE_XML:
             return reference_xml.read(source)
+        case Format.JATS:
+            return jats.read(source)
+        case Format.ARCHIVE:
+            return _archived_records(source)
         case Format.TABLE:
             return article_table.read(source)
         case Format.TEXT:
@@ -120,6 +127,30 @@ def _records(source: Source, found: Format) -> Iterator[Record | Labelled]:
             return tagged_text.read(source, DIALECTS[found])
         case _:
             return corpora.documents(source, found, labelled=False)
+
+
+def _archived_records(source: Source) -> Iterator[Record | Labelled]:
+    """A bad file in a sound archive is skipped whole, like a bad record in a sound file."""
+    for member in archives.members(source):
+        if isinstance(member, Skipped):
+            yield member
+            continue
+        name, content = member
+        try:
+            with open_member(name, content) as file:
+                records = _member_records(file)
+        except InputError as error:
+            yield Skipped(name, f"it {error.cause}")
+            continue
+        for record in records:
+            yield Skipped(f"{name}, {record.where}", record.reason) if isinstance(record, Skipped) else record
+
+
+def _member_records(file: Source) -> list[Record | Labelled]:
+    found = detect(file)
+    if found is Format.PUBMED_XML:
+        return [record for chunk in _xml_chunks(file, limits.MB) for record in chunk.records()]
+    return list(_records(file, found))
 
 
 def _usable(record: Record) -> Record:

@@ -22,7 +22,8 @@ _BLOCKS = re.compile(rf"</?(?:jats:)?(?:{_BLOCK})\b", re.IGNORECASE)
 _EMPHASES = frozenset(_EMPHASIS.split("|"))
 
 _XML_TAG = re.compile(r"<[^>]*+>")
-_XML_TAGS_INSIDE_WORD = re.compile(r"<(?<=\w<)/?(?:[ibu]|sup)>(?:</?(?:[ibu]|sup)>)*+(?=\w)")
+_XML_INLINE = r"/?(?:[ibu]|sup|italic|bold)(?: [^>]*+)?>"
+_XML_TAGS_INSIDE_WORD = re.compile(rf"<(?<=\w<){_XML_INLINE}(?:<{_XML_INLINE})*+(?=\w)")
 
 _CONTEXT = 20  # characters on each side of a tag
 _ENDS_IN_SYMBOL = re.compile(r"[A-Za-z][\w-]+\w\Z")

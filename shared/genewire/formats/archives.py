@@ -1,0 +1,71 @@
+"""The files in a tar archive, as PMC packs its articles. Nothing is ever written to disk."""
+
+import io
+import tarfile
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Self
+
+from genewire import limits
+from genewire.documents.records import Skipped
+from genewire.formats.input_source import Source
+
+MEMBER_SUFFIXES = (".xml", ".nxml", ".bioc", ".json")
+"""The other files of a package are images, PDFs and supplements."""
+
+_HEADER_TYPES = (
+    tarfile.GNUTYPE_LONGNAME,
+    tarfile.GNUTYPE_LONGLINK,
+    tarfile.XHDTYPE,
+    tarfile.XGLTYPE,
+    tarfile.SOLARIS_XHDTYPE,
+)
+
+
+class _CheckedHeader(tarfile.TarInfo):
+    """tarfile takes a damaged or missing header for the archive's end, and reads an extended one of any length."""
+
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
+        if buf == bytes(tarfile.BLOCKSIZE):
+            return super().frombuf(buf, encoding, errors)
+        try:
+            header = super().frombuf(buf, encoding, errors)
+        except tarfile.HeaderError as error:
+            raise tarfile.ReadError(error) from error
+        if header.size < 0 or header.type == tarfile.GNUTYPE_SPARSE:
+            raise tarfile.ReadError("a file is sparse or has a negative size")
+        if header.type in _HEADER_TYPES and header.size > limits.ARCHIVE_HEADER_BYTES:
+            raise tarfile.ReadError(f"a header is over the limit of {limits.ARCHIVE_HEADER_BYTES:,} bytes")
+        return header
+
+
+def members(source: Source) -> Iterator[tuple[str, io.BytesIO] | Skipped]:
+    """The name and content of each file that may hold articles, in the archive's order."""
+    try:
+        with tarfile.open(fileobj=source, mode="r|", tarinfo=_CheckedHeader) as archive:
+            for count, member in enumerate(iter(archive.next, None), 1):
+                archive.members.clear()  # type: ignore[attr-defined]  # or it would keep every header
+                if count > limits.ARCHIVE_MEMBERS:
+                    raise source.error(f"is over the limit of {limits.ARCHIVE_MEMBERS:,} files in an archive")
+                if _may_hold_articles(member.name) and not member.isdir():
+                    yield _content(archive, member)
+    except (tarfile.TarError, RecursionError) as error:
+        raise source.error(f"is a corrupt or truncated archive: {error}") from error
+    while rest := source.read(limits.MB):  # gzip's checksum is at the very end
+        if rest.strip(b"\0"):
+            raise source.error("has more data after the end of its archive")
+
+
+def _may_hold_articles(name: str) -> bool:
+    path = PurePosixPath(name)
+    return path.suffix.lower() in MEMBER_SUFFIXES and not path.name.startswith(".")
+
+
+def _content(archive: tarfile.TarFile, member: tarfile.TarInfo) -> tuple[str, io.BytesIO] | Skipped:
+    if member.size > limits.RECORD_BYTES:
+        return Skipped(member.name, f"it is over the limit of {limits.RECORD_BYTES // limits.MB} MB")
+    file = archive.extractfile(member) if member.isreg() and not member.issparse() else None
+    if file is None:
+        return Skipped(member.name, "it is a link or a special file")
+    return member.name, io.BytesIO(file.read())
