@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from genewire.index.database import open_index, writing
 from genewire.index.rows import Row
 from genewire.index.status import rows_by_model
 from genewire.index.topics import replace_terms
+from genewire.index.turns import in_line
 from genewire.index.unloading import unload
 from genewire.index.writes import write_rows
 from genewire.ingest.batches import Tally, start_batch
@@ -244,13 +246,17 @@ class History:
             assert first_indexed == self.dates[pmid, gene], (pmid, gene)
 
 
+def in_line_by_the_clock_of(story, connection, changes, insert):
+    in_line(connection, changes, lambda place: insert(place._replace(clock=story.clock)))
+
+
 def test_seeded_histories_agree_with_the_reference(database_url, tmp_path, monkeypatch):
     engine = open_index(Settings(db=database_url), create=True)
     catalog, happened = ModelStore(tmp_path).current().catalog, Counter()
     for seed in range(8):
         empty(engine)
         story = History(engine, catalog, seed)
-        monkeypatch.setattr(assignments, "now", lambda connection, story=story: story.clock)
+        monkeypatch.setattr(assignments, "in_line", partial(in_line_by_the_clock_of, story))
         for _ in range(100):
             story.step()
         happened += story.happened

@@ -1,30 +1,32 @@
 """Keeping the assignments of every type, their removals and `gene_counts` in step with the live citations."""
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from sqlalchemy import Connection, Table, select
 
-from genewire.documents import annotations
+from genewire.documents.annotations import Table as Rows
 from genewire.documents.concepts import GENE, type_codes
 from genewire.index import schema
 from genewire.index.annotation_blobs import joined_assignments
 from genewire.index.annotator import Annotator
-from genewire.index.bulk import add_to_counts, among, delete_pairs, insert_rows
-from genewire.index.cursors import record_run
-from genewire.index.database import now
+from genewire.index.bulk import add_to_counts, among, array_type, delete_pairs, insert_array, python_values
 from genewire.index.news import News
 from genewire.index.rows import Row, Stamp
 from genewire.index.schema import NEVER_NEW
+from genewire.index.turns import Place, in_line, in_turn, prepare_to_sync
 
 SMALL_MOVE = 0.01
 """A score that is nearer than this to its last announced value has not changed."""
 _LEAST_SUBJECT = 0.5
-_PERCENTS = (np.arange(1, 101) / 100).astype(np.float32).tolist()
+_PERCENTS = (np.arange(1, 101) / 100).astype(np.float32)
+_UNNUMBERED, _JUST_NOW = 0, -1.0
+"""The `change` and the `first_indexed` of a row that will get them from its transaction's place in line."""
 
 Pair = tuple[int, int]
 """A PMID and a concept's number."""
@@ -56,7 +58,7 @@ class Stored(NamedTuple):
     retracted: bool
     model: str
     first_indexed: float = NEVER_NEW
-    change: int = 0
+    change: int = _UNNUMBERED
     was_visible: bool = False
     announced_ep: float | None = None
     announced_confidence: float | None = None
@@ -89,44 +91,62 @@ class Removal(NamedTuple):
 
 
 class Synced(NamedTuple):
-    last_change: int
     growth: Counter[Stamp]
     """Of the genes' assignments."""
     regrouped: set[int]
     """Has every PMID that was live before and has gained or lost a concept."""
 
 
-_CONFIDENCE = Stored._fields.index("confidence")
 Kind = TypeVar("Kind", Stored, Removal)
-Values = tuple[Any, ...]
-"""The first fields of a `Stored`, or all. A file has so many that only those with a past are given the class."""
+_STORED, _REMOVAL = array_type(OTHERS.assignments), array_type(OTHERS.removals)
+_FROM_CITATION = ("pmid", "year", "review", "retracted", "model")
+_STATED = Stored._fields.index("first_indexed")
+"""The fields before this one say what is so now. The others are the row's history."""
 
 
 def sync_assignments(
     connection: Connection,
     shown: Mapping[int, Row | None],
     was_live: Mapping[int, Row],
-    last_change: int,
     news: News,
     annotator: Annotator,
 ) -> Synced:
-    """Make the tables say what `shown` says of its PMIDs."""
-    citations = [row for row in shown.values() if row and row.assignments]
-    found = joined_assignments(citations)
-    is_gene = type_codes(found["concept"]) == GENE.code
-    sync = _Sync(connection, shown, was_live.keys() & shown.keys(), news, annotator, last_change)
-    former, added, dropped = sync.apply(GENES, _wanted(citations, found[is_gene]))
-    sync.apply(OTHERS, _wanted(citations, found[~is_gene]))
-    if sync.change > last_change:
-        record_run(connection, last_change + 1)
+    """Make the tables say what `shown` says of its PMIDs, which must be locked, by the end of the transaction."""
+    prepare_to_sync(connection, shown.keys())
+    wanted = _wanted([row for row in shown.values() if row and row.assignments])
+    is_gene = type_codes(wanted["concept"]) == GENE.code
+    sync = _Sync(connection, shown, was_live.keys() & shown.keys(), news, annotator)
+    genes, others = sync.replace(GENES, wanted[is_gene]), sync.replace(OTHERS, wanted[~is_gene])
+    new_rows = [*zip(GENES, genes.new, strict=True), *zip(OTHERS, others.new, strict=True)]
+    changes = sum(np.count_nonzero(rows["change"] == _UNNUMBERED) for _, rows in new_rows)
+    in_line(connection, int(changes), partial(_insert, connection, new_rows))
 
-    genes = list(map(Stored._make, added))
-    counts = Counter(map(_band, genes))
-    counts.subtract(map(_band, dropped))
-    add_to_counts(connection, schema.gene_counts, sorted((*band, count) for band, count in counts.items() if count))
-    growth = Counter(citations[article].stamp for article in found["article"][is_gene].tolist())
-    growth.subtract(was_live[pmid].stamp for pmid, _ in former)
-    return Synced(sync.change, growth, sync.regrouped)
+    counts = Counter(_bands(genes.new[0]))
+    counts.subtract(_bands(genes.deleted))
+    by_band = sorted((*band, count) for band, count in counts.items() if count)
+    in_turn(connection, partial(add_to_counts, connection, schema.gene_counts, by_band))
+    growth = Counter(row.stamp for pmid in wanted["pmid"][is_gene].tolist() if (row := shown[pmid]))
+    growth.subtract(was_live[pmid].stamp for pmid, _ in genes.former)
+    return Synced(growth, sync.regrouped)
+
+
+def _wanted(citations: Sequence[Row]) -> Rows:
+    """The citations' assignments, with the fields of `Stored`, as if they had no past and were no news."""
+    found = joined_assignments(citations)
+    rows = np.zeros(len(found), _STORED)
+    for name in set(found.dtype.names or ()) - {"article"}:
+        rows[name] = found[name]
+    for name in _FROM_CITATION:
+        rows[name] = np.array([getattr(row, name) for row in citations], _STORED[name])[found["article"]]
+    rows["announced_ep"] = rows["announced_confidence"] = rows["announced_subject"] = np.nan
+    return rows
+
+
+class _Replaced(NamedTuple):
+    former: Collection[Pair]
+    deleted: Rows
+    new: tuple[Rows, Rows]
+    """The assignments and the removals that have yet to be inserted."""
 
 
 @dataclass
@@ -137,69 +157,73 @@ class _Sync:
     """Those of `shown` that were live before."""
     news: News
     annotator: Annotator
-    change: int
-    """The last number given out."""
     regrouped: set[int] = field(default_factory=set)
 
-    def apply(
-        self, ledger: Ledger, wanted: Mapping[Pair, Values]
-    ) -> tuple[Collection[Pair], list[Values], list[Stored]]:
-        """Returns the keys that were there, the rows that it has inserted, and those that it has deleted."""
+    def replace(self, ledger: Ledger, wanted: Rows) -> _Replaced:
+        """Delete the rows that are not as wanted, and return what is to take their place."""
         connection = self.connection
         old = _read(connection, ledger.assignments, Stored, self.known)
         removed = _read(connection, ledger.removals, Removal, self.shown.keys())
-        gone = [old[pair] for pair in sorted(old.keys() - wanted.keys())]
-        inherited = _inherited([*removed.values(), *gone], self.annotator) if ledger is GENES else {}
-        inserted = self._with_histories(wanted, {**inherited, **removed, **old}, old)
-        deleted = gone + [old[row[:2]] for row in inserted if row[:2] in old] if old else []
-        delete_pairs(connection, ledger.assignments, [(row.pmid, row.concept) for row in deleted])
-        delete_pairs(connection, ledger.removals, sorted(removed.keys() & wanted.keys()))
-        insert_rows(connection, ledger.assignments, inserted)
-        insert_rows(connection, ledger.removals, list(map(self._removal, gone)))
-        if self.known:
-            self.regrouped.update(pmid for pmid, _ in old.keys() ^ wanted.keys())
-        return old, inserted, deleted
+        has_past = np.isin(wanted["pmid"], [*self.known, *{pmid for pmid, _ in removed}])
+        revised = {(row.pmid, row.concept): row for row in _as_stored(wanted[has_past])}
 
-    def _with_histories(
-        self, wanted: Mapping[Pair, Values], pasts: Mapping[Pair, Stored | Removal], old: Mapping[Pair, Stored]
-    ) -> list[Values]:
-        """Whole rows, but for those that are stored just so."""
-        clock, cutoff = now(self.connection), self.annotator.least_visible
-        rows = []
-        for pair, values in wanted.items():
-            previous, past = old.get(pair), pasts.get(pair)
-            if previous and previous[: len(values)] == values:
-                continue
-            visible, was_visible = values[_CONFIDENCE] >= cutoff, past is not None and _was_visible(past, cutoff)
-            if past and (was_visible or not visible):
-                first_indexed = past.first_indexed
-            else:
-                first_indexed = clock if pair in self.news else NEVER_NEW
-            if previous and _barely_moved(previous, Stored(*values), cutoff):
-                rows.append((*values, first_indexed, previous.change, visible or was_visible, *previous.announced))
-            else:
-                self.change += 1
-                rows.append((*values, first_indexed, self.change, visible or was_visible, None, None, None))
+        gone = [old[pair] for pair in sorted(old.keys() - revised.keys())]
+        inherited = _inherited([*removed.values(), *gone], self.annotator) if ledger is GENES else {}
+        pasts = {**inherited, **removed, **old}
+        changed = {
+            pair: self._with_history(row, pasts.get(pair))
+            for pair, row in revised.items()
+            if pair not in old or old[pair][:_STATED] != row[:_STATED]
+        }
+        deleted = gone + [old[pair] for pair in changed if pair in old]
+        delete_pairs(connection, ledger.assignments, [(row.pmid, row.concept) for row in deleted])
+        delete_pairs(connection, ledger.removals, sorted(removed.keys() & revised.keys()))
+        self.regrouped.update(pmid for pmid, _ in old.keys() ^ revised.keys())
+
+        inserted = self._first_seen(wanted[~has_past])
+        if changed:
+            inserted = np.concatenate([np.array(list(changed.values()), _STORED), inserted])
+            inserted = inserted[inserted["pmid"].argsort(kind="stable")]
+        removals = np.array(list(map(self._removal, gone)), _REMOVAL)
+        return _Replaced(old.keys(), np.array(deleted, _STORED), (inserted, removals))
+
+    def _first_seen(self, rows: Rows) -> Rows:
+        """Give their history to the rows of articles that have no past, as most of a file's have not."""
+        rows["first_indexed"] = np.where(np.isin(rows["pmid"], list(self.news.articles)), _JUST_NOW, NEVER_NEW)
+        rows["was_visible"] = rows["confidence"] >= self.annotator.least_visible
         return rows
 
+    def _with_history(self, row: Stored, past: Stored | Removal | None) -> Stored:
+        cutoff, pair = self.annotator.least_visible, (row.pmid, row.concept)
+        visible, was_visible = row.confidence >= cutoff, past is not None and _was_visible(past, cutoff)
+        if past and (was_visible or not visible):
+            first_indexed = past.first_indexed
+        else:
+            first_indexed = _JUST_NOW if pair in self.news else NEVER_NEW
+        if isinstance(past, Stored) and past.concept == row.concept and _barely_moved(past, row, cutoff):
+            return Stored._make((*row[:_STATED], first_indexed, past.change, visible or was_visible, *past.announced))
+        return row._replace(first_indexed=first_indexed, was_visible=visible or was_visible)
+
     def _removal(self, row: Stored) -> Removal:
-        self.change += 1
         citation = self.shown[row.pmid]
         model = citation.model if citation else self.annotator.version or row.model
         was_visible = _was_visible(row, self.annotator.least_visible)
-        return Removal(row.pmid, row.concept, row.first_indexed, self.change, was_visible, model)
+        return Removal(row.pmid, row.concept, row.first_indexed, _UNNUMBERED, was_visible, model)
 
 
-def _wanted(citations: Sequence[Row], found: annotations.Table) -> dict[Pair, Values]:
-    """Rows without a history."""
-    copied = np.array([(row.pmid, row.year, row.review, row.retracted, row.model) for row in citations], object)
-    pmids, *facts = copied.reshape(-1, 5)[found["article"]].T.tolist()
-    numbers, tax_ids, mentions, confidences, subjects = (
-        found[name].tolist() for name in ("concept", "tax_id", "mentions", "confidence", "subject")
-    )
-    eps = np.where(np.isnan(found["ep"]), np.array(None), found["ep"]).tolist()
-    rows = zip(pmids, numbers, tax_ids, mentions, eps, confidences, subjects, *facts, strict=True)
-    return dict(zip(zip(pmids, numbers, strict=True), rows, strict=True))
+def _insert(connection: Connection, new_rows: Sequence[tuple[Table, Rows]], place: Place) -> None:
+    change = place.first_change
+    for table, rows in new_rows:
+        (unnumbered,) = (rows["change"] == _UNNUMBERED).nonzero()
+        rows["change"][unnumbered] = change + np.arange(len(unnumbered))
+        change += len(unnumbered)
+        rows["first_indexed"][rows["first_indexed"] == _JUST_NOW] = place.clock
+        insert_array(connection, table, rows)
+
+
+def _as_stored(rows: Rows) -> Iterator[Stored]:
+    """Without their history."""
+    return starmap(Stored, zip(*(python_values(rows[name]) for name in Stored._fields[:_STATED]), strict=True))
 
 
 def _inherited(former: list[Stored | Removal], annotator: Annotator) -> dict[Pair, Stored | Removal]:
@@ -228,5 +252,7 @@ def _read(connection: Connection, table: Table, kind: type[Kind], pmids: Collect
     return {(row.pmid, row.concept): row for row in map(kind._make, found)}
 
 
-def _band(row: Stored) -> tuple[int, int]:
-    return row.concept, bisect_right(_PERCENTS, row.confidence)
+def _bands(rows: Rows) -> Iterator[tuple[int, int]]:
+    """The keys of `gene_counts`."""
+    percents = _PERCENTS.searchsorted(rows["confidence"], side="right")
+    return zip(rows["concept"].tolist(), percents.tolist(), strict=True)

@@ -4,9 +4,10 @@ from sqlalchemy import ColumnElement, Engine, func, select, update
 
 from genewire.errors import GenewireError
 from genewire.index.database import writing
-from genewire.index.files import NO_FILE, nlm_rank
+from genewire.index.files import NO_FILE, baseline_year, nlm_rank
 from genewire.index.rows import Row
 from genewire.index.schema import citations, files, totals
+from genewire.index.turns import lock_index
 from genewire.index.writes import write_rows
 
 PLAUSIBLE_SHARE = 0.01
@@ -39,11 +40,13 @@ def remove_outdated(engine: Engine, year: int, *, force: bool = False) -> int:
             "which is implausibly many; nothing was removed"
         )
     with writing(engine) as connection:
+        lock_index(connection)
         connection.execute(update(totals).where(totals.c.baseline_year < year).values(baseline_year=year))
     removed = 0
     while True:
         with writing(engine) as connection:
-            rank = nlm_rank(connection.execute(select(totals.c.baseline_year).with_for_update()).scalar_one(), 0)
+            lock_index(connection)
+            rank = nlm_rank(baseline_year(connection), 0)
             keys = connection.execute(
                 select(citations.c.pmid, citations.c.version).where(*_outdated(year)).limit(STEP)
             ).all()

@@ -4,6 +4,8 @@ import json
 from collections.abc import Collection, Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import BigInteger, ColumnElement, Connection, Table, any_, cast, func, select
 from sqlalchemy.types import ARRAY
 
@@ -35,6 +37,26 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, 
         copy_rows(connection, table.name, rows, types)
     else:
         connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({', '.join('?' * len(table.c))})", list(rows))
+
+
+def array_type(table: Table) -> np.dtype[np.void]:
+    """For arrays of the table's rows. A number that is NULL is NaN in them."""
+    kinds = {int: np.int64, float: np.float64, bool: np.bool_}
+    return np.dtype([(column.name, kinds.get(column.type.python_type, object)) for column in table.columns])
+
+
+def python_values(column: NDArray[Any]) -> list[Any]:
+    """With None for NaN."""
+    if column.dtype.kind == "f" and (is_null := np.isnan(column)).any():
+        column = np.where(is_null, np.array(None), column)
+    values: list[Any] = column.tolist()
+    return values
+
+
+def insert_array(connection: Connection, table: Table, rows: NDArray[np.void]) -> None:
+    """Insert an array whose fields are in the order of the table's columns."""
+    columns = [python_values(rows[name]) for name in rows.dtype.names or ()]
+    insert_rows(connection, table, list(zip(*columns, strict=True)))
 
 
 def copy_rows(connection: Connection, table: str, rows: Sequence[tuple[Any, ...]], types: Sequence[str] = ()) -> None:

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import time
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
@@ -93,18 +93,30 @@ def open_index(settings: Settings, *, create: bool = False) -> Engine:
 @contextmanager
 def writing(engine: Engine) -> Iterator[Connection]:
     """A transaction that may write. On SQLite it waits its turn behind other writers, however long they take."""
-    with engine.connect().execution_options(writing=True) as connection, connection.begin():
+    last_steps: list[Callable[[], None]] = []
+    with engine.connect().execution_options(writing=True, last_steps=last_steps) as connection, connection.begin():
         yield connection
+        for step in last_steps:
+            step()
+
+
+def before_commit(connection: Connection, step: Callable[[], None]) -> None:
+    """Have `step` called at the end of this `writing` transaction, unless that fails."""
+    connection.get_execution_options()["last_steps"].append(step)
 
 
 def is_postgres(connection: Connection) -> bool:
     return connection.dialect.name == "postgresql"
 
 
-def take_turn(connection: Connection, name: str) -> None:
-    """Wait for other `writing` transactions that took a turn under this name. SQLite's run one at a time anyway."""
+def take_turn(connection: Connection, name: str, *, shared: bool = False) -> None:
+    """Wait for other `writing` transactions that took a turn under this name, unless theirs and this are `shared`.
+
+    SQLite's run one at a time anyway.
+    """
     if is_postgres(connection):
-        connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext(%s))", (f"genewire {name}",))
+        lock = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+        connection.exec_driver_sql(f"SELECT {lock}(hashtext(%s))", (f"genewire {name}",))
 
 
 def now(connection: Connection) -> float:

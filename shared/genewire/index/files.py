@@ -55,9 +55,15 @@ def outdated(rank: int, baseline_year: int) -> bool:
     return rank % 2 == 0 and rank < nlm_rank(baseline_year, 0)
 
 
+def baseline_year(connection: Connection) -> int:
+    """It changes only under `lock_index`."""
+    year: int = connection.execute(select(totals.c.baseline_year)).scalar_one()
+    return year
+
+
 def is_outdated(connection: Connection, year: int | None) -> bool:
     """Whether a later year's baseline has replaced NLM's files of this one. An own file has no year."""
-    return year is not None and year < connection.execute(select(totals.c.baseline_year)).scalar_one()
+    return year is not None and year < baseline_year(connection)
 
 
 def describe(path: Path, model: str, options: TagOptions, baseline: bool = False) -> Arrival:

@@ -1,6 +1,7 @@
 """When NLM reissues a file, the records and deletions that only an earlier issue held are taken back."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, exists, select, update
@@ -21,9 +22,7 @@ class TakenBack(NamedTuple):
 
 def take_back_earlier_issues(connection: Connection, file_id: int, annotator: Annotator) -> TakenBack:
     """Call it when a load is done. An issue with a record set aside takes nothing back: it may have held any PMID."""
-    name = select(files.c.name).where(files.c.id == file_id).correlate(None).scalar_subquery()
-    issues = select(files).where(files.c.name == name, files.c.year.is_not(None)).order_by(files.c.id)
-    loads = connection.execute(issues).all()
+    loads = _loads(connection, file_id)
     earlier = {load.id for load in loads if load.fingerprint != loads[-1].fingerprint}
     if not earlier or not _is_whole(connection, loads[-1]):
         return TakenBack()
@@ -36,6 +35,18 @@ def take_back_earlier_issues(connection: Connection, file_id: int, annotator: An
     ]
     connection.execute(update(files).where(among(connection, files.c.id, incomplete)).values(state="incomplete"))
     return TakenBack(len(pmids), len(incomplete))
+
+
+def is_reissued(connection: Connection, file_id: int) -> bool:
+    """Then a transaction that may finish the file has to begin with `lock_index`."""
+    return len({load.fingerprint for load in _loads(connection, file_id)}) > 1
+
+
+def _loads(connection: Connection, file_id: int) -> Sequence[Found]:
+    """All those of one of NLM's files, in order."""
+    name = select(files.c.name).where(files.c.id == file_id).correlate(None).scalar_subquery()
+    issues = select(files).where(files.c.name == name, files.c.year.is_not(None))
+    return connection.execute(issues.order_by(files.c.id)).all()
 
 
 def _is_whole(connection: Connection, load: Found) -> bool:

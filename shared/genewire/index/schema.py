@@ -223,7 +223,7 @@ gene_counts = Table(
 )
 
 totals = Table(
-    "totals",  # one row, which every writer of citations locks: that puts change numbers in commit order
+    "totals",  # one row, which each writer of citations locks for its turn: see `genewire.index.turns`
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("articles", BigInteger, nullable=False),
@@ -231,6 +231,12 @@ totals = Table(
     Column("last_change", BigInteger, nullable=False),
     Column("baseline_year", Integer, nullable=False),  # NLM's files of earlier years no longer count
     Column("last_plain_cursor", BigInteger, nullable=False, server_default="0"),  # last_change at revision 0001
+)
+
+article_locks = Table(
+    "article_locks",  # always empty to a reader; with the sequence `change_numbers`, it serves PostgreSQL's writers
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
 )
 
 set_aside = Table(

@@ -1,6 +1,7 @@
 """The types, IDs and names of the concepts that are not genes. Readers need no model to show them."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, select
 
@@ -9,6 +10,7 @@ from genewire.index.bulk import among, insert_rows
 from genewire.index.files import printable
 from genewire.index.schema import concept_assignments, concepts
 from genewire.index.terms import words
+from genewire.index.turns import in_turn
 from genewire.models.type_taggers import types_by_code
 
 _KEY_BYTES = 200
@@ -17,16 +19,21 @@ _ASSIGNED = exists().where(concept_assignments.c.concept == concepts.c.number)
 
 
 def store_concepts(connection: Connection, named: Mapping[int, Concept]) -> None:
-    """Call it as the one writer of citations."""
+    """Add those that are new, and rename those whose names have changed."""
     if not named:
         return
     stored = select(concepts.c.number, concepts.c.name).where(among(connection, concepts.c.number, named))
     names = dict(connection.execute(stored).all())
     changed = {number: concept for number, concept in named.items() if names.get(number) != concept.name}
-    if renamed := changed.keys() & names.keys():
-        connection.execute(delete(concepts).where(among(connection, concepts.c.number, renamed)))
     rows = [(n, c.type.name, printable(c.id), printable(c.name), _name_key(c.name)) for n, c in changed.items()]
-    insert_rows(connection, concepts, sorted(rows))
+    if rows:
+        in_turn(connection, partial(_replace, connection, sorted(rows)))
+
+
+def _replace(connection: Connection, rows: list[tuple[int, str, str, str, bytes]]) -> None:
+    """Another writer may have added some of them since they were looked for."""
+    connection.execute(delete(concepts).where(among(connection, concepts.c.number, [number for number, *_ in rows])))
+    insert_rows(connection, concepts, rows)
 
 
 def by_number(connection: Connection, numbers: Collection[int]) -> dict[int, Concept]:

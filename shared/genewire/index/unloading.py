@@ -13,7 +13,8 @@ from genewire.index.bulk import among
 from genewire.index.database import Found, take_turn
 from genewire.index.files import name_some, nlm_number, printable, to_load_again
 from genewire.index.schema import citations, files, layers, set_aside, totals
-from genewire.index.writes import lock_totals, withdraw
+from genewire.index.turns import lock_index
+from genewire.index.writes import withdraw
 
 STEP = 2000
 
@@ -31,7 +32,8 @@ class Unloaded(NamedTuple):
 def unload(connection: Connection, path: Path, annotator: Annotator, *, force: bool = False) -> Unloaded:
     """Undo every load of a file, or of a folder's files, within the caller's `writing` transaction."""
     take_turn(connection, "intake")
-    before = lock_totals(connection)
+    lock_index(connection)
+    before = connection.execute(select(totals)).one()
     loads = _loads(connection, path)
     if busy := [file.path for file in loads if file.state in ("waiting", "parsed")]:
         raise InputError(busy[0], "is still being loaded; unload it when `genewire status` shows it as done")
@@ -70,6 +72,7 @@ def _loads(connection: Connection, path: Path) -> list[Found]:
 
 def withdraw_files(connection: Connection, file_ids: Collection[int], annotator: Annotator) -> list[int]:
     """Take out what these loads still have a say in, and return its PMIDs in order."""
+    lock_index(connection)
     parts = [select(table.c.pmid).where(among(connection, table.c.file_id, file_ids)) for table in (citations, layers)]
     pmids = sorted(connection.scalars(union(*parts)))
     for start in range(0, len(pmids), STEP):

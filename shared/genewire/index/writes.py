@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -9,14 +10,15 @@ from sqlalchemy import Connection, select, tuple_, update
 
 from genewire.index.annotator import Annotator
 from genewire.index.assignments import sync_assignments
-from genewire.index.bulk import among, delete_pairs, insert_rows, use_indexes
-from genewire.index.database import Found, now
-from genewire.index.files import NO_FILE, files_by_id, outdated
+from genewire.index.bulk import among, delete_pairs, insert_rows
+from genewire.index.database import now
+from genewire.index.files import NO_FILE, baseline_year, files_by_id, outdated
 from genewire.index.layers import Key, in_need_of_layers, layered, restack
 from genewire.index.news import find_news
 from genewire.index.rows import Row, Stamp
 from genewire.index.schema import citations, model_counts, totals
 from genewire.index.topics import replace_terms
+from genewire.index.turns import in_turn, lock_articles, lock_index
 
 _HEAD = citations.c["pmid", "version", "rank", "file_id", "position", "deleted", "live", "input_hash", "model", "rules"]
 _columns = attrgetter(*citations.c.keys())
@@ -27,37 +29,35 @@ def write_rows(connection: Connection, rows: Sequence[Row], annotator: Annotator
 
     Returns how many of the own files' records stay hidden because NLM has deleted their articles.
     """
-    if rescored := [row for row in rows if row.rescored]:
+    rescored, records = [row for row in rows if row.rescored], [row for row in rows if not row.rescored]
+    if rescored and records:
+        lock_index(connection)
+    lock_articles(connection, {row.pmid for row in rows})
+    if rescored:
         _write_rescored(connection, rescored, annotator)
-    return _write_records(connection, [row for row in rows if not row.rescored], annotator)
+    return _write_records(connection, records, annotator)
 
 
 def withdraw(connection: Connection, pmids: Collection[int], file_ids: Collection[int], annotator: Annotator) -> None:
     """Take these files' records out of the citations of these PMIDs."""
-    before = lock_totals(connection)
+    lock_articles(connection, pmids)
     heads = _heads(connection, pmids)
-    winners = restack(connection, pmids, annotator, before.baseline_year, without_files=file_ids)
-    _store(connection, before, heads, winners, (), annotator)
-
-
-def lock_totals(connection: Connection) -> Found:
-    """Become the one writer of citations, until the transaction ends."""
-    use_indexes(connection)
-    return connection.execute(select(totals).with_for_update()).one()
+    winners = restack(connection, pmids, annotator, baseline_year(connection), without_files=file_ids)
+    _store(connection, heads, winners, (), annotator)
 
 
 def _write_records(connection: Connection, rows: Sequence[Row], annotator: Annotator) -> int:
-    before = lock_totals(connection)
+    year = baseline_year(connection)
     files = files_by_id(connection, {row.file_id for row in rows})
     unloaded = {file.id for file in files.values() if file.state == "unloaded"}
-    rows = [row for row in rows if row.file_id not in unloaded and not outdated(row.rank, before.baseline_year)]
+    rows = [row for row in rows if row.file_id not in unloaded and not outdated(row.rank, year)]
     if not rows:
         return 0
     heads = _heads(connection, {row.pmid for row in rows})
     stacked = layered(connection, {pmid for pmid, _ in heads}) | in_need_of_layers([*heads.values(), *rows])
 
     adding = [row for row in rows if row.pmid in stacked]
-    winners = restack(connection, stacked, annotator, before.baseline_year, adding=adding)
+    winners = restack(connection, stacked, annotator, year, adding=adding)
     for row in rows:
         key = row.pmid, row.version
         rival = winners.get(key) or heads.get(key)
@@ -65,14 +65,13 @@ def _write_records(connection: Connection, rows: Sequence[Row], annotator: Annot
             winners[key] = row
 
     never_news = {NO_FILE, *(file.id for file in files.values() if file.baseline)}
-    _store(connection, before, heads, winners, {row.pmid for row in rows if row.file_id not in never_news}, annotator)
+    _store(connection, heads, winners, {row.pmid for row in rows if row.file_id not in never_news}, annotator)
     outcomes = (winners[row.pmid, row.version] for row in adding if row.own and not row.deleted)
     return sum(1 for row in outcomes if row and row.deleted and not row.own)
 
 
 def _write_rescored(connection: Connection, rows: Sequence[Row], annotator: Annotator) -> None:
     """A citation that has changed since it was read for rescoring stays as it is."""
-    before = lock_totals(connection)
     heads = _heads(connection, {row.pmid for row in rows})
     # A merged citation can change and keep its origin, through a layer below the top one.
     own = among(connection, citations.c.pmid, {row.pmid for row in rows if row.own})
@@ -82,7 +81,7 @@ def _write_rescored(connection: Connection, rows: Sequence[Row], annotator: Anno
         head = heads.get((row.pmid, row.version))
         if head and head.origin == row.origin and (not row.own or row.record in records):
             winners[row.pmid, row.version] = row
-    _store(connection, before, heads, winners, (), annotator)
+    _store(connection, heads, winners, (), annotator)
 
 
 def _heads(connection: Connection, pmids: Collection[int]) -> dict[Key, Row]:
@@ -93,19 +92,21 @@ def _heads(connection: Connection, pmids: Collection[int]) -> dict[Key, Row]:
 
 def _store(
     connection: Connection,
-    before: Found,
     heads: Mapping[Key, Row],
     winners: Mapping[Key, Row | None],
     updated: Collection[int],
     annotator: Annotator,
 ) -> None:
-    """Put `winners` in place of the stored citations. `updated` are the PMIDs that updates and own files touched."""
+    """Put `winners` in place of the stored citations, whose articles the caller locked before it read `heads`.
+
+    `updated` are the PMIDs that updates and own files touched. New assignments and counts may be put off to the commit.
+    """
     was_live = {head.pmid: head for head in heads.values() if head.live}
     shown = _choose_live(heads, winners, was_live)
     shown |= {p: _whole(connection, row) for p, row in shown.items() if row and (p, row.version) not in winners}
     news = find_news(connection, {p: row for p, row in shown.items() if row and p in updated}, was_live, annotator)
 
-    synced = sync_assignments(connection, shown, was_live, before.last_change, news, annotator)
+    synced = sync_assignments(connection, shown, was_live, news, annotator)
     reworded = {
         pmid: row
         for pmid, row in shown.items()
@@ -129,14 +130,8 @@ def _store(
 
     tagged = Counter(row.stamp for row in written if not row.deleted)
     tagged.subtract(heads[key].stamp for key in replaced if not heads[key].deleted)
-    _count_by_model(connection, tagged, synced.growth)
-    connection.execute(
-        update(totals).values(
-            articles=before.articles + sum((row is not None) - (pmid in was_live) for pmid, row in shown.items()),
-            assignments=before.assignments + synced.growth.total(),
-            last_change=synced.last_change,
-        )
-    )
+    articles = sum((row is not None) - (pmid in was_live) for pmid, row in shown.items())
+    in_turn(connection, partial(_count, connection, articles, tagged, synced.growth))
 
 
 def _choose_live(
@@ -161,7 +156,10 @@ def _whole(connection: Connection, head: Row) -> Row:
     return row
 
 
-def _count_by_model(connection: Connection, tagged: Counter[Stamp], assigned: Counter[Stamp]) -> None:
+def _count(connection: Connection, articles: int, tagged: Counter[Stamp], assigned: Counter[Stamp]) -> None:
+    """Add to the totals, and to those of each model."""
+    grown = {"articles": totals.c.articles + articles, "assignments": totals.c.assignments + assigned.total()}
+    connection.execute(update(totals).values(grown))
     counts = model_counts.c
     for stamp in tagged.keys() | assigned.keys():
         sums = {"citations": counts.citations + tagged[stamp], "assignments": counts.assignments + assigned[stamp]}

@@ -17,6 +17,7 @@ from genewire.index import files
 from genewire.index.database import writing
 from genewire.index.reissues import TakenBack, take_back_earlier_issues
 from genewire.index.schema import totals
+from genewire.index.turns import lock_index
 from genewire.ingest.batch_commit import annotator_of, commit_batch
 from genewire.ingest.batches import Batch, Piece, SetAside, Tally, check_usable
 from genewire.models.model import Model
@@ -95,6 +96,7 @@ class Loader:
             return Outcome(path, repeated=True)
         arrival, outcome = self._arrivals.pop(number), Outcome(path)
         with writing(self.engine) as connection:
+            lock_index(connection)
             tally = Tally(*files.register(connection, arrival))
             while isinstance(batch := piece.content, Batch):
                 tally.stamp(batch.rows)

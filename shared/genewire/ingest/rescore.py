@@ -18,6 +18,7 @@ from genewire.index.files import decode_options
 from genewire.index.rows import Row
 from genewire.index.schema import citations, files
 from genewire.index.status import is_stale, stale_citations
+from genewire.index.turns import lock_index
 from genewire.ingest.batch_commit import commit_batch
 from genewire.ingest.batches import BATCH_RECORDS, Batch
 from genewire.ingest.intake import forget_set_aside, set_aside_batches
@@ -64,6 +65,7 @@ def retry_here(engine: Engine, model: Model) -> int:
         with Workers(partial(batch_worker, model)) as workers:
             for (_, ids, _), batch in zip(found, workers.map(batch for _, _, batch in found), strict=True):
                 with writing(engine) as connection:
+                    lock_index(connection)
                     forget_set_aside(connection, ids)
                     commit_batch(connection, batch, model=model)
     return sum(len(ids) for _, ids, _ in found)

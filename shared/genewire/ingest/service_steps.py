@@ -17,8 +17,9 @@ from genewire.index.annotation_blobs import unpack_annotations
 from genewire.index.database import Found, writing
 from genewire.index.files import decode_options, printable, set_state
 from genewire.index.following import put, submissions
-from genewire.index.reissues import take_back_earlier_issues
+from genewire.index.reissues import is_reissued, take_back_earlier_issues
 from genewire.index.rows import Row
+from genewire.index.turns import lock_index, wait_for_turn
 from genewire.ingest import batches
 from genewire.ingest.annotation_reuse import reuse_annotations
 from genewire.ingest.batch_commit import annotator_of, commit_batch, put_aside
@@ -74,6 +75,8 @@ class Steps:
             log.error("%s: %s", file.path, error.cause)
             return Work()
         with writing(self.engine) as connection:
+            if not names:
+                lock_index(connection)
             jobs.remove(connection, job)
             jobs.add(connection, "tag", names, job.priority, file.id)
             put_aside(connection, skipped, file.id)
@@ -137,9 +140,12 @@ class Steps:
 
     def _finish(self, job: Found, batch: Batch, model: Model) -> None:
         with writing(self.engine) as connection:
+            if job.file_id is not None and is_reissued(connection, job.file_id):
+                lock_index(connection)
             jobs.remove(connection, job)
-            # Its lock also makes two last batches see each other below.
-            if hidden := commit_batch(connection, batch, model=model):
+            hidden = commit_batch(connection, batch, model=model)
+            wait_for_turn(connection)  # the file's row is shared, and of two last batches one must see the other gone
+            if hidden:
                 file = schema.files.c
                 connection.execute(
                     update(schema.files).where(file.id == job.file_id).values(hidden=file.hidden + hidden)

@@ -1,6 +1,12 @@
 """The second schema."""
 
-from genewire.index.migrations.revision_0002 import concept_tables, feed_tables, record_tables, topic_tables
+from genewire.index.migrations.revision_0002 import (
+    concept_tables,
+    feed_tables,
+    record_tables,
+    topic_tables,
+    writer_tables,
+)
 
 revision = "0002"
 down_revision = "0001"
@@ -11,3 +17,4 @@ def upgrade() -> None:
     concept_tables.upgrade()
     topic_tables.upgrade()
     feed_tables.upgrade()
+    writer_tables.upgrade()
