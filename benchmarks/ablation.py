@@ -87,7 +87,8 @@ def viterbi(trainer: CrfTrainer, taught: Sequence[Example]) -> Judged:
     tested = leaving_out_each_fold(OWN + NEGATIVES, 2)[1]
     reading = trainer.read(tested)
     offsets, emissions = reading.tokens.offsets, crf.emissions(reading, reading.listed(trainer.lexicon))
-    spans = crf_spans(crf.posterior(emissions, offsets), *labelled_spans(crf.labels(emissions, offsets), offsets))
+    first, last = labelled_spans(crf.labels(emissions, offsets), offsets)
+    spans = crf_spans(crf.posterior(emissions, offsets), first, last)
     return Found(tested, reading, spans.at(spans.own >= spans.kindred)).judged()
 
 

@@ -45,12 +45,14 @@ def test_the_decoder_gives_crfsuites_marginals(decoded):
     expected = [
         [row[label] for label in labels] for text in attributes for row in theirs.predict_marginals_single(text)
     ]
-    np.testing.assert_allclose(ours.posterior(emissions, offsets).marginals[:, : len(labels)], expected, atol=1e-4)
+    np.testing.assert_allclose(
+        ours.posterior(emissions.copy(), offsets).marginals[:, : len(labels)], expected, atol=1e-4
+    )
 
 
 def test_the_spans_that_begin_at_a_token_add_up_to_its_marginal(decoded):
     _, _, ours, emissions, offsets, labels = decoded
-    posterior = ours.posterior(emissions, offsets)
+    posterior = ours.posterior(emissions.copy(), offsets)
     first, last = likely_spans(posterior, 1e-7)
     for spans, label in zip(span_probabilities(posterior, first, last), labels[1::2], strict=True):
         total = np.bincount(first, spans, len(emissions))

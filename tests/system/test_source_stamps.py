@@ -30,3 +30,14 @@ def test_a_kernel_is_compiled_again_when_a_function_that_it_inlines_changes(tmp_
         return int(subprocess.check_output(command, cwd=tmp_path, env={"GENEWIRE_CACHE": str(tmp_path / "cache")}))
 
     assert [run(1), run(3)] == [2, 6]
+
+
+def test_only_the_run_that_compiles_says_so_and_a_later_one_loads_no_compiler(tmp_path):
+    script = (
+        "import sys, numpy; from genewire.numeric.ragged import ranges; "
+        "print(ranges(numpy.array([2]), numpy.array([4]))[1], 'numba.np.arraymath' in sys.modules)"
+    )
+    options = {"env": {"GENEWIRE_CACHE": str(tmp_path)}, "capture_output": True, "text": True, "check": True}
+    first, second = (subprocess.run([sys.executable, "-c", script], **options) for _ in range(2))
+    assert first.stderr.startswith("Compiling genewire")
+    assert (second.stdout, second.stderr) == ("[2 3] False\n", "")

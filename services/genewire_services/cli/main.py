@@ -60,6 +60,8 @@ class Commands(click.Group):
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads costs more than they ever give here
+        gc.set_threshold(100_000)  # importing and loading make many objects and next to no cycles
         try:
             return super().main(*args, **kwargs)  # which ends quietly on a closed pipe
         except (GenewireError, OSError) as error:
@@ -70,6 +72,4 @@ class Commands(click.Group):
 @click.version_option(package_name="genewire")
 def main() -> None:
     """Tag the genes in Medline and search the result."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads costs more than they ever give here
-    gc.set_threshold(100_000)  # importing and loading make many objects and next to no cycles
     atexit.register(gc.freeze)  # spares the collection at exit

@@ -12,7 +12,20 @@ from genewire.mentions.emissions import Emitter
 from genewire.mentions.tag_scheme import OUTSIDE, Labels, begin_label, continuing
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.kernels import inlined, kernel
-from genewire.numeric.lanes import lane_count, larger, load, minus, over, plus, spread, store, times, width_of
+from genewire.numeric.lanes import (
+    filled,
+    lane_count,
+    larger,
+    load,
+    minus,
+    over,
+    plus,
+    spread,
+    store,
+    times,
+    where_above,
+    width_of,
+)
 from genewire.numeric.ragged import Array
 
 MAX_MENTION_TOKENS = 24
@@ -92,39 +105,39 @@ def _product(lanes: Any, matrix: Array, labels: Labels) -> Any:
 
 
 @kernel
-def _relative(emissions: Array, labels: Labels) -> Array:
+def _make_relative(emissions: Array, labels: Labels) -> None:
     """To "outside", and within a range that keeps single precision finite."""
-    relative, width = np.empty_like(emissions), lane_count(labels)
+    lowest, highest, width = filled(-_RANGE, labels), filled(_RANGE, labels), lane_count(labels)
     for t in range(len(emissions)):
         lanes = load(emissions, t * width, labels)
-        store(relative, t * width, minus(lanes, spread(lanes, OUTSIDE)))
-    flat = relative.ravel()
-    for at in range(len(flat)):
-        flat[at] = min(max(flat[at], -_RANGE), _RANGE)
-    return relative
+        relative = larger(minus(lanes, spread(lanes, OUTSIDE)), lowest)
+        store(emissions, t * width, where_above(relative, highest, highest, relative))
 
 
 @kernel
 def _smooth(factors: Array, offsets: Array, forward: Array, backward: Array, carrying: Array, labels: Labels) -> Array:
     """Backward, then forward. All are exponentiated. `factors` becomes the marginals, and the carries are returned."""
-    width = lane_count(labels)
-    carries, ahead = np.empty_like(factors), np.empty((_longest(offsets), width), np.float32)
+    width, zeros, ones = lane_count(labels), filled(0, labels), filled(1, labels)
+    carries, per_onward = np.empty((len(factors), width), np.float32), np.empty((_longest(offsets), width), np.float32)
     for text in range(len(offsets) - 1):
         first, last = offsets[text], offsets[text + 1]
         if first == last:
             continue
-        carries[last - 1] = 0
+        store(carries, (last - 1) * width, zeros)
         lanes = load(factors, (last - 1) * width, labels)
         for t in range(last - 2, first - 1, -1):
             onward = _product(lanes, backward, labels)
-            store(ahead, (t - first) * width, onward)
+            store(per_onward, (t - first) * width, over(ones, onward))
             store(carries, t * width, over(_product(lanes, carrying, labels), onward))
             lanes = times(load(factors, t * width, labels), over(onward, spread(onward, OUTSIDE)))
             store(factors, t * width, lanes)
-        factors[first] /= factors[first, : len(labels)].sum()
-        lanes = load(factors, first * width, labels)
+        total = zeros
+        for label in labels:
+            total = plus(total, spread(lanes, label))
+        lanes = over(lanes, total)
+        store(factors, first * width, lanes)
         for t in range(first + 1, last):
-            arriving = _product(over(lanes, load(ahead, (t - 1 - first) * width, labels)), forward, labels)
+            arriving = _product(times(lanes, load(per_onward, (t - 1 - first) * width, labels)), forward, labels)
             lanes = times(load(factors, t * width, labels), arriving)
             store(factors, t * width, lanes)
     return carries
@@ -197,7 +210,8 @@ class Crf:
         return _viterbi(emissions, offsets, self._transitions, self._labels)
 
     def posterior(self, emissions: Array, offsets: Array) -> Posterior:
-        factors = _relative(emissions, self._labels)
-        np.exp(factors, out=factors)
+        """It uses up `emissions`, whose memory becomes that of the marginals."""
+        _make_relative(emissions, self._labels)
+        factors = np.exp(emissions, out=emissions)
         carries = _smooth(factors, offsets, *self._factors, self._labels)
         return Posterior(marginals=factors, carries=carries, types=len(self._labels) // 2)

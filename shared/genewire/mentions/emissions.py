@@ -112,7 +112,8 @@ def _emissions(known: Context, word_scores: Array, weights: _Weights, active: in
             _to_rows(directory, rare[RARE_BUCKET], count)
             for at in range(len(COMMON)):
                 if not is_active(active, COMMON[at]):
-                    common[:, at] = 0
+                    for row in range(_BLOCK):
+                        common[row, at] = 0
             for t in range(since, until):
                 lanes, inner = opening if t == first else later, first + REACH <= t < last - REACH
                 for offset in range(WINDOW):

@@ -57,12 +57,20 @@ def plausible_spans(reading: Reading, listed: Listed, posterior: Posterior) -> S
 
 
 @kernel
-def first_come(first: Array, last: Array, order: Array) -> Array:
-    chosen = np.zeros(len(first), np.bool_)
-    taken = np.zeros(last.max() if len(last) else 0, np.bool_)
+def _choose_free(first: Array, last: Array, order: Array, taken: Array, chosen: Array) -> None:
     for span in order:
-        if not taken[first[span] : last[span]].any():
-            taken[first[span] : last[span]] = chosen[span] = True
+        is_free = True
+        for token in range(first[span], last[span]):
+            is_free &= not taken[token]
+        for token in range(first[span], last[span]):
+            taken[token] |= is_free
+        chosen[span] = is_free
+
+
+def first_come(first: Array, last: Array, order: Array) -> Array:
+    """Whether each range is chosen, if they are offered in this order and none may overlap an earlier one."""
+    taken, chosen = np.zeros(last.max(initial=0), bool), np.zeros(len(first), bool)
+    _choose_free(first, last, order, taken, chosen)
     return chosen
 
 

@@ -1,9 +1,13 @@
 """Compiles the hot loops, and keeps their machine code in the user's cache so that a read-only install works."""
 
+import logging
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from genewire.system.cache import cache_dir
 from genewire.system.source_stamps import source_stamp
@@ -11,16 +15,37 @@ from genewire.system.source_stamps import source_stamp
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger(__name__).warning("Compiling genewire's fast code for this machine. Later runs will reuse it.")
+
+
+class _KernelCache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        """Numba notices a change in a kernel's own file only, so the folder is named after its imports too."""
+        chosen = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = chosen or str(cache_dir() / "kernels" / source_stamp(function.__module__))
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = chosen
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first load its whole compiler and SciPy. Finished machine code needs only its runtime."""
+        rtsys.initialize(context)
+        if (compiled := self._load_overload(signature, context)) is None:
+            _announce_compiling()
+        return compiled
+
+
 def kernel(function: Function) -> Function:
-    """Numba notices a change in a kernel's own file only, so the cache's folder is named after its imports too."""
-    chosen = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = chosen or str(cache_dir() / "kernels" / source_stamp(function.__module__))
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-    finally:
-        numba.config.CACHE_DIR = chosen
+    """Write loops in a kernel: with `sum` or `max` of an array, merely loading it would import SciPy."""
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher._cache = _KernelCache(function)  # as `cache=True` does with numba's own class
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:
     """A small function that only kernels call. It allocates nothing, so it need not count references to arrays."""
-    return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy", **wrappers)(function))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.numeric.kernels import kernel
+from genewire.numeric.kernels import inlined, kernel
 
 Array = NDArray[Any]
 Rows = NDArray[np.integer[Any]]
@@ -29,9 +29,18 @@ def offsets_from(sizes: Array | list[int]) -> Array:
     return offsets
 
 
+@inlined
+def total_size(starts: Array, ends: Array) -> int:
+    """Of the ranges `starts[i]:ends[i]`."""
+    total = 0
+    for at in range(len(starts)):
+        total += ends[at] - starts[at]
+    return total
+
+
 @kernel
 def _ranges(starts: Array, ends: Array) -> Array:
-    laid, count = np.empty((2, (ends - starts).sum()), np.int64), 0
+    laid, count = np.empty((2, total_size(starts, ends)), np.int64), 0
     for source in range(len(starts)):
         for number in range(starts[source], ends[source]):
             laid[0, count], laid[1, count] = source, number

@@ -64,7 +64,9 @@ def _long_form_start(characters: Array, short_start: int, short_end: int, earlie
                 at = found
             elif not IS_DIGIT[wanted] or position == short_start:
                 return -1
-    words = (characters[at:long_end] == SPACE).sum() + 1
+    words = 1
+    for character in characters[at:long_end]:
+        words += character == SPACE
     fits = long_end - at > short_end - short_start + 2 and words <= min(letters + digits + 4, 2 * (letters + digits))
     return at if fits and IS_ALNUM[characters[short_start]] else -1
 

@@ -53,7 +53,7 @@ def beyond_ascii(codes: Array, convert: Callable[[int], int]) -> tuple[Array, Ar
     """The positions of the few code points past ASCII, and each one converted."""
     where = (codes > 127).nonzero()[0]
     if not len(where):
-        return where, codes[:0]
+        return where, np.zeros(0, np.uint32)
     distinct, inverse = np.unique(codes[where], return_inverse=True)
     return where, np.array([convert(code) for code in distinct.tolist()], np.uint32)[inverse]
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from genewire.numeric.hashing import BASE, EMPTY, ONE, extend
 from genewire.numeric.kernels import inlined, kernel
-from genewire.numeric.ragged import Array
+from genewire.numeric.ragged import Array, total_size
 from genewire.text.characters import IS_ALNUM, IS_DIGIT, IS_LOWER, IS_UPPER, LOWERED
 
 _INSIDE_WORDS = {
@@ -150,7 +150,7 @@ def span_keys(word: Array, keys: Keys, first: Array, last: Array) -> SpanKeys:
     """The keys of tokens `first[i]:last[i]`."""
     hashes = np.zeros((2, len(first)), np.uint64)
     sizes = np.zeros((3, len(first)), np.int32)
-    prefixes = np.empty(2 * (last - first).sum(), np.uint64)
+    prefixes = np.empty(2 * total_size(first, last), np.uint64)
     found = 0
     for span in range(len(first)):
         key, cased, previous = EMPTY, EMPTY, 0

@@ -7,7 +7,7 @@ import numpy as np
 
 from genewire.numeric.hashing import EMPTY, extend, slot
 from genewire.numeric.kernels import kernel
-from genewire.numeric.ragged import Array
+from genewire.numeric.ragged import Array, total_size
 from genewire.text.characters import FIRST_GREEK, GREEK, IS_ALNUM, OTHER_LETTER, SPACE, code_points, fold
 from genewire.text.keys import Keys, word_keys
 
@@ -86,7 +86,7 @@ def _split(characters: Array, bits: int) -> tuple[Array, Array, Array, Array]:
 
 @kernel
 def spell(characters: Array, start: Array, end: Array) -> tuple[Array, Array]:
-    letters = np.empty((end - start).sum() * 8, np.uint8)
+    letters = np.empty(total_size(start, end) * _SPELLINGS.shape[1], np.uint8)
     offsets = np.zeros(len(start) + 1, np.int64)
     size = 0
     for word in range(len(start)):

@@ -28,17 +28,18 @@ class Words(NamedTuple):
 
 
 @kernel
-def _distinct_words(codes: Array, origins: Array, bits: int) -> Words:
-    """Past ASCII, `codes` is already lower case, or 0 for what is not a letter or digit."""
+def _distinct_words(codes: Array, origins: Array, beyond: Array, bits: int) -> Words:
+    """`beyond` has the codes past ASCII in order: in lower case, or 0 for what is not a letter or digit."""
     offsets = np.zeros(len(origins), np.int64)
     hashes = np.empty(len(codes) // 2 + 1, np.uint64)
     fingerprints = np.zeros(len(origins) - 1, np.uint64)
     table = np.full(1 << bits, -1)
-    count = 0
+    count = passed = 0
     for text in range(len(origins) - 1):
         hashed = EMPTY
         for code in codes[origins[text] : origins[text + 1]]:
-            letter = _ASCII[code] if code < 128 else code
+            letter = _ASCII[code] if code < 128 else beyond[passed]
+            passed += code >= 128
             if letter:
                 hashed = extend(hashed, letter)
             elif hashed:
@@ -56,7 +57,5 @@ def _distinct_words(codes: Array, origins: Array, bits: int) -> Words:
 
 def article_words(texts: Sequence[str]) -> Words:
     codes, origins = code_points(texts)
-    codes = codes.copy()
-    where, lowered = beyond_ascii(codes, _lowered)
-    codes[where] = lowered
-    return _distinct_words(codes, origins, int(np.diff(origins).max(initial=2)).bit_length())
+    _, lowered = beyond_ascii(codes, _lowered)
+    return _distinct_words(codes, origins, lowered, int(np.diff(origins).max(initial=2)).bit_length())

@@ -1,6 +1,7 @@
 """Keeps a Python process on loopback. The tests import it, and put this folder on their children's PYTHONPATH."""
 
 import ipaddress
+import logging
 import socket
 
 
@@ -35,3 +36,6 @@ def guarded_lookup(getaddrinfo):
 socket.socket.connect = guarded_connect(socket.socket.connect)
 socket.socket.connect_ex = guarded_connect(socket.socket.connect_ex)
 socket.getaddrinfo = guarded_lookup(socket.getaddrinfo)
+
+# Which test is the first to need a kernel is a matter of chance, so none may see the notice that it is being compiled.
+logging.getLogger("genewire.numeric.kernels").setLevel(logging.ERROR)
