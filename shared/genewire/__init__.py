@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from genewire.api import ground, tag, tag_file, tag_many
+    from genewire.curation.curating import Curation
     from genewire.documents.article import Article, Assignment, ConceptAssignment, Mention
     from genewire.documents.document import Passage
     from genewire.errors import GenewireError
@@ -22,6 +23,7 @@ __all__ = [
     "Assignment",
     "ConceptAssignment",
     "ConceptGrounding",
+    "Curation",
     "GenewireError",
     "Grounding",
     "Index",
@@ -39,6 +41,7 @@ _MODULES = {
     **dict.fromkeys(("Article", "Assignment", "ConceptAssignment", "Mention"), "documents.article"),
     **dict.fromkeys(("Index", "Query"), "search"),
     **dict.fromkeys(("ground", "tag", "tag_file", "tag_many"), "api"),
+    "Curation": "curation.curating",
     "GenewireError": "errors",
     "Passage": "documents.document",
     "ConceptGrounding": "grounding.concept_groundings",

@@ -32,6 +32,10 @@ GENE_LIST_NAMES = 5_000
 GROUND_NAMES = 200_000
 GENE_LIST_CHARACTERS = 64 * MB
 """A table of 60,000 genes with their counts in 100 samples has about half of this."""
+NOTE_CHARACTERS = 2000
+"""A curator's note on a correction."""
+NAME_CHARACTERS = 200
+"""A curator's name, or the words that a correction rests on."""
 REQUEST_BYTES = 1 * MB
 REQUEST_TEXT_CHARACTERS = 100_000
 TABLE_PMIDS = 1000

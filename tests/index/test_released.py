@@ -41,6 +41,8 @@ def assert_exports(index, release):
     for found, article in zip(map(json.loads, exported), expected, strict=True):
         for mention in found["mentions"]:
             assert mention.pop("concept_ids") == [f"NCBIGene:{gene_id}" for gene_id in mention["gene_ids"]]
+        for gene in found["genes"]:
+            assert gene.pop("curated") is False
         assert {name: found[name] for name in article} == article
     return expected
 

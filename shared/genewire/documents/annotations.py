@@ -34,7 +34,8 @@ ASSIGNMENT = np.dtype(
 class Annotations:
     """Mentions by (article, start), links by mention, and assignments by (article, concept).
 
-    A mention may have no link or several (BRCA1/2). Every link has an assignment, and every assignment a link.
+    A mention may have no link or several (BRCA1/2). Every link has an assignment, and every assignment a link
+    unless a curator has added it.
     A `type` is an entity type's code, and a `concept` a concept's number.
     """
 
@@ -77,7 +78,7 @@ class Annotations:
 
     def of_types(self, codes: Collection[int]) -> "Annotations":
         """A mention's links are to concepts of its own type."""
-        if set(self.mentions["type"].tolist()) <= set(codes):
+        if {*self.mentions["type"].tolist(), *type_codes(self.assignments["concept"]).tolist()} <= set(codes):
             return self
         kept = np.isin(self.mentions["type"], list(codes))
         links = self.links[kept[self.links["mention"]]]

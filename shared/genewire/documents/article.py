@@ -51,6 +51,8 @@ class Assignment:
     ep: float | None
     confidence: float
     subject: float
+    curated: bool = False
+    """Whether a curator's correction puts it here."""
 
     @property
     def role(self) -> str:
@@ -71,6 +73,7 @@ class ConceptAssignment:
     subject: float
     accession: str = ""
     """PubTator3's name for it, such as @GENE_BRAF; empty for a type that has none."""
+    curated: bool = False
 
     @property
     def role(self) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from sqlalchemy import Connection
 
-from genewire.documents.concepts import Concept
+from genewire.documents.concepts import NUMBERS_PER_TYPE, Concept
 from genewire.documents.tag_options import TagOptions
 from genewire.index.annotation_blobs import unpack_assignments
 from genewire.index.files import decode_options, files_by_id
@@ -30,6 +30,10 @@ class Annotator:
     def least_visible(self) -> float:
         """The cutoff, as confidences are stored."""
         return float(np.float32(self.cutoff))
+
+    def current(self, number: int) -> int:
+        """A concept's number, or that of the gene which has replaced it."""
+        return (number < NUMBERS_PER_TYPE and self.successor(number)) or number
 
     def visible_concepts(self, row: Row) -> set[int]:
         return {

@@ -16,6 +16,7 @@ from genewire.index import schema
 from genewire.index.annotation_blobs import joined_assignments
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import add_to_counts, among, array_type, delete_pairs, insert_array, python_values
+from genewire.index.corrections.kept import curated_concepts
 from genewire.index.news import News
 from genewire.index.rows import Row, Stamp
 from genewire.index.schema import NEVER_NEW
@@ -57,6 +58,7 @@ class Stored(NamedTuple):
     review: bool
     retracted: bool
     model: str
+    curated: bool
     first_indexed: float = NEVER_NEW
     change: int = _UNNUMBERED
     was_visible: bool = False
@@ -76,7 +78,7 @@ class Stored(NamedTuple):
 
     @property
     def facts(self) -> tuple[int, ...]:
-        return self.tax_id, self.mentions, self.year, self.review, self.retracted
+        return self.tax_id, self.mentions, self.year, self.review, self.retracted, self.curated
 
 
 class Removal(NamedTuple):
@@ -88,6 +90,7 @@ class Removal(NamedTuple):
     change: int
     was_visible: bool
     model: str | None
+    curated: bool
 
 
 class Synced(NamedTuple):
@@ -138,6 +141,8 @@ def _wanted(citations: Sequence[Row]) -> Rows:
         rows[name] = found[name]
     for name in _FROM_CITATION:
         rows[name] = np.array([getattr(row, name) for row in citations], _STORED[name])[found["article"]]
+    if curated := {(row.pmid, number) for row in citations for number in curated_concepts(row.corrected)}:
+        rows["curated"] = [pair in curated for pair in rows[["pmid", "concept"]].tolist()]
     rows["announced_ep"] = rows["announced_confidence"] = rows["announced_subject"] = np.nan
     return rows
 
@@ -208,7 +213,8 @@ class _Sync:
         citation = self.shown[row.pmid]
         model = citation.model if citation else self.annotator.version or row.model
         was_visible = _was_visible(row, self.annotator.least_visible)
-        return Removal(row.pmid, row.concept, row.first_indexed, _UNNUMBERED, was_visible, model)
+        curated = citation is not None and row.concept in curated_concepts(citation.corrected)
+        return Removal(row.pmid, row.concept, row.first_indexed, _UNNUMBERED, was_visible, model, curated)
 
 
 def _insert(connection: Connection, new_rows: Sequence[tuple[Table, Rows]], place: Place) -> None:

@@ -32,11 +32,12 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, 
     """Insert tuples that are in the order of the table's columns."""
     if not rows:
         return
+    target = f"{table.name} ({', '.join(table.c.keys())})"  # a migration can add a column only at the end
     if is_postgres(connection):
         types = [column.type.compile(connection.dialect).lower() for column in table.columns]
-        copy_rows(connection, table.name, rows, types)
+        copy_rows(connection, target, rows, types)
     else:
-        connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({', '.join('?' * len(table.c))})", list(rows))
+        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({', '.join('?' * len(table.c))})", list(rows))
 
 
 def array_type(table: Table) -> np.dtype[np.void]:

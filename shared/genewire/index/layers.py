@@ -17,6 +17,7 @@ from genewire.documents.document import Document
 from genewire.index import schema
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import among, insert_rows
+from genewire.index.corrections.kept import uncorrected
 from genewire.index.files import NO_FILE, files_by_id, nlm_rank, outdated
 from genewire.index.rows import Row, pack_citations
 
@@ -139,7 +140,7 @@ def _annotate(connection: Connection, rows: list[Row], known: list[Row], annotat
     for row in rows:
         if row.untagged and (same := tagged.get((row.pmid, row.input_hash))):
             row.model, row.rules = same.stamp
-            row.mentions, row.links, row.assignments = same.mentions, same.links, same.assignments
+            row.mentions, row.links, row.assignments = uncorrected(same)
     annotator.tag(connection, [row for row in rows if row.untagged])
     for row in rows:
         if not row.terms:

@@ -16,15 +16,20 @@ from genewire.lexicon.catalog import Catalog
 
 def former_ids(connection: Connection, catalog: Catalog, gene_ids: Collection[int] | None = None) -> dict[int, int]:
     """The retired IDs that still have rows, each with its successor: those of these genes, or else of all."""
-    pairs = _retirements(catalog)
-    if gene_ids is not None:
-        pairs = pairs[np.isin(pairs[:, 1], list(gene_ids))]
-    retired = dict(pairs.tolist())
+    retired = retired_ids(catalog, gene_ids)
     if not retired:
         return {}
     counted = gene_counts.c
     stored = select(counted.gene_id).where(among(connection, counted.gene_id, retired), counted.articles > 0)
     return {old: retired[old] for old in sorted(connection.scalars(stored.distinct()))}
+
+
+def retired_ids(catalog: Catalog, gene_ids: Collection[int] | None = None) -> dict[int, int]:
+    """Each with its successor: those of these genes, or else of all."""
+    pairs = _retirements(catalog)
+    if gene_ids is not None:
+        pairs = pairs[np.isin(pairs[:, 1], list(gene_ids))]
+    return dict(pairs.tolist())
 
 
 def current_id(column: ColumnElement[Any], former: Mapping[int, int]) -> ColumnElement[Any]:

@@ -46,6 +46,7 @@ class Row(msgspec.Struct, array_like=True, gc=False):
     links: bytes = b""
     assignments: bytes = b""
     rules: str = ""
+    corrected: bytes | None = None
     terms: str = ""
     """For `topics`."""
     rescored: bool = False
@@ -101,7 +102,8 @@ class Row(msgspec.Struct, array_like=True, gc=False):
             self.terms = article_terms(citation or self.citation, concept_numbers(self.assignments))
 
     def for_rescoring(self) -> "Row":
-        return msgspec.structs.replace(self, model="", mentions=b"", links=b"", assignments=b"", rescored=True)
+        untagged = {"model": "", "mentions": b"", "links": b"", "assignments": b"", "corrected": None}
+        return msgspec.structs.replace(self, **untagged, rescored=True)
 
 
 def pack_citations(citations: Sequence[Document]) -> list[bytes]:

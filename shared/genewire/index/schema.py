@@ -81,6 +81,7 @@ citations = Table(
     Column("links", LargeBinary, nullable=False),
     Column("assignments", LargeBinary, nullable=False),
     Column("rules", Text, nullable=False, server_default=""),  # the stamp of the code that tagged it
+    Column("corrected", LargeBinary),  # NULL unless corrections have changed the annotations: see `corrections.kept`
     Index("citations_by_file", "file_id"),
 )
 
@@ -111,6 +112,7 @@ def _assignment_columns() -> list[Column[Any]]:
         Column("review", Boolean, nullable=False),
         Column("retracted", Boolean, nullable=False),
         Column("model", Text, nullable=False),
+        Column("curated", Boolean, nullable=False, server_default=false()),  # a correction puts it here
         Column("first_indexed", Double, nullable=False),
         Column("change", BigInteger, nullable=False),  # unique over all assignments and removals, in commit order
         Column("was_visible", Boolean, nullable=False, server_default=false()),  # it has been at or above the cutoff
@@ -127,6 +129,7 @@ def _removal_columns() -> list[Column[Any]]:
         Column("change", BigInteger, nullable=False),
         Column("was_visible", Boolean, nullable=False, server_default=true()),
         Column("model", Text),  # the version in use when it went, if that is known
+        Column("curated", Boolean, nullable=False, server_default=false()),  # a correction took it away
     ]
 
 
@@ -194,6 +197,44 @@ concept_removals = Table(
     Index("concept_removals_by_change", "change"),
     sqlite_with_rowid=False,
 )
+
+corrections = Table(
+    "corrections",  # only ever added to; `genewire.index.corrections.log` describes the columns
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("made_at", Double, nullable=False),
+    Column("pmid", BigInteger, nullable=False),  # 0 for a correction that covers a name
+    Column("curator", Text, nullable=False),
+    Column("action", Text, nullable=False),  # accept, reject, add, replace, seen or undo
+    Column("name", Text, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("concept_id", Text, nullable=False),
+    Column("concept_name", Text, nullable=False),
+    Column("replacement_id", Text, nullable=False),
+    Column("replacement_name", Text, nullable=False),
+    Column("tax_id", Integer, nullable=False),
+    Column("subject", Double, nullable=False),
+    Column("words", Text, nullable=False),  # JSON
+    Column("former_ids", Text, nullable=False),  # JSON
+    Column("shown", Text, nullable=False),  # JSON
+    Column("model", Text, nullable=False),
+    Column("confidence", Double),
+    Column("note", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("undoes", BigInteger),
+    Index("corrections_by_article", "pmid", "action"),
+    Index("corrections_by_undone", "undoes", unique=True),
+    sqlite_autoincrement=True,
+)
+
+
+def _articles_and_corrections(name: str) -> Table:
+    keys = (Column(key, BigInteger, primary_key=True, autoincrement=False) for key in ("pmid", "correction"))
+    return Table(name, metadata, *keys, sqlite_with_rowid=False)
+
+
+name_matches = _articles_and_corrections("name_matches")  # the articles that each correction of a name has changed
+lost_words = _articles_and_corrections("lost_words")  # the corrections whose words a revision has removed
 
 change_runs = Table(
     "change_runs",  # one row for each write that made changes; `genewire.index.cursors` checks cursors against it

@@ -11,10 +11,11 @@ from sqlalchemy import Connection, select, tuple_, update
 from genewire.index.annotator import Annotator
 from genewire.index.assignments import sync_assignments
 from genewire.index.bulk import among, delete_pairs, insert_rows
+from genewire.index.corrections.overlay import lay_over
 from genewire.index.database import now
 from genewire.index.files import NO_FILE, baseline_year, files_by_id, outdated
 from genewire.index.layers import Key, in_need_of_layers, layered, restack
-from genewire.index.news import find_news
+from genewire.index.news import News, find_news
 from genewire.index.rows import Row, Stamp
 from genewire.index.schema import citations, model_counts, totals
 from genewire.index.topics import replace_terms
@@ -44,6 +45,18 @@ def withdraw(connection: Connection, pmids: Collection[int], file_ids: Collectio
     heads = _heads(connection, pmids)
     winners = restack(connection, pmids, annotator, baseline_year(connection), without_files=file_ids)
     _store(connection, heads, winners, (), annotator)
+
+
+def rewrite(connection: Connection, pmids: Collection[int], annotator: Annotator, news: set[int]) -> None:
+    """Store these articles again, under today's corrections. What those in `news` gain by it is new."""
+    lock_articles(connection, pmids)
+    winners = {(row.pmid, row.version): row for row in live_rows(connection, pmids)}
+    _store(connection, _heads(connection, pmids), winners, (), annotator, News(news))
+
+
+def live_rows(connection: Connection, pmids: Collection[int]) -> list[Row]:
+    live = select(citations).where(among(connection, citations.c.pmid, pmids), citations.c.live)
+    return [Row(*columns) for columns in connection.execute(live.order_by(citations.c.pmid))]
 
 
 def _write_records(connection: Connection, rows: Sequence[Row], annotator: Annotator) -> int:
@@ -96,6 +109,7 @@ def _store(
     winners: Mapping[Key, Row | None],
     updated: Collection[int],
     annotator: Annotator,
+    news: News | None = None,
 ) -> None:
     """Put `winners` in place of the stored citations, whose articles the caller locked before it read `heads`.
 
@@ -104,7 +118,10 @@ def _store(
     was_live = {head.pmid: head for head in heads.values() if head.live}
     shown = _choose_live(heads, winners, was_live)
     shown |= {p: _whole(connection, row) for p, row in shown.items() if row and (p, row.version) not in winners}
-    news = find_news(connection, {p: row for p, row in shown.items() if row and p in updated}, was_live, annotator)
+    lay_over(connection, shown, annotator)
+    winners = {**winners, **{(pmid, row.version): row for pmid, row in shown.items() if row}}
+    arrived = {pmid: row for pmid, row in shown.items() if row and pmid in updated}
+    news = news or find_news(connection, arrived, was_live, annotator)
 
     synced = sync_assignments(connection, shown, was_live, news, annotator)
     reworded = {
@@ -116,11 +133,9 @@ def _store(
     # This must come before the citations change, since SQLite makes the old terms again from them.
     replace_terms(connection, was_live.keys() & reworded.keys(), terms)
 
-    for pmid, row in shown.items():
-        old = was_live.get(pmid)
-        for version, live in ((old, False), (row, True)):
-            if version and (pmid, version.version) not in winners:
-                connection.execute(update(citations).where(*_is(version)).values(live=live))
+    for pmid in shown:
+        if (old := was_live.get(pmid)) and (pmid, old.version) not in winners:
+            connection.execute(update(citations).where(*_is(old)).values(live=False))
     written = [row for _, row in sorted(winners.items()) if row]
     for row in written:
         row.live = shown.get(row.pmid) is row

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import Connection, event, func, select
+from sqlalchemy import Connection, Engine, event, func, select
 
 from genewire.documents.article import Article, Assignment, ConceptAssignment
 from genewire.documents.concepts import GENE_PREFIX, Concept, EntityType
@@ -84,6 +84,11 @@ class Index(AssociationQuestions):
         self._engine.dispose()
 
     @property
+    def engine(self) -> Engine:
+        """The database, for the parts of genewire that write to it, such as `Curation`."""
+        return self._engine
+
+    @property
     def model(self) -> Model:
         """The current model, whose catalog gives genes their names and whose cutoff is the default."""
         model = self._store.current()
@@ -134,7 +139,7 @@ class Index(AssociationQuestions):
         selection = self._select(query)
         with self._engine.connect() as connection:
             pmids, total = ranking.rank(connection, selection, offset + limit + 1)
-            hits = self._hits(connection, selection, pmids[offset : offset + limit])
+            hits = self.hits_of(connection, selection, pmids[offset : offset + limit])
         more = len(pmids) > offset + limit
         return Results(hits, total if more else len(pmids), more, list(selection.notes))
 
@@ -145,7 +150,7 @@ class Index(AssociationQuestions):
             end = 2**40 if limit is None else offset + limit
             pmids = ranking.rank(connection, selection, end).pmids[offset:end]
             for start in range(0, len(pmids), 500):
-                yield self._hits(connection, selection, pmids[start : start + 500])
+                yield self.hits_of(connection, selection, pmids[start : start + 500])
 
     def count(self, query: Asked) -> int:
         with self._engine.connect() as connection:
@@ -238,7 +243,8 @@ class Index(AssociationQuestions):
             tops = {gene_id: list(map(int, pmids.split(","))) for gene_id, pmids in best.items()}
             papers = _papers(connection, {pmid for pmids in tops.values() for pmid in pmids})
             sample = article_counts.per_gene_limit(list(counts.values()), budget)
-            covering = self._hits(connection, selection, article_counts.covering(connection, selection, sample, limit))
+            most_genes = article_counts.covering(connection, selection, sample, limit)
+            covering = self.hits_of(connection, selection, most_genes)
         genes = [
             GeneSummary(*self._named(gene), counts.get(gene, 0), [papers[p] for p in tops.get(gene, []) if p in papers])
             for gene in dict.fromkeys(gene_id for group in selection.groups for gene_id in group)
@@ -281,7 +287,8 @@ class Index(AssociationQuestions):
         with self._engine.connect() as connection:
             return selection_of(connection, self.model, query)
 
-    def _hits(self, connection: Connection, selection: Selection, pmids: list[int]) -> Hits:
+    def hits_of(self, connection: Connection, selection: Selection, pmids: list[int]) -> Hits:
+        """These of the selection's articles, in this order."""
         row = selection.rows.c
         matching = among(connection, row.pmid, pmids), selection.keyed(connection, indexed=False), selection.confident()
         arrivals = select(row.pmid, func.max(row.first_indexed)).where(*matching).group_by(row.pmid)

@@ -123,7 +123,8 @@ def tallies(connection: Connection, selection: Selection) -> dict[int, int]:
     row = gene_counts.c
     confident = row.percent >= round(selection.min_confidence * 100)
     statement = select(row.gene_id, func.sum(row.articles)).where(selection.keyed(connection, gene_counts), confident)
-    return {gene_id: int(articles) for gene_id, articles in connection.execute(statement.group_by(row.gene_id))}
+    sums = connection.execute(statement.group_by(row.gene_id))
+    return {gene_id: int(articles) for gene_id, articles in sums if articles}
 
 
 def each(connection: Connection, numbers: list[int]) -> Any:

@@ -9,12 +9,13 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from genewire.documents.article import Article
-from genewire.documents.concepts import GENE, EntityType, type_codes
+from genewire.documents.concepts import GENE, NUMBERS_PER_TYPE, EntityType, concept_number, type_codes
 from genewire.documents.document import Document, Passage
 from genewire.documents.records import MAX_PMID
 from genewire.index import stored_concepts
 from genewire.index.annotation_blobs import unpack_annotations
 from genewire.index.bulk import among
+from genewire.index.corrections.kept import curated_concepts
 from genewire.index.expressions import Expression, phrases
 from genewire.index.retired import under_current_ids
 from genewire.index.rows import unpack_citations
@@ -23,10 +24,11 @@ from genewire.index.terms import words
 from genewire.lexicon.catalog import Catalog
 from genewire.models.assembly import assemble
 from genewire.models.entity_types.sequence_variants import VARIANT
+from genewire.models.type_taggers import type_named
 from genewire.search.query import Condition
 from genewire.text.sentences import sentence_starts
 
-_LIVE = select(*citations.c["record", "model", "mentions", "links", "assignments"]).where(citations.c.live)
+_LIVE = select(*citations.c["record", "model", "mentions", "links", "assignments", "corrected"]).where(citations.c.live)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,20 @@ class ArticleReader:
         annotations = replace(annotations, concepts=stored_concepts.by_number(self.connection, others))
         annotations = under_current_ids(annotations, self.catalog).above(self.min_confidence)
         records = unpack_citations([row.record for row in rows])
-        return assemble(records, annotations, self.catalog, [row.model for row in rows], mentions=self.mentions)
+        articles = assemble(records, annotations, self.catalog, [row.model for row in rows], mentions=self.mentions)
+        for article, row in zip(articles, rows, strict=True):
+            if row.corrected:
+                _mark(article, set(curated_concepts(row.corrected)), self.catalog)
+        return articles
+
+
+def _mark(article: Article, curated: set[int], catalog: Catalog) -> None:
+    successors = {catalog.successor(number) for number in curated if number < NUMBERS_PER_TYPE}
+    numbers = curated | successors
+    for gene in article.genes:
+        gene.curated = gene.gene_id in numbers
+    for found in article.concepts:
+        found.curated = concept_number(type_named(found.type).code, found.id) in numbers
 
 
 def article_sentence_starts(text: str, passages: Sequence[Passage]) -> list[int]:

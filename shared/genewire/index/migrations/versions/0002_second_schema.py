@@ -2,6 +2,7 @@
 
 from genewire.index.migrations.revision_0002 import (
     concept_tables,
+    correction_tables,
     feed_tables,
     record_tables,
     topic_tables,
@@ -17,4 +18,5 @@ def upgrade() -> None:
     concept_tables.upgrade()
     topic_tables.upgrade()
     feed_tables.upgrade()
+    correction_tables.upgrade()
     writer_tables.upgrade()

@@ -1,0 +1,1 @@
+"""What curators do: correct articles, work through a queue, and move their decisions in and out."""

@@ -1,0 +1,284 @@
+"""The typed way for curators to correct an index. The command line, the pages and the API all go through here."""
+
+import getpass
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Self
+
+from sqlalchemy import Connection, or_, select
+
+from genewire import limits
+from genewire.curation import naming, queueing, recording
+from genewire.curation.article_case import ArticleCase, read_cases
+from genewire.curation.curation_results import Corrections, NamePreview, Queue
+from genewire.curation.name_wide import check_name, name_correction
+from genewire.curation.naming import Named
+from genewire.documents.concepts import Concept, EntityType
+from genewire.documents.records import whole_number
+from genewire.errors import GenewireError
+from genewire.index.corrections import log
+from genewire.index.corrections.log import ANY_ARTICLE, STANDS, Correction, checked_text
+from genewire.index.database import writing
+from genewire.index.files import printable
+from genewire.index.schema import corrections, name_matches
+from genewire.ingest.batch_commit import annotator_of
+from genewire.lexicon.species import Wanted
+from genewire.models.type_taggers import type_named
+from genewire.search.index_reader import Index
+from genewire.search.query import Condition, Query
+
+_LAST_ID = 2**63 - 1
+
+
+class ConflictError(GenewireError):
+    """Another curator has decided otherwise in the meantime. Nothing was written."""
+
+
+class NotIndexedError(GenewireError):
+    """The index does not have the article."""
+
+
+class Curation:
+    """One curator's access to an index, which threads may share. Given the `index`, it costs nothing to make.
+
+    A concept is a gene unless `type` says otherwise, or it is given by a prefixed ID, or the article has it.
+    `unless_after` is the ID of the article's latest correction that the curator knew of, or 0 for none.
+    """
+
+    def __init__(self, index: Index | None = None, curator: str | None = None) -> None:
+        """The default curator is GENEWIRE_CURATOR, or else the login name."""
+        self.index, self._owns_index = index or Index(), index is None
+        self._curator = curator
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._owns_index:
+            self.index.close()
+
+    @property
+    def curator(self) -> str:
+        name = _default_curator() if self._curator is None else self._curator
+        if not (name := checked_text(" ".join(name.split()), "the curator's name", limits.NAME_CHARACTERS)):
+            raise GenewireError("a correction needs the name of its curator; give one, or set GENEWIRE_CURATOR")
+        return name
+
+    def accept(
+        self,
+        pmid: int,
+        concept: Named,
+        *,
+        type: str | None = None,
+        species: Wanted = (),
+        note: str = "",
+        unless_after: int | None = None,
+    ) -> Correction:
+        """Vouch for a concept that the article has, at any confidence, or has had rejected."""
+        with self._editing(pmid) as (connection, case):
+            found = _own_concept(connection, case, concept, _kind(type), species)
+            return _record(connection, case, case.correction(self._blank(note), "accept", found), unless_after)
+
+    def reject(
+        self,
+        pmid: int,
+        concept: Named,
+        *,
+        type: str | None = None,
+        species: Wanted = (),
+        note: str = "",
+        unless_after: int | None = None,
+    ) -> Correction:
+        with self._editing(pmid) as (connection, case):
+            found = _own_concept(connection, case, concept, _kind(type), species)
+            return _record(connection, case, case.correction(self._blank(note), "reject", found), unless_after)
+
+    def add(
+        self,
+        pmid: int,
+        concept: Named,
+        *,
+        type: str | None = None,
+        species: Wanted = (),
+        words: str | Sequence[str] = (),
+        note: str = "",
+        unless_after: int | None = None,
+    ) -> Correction:
+        """`words` are the article's names for the concept, which are then marked. The default is its own name."""
+        added = naming.concept_named(self.index.model, concept, _kind(type), species)
+        names = [words] if isinstance(words, str) else words
+        names = [checked_text(name, "the words", limits.NAME_CHARACTERS) for name in names if name.strip()]
+        with self._editing(pmid) as (connection, case):
+            correction = case.correction(self._blank(note), "add", added, words=names)
+            return _record(connection, case, correction, unless_after)
+
+    def replace(
+        self,
+        pmid: int,
+        concept: Named,
+        replacement: Named | None = None,
+        *,
+        type: str | None = None,
+        species: Wanted = (),
+        note: str = "",
+        unless_after: int | None = None,
+    ) -> Correction:
+        """Give a concept's mentions to another. `species` is that of the replacement, and alone means the ortholog."""
+        with self._editing(pmid) as (connection, case):
+            wrong = _own_concept(connection, case, concept, _kind(type), ())
+            right = naming.replacement_for(case.model, wrong, replacement, species)
+            return _record(connection, case, case.correction(self._blank(note), "replace", wrong, right), unless_after)
+
+    def seen(self, pmid: int, *, note: str = "") -> Correction:
+        """Take the article out of every queue."""
+        with self._editing(pmid) as (connection, case):
+            return _record(connection, case, case.sighting(self._blank(note)), None)
+
+    def preview_name(
+        self,
+        name: str,
+        concept: Named,
+        replacement: Named | None = None,
+        *,
+        type: str | None = None,
+        species: Wanted = (),
+    ) -> NamePreview:
+        """The articles that `correct_name` would change. It writes nothing."""
+        unsigned = Correction(action="reject", curator="")
+        correction = self._of_name(unsigned, name, concept, replacement, _kind(type), species)
+        assert correction.concept
+        with self.index.engine.connect() as connection:
+            check_name(connection, correction)
+            pmids = recording.articles_touched(connection, correction, annotator_of(self.index.model))
+        return NamePreview(correction.name, correction.concept, correction.replacement, pmids)
+
+    def correct_name(
+        self,
+        name: str,
+        concept: Named,
+        replacement: Named | None = None,
+        *,
+        type: str | None = None,
+        species: Wanted = (),
+        note: str = "",
+    ) -> Correction:
+        """In every article, now and later, this name is not this concept; or else it is the replacement."""
+        correction = self._of_name(self._blank(note), name, concept, replacement, _kind(type), species)
+        annotator = annotator_of(self.index.model)
+        with writing(self.index.engine) as connection:
+            recording.lock(connection, [ANY_ARTICLE])
+            check_name(connection, correction)
+            return recording.record(connection, [correction], annotator)[0]
+
+    def undo(self, *ids: int, note: str = "") -> Corrections:
+        """Take back all of these corrections, or none. Returns the undoings, which stay in the log."""
+        if unknown := [id for id in ids if not whole_number(str(id), _LAST_ID)]:
+            raise GenewireError(f"there is no correction {unknown[0]}")
+        undoing, annotator = replace(self._blank(note), action="undo"), annotator_of(self.index.model)
+        with writing(self.index.engine) as connection:
+            return Corrections(recording.undo(connection, list(map(int, ids)), undoing, annotator))
+
+    def corrections(
+        self,
+        pmid: int | None = None,
+        *,
+        curator: str | None = None,
+        source: str | None = None,
+        history: bool = False,
+        before: int | None = None,
+        limit: int | None = None,
+    ) -> Corrections:
+        """The standing corrections in order, or with `history` the whole log. An article has those of its names too.
+
+        `limit` keeps the latest, and `before` those with a lower ID, which gives the page before.
+        """
+        row = corrections.c
+        conditions: list[Condition] = [] if history else [STANDS]
+        if pmid is not None:
+            of_names = select(name_matches.c.correction).where(name_matches.c.pmid == _pmid(pmid))
+            conditions.append(or_(row.pmid == _pmid(pmid), row.id.in_(of_names)))
+        conditions += [] if curator is None else [row.curator == printable(curator)]
+        conditions += [] if source is None else [row.source == printable(source)]
+        conditions += [] if before is None else [row.id < min(before, _LAST_ID)]
+        with self.index.engine.connect() as connection:
+            return Corrections(log.read(connection, *conditions, last=limit))
+
+    def queue(
+        self, query: Query | None = None, *, order: queueing.QueueOrder = "best", limit: int = 20, offset: int = 0
+    ) -> Queue:
+        """The query's new articles that nobody has seen, and its corrections that need another look."""
+        return queueing.queue(self.index, query or Query(), order, limit, offset)
+
+    def _blank(self, note: str) -> Correction:
+        """This curator's signature, to be filled in."""
+        note = checked_text(note, "the note", limits.NOTE_CHARACTERS)
+        return Correction(action="seen", curator=self.curator, note=note)
+
+    @contextmanager
+    def _editing(self, pmid: int) -> Iterator[tuple[Connection, ArticleCase]]:
+        """No revision, rescore or other curator comes between the reading of the article and the correction."""
+        pmid, model = _pmid(pmid), self.index.model
+        with writing(self.index.engine) as connection:
+            recording.lock(connection, [pmid])
+            if not (case := read_cases(connection, model, [pmid]).get(pmid)):
+                raise NotIndexedError(f"PMID {pmid} is not in the index")
+            yield connection, case
+
+    def _of_name(
+        self,
+        blank: Correction,
+        name: str,
+        concept: Named,
+        replacement: Named | None,
+        kind: EntityType | None,
+        species: Wanted,
+    ) -> Correction:
+        model = self.index.model
+        wrong = naming.concept_named(model, concept, kind, species)
+        right = None if replacement is None else naming.replacement_for(model, wrong, replacement, species)
+        return name_correction(model.catalog, blank, name, wrong, right)
+
+
+def _record(connection: Connection, case: ArticleCase, correction: Correction, unless_after: int | None) -> Correction:
+    if unless_after is not None:
+        _check_unopposed(case, correction, unless_after)
+    return recording.record(connection, [correction], annotator_of(case.model))[0]
+
+
+def _check_unopposed(case: ArticleCase, correction: Correction, known: int) -> None:
+    for concept, is_right, _ in correction.verdicts:
+        if (other := case.verdicts.get(concept.number)) and other.is_right != is_right:
+            rival = other.correction
+            if rival.id > known and rival.curator != correction.curator:
+                decided = f"{'accepted' if other.is_right else 'rejected'} {naming.describe(case.model, concept)}"
+                raise ConflictError(f"{rival.curator} has just {decided} on PMID {rival.pmid} (correction {rival.id})")
+
+
+def _own_concept(
+    connection: Connection, case: ArticleCase, named: Named, kind: EntityType | None, species: Wanted
+) -> Concept:
+    concepts = case.concepts(connection)
+    found = naming.concept_among(case.model, concepts, named, kind, species)
+    if found.number not in {concept.number for concept in concepts}:
+        others = [naming.describe(case.model, one) for one in concepts if one.type == found.type]
+        has = f"it has {', '.join(others)}" if others else f"it has no {found.type.noun}"
+        raise GenewireError(f"PMID {case.row.pmid} does not have {naming.describe(case.model, found)}; {has}")
+    return found
+
+
+def _kind(type_name: str | None) -> EntityType | None:
+    return None if type_name is None else type_named(type_name)
+
+
+def _pmid(given: object) -> int:
+    if not (pmid := whole_number(str(given))):
+        raise GenewireError(f"{str(given)[: limits.NAME_CHARACTERS]!r} is not a PMID")
+    return pmid
+
+
+def _default_curator() -> str:
+    with suppress(KeyError, OSError):  # a container's user may have no name
+        return os.environ.get("GENEWIRE_CURATOR") or getpass.getuser()
+    return ""

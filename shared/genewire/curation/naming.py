@@ -1,0 +1,102 @@
+"""From what a curator types to the one concept that it means. A name that could mean two is refused."""
+
+from collections.abc import Sequence
+
+from genewire.curation.article_case import gene_concept, tax_id_of
+from genewire.documents.concepts import GENE, GENE_PREFIX, Concept, EntityType
+from genewire.errors import GenewireError
+from genewire.grounding import groundings
+from genewire.grounding.concept_groundings import described
+from genewire.grounding.groundings import GeneList
+from genewire.lexicon.species import Wanted, species_name
+from genewire.models.concept_names import ground_concepts, of_any_type, refusal
+from genewire.models.model import Model
+
+Named = str | int | Concept
+"""A concept, its ID or one of its names."""
+
+
+def concept_named(model: Model, named: Named, kind: EntityType | None = None, species: Wanted = ()) -> Concept:
+    """Without a type, a name is a gene's, and an ID that has its prefix may be of any type."""
+    if isinstance(named, Concept):
+        return named
+    text = str(named).strip()
+    may_be_other = kind is None and ":" in text and not text.startswith(GENE_PREFIX)
+    if may_be_other and len(others := of_any_type(model, text)) == 1:
+        return others[0]
+    if kind is None or kind == GENE:
+        return _gene_named(model, text, species)
+    (answer,) = ground_concepts(model, kind, text)
+    if not answer.concept:
+        raise GenewireError(refusal(model, kind, answer))
+    if answer.status == "ambiguous":
+        raise _ambiguous(text, [described(one) for one in (answer.concept, *answer.rivals)])
+    return answer.concept
+
+
+def concept_among(
+    model: Model, concepts: Sequence[Concept], named: Named, kind: EntityType | None = None, species: Wanted = ()
+) -> Concept:
+    """An article's own concepts come first, so that on a paper about mice IL6 needs no species."""
+    if isinstance(named, Concept):
+        return named
+    text, tax_ids = str(named).strip(), model.grounder.taxa(species)
+    eligible = [one for one in concepts if kind in (None, one.type)]
+    eligible = [one for one in eligible if not tax_ids or tax_id_of(model.catalog, one) in tax_ids]
+    by_id = [one for one in eligible if one.id in (text, f"{GENE_PREFIX}{text}")]
+    by_name = [one for one in eligible if one.name == text]
+    in_any_case = [one for one in eligible if one.name.casefold() == text.casefold()]
+    meant = by_id or by_name or in_any_case
+    meant = [one for one in meant if one.type == GENE] or meant
+    if len(meant) > 1:
+        raise _ambiguous(text, [describe(model, one) for one in meant])
+    return meant[0] if meant else concept_named(model, text, kind, species)
+
+
+def replacement_for(model: Model, wrong: Concept, named: Named | None, species: Wanted) -> Concept:
+    """Without a name, the ortholog in this species."""
+    if named is None and not species:
+        raise GenewireError("a replacement needs the right concept, or the right species")
+    if named is None:
+        return _ortholog_of(model, wrong, species)
+    right = concept_named(model, named, wrong.type, species)
+    if right.type != wrong.type or right.number == wrong.number:
+        raise GenewireError(f"{describe(model, wrong)} can only be replaced by another {wrong.type.noun}")
+    return right
+
+
+def describe(model: Model, concept: Concept) -> str:
+    """As in "Il6 (mouse, 16193)"."""
+    gene = model.catalog.get(concept.number) if concept.type == GENE else None
+    return groundings.described(gene) if gene else described(concept)
+
+
+def _ortholog_of(model: Model, concept: Concept, species: Wanted) -> Concept:
+    if concept.type != GENE:
+        raise GenewireError(f"{described(concept)} is no gene, so name its replacement and not a species")
+    tax_ids = model.grounder.taxa(species)
+    genes = [gene for gene in model.grounder.orthologs(concept.number) if gene.tax_id in tax_ids]
+    wanted = f"{' or '.join(map(species_name, tax_ids))} ortholog of {describe(model, concept)}"
+    if not genes:
+        raise GenewireError(f"the model knows no {wanted}; name the gene that replaces it")
+    if len(genes) > 1:
+        raise _ambiguous(f"the {wanted}", list(map(groundings.described, genes)))
+    return gene_concept(genes[0].gene_id, genes[0].symbol)
+
+
+def _gene_named(model: Model, text: str, species: Wanted) -> Concept:
+    (answer,) = model.grounder.ground([text], species)
+    if answer.parts:
+        raise GenewireError(f"{text!r} names several genes; correct one at a time")
+    if not answer.gene:
+        problems = GeneList([answer]).problems() or ["No gene is named."]
+        hints = [f"For the {one.type.noun} {described(one)}, give its type or ID." for one in of_any_type(model, text)]
+        raise GenewireError(" ".join([*problems, *hints]))
+    if answer.status == "ambiguous":
+        genes = answer.gene, *answer.rivals[: groundings.SHOWN_RIVALS]
+        raise _ambiguous(text, list(map(groundings.described, genes)))
+    return gene_concept(answer.gene.gene_id, answer.gene.symbol)
+
+
+def _ambiguous(text: str, meanings: Sequence[str]) -> GenewireError:
+    return GenewireError(f"{text} may be {' or '.join(meanings)}; give the ID")

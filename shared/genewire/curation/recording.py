@@ -1,0 +1,97 @@
+"""Adding corrections to the log, and making the index obey them in the same transaction."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection, select
+
+from genewire.documents.concepts import GENE
+from genewire.errors import GenewireError
+from genewire.index.annotator import Annotator
+from genewire.index.assignments import GENES, OTHERS
+from genewire.index.bulk import among
+from genewire.index.corrections import log
+from genewire.index.corrections.log import ANY_ARTICLE, Correction
+from genewire.index.corrections.overlay import correct
+from genewire.index.schema import corrections, name_matches
+from genewire.index.stored_concepts import store_concepts
+from genewire.index.turns import lock_articles, lock_index
+from genewire.index.writes import live_rows, rewrite
+
+_BATCH = 2000
+
+
+def lock(connection: Connection, pmids: Collection[int]) -> None:
+    """Keep other writers from these articles until the transaction ends, or from all if ANY_ARTICLE is among them."""
+    if ANY_ARTICLE in pmids:
+        lock_index(connection)
+    lock_articles(connection, pmids)
+
+
+def record(connection: Connection, made: Sequence[Correction], annotator: Annotator) -> list[Correction]:
+    """Returns them with their IDs. What a curator adds by hand is news to the feeds; what is imported is not."""
+    lock(connection, {correction.pmid for correction in made})
+    pmids = {correction.pmid for correction in made} - {ANY_ARTICLE}
+    for correction in made:
+        if correction.name and correction.undoes:
+            pmids.update(_matched_by(connection, correction.undoes))
+        elif correction.name:
+            pmids.update(articles_touched(connection, correction, annotator))
+    recorded = log.append(connection, made)
+    affirmed = (verdict.concept for verdict in log.verdicts_of(made) if verdict.is_right)
+    store_concepts(connection, {concept.number: concept for concept in affirmed if concept.type != GENE})
+    by_hand = {correction.pmid for correction in made if correction.verdicts and not correction.source}
+    for batch in _batches(pmids):
+        rewrite(connection, batch, annotator, news=by_hand.intersection(batch))
+    return recorded
+
+
+def undo(connection: Connection, ids: Collection[int], undoing: Correction, annotator: Annotator) -> list[Correction]:
+    """Take back these corrections. `undoing` has the curator and the note."""
+    these = among(connection, corrections.c.id, ids)
+    lock(connection, set(connection.scalars(select(corrections.c.pmid).where(these))))
+    found = {correction.id: correction for correction in log.read(connection, these)}
+    for id in ids:
+        _check_undoable(id, found.get(id))
+    made = [
+        replace(undoing, pmid=one.pmid, name=one.name, concept=one.concept, replacement=one.replacement, undoes=one.id)
+        for one in found.values()
+    ]
+    return record(connection, made, annotator)
+
+
+def articles_touched(connection: Connection, correction: Correction, annotator: Annotator) -> list[int]:
+    """The PMIDs of the articles that a correction of a name would change."""
+    touched = []
+    for batch in _batches(_with_concept(connection, correction)):
+        own = log.by_article(connection, batch)
+        for row in live_rows(connection, batch):
+            if correct(row, own.get(row.pmid, []), [correction], annotator).matched:
+                touched.append(row.pmid)
+    return touched
+
+
+def _with_concept(connection: Connection, correction: Correction) -> set[int]:
+    assert correction.concept
+    table = (GENES if correction.concept.type == GENE else OTHERS).assignments
+    pmid, number = table.primary_key
+    numbers = [correction.concept.number, *correction.former_ids]
+    return set(connection.scalars(select(pmid).where(among(connection, number, numbers))))
+
+
+def _matched_by(connection: Connection, id: int) -> Sequence[int]:
+    return connection.scalars(select(name_matches.c.pmid).where(name_matches.c.correction == id)).all()
+
+
+def _check_undoable(id: int, correction: Correction | None) -> None:
+    if correction is None:
+        raise GenewireError(f"there is no correction {id}")
+    if correction.undoes:
+        raise GenewireError(f"correction {id} is itself an undoing; make correction {correction.undoes} again instead")
+    if correction.undone_by:
+        raise GenewireError(f"correction {id} has been undone already")
+
+
+def _batches(pmids: Collection[int]) -> Iterator[list[int]]:
+    in_order = sorted(pmids)
+    return (in_order[start : start + _BATCH] for start in range(0, len(in_order), _BATCH))
