@@ -104,6 +104,8 @@ class Article(Result):
     """Of a document with a body, from its title on. Empty for a citation."""
     substances: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
+    licence: str = ""
+    """A full text's, such as "CC BY"."""
 
     @property
     def text(self) -> str:

@@ -13,7 +13,7 @@ def _bounds(mentions: Table) -> tuple[Array, Array]:
     return pair_keys(mentions["article"], mentions["start"]), pair_keys(mentions["article"], mentions["end"])
 
 
-def _only(annotations: Annotations, kept: Flags) -> Annotations:
+def with_mentions(annotations: Annotations, kept: Flags) -> Annotations:
     """With these mentions, and the assignments that they still support."""
     linked = kept[annotations.links["mention"]]
     links, assignments = annotations.links[linked], annotations.assignments.copy()
@@ -39,4 +39,4 @@ def yielding(others: Annotations, genes: Annotations, last_words: Array | None =
         mentions["start"] = np.where(_contested(mentions, genes.mentions), last_words, mentions["start"])
         others = replace(others, mentions=mentions)
     kept = ~_contested(others.mentions, genes.mentions)
-    return others if kept.all() else _only(others, kept)
+    return others if kept.all() else with_mentions(others, kept)

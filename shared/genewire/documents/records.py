@@ -10,6 +10,7 @@ from genewire.documents.document import Document
 
 MAX_PMID = 2**31 - 1
 MAX_VERSION = 2**15 - 1
+_PMCID = re.compile(r"(?:PMC)?([0-9]{1,10})(?:\.[0-9]+)?")
 _YEAR = re.compile(r"[12][0-9]{3}")
 
 
@@ -42,6 +43,12 @@ def identifier(text: str) -> int | str:
     """A PMID as a number. Any other identifier, 007 included, stays as written."""
     text = text.strip()
     return text if text.startswith("0") else whole_number(text) or text
+
+
+def pmcid(text: str) -> str:
+    """As in PMC123, from that, its number or one of its versions; empty for anything else."""
+    found = _PMCID.fullmatch(text.strip())
+    return f"PMC{found[1]}" if found else ""
 
 
 def best_title(english: str, vernacular: str) -> str:

@@ -8,16 +8,20 @@ from typing import Any
 
 import msgspec
 from lxml.etree import _Element as Element
+from msgspec.structs import replace
 
 from genewire import limits
 from genewire.documents.article import Article, ConceptAssignment
 from genewire.documents.concepts import FAMILY, GENE, EntityType
 from genewire.documents.document import Document
 from genewire.documents.labels import Label, Labelled
-from genewire.documents.records import first_year, identifier
+from genewire.documents.licences import licence_code
+from genewire.documents.records import first_year, identifier, pmcid
 from genewire.errors import InputError
 from genewire.formats import xml_chunks
+from genewire.formats.bioc_sections import sections
 from genewire.formats.input_source import Source
+from genewire.formats.sections import LEFT_OUT
 
 XML_ROOT = "collection"
 XML_RECORD_TAGS = ("document",)
@@ -29,6 +33,8 @@ XML_FOOTER = "</collection>\n"
 JSON_HEADER = '{"source": "genewire", "date": "", "key": "BioC.key", "infons": {}, "documents": [\n'
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # and CR, which parsers turn into LF
 _ID_INFONS = ("identifier", "ncbi gene identifier", "ncbi gene", "mesh")
+_OF_A_CITATION = ("title", "abstract")
+_WIDEST_GAP = 100  # between two sentences
 _FAMILY_CODES = ("222", "333")  # by which the NLM-Gene corpus marks a family
 
 
@@ -104,38 +110,55 @@ def _xml_passage(element: Element) -> Passage:
 
 
 def _document(document: BiocDocument) -> Labelled:
-    """The first passage is the title, and the rest, joined by spaces, the abstract. Offsets move with their text."""
+    """A full text keeps its offsets, by spaces after a passage. Elsewhere they move with their text."""
+    told = sections((passage.infons, passage.text or "") for passage in document.passages)
+    kept = [(section, one) for section, one in zip(told, document.passages, strict=True) if section != LEFT_OUT]
+    is_full_text = any(section not in _OF_A_CITATION for section, _ in kept)
+    if is_full_text and kept[1][0] != "abstract":
+        kept.insert(1, ("abstract", Passage()))
     texts: list[str] = []
     labels: list[Label] = []
     position = 0
-    for passage in document.passages:
-        if _is_reference(passage):
-            continue
-        pieces = [passage] if passage.text or not passage.sentences else passage.sentences
-        shift = position - pieces[0].offset
-        text = ""
-        for piece in pieces:
-            gap = min(max(piece.offset + shift - position - len(text), 0), 100)
-            text += " " * gap + (piece.text or "")
+    for _, passage in kept:
+        offset, text = _placed_text(passage)
+        if is_full_text and texts and position < offset < limits.TEXT_CHARACTERS // 2:
+            texts[-1] += " " * (offset - position)
+            position = offset
         for holder in (passage, *passage.sentences):
-            labels += [_label(annotation, shift) for annotation in holder.annotations if annotation.locations]
+            labels += [_label(one, position - offset) for one in holder.annotations if one.locations]
         texts.append(text)
         position += len(text) + 1
+    parts = [(section, text) for (section, _), text in zip(kept, texts, strict=True)]
     infons = {**(document.passages[0].infons if document.passages else {}), **document.infons}
     citation = Document(
         pmid=_identifier(document, infons),
         title="".join(texts[:1]),
-        abstract=" ".join(texts[1:]),
+        abstract=" ".join(text for section, text in parts if section == "abstract"),
         year=first_year(str(infons.get("year"))),
         journal=str(infons.get("journal") or ""),
         doi=str(infons.get("article-id_doi") or ""),
     )
+    if is_full_text:
+        body = tuple(part for part in parts if part[0] not in _OF_A_CITATION)
+        licence = licence_code(str(infons.get("license") or ""))
+        citation = replace(citation, body=body, pmcid=_pmcid(document, infons), licence=licence)
     return Labelled(citation, tuple(labels))
 
 
-def _is_reference(passage: Passage) -> bool:
-    """Whether it is in a full text's list of other articles."""
-    return passage.infons.get("section_type") == "REF" or passage.infons.get("type") == "ref"
+def _placed_text(passage: Passage) -> tuple[int, str]:
+    """Its offset and its text, which may be given as sentences."""
+    pieces = [passage] if passage.text or not passage.sentences else passage.sentences
+    text = ""
+    for piece in pieces:
+        gap = min(max(piece.offset - pieces[0].offset - len(text), 0), _WIDEST_GAP)
+        text += " " * gap + (piece.text or "")
+    return pieces[0].offset, text
+
+
+def _pmcid(document: BiocDocument, infons: dict[str, Any]) -> str:
+    own = str(document.id)
+    is_pmcs = own.startswith("PMC") or (infons.get("type") == "front" and own != str(_identifier(document, infons)))
+    return pmcid(str(infons.get("article-id_pmc") or own * is_pmcs))
 
 
 def _identifier(document: BiocDocument, infons: dict[str, Any]) -> int | str:
@@ -209,6 +232,9 @@ def from_article(article: Article, types: Sequence[EntityType], clean: Callable[
     """With the infons that PubTator3 gives, and genewire's scores."""
     parts = article.passages or Document(article.pmid, article.title, article.abstract).passages
     passages = [Passage(infons={"type": clean(p.section)}, offset=p.start, text=clean(p.text)) for p in parts]
+    if article.passages:
+        for passage in passages:
+            passage.text = (passage.text or "").rstrip(" ")
     starts = [part.start for part in parts]
     concepts = {(concept.type, concept.id): concept for concept in article.concepts}
     for number, (mention, kind) in enumerate(article.mentions_of(types)):
@@ -219,6 +245,8 @@ def from_article(article: Article, types: Sequence[EntityType], clean: Callable[
         annotation = Annotation(id=str(number), infons=infons, text=clean(mention.text), locations=[location])
         passages[bisect_right(starts, mention.start) - 1].annotations.append(annotation)
     about = {"year": str(article.year or ""), "journal": article.journal, "retracted": "true" * article.retracted}
+    if article.passages:
+        about |= {"article-id_pmc": article.pmcid, "article-id_doi": article.doi, "license": article.licence}
     return BiocDocument(
         id=clean(str(article.pmid)),
         pmid=article.pmid if isinstance(article.pmid, int) else None,

@@ -11,7 +11,7 @@ from lxml.etree import _Element as Element
 from genewire import limits
 from genewire.documents.document import Document
 from genewire.documents.licences import licence_code
-from genewire.documents.records import Skipped, first_year, whole_number
+from genewire.documents.records import Skipped, first_year, pmcid, whole_number
 from genewire.formats import jats_passages, xml_chunks
 from genewire.formats.input_source import Source
 from genewire.formats.jats_passages import text_of
@@ -20,7 +20,6 @@ RECORD_TAGS = {"article": (), "pmc-articleset": ("article",), "articles": ("arti
 """The records that each root element lists; none where the file is parsed whole."""
 
 _PMCID_TYPES = ("pmcid", "pmc", "pmc-uid", "pmcaid", "accession")
-_PMCID = re.compile(r"(?:PMC)?([0-9]{1,10})(?:\.[0-9]+)?")
 _PUBLICATION_TYPES = {
     "review-article": "Review",
     "systematic-review": "Systematic Review",
@@ -72,31 +71,27 @@ def _document(article: Element, place: str) -> Document | str:
     etree.strip_elements(article, "sub-article", "response")
     jats_passages.prepare(article)
     ids = {one.get("pub-id-type"): text_of(one) for one in reversed(meta.findall("article-id"))}
-    pmcid, doi = _pmcid(ids), ids.get("doi", "")
+    in_pmc = next(filter(None, (pmcid(ids.get(kind, "")) for kind in _PMCID_TYPES)), "")
+    doi = ids.get("doi", "")
     abstracts = sorted(
         meta.iterchildren("abstract"), key=lambda one: one.get("abstract-type", "abstract") != "abstract"
     )
     kind = _PUBLICATION_TYPES.get(article.get("article-type", ""))
     document = Document(
-        pmid=whole_number(ids.get("pmid", "")) or pmcid or doi or place,
+        pmid=whole_number(ids.get("pmid", "")) or in_pmc or doi or place,
         title=": ".join(map(text_of, meta.xpath("title-group/article-title | title-group/subtitle"))),
         abstract=jats_passages.abstract_text(abstracts[0]) if abstracts else "",
         year=min(filter(None, (first_year(text_of(year)) for year in meta.iterfind("pub-date/year"))), default=None),
         journal=text_of(article.find("front/journal-meta//journal-title")),
         first_author=first_author,
         doi=doi,
-        pmcid=pmcid,
+        pmcid=in_pmc,
         publication_types=(kind,) if kind else (),
         body=tuple(jats_passages.body_passages(article, abstracts[1:])),
         keywords=tuple(filter(None, map(text_of, meta.iterfind("kwd-group/kwd")))),
         licence=licence,
     )
     return document if document.title or document.abstract or document.body else "the article has no text"
-
-
-def _pmcid(ids: dict[str | None, str]) -> str:
-    numbers = (_PMCID.fullmatch(ids.get(kind, "")) for kind in _PMCID_TYPES)
-    return next((f"PMC{number[1]}" for number in numbers if number), "")
 
 
 def _first_author(meta: Element) -> str:

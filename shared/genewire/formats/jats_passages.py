@@ -14,7 +14,7 @@ CELL_BORDER = " | "
 
 _NOT_TEXT = (
     *("ref-list", "ack", "fn-group", "glossary", "bio", "sig-block", "permissions", "sec-meta", "contrib-group"),
-    *("object-id", "alt-text", "tex-math", "{*}annotation", "{*}annotation-xml"),
+    *("object-id", "alt-text", "tex-math", "element-citation", "mixed-citation", "{*}annotation", "{*}annotation-xml"),
 )
 _FLOATS = {
     "fig": "figure",
@@ -27,6 +27,7 @@ _FLOATS = {
     "boxed-text": "other",
 }
 _WHOLE_PASSAGES = frozenset({"p", "title", "def-item", "preformat", "attrib", "verse-group"})
+_CITED_DATA = "datasets"
 _OF_THE_BACK = ("sec", "app-group", "app")
 
 _MARK = r"""<xref\b[^>]*?ref-type="(?:bibr|ref|fn|table-fn)"[^>]*+(?<!/)>"""
@@ -125,6 +126,8 @@ def _passages(element: Element, section: str | None) -> Iterator[tuple[str, str]
 
 def _section(sec: Element) -> str | None:
     """By the heading, else by the publisher's type, which is the less often right."""
+    if sec.get("sec-type") == _CITED_DATA:
+        return LEFT_OUT
     heading = next(sec.iterchildren("title"), None)
     told = None if heading is None else section_of("".join(heading.itertext()))
     return section_of(sec.get("sec-type", "")) if told is None else told

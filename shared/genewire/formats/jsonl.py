@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from genewire import limits
 from genewire.documents.article import Article
-from genewire.documents.document import Passage
+from genewire.documents.document import Document, Passage
 from genewire.documents.labels import Labelled
+from genewire.documents.licences import licence_code
 from genewire.documents.records import Skipped
 from genewire.formats import bioc, markup
 from genewire.formats.cells import column_name
@@ -21,6 +22,7 @@ Fields = dict[str, msgspec.Raw]
 
 _BIOC_LISTS = ("documents", "PubTator3")
 _EUROPE_PMC_LIST = "resultList"
+_OF_PMC_METADATA = {"pmcid", "license_code", "is_pmc_openaccess"}
 _BY_ROW_NUMBER = re.compile(rb'\{\s*"[0-9]+"\s*:')
 _MALFORMED = (msgspec.DecodeError, RecursionError)
 
@@ -74,6 +76,8 @@ class _Reader:
         if listed := next((fields[key] for key in _BIOC_LISTS if key in fields), None):
             for document in msgspec.json.decode(listed, type=list[msgspec.Raw]):
                 yield bioc.from_json(self._source, document)
+        elif fields.keys() >= _OF_PMC_METADATA:
+            yield Skipped("PMC's metadata", "the article is in the XML file that it names")
         elif _is_bioc(fields) or self._labelled:
             yield bioc.from_json(self._source, value)
         elif _EUROPE_PMC_LIST in fields:
@@ -110,13 +114,18 @@ class _Reader:
         if "entrydate" in fields:
             citation = replace(citation, entry_date=msgspec.json.decode(fields["entrydate"], type=date | None))
         if "passages" in fields:
-            passages = msgspec.json.decode(fields["passages"], type=list[Passage])
-            body = [(part.section, part.text) for part in passages if part.section not in ("title", "abstract")]
-            citation = replace(citation, body=tuple(body))
+            citation = _with_body(citation, fields)
         annotated = any(
             _is_nested(fields[key]) and len(fields[key]) > 2 for key in fields.keys() & {"mentions", "genes"}
         )
         yield Labelled(citation, has_unread_labels=annotated)
+
+
+def _with_body(citation: Document, fields: Fields) -> Document:
+    passages = msgspec.json.decode(fields["passages"], type=list[Passage])
+    body = tuple((part.section, part.text) for part in passages if part.section not in ("title", "abstract"))
+    pmcid, licence = (msgspec.json.decode(fields.get(key, b"null"), type=str | None) for key in ("pmcid", "licence"))
+    return replace(citation, body=body, pmcid=pmcid or "", licence=licence_code(licence or ""))
 
 
 def _is_bioc(fields: Fields) -> bool:
@@ -131,5 +140,5 @@ def _is_nested(value: msgspec.Raw) -> bool:
 def write(article: Article) -> str:
     fields = {name: getattr(article, name) for name in Article.__dataclass_fields__}
     if not article.passages:
-        del fields["passages"]
+        del fields["passages"], fields["licence"]
     return msgspec.json.encode(fields).decode() + "\n"

@@ -63,7 +63,8 @@ class MeshNames:
         long_first = np.where(long_first >= 0, long_first, found.long_first)
         first = np.where(short_of >= 0, take(long_first, short_of), spans.first)
         last = np.where(short_of >= 0, take(found.long_last, short_of), spans.last)
-        article, code = reading.tokens.text_of(first), np.where(spans.kindred > spans.own, CHEMICAL.code, DISEASE.code)
+        article = reading.tokens.text_of(spans.first)
+        code = np.where(spans.kindred > spans.own, CHEMICAL.code, DISEASE.code)
         alike = Groups(combine(pair_keys(article, code), reading.keys(first, last).cased))
         self.mentions = Groups(alike.first[alike.of_row])
         """Groups the spans by name, in reading order, so that batching changes nothing."""

@@ -85,6 +85,8 @@ class VariantFindings(NamedTuple):
     mentions: list[VariantMention]
     viral: list[int]
     """The articles on a virus, whose variants are seldom those of the genes that they name."""
+    openings: dict[int, int]
+    """For each window of a body that has a variant, the one with its title and abstract."""
 
 
 _PROBABILITY = {Certainty.PLAIN: 0.98, Certainty.BARE: 0.92, Certainty.VAGUE: 0.6}
@@ -249,5 +251,6 @@ def find_variant_mentions(reading: Reading, lexicon: Lexicon) -> VariantFindings
         dict(zip(words, lexicon.kind(lexicon.names.find(name_keys(words).key)).tolist(), strict=True)) if words else {}
     )
     mentions = [one for at, article in articles.items() for one in _mentions(at, reading.documents[at], article, kinds)]
-    viral = sorted(at for at in {one.article for one in mentions} if _has_any(articles[at].text, _OF_A_VIRUS))
-    return VariantFindings(mentions, viral)
+    opening = {one.article: reading.opening.item(one.article) for one in mentions}
+    viral = sorted(at for at, own in opening.items() if _has_any(reading.texts[own], _OF_A_VIRUS))
+    return VariantFindings(mentions, viral, {at: own for at, own in opening.items() if own != at})

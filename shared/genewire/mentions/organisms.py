@@ -13,6 +13,7 @@ from genewire.lexicon.protein_concepts import is_on_humans_alone, products_of
 from genewire.lexicon.species import HUMAN, SPECIES, VIRUSES, reference_taxon, tax_id
 from genewire.lexicon.vocabulary import MICROBE
 from genewire.mentions.reading import Reading
+from genewire.mentions.window_context import with_context, without_reagents
 from genewire.numeric.ragged import Array, Flags, Floats, Rows, positions
 from genewire.text.keys import HAS_LOWER
 from genewire.text.tokens import tokenise
@@ -128,7 +129,8 @@ def find_organisms(reading: Reading, lexicon: Lexicon, presumed: Sequence[int] =
     """An article that points to no species is taken to name the `presumed` ones."""
     taxa = _taxa(lexicon, reading.vocabulary.organisms)
     shape = len(reading.documents), taxa.width
-    first, last, row = without_acronyms(reading, reading.organisms)
+    found = without_acronyms(reading, reading.organisms)
+    first, last, row = without_reagents(reading, found) if reading.has_windows else found
     article, start, _ = reading.locate(first, last)
     column, is_sign = taxa.column[row], reading.vocabulary.organisms["sign"][row]
     is_strain = last - first > 1  # "knockout mice" says more than "mice"
@@ -138,13 +140,14 @@ def find_organisms(reading: Reading, lexicon: Lexicon, presumed: Sequence[int] =
     if any(document.mesh or document.keywords or document.substances for document in reading.documents):
         also_named, also_signs = _by_indexers(reading, taxa)
         named, signs = named + also_named + _of_substances(reading, taxa), signs + also_signs
+    named, signs = with_context(reading, named), with_context(reading, signs)
     if presumed:
         silent = ((named + signs)[:, :MICROBES].sum(axis=1) == 0).nonzero()[0]
         named[np.ix_(silent, list(map(taxa.column_of, presumed)))] = 1
-    outsiders = _count(shape, article, column, taxa.telling[row] * (1 + is_in_title))[:, OUTSIDE]
+    outsiders = with_context(reading, _count(shape, article, column, taxa.telling[row] * (1 + is_in_title)))[:, OUTSIDE]
     elsewhere = (outsiders >= _PLAINLY) & ((named + signs)[:, :OUTSIDE].sum(axis=1) == 0)
-    in_title = _count(shape, article, column, is_in_title)
-    in_experiments = _count(shape, article, column, _is_in_experiments(reading, article, start))
+    in_title = _count(shape, article, column, is_in_title)[reading.opening]
+    in_experiments = with_context(reading, _count(shape, article, column, _is_in_experiments(reading, article, start)))
     virus = taxa.virus_column[row]
-    viruses = _count(shape, article, np.maximum(virus, 0), virus >= 0)
+    viruses = with_context(reading, _count(shape, article, np.maximum(virus, 0), virus >= 0))
     return Organisms(named, signs, in_title, in_experiments, viruses, elsewhere, first, last, column)

@@ -11,11 +11,12 @@ from genewire.lexicon.name_tables import Matches
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.mentions.affixes import find_cuts
 from genewire.numeric.ragged import Array, Flags, Rows, distinct
-from genewire.text.abbreviations import find_abbreviations
+from genewire.text.abbreviations import Abbreviations, find_abbreviations
 from genewire.text.cuts import cut_tokens
 from genewire.text.keys import SpanKeys, span_keys
 from genewire.text.sentences import sentence_starts
 from genewire.text.tokens import tokenise
+from genewire.text.word_sets import Words, article_words
 
 LONGEST_NAME = 200
 """Only this many characters of a mention are looked up."""
@@ -43,9 +44,15 @@ _NO_STEMS = Stems(*np.zeros((len(Stems._fields), 0), np.int64))
 
 
 class Reading:
-    """An article is a position in `documents`. A range of tokens is `first:last`, counted over the whole batch."""
+    """An article is a position in `documents`. A range of tokens is `first:last`, counted over the whole batch.
 
-    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary) -> None:
+    The windows of a long text are articles too. Their `opening` is the first of them; another article's is itself.
+    """
+
+    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary, opening: Rows | None = None) -> None:
+        self.opening: Rows = np.arange(len(documents)) if opening is None else opening
+        self.in_body: Flags = self.opening != np.arange(len(documents))
+        self.has_windows = bool(self.in_body.any())
         self.documents = documents
         self.texts = [document.text for document in documents]
         self.vocabulary = vocabulary
@@ -57,7 +64,7 @@ class Reading:
         """For each word."""
         self.terms = vocabulary.terms.matches(self.tokens)
         self.organisms = vocabulary.organisms.matches(self.tokens)
-        self.abbreviations = find_abbreviations(self.tokens)
+        self.abbreviations = self._shared_abbreviations() if self.has_windows else find_abbreviations(self.tokens)
         self.title_ends = np.array([len(document.title) for document in documents], np.int64)
         self._listed: dict[Lexicon, Listed] = {}
 
@@ -68,6 +75,23 @@ class Reading:
             starts = self.tokens.start
             first, last = starts.searchsorted(np.array((cuts.start, cuts.end), starts.dtype))
             self.stems = Stems(first, last, affix=np.where(cuts.at == cuts.end, last, first - 1))
+
+    def _shared_abbreviations(self) -> Abbreviations:
+        """A short form that one window defines is known in all."""
+        tokens = self.tokens
+        found = find_abbreviations(tokens._replace(offsets=tokens.offsets[np.append(~self.in_body, True)]))
+        is_whole = tokens.text_of(found.use_first) == tokens.text_of(found.use_last - 1)
+        uses = ("use_first", "use_last", "use_definition")
+        return found._replace(**{column: getattr(found, column)[is_whole] for column in uses})
+
+    def whole_text_of(self, token: Rows) -> Rows:
+        """Each token's article; in a long text, its opening window."""
+        return self.opening[self.tokens.text_of(token)]
+
+    def citation_words(self, articles: Rows) -> Words:
+        """For EP: those of these articles' titles and abstracts. The other articles have none."""
+        wanted = set(articles.tolist())
+        return article_words([self.texts[own] if at in wanted else "" for at, own in enumerate(self.opening.tolist())])
 
     def listed(self, lexicon: Lexicon) -> Listed:
         if lexicon not in self._listed:

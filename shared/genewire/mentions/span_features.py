@@ -35,7 +35,7 @@ class SpanTable:
         self.article: Rows = self.tokens.text_of(spans.first)
         self.keys = reading.keys(spans.first, spans.last)
         self.name: Rows = self.lexicon.names.find(self.keys.key)
-        self.same_name = Groups(combine(self.article, self.keys.key))
+        self.same_name = Groups(combine(reading.opening[self.article], self.keys.key))
         """The spans of one article that have one key."""
         self.uses: Integers = self.same_name.own_size()
         self.mean_own: Floats = self.same_name.own_sum(spans.own) / self.uses
@@ -125,7 +125,11 @@ def best_other_kindred(table: SpanTable) -> Array:
 def other_names_in_article(table: SpanTable) -> Array:
     """The expected number of mentions of other names, per token."""
     every = np.bincount(table.article, table.spans.own)[table.article]
-    return np.asarray((every - table.mean_own * table.uses).round(3) / articles_tokens(table))
+    itself = table.mean_own * table.uses
+    if table.reading.has_windows:
+        in_window = Groups(combine(table.article, table.keys.key))
+        itself = in_window.own_sum(table.spans.own) / in_window.own_size() * in_window.own_size()
+    return np.asarray((every - itself).round(3) / articles_tokens(table))
 
 
 # Its spelling, and what the lexicon says of it

@@ -51,7 +51,7 @@ def plausible_spans(reading: Reading, listed: Listed, posterior: Posterior) -> S
     likely_first, likely_last = likely_spans(posterior, PLAUSIBLE)
     first = np.concatenate((likely_first, listed.matches.first, reading.abbreviations.use_first))
     last = np.concatenate((likely_last, listed.matches.last, reading.abbreviations.use_last))
-    spelling = combine(reading.tokens.text_of(first), reading.keys(first, last).cased)
+    spelling = combine(reading.whole_text_of(first), reading.keys(first, last).cased)
     kept = among(spelling, spelling[: len(likely_first)])
     return crf_spans(posterior, *unpair(distinct(pair_keys(first, last)[kept])))
 

@@ -65,7 +65,9 @@ def _with_initials(reading: Reading, found: Found) -> Found:
     epithet = epithet[is_initial & (tokens.after(epithet - 2) == _FULL_STOP)]
 
     def spelling(genus: Array, second: Array) -> Array:
-        return combine(combine(tokens.text_of(genus), tokens.characters[tokens.start[genus]]), tokens.word[second])
+        return combine(
+            combine(reading.whole_text_of(genus), tokens.characters[tokens.start[genus]]), tokens.word[second]
+        )
 
     source = _lookup(spelling(full.first, full.first + 1), spelling(epithet - 2, epithet))
     epithet, source = epithet[source >= 0], source[source >= 0]

@@ -33,6 +33,7 @@ def assemble(
             passages=c.passages if c.body else [],
             substances=c.substances,
             keywords=c.keywords,
+            licence=c.licence,
         )
         for c, model in zip(citations, models, strict=True)
     ]

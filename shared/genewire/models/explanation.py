@@ -15,6 +15,7 @@ from genewire.linking.candidates import Candidates
 from genewire.models import stages
 from genewire.models.model import Model
 from genewire.numeric.ragged import Array
+from genewire.text.windows import cut
 from genewire.text.word_sets import article_words
 
 _RIVALS = 3
@@ -69,17 +70,21 @@ def _telling_words(model: Model, text: str, gene_ids: Array) -> list[list[tuple[
 def explain(model: Model, citation: Document, options: TagOptions | None = None) -> dict[int, Explanation]:
     """By gene ID, for every assignment down to the confidence floor."""
     options, text = replace(options or TagOptions(), types=(GENE.name,)), citation.text
-    (findings,) = stages.tag(model, [citation], options).findings.values()
+    tagged = stages.tag(model, [citation], options)
+    (findings,) = tagged.findings.values()
     if (candidates := findings.candidates) is None:
         return {}
-    annotations, probability = model.scorer.score(findings), model.scorer.judge(findings)[0].probability.tolist()
+    annotations, probability = stages.score(model, tagged), model.scorer.judge(findings)[0].probability.tolist()
     linked_mention, linked_gene = annotations.links["mention"], annotations.links["concept"]
     candidate_gene = model.lexicon.gene_id[candidates.gene]
     links_of_gene, links_of_mention = _rows_by(linked_gene), _rows_by(linked_mention)
     rows_of_gene, rows_of_name = _rows_by(candidate_gene), _rows_by(candidates.name)
-    form_at = dict(zip(findings.mentions["start"].tolist(), findings.form.tolist(), strict=True))
+    starts = tagged.windows.origins(findings.mentions) if tagged.windows else findings.mentions["start"]
+    form_at = dict(zip(starts.tolist(), findings.form.tolist(), strict=True))
     genes = annotations.assignments[["concept", "tax_id"]].tolist()
-    telling = _telling_words(model, text, annotations.assignments["concept"])
+    telling = _telling_words(
+        model, cut([citation])[0][0].text if tagged.windows else text, annotations.assignments["concept"]
+    )
 
     explanations = {}
     for (gene_id, tax_id), words in zip(genes, telling, strict=True):

@@ -36,7 +36,6 @@ from genewire.numeric.hashing import HashTable
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Flags, Groups, Rows
 from genewire.relevance.findings import IN_TITLE, Findings
-from genewire.text.word_sets import article_words
 
 _LINKABLE = 0.08
 """A span less likely than this to be a single gene gets no candidates."""
@@ -194,8 +193,7 @@ class GeneTagger:
         form[linkable] = forms.mentions.of_row
         chosen = None if genes is None else genes[linkable][forms.mentions.first]
         candidates = self.finder.find(reading, organisms, forms, tax_ids, chosen)
-        wanted = set(candidates.article.tolist())
-        words = article_words([text if at in wanted else "" for at, text in enumerate(reading.texts)])
+        words = reading.citation_words(candidates.article)
         return Findings(mentions, form, reported, tentative, place, candidates, words)
 
     def _organisms(self, reading: Reading, tax_ids: tuple[int, ...]) -> Organisms:

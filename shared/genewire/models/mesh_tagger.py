@@ -19,6 +19,7 @@ from genewire.linking.mesh_lookups import Route
 from genewire.mentions.crf import Crf
 from genewire.mentions.mesh_span_features import MESH_SPAN_FORESTS
 from genewire.mentions.mesh_spans import plausible_or_listed, settled_spans, within_passages
+from genewire.mentions.plain_chemicals import with_plain_chemicals
 from genewire.mentions.reading import Reading
 from genewire.mentions.second_pass import SecondPass
 from genewire.mentions.spans import Spans
@@ -31,7 +32,6 @@ from genewire.numeric.ragged import Array, Floats, Groups, Rows, among, members,
 from genewire.relevance.mesh_confidence import MESH_CONFIDENCE, MeshPairs
 from genewire.relevance.mesh_scorer import MeshFindings, with_heading, with_odds_times
 from genewire.text.keys import HAS_LOWER
-from genewire.text.word_sets import article_words
 
 THRESHOLD = 0.45
 """The probability above which a span is a mention even if it has no link."""
@@ -111,6 +111,7 @@ class MeshTagger:
 
     def tag(self, reading: Reading, options: TagOptions) -> MeshFindings:
         spans, floor = self.spans(reading), options.min_mention_probability
+        spans = with_plain_chemicals(reading, reading.listed(self.lexicon), self.finder.senses, spans)
         if floor is not None:
             spans = spans.at(np.maximum(spans.own, spans.kindred) >= floor)
         names = MeshNames(reading, spans)
@@ -159,7 +160,7 @@ class MeshTagger:
         mentions["article"], mentions["start"], mentions["end"] = article, start, end
         mentions["type"], mentions["probability"] = names.code[name[reported]], probability[reported]
         mention, assigned = (reported.cumsum() - 1)[span[kept]], Groups(pairs.of_row[kept])
-        first_link, wanted = link[kept][assigned.first], set(article.tolist())
+        first_link = link[kept][assigned.first]
         return MeshFindings(
             mentions,
             places(reading, article, start),
@@ -170,5 +171,5 @@ class MeshTagger:
             links.concept[first_link],
             confidence[kept][assigned.first],
             headed[first_link],
-            article_words([text if at in wanted else "" for at, text in enumerate(reading.texts)]),
+            reading.citation_words(article),
         )

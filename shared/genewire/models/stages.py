@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from genewire.documents.annotations import Annotations
+from genewire.documents.annotations import CONFIDENCE_FLOOR, Annotations
 from genewire.documents.concepts import GENE, EntityType
 from genewire.documents.contested_spans import yielding
 from genewire.documents.document import Document
@@ -16,6 +16,8 @@ from genewire.mentions.reading import Reading
 from genewire.models.model import Model
 from genewire.models.type_taggers import TypeTagger, type_modules, types_named
 from genewire.numeric.arrays import from_bytes, to_bytes
+from genewire.relevance.long_texts import whole_articles
+from genewire.text.windows import Windows, cut, is_long
 
 _DEFAULTS = TagOptions()
 _WARM_UP = "Tumour necrosis factor (TNF) and the zinc finger kinase protein of mice."
@@ -29,18 +31,23 @@ class Tagged:
     """Of the types that were asked for."""
     findings: dict[str, Any]
     """By the name of their module. That of the genes is always there, and first."""
+    windows: Windows | None = None
+    """If the batch has a long text, the findings are those of its windows."""
+    floor: float = CONFIDENCE_FLOOR
 
     @property
     def mentions(self) -> int:
         return sum(len(found.mentions) for found in self.findings.values())
 
     def to_bytes(self) -> bytes:
-        return to_bytes((self.codes, self.findings))
+        return to_bytes((self.codes, self.findings, self.windows, self.floor))
 
     @classmethod
     def from_bytes(cls, model: Model, content: bytes) -> "Tagged":
-        codes, parts = from_bytes(content, tuple[list[int], dict[str, msgspec.Raw]])
-        return cls(codes, {name: from_bytes(part, _tagger(model, name).findings) for name, part in parts.items()})
+        layout = tuple[list[int], dict[str, msgspec.Raw], Windows | None, float]
+        codes, parts, windows, floor = from_bytes(content, layout)
+        findings = {name: from_bytes(part, _tagger(model, name).findings) for name, part in parts.items()}
+        return cls(codes, findings, windows, floor)
 
 
 def _tagger(model: Model, module_name: str) -> TypeTagger[Any]:
@@ -55,24 +62,33 @@ def _modules_of(kinds: Sequence[EntityType]) -> list[str]:
     return [module.__name__ for module in type_modules() if any(kind in kinds for kind in module.TYPES)]
 
 
-def read(model: Model, documents: Sequence[Document], options: TagOptions = _DEFAULTS) -> Reading:
+def _read(model: Model, documents: Sequence[Document], options: TagOptions) -> tuple[Reading, Windows | None]:
     if options.genetics_only:
         documents = [document if is_genetics(document) else Document(document.pmid, "") for document in documents]
-    return Reading(documents, model.vocabulary)
+    if not any(map(is_long, documents)):
+        return Reading(documents, model.vocabulary), None
+    citations, windows = cut(documents)
+    return Reading(citations, model.vocabulary, windows.opening), windows
 
 
 def tag(model: Model, documents: Sequence[Document], options: TagOptions = _DEFAULTS) -> Tagged:
     options = replace(options, tax_ids=model.grounder.taxa(options.tax_ids)) if options.tax_ids else options
-    reading, wanted = read(model, documents, options), types_named(options.types)
+    (reading, windows), wanted = _read(model, documents, options), types_named(options.types)
     stronger = [kind for name in _modules_of(wanted) for kind in _tagger(model, name).yields_to]
     modules = _modules_of([GENE, *wanted, *stronger])
-    return Tagged(
-        [kind.code for kind in wanted], {name: _tagger(model, name).tag(reading, options) for name in modules}
-    )
+    findings = {name: _tagger(model, name).tag(reading, options) for name in modules}
+    floor = 0 if options.method == "dictionary" else CONFIDENCE_FLOOR
+    return Tagged([kind.code for kind in wanted], findings, windows, floor)
 
 
 def score(model: Model, tagged: Tagged) -> Annotations:
     """All assignments down to the confidence floor; the dictionary method keeps even those below it."""
+    found = score_windows(model, tagged)
+    return found if tagged.windows is None else whole_articles(found, tagged.windows, model.lexicon, tagged.floor)
+
+
+def score_windows(model: Model, tagged: Tagged) -> Annotations:
+    """With each window of a long text as an article of its own."""
     parts: dict[str, Annotations] = {}
     for name, findings in tagged.findings.items():
         tagger, genes = _tagger(model, name), next(iter(parts.values()), Annotations())

@@ -37,6 +37,8 @@ _ID = re.compile(rf"(?:{GENE_PREFIX}(\d{{1,10}}):)?(rs\d+|[pcgmrn]\.\S+)")
 _NEED_NO_GENE = ("rs", "m.")
 _JOINT = re.compile(r"[\s:(-]+|(?=[A-Z]\d{2,4}[A-Z]$)")
 """Between a gene and a variant, which may be nothing: BRAFV600E."""
+_FAR_AWAY = -1000
+"""The offset at which a window of a full text sees the genes of its abstract."""
 _IN_TITLE, _PER_MENTION = 0.9, 0.2
 """The subject score of a variant in the title, and otherwise of each of its first few mentions."""
 
@@ -76,7 +78,10 @@ def load(model: Model) -> "TypeTagger[VariantFindings]":
     customary = customary_genes(model.part("variants"))
 
     def sightings(findings: VariantFindings, genes: Annotations) -> Iterator[Sighting]:
-        by_article = gene_mentions(genes, {variant.article for variant in findings.mentions}, model.cutoff)
+        articles = {variant.article for variant in findings.mentions} | set(findings.openings.values())
+        by_article = gene_mentions(genes, articles, model.cutoff)
+        for window, opening in findings.openings.items():
+            by_article[window] += [gene._replace(start=_FAR_AWAY, end=_FAR_AWAY) for gene in by_article[opening]]
         viral = set(findings.viral)
         gene_ids = sorted({gene.gene_id for some in by_article.values() for gene in some})
         gene_ids += [known[0] for one in findings.mentions if (known := customary.get(one.form))]

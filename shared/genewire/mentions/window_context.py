@@ -1,0 +1,43 @@
+"""What a window of a long text knows of the species in the rest of its article."""
+
+import numpy as np
+
+from genewire.lexicon.name_tables import Matches, name_keys
+from genewire.mentions.reading import Reading
+from genewire.numeric.ragged import Array, Flags, among
+
+_LEAST_SHARE = 0.15
+"""Of an article's evidence for species. One that has less counts only in the windows that name it."""
+_SOURCES_PRODUCTS = (
+    "anti antibody antibodies antiserum antisera polyclonal monoclonal mAb pAb IgG IgM Ig secondary serum sera "
+    "albumin HRP Alexa two extract reticulocyte tRNA"
+)
+_AFTER_A_SOURCE = name_keys(_SOURCES_PRODUCTS.split()).key
+_BEFORE_A_SOURCE = name_keys(["anti", "polyclonal", "monoclonal", "fetal", "foetal", "α"]).key
+
+
+def without_reagents(reading: Reading, found: Matches) -> Matches:
+    """In a long text, these name no article's species: rabbit anti-mouse IgG, bovine serum, yeast two-hybrid."""
+    tokens = reading.tokens
+
+    def is_among(words: Array, token: Array) -> Flags:
+        return among(tokens.keys.key[tokens.word.take(token, mode="clip")], words)
+
+    window = tokens.text_of(found.first)
+    before = found.first - 1 - (tokens.before(found.first) == ord("-"))
+    is_source = is_among(_BEFORE_A_SOURCE, before) & (before >= tokens.offsets[window])
+    is_source |= is_among(_AFTER_A_SOURCE, found.last) & (found.last < tokens.offsets[window + 1])
+    kept = ~(is_source & reading.in_body[window])
+    return Matches(found.first[kept], found.last[kept], found.row[kept])
+
+
+def with_context(reading: Reading, counts: Array) -> Array:
+    """(windows, species): each window's own counts, its abstract's, and an average window's for the main species."""
+    if not reading.has_windows:
+        return counts
+    opening = reading.opening
+    total = np.zeros(counts.shape)
+    np.add.at(total, opening[reading.in_body], counts[reading.in_body])
+    is_main = total >= _LEAST_SHARE * total.sum(axis=1, keepdims=True)
+    average = total * is_main / np.bincount(opening, minlength=len(opening)).clip(1)[:, None]
+    return np.asarray(counts + counts[opening] * reading.in_body[:, None] + average[opening])

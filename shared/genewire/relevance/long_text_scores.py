@@ -1,0 +1,60 @@
+"""The confidence and the subject score of a long text's assignments."""
+
+import numpy as np
+
+from genewire.documents.concepts import GENE
+from genewire.lexicon.mesh_types import CHEMICAL
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Floats, Groups
+from genewire.relevance.long_text_features import EVIDENCE_FEATURES, Evidence
+
+WEIGHTS: dict[int, dict[str, float]] = {
+    GENE.code: {
+        "constant": -0.14,
+        "surest_window": 0.96,
+        "average_mention": 0.22,
+        "windows": -0.34,
+        "best_mention": 0.03,
+        "in_citation": 0.09,
+        "only_in_methods": -0.97,
+        "only_in_tables_and_figures": -0.26,
+        "only_in_background": 0.42,
+        "only_short_names": -0.71,
+        "species_share": 0.39,
+        "articles_links": 0.32,
+        "share_among_orthologs": 0.29,
+    },
+    CHEMICAL.code: {
+        "constant": 0.85,
+        "surest_window": 0.67,
+        "average_mention": 0.34,
+        "windows": -0.15,
+        "best_mention": 0.06,
+        "only_short_names": -0.16,
+    },
+}
+"""Of a logistic model for each type's code. `tools/fit_long_texts.py` fits them."""
+_UNFITTED = {"surest_window": 0.5, "average_mention": 0.5, "windows": 0.2}
+
+_SECTION_WEIGHTS = {"results": 1, "figure": 1, "discussion": 0.7, "introduction": 0.5, "other": 0.5, "table": 0.2}
+"""What a mention there says of what the article is about. One in the methods says nothing."""
+_MANY_MENTIONS = 20
+_BODY_ALONE = 0.45
+"""The most that the body can make a subject score: the authors name their subject in the title or the abstract."""
+_METHODS_ALONE = 0.001
+
+
+def confidence(table: Evidence) -> Array:
+    columns, odds = EVIDENCE_FEATURES.columns(table), np.zeros(len(table.type))
+    for code in np.unique(table.type).tolist():
+        rows = table.type == code
+        odds[rows] = sum(weight * columns[name][rows] for name, weight in WEIGHTS.get(code, _UNFITTED).items())
+    return np.asarray(1 / (1 + np.exp(-odds)))
+
+
+def subject(table: Evidence, in_citation: Floats) -> Array:
+    """If the assignment is right. `in_citation` is what the title and the abstract alone make of it."""
+    weight = sum(weight * table.mentions_in(section) for section, weight in _SECTION_WEIGHTS.items()) * table.mean
+    most = Groups(pair_keys(table.article, table.type)).own_max(weight)
+    in_body = _METHODS_ALONE + (_BODY_ALONE - _METHODS_ALONE) * weight / np.maximum(most, _MANY_MENTIONS)
+    return np.asarray(np.maximum(in_citation, in_body))

@@ -1,0 +1,94 @@
+"""Joins what the model says of each window into what it says of the whole article."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from genewire.documents.annotations import LINK, Annotations, Table
+from genewire.documents.concepts import DEFAULT_TYPES, GENE, type_codes
+from genewire.documents.contested_spans import with_mentions
+from genewire.lexicon.name_index import Lexicon
+from genewire.linking.shared_senses import WindowLinks, with_shared_senses
+from genewire.mentions.bench_names import is_no_gene, is_reagent
+from genewire.numeric.ragged import Array, Groups, Rows, positions
+from genewire.relevance import long_text_scores
+from genewire.relevance.long_text_features import Evidence
+from genewire.text.windows import Windows
+
+
+def whole_articles(found: Annotations, windows: Windows, lexicon: Lexicon, floor: float) -> Annotations:
+    """From annotations of windows to those of their documents. A short document's stay as they are."""
+    short = with_mentions(found, ~windows.of_long_text[found.mentions["article"]])
+    for table in (short.mentions, short.assignments):
+        table["article"] = windows.document[table["article"]]
+    long = LongTexts(found, windows, lexicon)
+    return Annotations.joined([short, long.annotations().above(floor)])
+
+
+class Spellings:
+    """One row for the mentions of one article that have one type and one text."""
+
+    def __init__(self, mentions: Table, windows: Windows) -> None:
+        numbers: dict[tuple[int, int, str], int] = {}
+        documents, texts = windows.document.tolist(), windows.texts
+        spans = zip(*(mentions[column].tolist() for column in ("article", "start", "end", "type")), strict=True)
+        keys = ((documents[window], code, texts[window][start:end]) for window, start, end, code in spans)
+        self.of_mention: Rows = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
+        first = mentions[Groups(self.of_mention).first]
+        is_gene = np.isin(first["type"], [kind.code for kind in DEFAULT_TYPES])
+        (rows,) = (is_gene & (windows.opening[first["article"]] != first["article"])).nonzero()
+        doubtful = first[rows][["article", "start", "end"]].tolist()
+        self.is_no_gene, self.is_reagent = np.zeros((2, len(first)), bool)
+        """Neither holds of a name that the title or the abstract has."""
+        self.is_no_gene[rows] = [is_no_gene(texts[window], start, end) for window, start, end in doubtful]
+        self.is_reagent[rows] = [is_reagent(texts[window][start:end]) for window, start, end in doubtful]
+
+
+class LongTexts:
+    """The long texts' share of a batch. A mention that runs from one passage into the next is none."""
+
+    def __init__(self, found: Annotations, windows: Windows, lexicon: Lexicon) -> None:
+        found = with_mentions(found, windows.of_long_text[found.mentions["article"]])
+        pieces, piece = windows.pieces, windows.pieces_of(found.mentions)
+        is_within = found.mentions["end"] <= (pieces.start + pieces.length)[piece]
+        spellings = Spellings(found.mentions, windows)
+        kept = is_within & ~spellings.is_no_gene[spellings.of_mention]
+        self._found, piece, spelling = with_mentions(found, kept), piece[kept], spellings.of_mention[kept]
+        self._is_of_citation = windows.opening[self._found.assignments["article"]] == self._found.assignments["article"]
+
+        self.mentions = self._found.mentions.copy()
+        self.mentions["article"] = windows.document[self.mentions["article"]]
+        self.mentions["start"] = windows.origins(self._found.mentions)
+        self.mentions["end"] += self.mentions["start"] - self._found.mentions["start"]
+        links = _links(self._found, lexicon)
+        links = with_shared_senses(links.at(~spellings.is_reagent[spelling[links.mention]]), spelling)
+        self.evidence = Evidence(self.mentions, pieces.section[piece], links, self._found.assignments)
+
+    def annotations(self) -> Annotations:
+        """A mention keeps the links that its window prefers, and every assignment its surest."""
+        table, verdicts = self.evidence, self._found.assignments
+        kept = table.is_preferred.copy()
+        kept[table.best] = True
+        assignments = verdicts[table.links.verdict[table.best]]
+        assignments["article"], assignments["mentions"] = table.article, table.of_link.sum(kept)
+        assignments["confidence"] = long_text_scores.confidence(table)
+        if_right = verdicts["subject"] / verdicts["confidence"].clip(np.finfo(np.float32).tiny)
+        in_citation = table.of_link.max((if_right * self._is_of_citation)[table.links.verdict])
+        assignments["subject"] = assignments["confidence"] * long_text_scores.subject(table, in_citation)
+        linked = table.links.at(kept)
+        links = np.empty(len(linked.mention), LINK)
+        links["mention"], links["concept"] = linked.mention, verdicts["concept"][linked.verdict]
+        return replace(self._found, mentions=self.mentions, links=links, assignments=assignments)
+
+
+def _links(found: Annotations, lexicon: Lexicon) -> WindowLinks:
+    numbers, verdict = found.assignments["concept"], found.assignment_of_links()
+    senses = numbers.copy()
+    is_gene = type_codes(numbers) == GENE.code
+    senses[is_gene] = lexicon.gene_id[lexicon.lead[positions(lexicon.gene_id, numbers[is_gene])]]
+    columns = _ranks(numbers), _ranks(senses), found.assignments["confidence"]
+    return WindowLinks(found.links["mention"].astype(np.int64), verdict, *(column[verdict] for column in columns))
+
+
+def _ranks(numbers: Array) -> Rows:
+    return np.unique(numbers, return_inverse=True)[1]

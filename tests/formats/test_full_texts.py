@@ -1,0 +1,224 @@
+"""JATS, archives of it, and BioC's full texts."""
+
+import gzip
+import io
+import json
+import tarfile
+
+import pytest
+
+from genewire import limits
+from genewire.documents.document import Document
+from genewire.documents.licences import allows_whole_text, licence_code
+from genewire.documents.records import Skipped
+from genewire.errors import InputError
+from genewire.formats.corpora import read_corpus
+from genewire.formats.inputs import expand, read
+from genewire.formats.sections import LEFT_OUT, section_of
+from tests.support.jats import article, sec
+
+CITE = '<xref ref-type="bibr" rid="r">{}</xref>'.format
+PMC = '<article-id pub-id-type="pmc">77</article-id>'
+DOI = '<article-id pub-id-type="doi">10.1000/X</article-id>'
+
+
+def packed(members, mode="w:gz"):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode=mode) as archive:
+        for name, text in members.items():
+            header, data = tarfile.TarInfo(name), text if isinstance(text, bytes) else text.encode()
+            header.size = len(data)
+            archive.addfile(header, io.BytesIO(data))
+    return content.getvalue()
+
+
+def test_sections_captions_and_cells_are_kept_and_the_rest_is_not(file):
+    figure = "<fig><object-id>10.1/f</object-id><label>Fig 1</label><caption><p>A caption.</p></caption></fig>"
+    table = "<table-wrap><table><tr><td>IL</td><td/><td><p>6</p><p>7</p></td></tr></table></table-wrap>"
+    body = (
+        f"<p>Unheaded.</p>{sec('2. Materials and Methods', f'Before{figure}after.')}"
+        f"<sec><title>Results and discussion</title>{sec('Methods differ', 'Inner.')}{table}</sec>"
+        f"{sec('Competing interests', 'TP53')}"
+    )
+    after = (
+        f"<back><ack><p>TP53</p></ack><app-group><app><p>An appendix.</p></app></app-group><ref-list><p>TP53</p>"
+        f"</ref-list></back><sub-article><body>{sec('Results', 'TP53')}</body></sub-article>"
+    )
+    abstract = sec("Background", "One.") + sec("Results:", "Two.") + "<p><bold>DOI:</bold> http://dx.doi.org/10.1/a</p>"
+    (found,) = read(file(article(body, abstract=abstract, after=after)))
+    assert (found.pmid, found.abstract, found.licence) == (99000001, "Background: One. Results: Two.", "CC BY")
+    assert found.body == (
+        ("introduction", "Unheaded."),
+        ("methods", "2. Materials and Methods"),
+        ("methods", "Before after."),
+        ("figure", "A caption."),
+        ("results", "Results and discussion"),
+        ("results", "Methods differ"),
+        ("results", "Inner."),
+        ("table", "IL | 6 7"),
+        ("other", "An appendix."),
+    )
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        (f"BRCA1<sup>{CITE(12)}</sup> binds", "BRCA1 binds"),
+        (f"BRCA1<sup>{CITE(12)},{CITE(13)}</sup>.", "BRCA1."),
+        (f"<italic>BRCA1</italic>{CITE('<sup>12</sup>')}<sup>,</sup>{CITE('<sup>13</sup>')}and", "BRCA1 and"),
+        (f"BRCA1{CITE(12)}–{CITE(14)}, BRCA2", "BRCA1, BRCA2"),
+        (f"BRCA1 [{CITE(12)}] ({CITE('Wu, 2001')})", "BRCA1 [12] (Wu, 2001)"),
+        (f"BRCA1{CITE('Wu')}", "BRCA1 Wu"),
+        ('TP53<xref ref-type="table-fn"><sup>a</sup></xref>', "TP53"),
+        ('in<italic toggle="yes">MLH1</italic>, IL-1<italic>β</italic>, Ca<sup>2+</sup>', "in MLH1, IL-1β, Ca2+"),
+        ("Lepr<sup>db/db</sup> and Bcl-x<sub>L</sub>", "Lepr db/db and Bcl-xL"),
+        ("TNF&alpha;&nbsp;&lt;\n  x<break/>y &amp;lt; &#x3b2;", "TNFα < x y &lt; β"),
+        ("a<inline-formula><tex-math>\\documentclass</tex-math></inline-formula> <!-- c --><?p q?>b", "a b"),
+        ("<![CDATA[a <b> c]]>", "a <b> c"),
+    ],
+)
+def test_inline_markup(file, written, text):
+    (found,) = read(file(article(f"<p>{written}</p>")))
+    assert found.body == (("other", text),)
+
+
+def test_an_article_goes_by_its_best_identifier(file):
+    articles = "\n".join(article(ids=ids) for ids in (PMC + DOI, DOI, ""))
+    path = file(f"<pmc-articleset>{articles}<error>PMC1 is not available</error></pmc-articleset>")
+    *found, skipped = read(path)
+    assert [(one.pmid, one.pmcid, one.doi) for one in found] == [
+        ("PMC77", "PMC77", "10.1000/X"),
+        ("10.1000/X", "", "10.1000/X"),
+        (f"{path}:3", "", ""),
+    ]
+    assert "PMC1 is not available" in skipped.reason
+
+
+def test_an_answer_of_oai_pmh_has_articles_in_a_namespace_and_deleted_records(file):
+    spaced = article(sec("Results", "<italic>Two</italic>")).replace("<article ", '<article xmlns="urn:jats" ')
+    records = f'<record><metadata>{spaced}</metadata></record><record><header status="deleted"/></record>'
+    found, skipped = read(file(f'<OAI-PMH xmlns="urn:oai"><ListRecords>{records}</ListRecords></OAI-PMH>'))
+    assert found.body[-1] == ("results", "Two")
+    assert isinstance(skipped, Skipped)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (article()[:-20], "malformed or truncated"),
+        (article(after="<back><ref-list><ref></ref-list></back>"), "malformed or truncated"),
+        (article("<p><italic>a</bold></p>"), "malformed or truncated"),
+        (article("<p>&unheard;</p>"), "malformed or truncated"),
+        ('<!DOCTYPE article [<!ENTITY a "b">]>' + article(), "declares XML entities"),
+        (article("<sec>" * 300 + "</sec>" * 300), "malformed or truncated"),
+        (article(f"<p>{'word ' * 300_000}</p>"), "over the limit of 1,000,000 characters"),
+        ("<article><body/></article>", "no <article-meta>"),
+        (packed({"a.xml": article()})[:-30], "truncated"),
+        (packed({"a.xml": article(), "b.xml": article()}, "w")[:1024], "truncated archive"),
+        (packed({"a.xml": article()}, "w") * 2, "more data after"),
+        (packed({"x" * 70_000 + ".xml": article()}), "a header is over the limit"),
+        (packed({"a.pdf": bytes(40 * limits.MB)}), "decompresses to over the limit"),
+        (packed({"a.xml": gzip.compress(article().encode())}), "gzipped inside its archive"),
+        (packed({"a.xml": packed({"b.xml": article()}, "w")}), "is not text"),
+        (packed({"a.pdf": "%PDF"}), "no usable record"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
+)
+def test_bad_files_are_refused_with_their_cause(file, content, cause):
+    with pytest.raises(InputError, match=cause):
+        list(read(file(content)))
+
+
+def test_a_bad_file_in_a_package_is_reported_and_the_others_are_read(file, monkeypatch):
+    metadata = json.dumps({"pmcid": "PMC1", "pmid": 1, "title": "T", "license_code": "TDM", "is_pmc_openaccess": False})
+    members = {"PMC1/a.nxml": article(), "PMC1/f.jpg": b"\0", "b.xml": article()[:-9], "m.json": metadata}
+    path = file(packed(members), "package.tar.gz")
+    assert expand([path.parent]) == [path]
+    found, *skipped = read(path)
+    assert (found.pmid, [one.where for one in skipped]) == (99000001, ["b.xml", "m.json, PMC's metadata"])
+    monkeypatch.setattr(limits, "ARCHIVE_MEMBERS", 3)
+    with pytest.raises(InputError, match="limit of 3 files"):
+        list(read(path))
+
+
+def passage(offset, text, kind, section_type=None, **infons):
+    return {"offset": offset, "text": text, "infons": {"type": kind, "section_type": section_type, **infons}}
+
+
+def test_bioc_keeps_its_passages_and_offsets(file):
+    passages = [
+        passage(0, "Title", "front", "TITLE", **{"article-id_pmid": "5", "article-id_pmc": "77"}),
+        passage(6, "TNF-α", "abstract", "ABSTRACT"),
+        passage(13, "Thanks", "paragraph", "ACK_FUND"),
+        passage(20, "Cells", "paragraph", "METHODS"),
+        passage(26, "a\tb", "table", "TABLE"),
+        passage(30, "Cited", "ref", "REF"),
+    ]
+    (found,) = read(file(json.dumps({"id": "77", "infons": {"license": "CC BY-NC"}, "passages": passages})))
+    assert (found.pmid, found.pmcid, found.licence) == (5, "PMC77", "CC BY-NC")
+    assert [(one.section, one.start, one.text.rstrip()) for one in found.passages] == [
+        ("title", 0, "Title"),
+        ("abstract", 6, "TNF-α"),
+        ("methods", 20, "Cells"),
+        ("table", 26, "a\tb"),
+    ]
+
+
+def test_older_bioc_is_cut_by_its_headings(file):
+    kinds = {
+        "T": "front",
+        "Methods": "title_1",
+        "a": "paragraph",
+        "b": "fig_caption",
+        "Funding": "title_1",
+        "c": "paragraph",
+    }
+    (found,) = read(file(json.dumps({"id": "1", "passages": [passage(0, *one) for one in kinds.items()]})))
+    assert (found.abstract, found.body) == ("", (("methods", "Methods"), ("methods", "a"), ("figure", "b")))
+
+
+def test_the_labels_of_a_real_bioc_full_text_stay_on_their_text(data, tmp_path):
+    with tarfile.open(data / "fulltext/formats.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    (found,) = read_corpus(tmp_path / "formats/nlm-chem.6051333.BioC.xml")
+    assert len(found.labels) > 80
+    assert not any(label.misses(found.citation.text) for label in found.labels)
+    others = [one for one in read(data / "fulltext/formats.tar.gz") if isinstance(one, Document)]
+    assert {one.pmcid: (one.licence, bool(one.body)) for one in others} == {
+        "PMC3040717": ("TDM", False),
+        "PMC11832904": ("CC BY", True),
+        "PMC6051333": ("CC BY", True),
+        "PMC8885717": ("CC BY", True),
+    }
+
+
+@pytest.mark.parametrize(
+    ("statement", "code", "allowed"),
+    [
+        ("http://creativecommons.org/licenses/by/4.0/ and creativecommons.org/publicdomain/zero/1.0/", "CC BY", True),
+        ("https://creativecommons.org/publicdomain/zero/1.0/", "CC0", True),
+        ("https://creativecommons.org/licenses/by-nc-nd/4.0/", "CC BY-NC-ND", False),
+        ("the Creative Commons Attribution‐NonCommercial License", "CC BY-NC", False),
+        ("CC BY-SA", "CC BY-SA", True),
+        ("TDM", "TDM", False),
+        ("NO-CC CODE", "", False),
+        ("All rights reserved.", "", False),
+    ],
+)
+def test_licences(statement, code, allowed):
+    assert (licence_code(statement), allows_whole_text(code)) == (code, allowed)
+
+
+@pytest.mark.parametrize(
+    ("heading", "section"),
+    [
+        ("STAR★Methods", "methods"),
+        ("Patients and methods", "methods"),
+        ("II. Experimental Procedures", "methods"),
+        ("4 | CONCLUSIONS", "discussion"),
+        ("Authors’ contributions", LEFT_OUT),
+        ("Reference genes", None),
+    ],
+)
+def test_headings(heading, section):
+    assert section_of(heading) == section
