@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from sqlalchemy import insert
 
 from genewire.documents.document import Document
@@ -25,6 +26,7 @@ from genewire.index.turns import in_line
 from genewire.index.unloading import unload
 from genewire.index.writes import write_rows
 from genewire.ingest.batches import Tally, start_batch
+from genewire.ingest.joining import join_ahead
 from genewire.models.model_store import ModelStore
 from genewire.search import index_history
 from genewire.settings import Settings
@@ -32,12 +34,13 @@ from tests.support.indexes import assignments_blob, empty, pmids_about, table_ro
 
 CUTOFF = 0.5
 RETRACTION = "Retracted Publication"
+PMIDS = (1, 2, 3, 4)
 MODELS = {"a0": 0, "a1": 0.006, "a2": 0.012, "a3": 0.018, "b0": 0, "c0": 0}
 """Those with the same letter differ only by these small amounts."""
 
 
 def confidences(model, citation):
-    draw = random.Random(repr((model[0], citation.title, citation.abstract, citation.mesh)))
+    draw = random.Random(repr((model[0], citation.title, citation.abstract, citation.mesh, citation.body)))
     drawn = {gene: draw.choice([0, 0.07, 0.497, 0.9]) for gene in (1, 2, 3)}
     return {gene: float(np.float32(chance + MODELS[model])) for gene, chance in drawn.items() if chance}
 
@@ -69,8 +72,26 @@ def filled_in(lower, upper):
     return Document(**fields | {"publication_types": lower.publication_types or upper.publication_types})
 
 
-def expected_citation(entries):
+def is_text_of(text, citation):
+    if isinstance(text.pmid, int):
+        return text.pmid == citation.pmid
+    return text.pmcid == citation.pmcid if text.pmcid and citation.pmcid else text.doi and text.doi == citation.doi
+
+
+def expected_article(entries, pmid):
     """What queries see of one PMID."""
+    in_order = sorted(entries, key=lambda entry: entry.order)
+    texts = [entry.record for entry in in_order if getattr(entry.record, "body", ())]
+    records = [entry for entry in in_order if entry.record.pmid == pmid and entry.record not in texts]
+    stand_in = next((text for text in reversed(texts) if text.pmid == pmid), None)
+    citation = expected_citation(records) if records else stand_in
+    if not (text := citation and next((text for text in reversed(texts) if is_text_of(text, citation)), None)):
+        return citation
+    filled = {name: getattr(citation, name) or getattr(text, name) for name in ("title", "abstract", "pmcid", "doi")}
+    return replace(citation, body=text.body, licence=text.licence, **filled)
+
+
+def expected_citation(entries):
     nlm, own = {}, {}
     for entry in sorted(entries, key=lambda entry: entry.order):
         version = entry.record.version
@@ -101,20 +122,30 @@ class History:
 
     def step(self):
         weights = {self.arrive: 4, self.commit: 10, self.unload: 2, self.switch: 2, self.rescore: 2}
-        weights |= {self.back_up: 1, self.restore: 1, self.read: 4}
+        weights |= {self.back_up: 1, self.restore: 1, self.read: 4, self.foresee: 4}
         self.clock += 1
         self.check(self.random.choices(list(weights), list(weights.values()))[0]() or ())
 
     def record(self, own):
         pick = self.random.choice
-        pmid, version = pick([1, 2, 3, 4]), pick([1, 1, 1, 2])
+        pmid, version = pick(PMIDS), pick([1, 1, 1, 2])
         if self.random.random() < 0.12:
             return Deletion(pmid, version)
         return Document(
             *(pmid, pick(["red", "green", *[""] * own]), pick(["", "long"]), version, pick([None, 1977, 2020])),
             mesh=pick([(), ("Mice",)]),
             publication_types=pick([(), (), (), (RETRACTION,)]),
+            pmcid=pick(["", "", f"PMC{pmid}"]),
+            doi=pick(["", f"10.1/{pmid}", f"10.1/{pmid}", "10.1/1"]),
         )
+
+    def full_text(self):
+        pick = self.random.choice
+        number = pick(PMIDS)
+        known_by = {"pmid": number, "pmcid": f"PMC{number}", "doi": f"10.1/{number}"}
+        identifiers = {"pmid": "none"} | dict(self.random.sample(sorted(known_by.items()), pick([1, 1, 2])))
+        body = (("results", pick(["up", "down"])),)
+        return Document(title="blue", abstract=pick(["", "short"]), body=body, licence=pick(["", "CC0"]), **identifiers)
 
     def arrive(self):
         own = self.random.random() < 0.5
@@ -122,6 +153,7 @@ class History:
         name = self.random.choice(["/own/a", "/own/b"]) if own else f"pubmed25n{number:04}.xml"
         baseline = not own and number <= 2
         records = [self.record(own) for _ in range(self.random.randint(1, 4))]
+        records = [self.full_text() if own and self.random.random() < 0.4 else record for record in records]
         rows = start_batch(records, TagOptions())[0].rows
         with writing(self.engine) as connection:
             arrival = files.Arrival(name, name, number and 25, number, None, baseline, "{}", self.model)
@@ -137,14 +169,20 @@ class History:
             return ()
         place = self.random.randrange(len(self.pending))
         rows, entries, is_update = self.pending[place] if self.random.random() < 0.2 else self.pending.pop(place)
-        tagged = [row for row in rows if not row.deleted]
+        tagged = [row for row in rows if not row.deleted and row.pmid]
         annotator(self.model).annotate(tagged, None)
         for row in tagged:
             row.add_terms()
         with writing(self.engine) as connection:
             write_rows(connection, rows, annotator(self.model))
         self.entries |= set(entries)
-        return {entry.record.pmid for entry in entries if is_update}
+        by_any_identifier = PMIDS if any(row.is_full_text for row in rows) else ()
+        return {entry.record.pmid for entry in entries}.union(by_any_identifier) if is_update else ()
+
+    def foresee(self):
+        """As a tag worker does, some time before the batch commits."""
+        if self.pending:
+            self.happened["joined ahead"] += join_ahead(self.engine, self.random.choice(self.pending)[0])
 
     def unload(self):
         if names := sorted({entry.name for entry in self.entries if entry.own}):
@@ -215,11 +253,12 @@ class History:
         return {row[:2]: row[2:] for row in table_rows(self.engine, schema.assignments, "pmid", "gene_id", *columns)}
 
     def check(self, updated):
-        found = {pmid: expected_citation(e for e in self.entries if e.record.pmid == pmid) for pmid in (1, 2, 3, 4)}
+        found = {pmid: expected_article(self.entries, pmid) for pmid in PMIDS}
         earlier, self.shown = self.shown, {pmid: citation for pmid, citation in found.items() if citation}
         stored = self.stored()
         live = {row.pmid: row for row in stored if row.live}
         assert {pmid: row.citation for pmid, row in live.items()} == self.shown
+        self.happened["with a body"] += any(citation.body for citation in self.shown.values())
 
         expected = {
             (pmid, gene): (confidence, citation.year or 0, citation.retracted, live[pmid].model)
@@ -261,4 +300,5 @@ def test_seeded_histories_agree_with_the_reference(database_url, tmp_path, monke
             story.step()
         happened += story.happened
     engine.dispose()
-    assert min(happened[event] for event in ("unload", "restore", "refusal", "new", "not new")) >= 2, happened
+    events = "unload", "restore", "refusal", "new", "not new", "with a body", "joined ahead"
+    assert min(happened[event] for event in events) >= 2, happened

@@ -84,6 +84,7 @@ def contents(engine):
         "concept_assignments": table_rows(engine, schema.concept_assignments),
         "gene_counts": [row for row in table_rows(engine, schema.gene_counts) if row[2]],
         "totals": table_rows(engine, schema.totals, "articles", "assignments"),
+        "full_texts": sorted(table_rows(engine, schema.full_texts, "pmid", "input_hash", "record")),
         "layers": sorted(table_rows(engine, schema.layers)),
         "model_counts": [row for row in table_rows(engine, schema.model_counts) if any(row[2:])],
         "topics": terms_by_article(engine),

@@ -120,6 +120,11 @@ def _remarks(outcome: "Outcome | Found") -> Iterator[str]:
         yield f"ignored the annotations of {counted(outcome.annotated, 'record')}; the model tags every text itself"
     if outcome.hidden:
         yield f"{counted(outcome.hidden, 'record')} not shown, since NLM has deleted the same PMID"
+    if outcome.waiting:
+        yield (
+            f"{counted(outcome.waiting, 'full text')} without a PMID kept, "
+            "and not searchable until a citation with the same PMCID or DOI is loaded"
+        )
 
 
 def wait_for_files(settings: "Settings", engine: "Engine", file_ids: Collection[int]) -> bool:

@@ -69,13 +69,8 @@ def unpack_annotations(rows: Sequence[Any]) -> Annotations:
     mentions, mentions["article"] = _join([blob.mentions for blob in blobs], _CURRENT.mentions, MENTION)
     links, owner = _join([blob.links for blob in blobs], _CURRENT.links, LINK)
     links["mention"] += np.searchsorted(mentions["article"], owner)
-    return Annotations(mentions, links, joined_assignments(rows))
-
-
-def joined_assignments(rows: Sequence[Any]) -> Table:
-    blobs = [_in_current_layout(row).assignments for row in rows]
-    assignments, assignments["article"] = _join(blobs, _CURRENT.assignments, ASSIGNMENT)
-    return assignments
+    assignments, assignments["article"] = _join([blob.assignments for blob in blobs], _CURRENT.assignments, ASSIGNMENT)
+    return Annotations(mentions, links, assignments)
 
 
 def unpack_assignments(blob: bytes) -> list[Scores]:

@@ -44,9 +44,9 @@ class Annotator:
         """Annotate each row under the options of its file."""
         if not rows:
             return
-        files = files_by_id(connection, {row.file_id for row in rows})
+        files = files_by_id(connection, {row.options_file for row in rows})
         by_options = defaultdict(list)
         for row in rows:
-            by_options[files[row.file_id].options if row.file_id in files else "{}"].append(row)
+            by_options[files[row.options_file].options if row.options_file in files else "{}"].append(row)
         for options, group in by_options.items():
             store_concepts(connection, self.annotate(group, decode_options(options)))

@@ -12,8 +12,9 @@ from sqlalchemy import Connection, Table, select
 
 from genewire.documents.annotations import Table as Rows
 from genewire.documents.concepts import GENE, type_codes
+from genewire.documents.sections import assignment_sections, outline_of
 from genewire.index import schema
-from genewire.index.annotation_blobs import joined_assignments
+from genewire.index.annotation_blobs import unpack_annotations
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import add_to_counts, among, array_type, delete_pairs, insert_array, python_values
 from genewire.index.corrections.kept import curated_concepts
@@ -59,6 +60,7 @@ class Stored(NamedTuple):
     retracted: bool
     model: str
     curated: bool
+    sections: int
     first_indexed: float = NEVER_NEW
     change: int = _UNNUMBERED
     was_visible: bool = False
@@ -78,7 +80,7 @@ class Stored(NamedTuple):
 
     @property
     def facts(self) -> tuple[int, ...]:
-        return self.tax_id, self.mentions, self.year, self.review, self.retracted, self.curated
+        return self.tax_id, self.mentions, self.year, self.review, self.retracted, self.curated, self.sections
 
 
 class Removal(NamedTuple):
@@ -135,7 +137,8 @@ def sync_assignments(
 
 def _wanted(citations: Sequence[Row]) -> Rows:
     """The citations' assignments, with the fields of `Stored`, as if they had no past and were no news."""
-    found = joined_assignments(citations)
+    annotations = unpack_annotations(citations)
+    found = annotations.assignments
     rows = np.zeros(len(found), _STORED)
     for name in set(found.dtype.names or ()) - {"article"}:
         rows[name] = found[name]
@@ -143,6 +146,7 @@ def _wanted(citations: Sequence[Row]) -> Rows:
         rows[name] = np.array([getattr(row, name) for row in citations], _STORED[name])[found["article"]]
     if curated := {(row.pmid, number) for row in citations for number in curated_concepts(row.corrected)}:
         rows["curated"] = [pair in curated for pair in rows[["pmid", "concept"]].tolist()]
+    rows["sections"] = assignment_sections(annotations, [row.outline or outline_of(row.citation) for row in citations])
     rows["announced_ep"] = rows["announced_confidence"] = rows["announced_subject"] = np.nan
     return rows
 

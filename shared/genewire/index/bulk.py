@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import BigInteger, ColumnElement, Connection, Table, any_, cast, func, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, Table, Text, any_, cast, func, literal, select
 from sqlalchemy.types import ARRAY
 
 from genewire.index.database import is_postgres, unavailable
@@ -19,6 +19,13 @@ def among(connection: Connection, column: ColumnElement[Any], numbers: Collectio
         # The planner folds this into a constant, but would parse a cast from text again for every row.
         return column == any_(cast(func.string_to_array(listed[1:-1], ","), ARRAY(BigInteger)))
     return column.in_(select(func.json_each(listed).table_valued("value").c.value))
+
+
+def among_texts(connection: Connection, column: ColumnElement[Any], texts: Collection[str]) -> ColumnElement[bool]:
+    """As `among`."""
+    if is_postgres(connection):
+        return column == any_(literal(list(texts), ARRAY(Text)))
+    return column.in_(select(func.json_each(json.dumps(list(texts))).table_valued("value").c.value))
 
 
 def use_indexes(connection: Connection) -> None:

@@ -1,6 +1,6 @@
 """The tables of what the feed and the services remember between runs."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Connection, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Connection, Double, Integer, Table, Text
 from sqlalchemy.dialects import postgresql, sqlite
 
 from genewire.index.database import is_postgres
@@ -31,6 +31,18 @@ feed_files = Table(
     Column("location", Text, primary_key=True),
     Column("stamp", Text, nullable=False),  # its md5, or in a folder its size and time
     Column("mark", Text, nullable=False),  # what the listing showed of it
+)
+
+full_text_fetches = Table(
+    "full_text_fetches",  # one row for each article whose full text the feed has asked for
+    metadata,
+    Column("pmid", BigInteger, primary_key=True, autoincrement=False),
+    Column("pmcid", Integer, nullable=False),
+    Column("stamp", Text),  # the md5 and the licence of what was last fetched; NULL if nothing was
+    Column("file_id", BigInteger),  # the load that it went into
+    Column("misses", Integer, nullable=False),  # how often in a row it could not be had
+    Column("due_at", Double, nullable=False),  # when to ask again
+    sqlite_with_rowid=False,
 )
 
 home = Table(

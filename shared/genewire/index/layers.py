@@ -3,6 +3,8 @@
 Each record that still has a say in a PMID's citations is a layer: NLM's latest of each version, and the own files'
 records above it. The citations are a function of the set of layers, so neither the order in which they came nor a
 layer that has been taken out again leaves a trace. Where there is nothing to merge, the citations are their own layers.
+
+Last of all each citation takes its full text, if `full_texts` has one. That hides no record, and no record replaces it.
 """
 
 from collections import Counter, defaultdict
@@ -14,7 +16,7 @@ from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, Table, delete, select
 
 from genewire.documents.document import Document
-from genewire.index import schema
+from genewire.index import full_texts, schema
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import among, insert_rows
 from genewire.index.corrections.kept import uncorrected
@@ -48,28 +50,35 @@ def restack(
     *,
     adding: Sequence[Row] = (),
     without_files: Collection[int] = (),
+    tagged: Sequence[Row] = (),
 ) -> dict[Key, Row | None]:
-    """Change these PMIDs' layers, and return the citations that change with them. None is one that is no more."""
+    """Change these PMIDs' layers, and return the citations that change with them. None is one that is no more.
+
+    `tagged` are further rows whose annotations may be of use.
+    """
     if not pmids:
         return {}
     citations = _read(connection, schema.citations, pmids)
-    stacks = _by_pmid(citations) | _by_pmid(_read(connection, schema.layers, pmids))
+    unmerged = [row for row in citations if not row.full_text_file]
+    stacks = _by_pmid(unmerged) | _by_pmid(_read(connection, schema.layers, pmids))
     for row in adding:
         stacks.setdefault(row.pmid, []).append(row)
     files = files_by_id(connection, {row.file_id for stack in stacks.values() for row in stack})
     paths = {file_id: file.path for file_id, file in files.items()}
 
-    layers: list[Row] = []
-    wanted: list[Row] = []
-    for stack in stacks.values():
-        kept = _with_a_say([row for row in stack if row.file_id not in without_files], paths)
-        if in_need_of_layers(kept):
-            layers += kept
-        wanted += [_unless_outdated(row, baseline_year) for row in _citations(kept)]
+    kept = [_with_a_say([row for row in stack if row.file_id not in without_files], paths) for stack in stacks.values()]
+    merged = [_unless_outdated(row, baseline_year) for stack in kept for row in _citations(stack)]
+    merged += full_texts.stand_ins(connection, set(pmids) - {row.pmid for row in merged})
+    wanted = _with_full_texts(connection, merged)
+
+    with_text = {row.pmid for row in wanted if row.full_text_file}
+    layers = [
+        row for stack in kept if in_need_of_layers(stack) or (stack and stack[0].pmid in with_text) for row in stack
+    ]
     connection.execute(delete(schema.layers).where(among(connection, schema.layers.c.pmid, pmids)))
     insert_rows(connection, schema.layers, list(map(_columns, layers)))
 
-    _annotate(connection, wanted, [*citations, *adding], annotator)
+    _annotate(connection, wanted, [*citations, *adding, *tagged], annotator)
     changed: dict[Key, Row | None] = {(row.pmid, row.version): None for row in citations}
     return changed | {(row.pmid, row.version): row for row in wanted}
 
@@ -79,6 +88,12 @@ def merge(lower: Document, upper: Document) -> Document:
     lacking = {name: getattr(lower, name) for name, value in asdict(upper).items() if not value}
     types = tuple(dict.fromkeys(upper.publication_types + lower.publication_types))
     return replace(upper, **lacking | {"publication_types": types})
+
+
+def _with_full_texts(connection: Connection, rows: list[Row]) -> list[Row]:
+    shelf = full_texts.Shelf.near(connection, rows)
+    texts = [None if row.deleted else shelf.text_of(row) for row in rows]
+    return [full_texts.attached(row, text) if text else row for row, text in zip(rows, texts, strict=True)]
 
 
 def _with_a_say(stack: list[Row], paths: Mapping[int, str]) -> list[Row]:

@@ -45,7 +45,7 @@ def find_news(
         news.articles.add(new.pmid)
         tagged_alike = (old.stamp, old.input_hash) == (new.stamp, again.input_hash)
         if not tagged_alike and annotator.visible_concepts(new) - annotator.visible_concepts(old):
-            again.file_id = new.file_id
+            again.file_id = new.options_file
             doubtful.append(again)
     annotator.tag(connection, doubtful)
     news.foreseen = {(row.pmid, number) for row in doubtful for number in annotator.visible_concepts(row)}

@@ -11,11 +11,15 @@ import msgspec
 import zstandard
 
 from genewire.documents.document import Document
+from genewire.documents.sections import Outline, outline_of
 from genewire.errors import GenewireError
 from genewire.index.annotation_blobs import unpack_assignments
+from genewire.index.identifiers import doi_key, pmc_number_of
 from genewire.index.terms import article_terms
 
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review"})
+NO_PMID = 0
+"""That of a full text which has only a PMCID or a DOI."""
 _RECORD_VERSION = b"\x01"
 
 Stamp = tuple[str, str]
@@ -47,16 +51,25 @@ class Row(msgspec.Struct, array_like=True, gc=False):
     assignments: bytes = b""
     rules: str = ""
     corrected: bytes | None = None
+    pmcid: int | None = None
+    doi: str | None = None
+    full_text_file: int | None = None
     terms: str = ""
     """For `topics`."""
     rescored: bool = False
     """It is a stored citation with new annotations, and not a record from a file."""
+    outline: Outline = ()
+    """For its assignments' sections."""
+    is_full_text: bool = False
+    """It is a record with a body, which goes to `full_texts`."""
+    alone: bytes = b""
+    """The record as it came, if `record` is what it is expected to become with its full text or its citation."""
 
     @classmethod
     def of(cls, citation: Document, record: bytes, salt: int) -> "Row":
         """Untagged, and from no file yet. `record` is the packed citation, and `salt` the hash of the options."""
         return cls(
-            int(citation.pmid),
+            citation.pmid if isinstance(citation.pmid, int) else NO_PMID,
             citation.version,
             rank=0,
             file_id=0,
@@ -67,6 +80,8 @@ class Row(msgspec.Struct, array_like=True, gc=False):
             review=not REVIEW_TYPES.isdisjoint(citation.publication_types),
             retracted=citation.retracted,
             record=record,
+            pmcid=pmc_number_of(citation),
+            doi=doi_key(citation.doi),
         )
 
     @property
@@ -81,7 +96,17 @@ class Row(msgspec.Struct, array_like=True, gc=False):
 
     @property
     def untagged(self) -> bool:
-        return not (self.deleted or self.model)
+        """A full text without a PMID is tagged only when it has found its citation."""
+        return not (self.deleted or self.model or (self.is_full_text and self.pmid == NO_PMID))
+
+    @property
+    def has_body(self) -> bool:
+        return bool(self.is_full_text or self.alone or self.full_text_file)
+
+    @property
+    def options_file(self) -> int:
+        """The load under whose options it is tagged."""
+        return self.full_text_file or self.file_id
 
     @property
     def stamp(self) -> Stamp:
@@ -99,7 +124,22 @@ class Row(msgspec.Struct, array_like=True, gc=False):
     def add_terms(self, citation: Document | None = None) -> None:
         """Only an article with an assignment is found by topic. `citation` saves unpacking it."""
         if self.assignments:
-            self.terms = article_terms(citation or self.citation, concept_numbers(self.assignments))
+            citation = citation or self.citation
+            self.terms, self.outline = article_terms(citation, concept_numbers(self.assignments)), outline_of(citation)
+
+    def become(self, joined: "Row") -> None:
+        """Stand for `joined` while being tagged."""
+        self.alone = self.record
+        self.pmid, self.record, self.input_hash = joined.pmid, joined.record, joined.input_hash
+
+    def as_it_came(self) -> "Row":
+        """Undoes `become`."""
+        if not self.alone:
+            return self
+        row = Row.of(unpack_citations([self.alone])[0], self.alone, self.salt)
+        row.rank, row.file_id, row.position = self.origin
+        row.is_full_text = self.is_full_text
+        return row
 
     def for_rescoring(self) -> "Row":
         untagged = {"model": "", "mentions": b"", "links": b"", "assignments": b"", "corrected": None}

@@ -15,6 +15,7 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
+    SmallInteger,
     Table,
     Text,
     false,
@@ -60,6 +61,13 @@ files = Table(
     sqlite_autoincrement=True,
 )
 
+
+def _by_identifiers(table: str) -> list[Index]:
+    """On the PMCID's number and the DOI, as `genewire.index.identifiers` writes them. Each is NULL if unknown."""
+    known = {name: text(f"{name} IS NOT NULL") for name in ("pmcid", "doi")}
+    return [Index(f"{table}_by_{name}", name, sqlite_where=has, postgresql_where=has) for name, has in known.items()]
+
+
 citations = Table(
     "citations",  # every version ever seen; `genewire.index.rows` packs and unpacks the binary columns
     metadata,
@@ -82,11 +90,15 @@ citations = Table(
     Column("assignments", LargeBinary, nullable=False),
     Column("rules", Text, nullable=False, server_default=""),  # the stamp of the code that tagged it
     Column("corrected", LargeBinary),  # NULL unless corrections have changed the annotations: see `corrections.kept`
+    Column("pmcid", Integer),
+    Column("doi", Text),
+    Column("full_text_file", BigInteger),  # the load that brought the full text which `record` includes, if it has one
     Index("citations_by_file", "file_id"),
+    *_by_identifiers("citations"),
 )
 
 layers = Table(
-    "layers",  # the records that a PMID's citations were merged from, if it has several and one is from an own file
+    "layers",  # the records that a PMID's citations were merged from, if own files or a full text had a part
     metadata,
     Column("pmid", BigInteger, primary_key=True, autoincrement=False),
     Column("version", Integer, primary_key=True, autoincrement=False),
@@ -97,6 +109,22 @@ layers = Table(
     Column("input_hash", BigInteger, nullable=False),
     Column("record", LargeBinary, nullable=False),
     Index("layers_by_file", "file_id"),
+)
+
+full_texts = Table(
+    "full_texts",  # each as it came, whether or not it has found its citation
+    metadata,
+    Column("file_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    Column("rank", BigInteger, nullable=False),
+    Column("pmid", BigInteger, nullable=False),  # 0 if it has none
+    Column("version", Integer, nullable=False),
+    Column("pmcid", Integer),
+    Column("doi", Text),
+    Column("input_hash", BigInteger, nullable=False),
+    Column("record", LargeBinary, nullable=False),
+    Index("full_texts_by_pmid", "pmid"),
+    *_by_identifiers("full_texts"),
 )
 
 
@@ -113,6 +141,7 @@ def _assignment_columns() -> list[Column[Any]]:
         Column("retracted", Boolean, nullable=False),
         Column("model", Text, nullable=False),
         Column("curated", Boolean, nullable=False, server_default=false()),  # a correction puts it here
+        Column("sections", SmallInteger, nullable=False, server_default="0"),  # bits: see `documents.sections`
         Column("first_indexed", Double, nullable=False),
         Column("change", BigInteger, nullable=False),  # unique over all assignments and removals, in commit order
         Column("was_visible", Boolean, nullable=False, server_default=false()),  # it has been at or above the cutoff

@@ -55,9 +55,9 @@ def _within_limits(text: str) -> str:
 
 
 def article_terms(citation: Document, concepts: Iterable[int]) -> str:
+    """Of a full text too, only the title and the abstract: a word in its body does not make that its topic."""
     title = _spaced_words(citation.title)
-    body = (_spaced_words(passage) for _, passage in citation.body)
-    text = _within_limits(f" {GAP} ".join((title, _spaced_words(citation.abstract), *body)))
+    text = _within_limits(f"{title} {GAP} {_spaced_words(citation.abstract)}")
     title_terms = [TITLE_MARK + word for word in title.split()[:_MAX_TITLE_WORDS]]
     headings = map(heading_term, citation.mesh[:_MAX_HEADINGS])
     return " ".join((text, GAP, *title_terms, *headings, *map(concept_term, concepts)))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, select, union, update
 
 from genewire.errors import InputError
+from genewire.index import full_texts
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import among
 from genewire.index.database import Found, take_turn
@@ -74,7 +75,7 @@ def withdraw_files(connection: Connection, file_ids: Collection[int], annotator:
     """Take out what these loads still have a say in, and return its PMIDs in order."""
     lock_index(connection)
     parts = [select(table.c.pmid).where(among(connection, table.c.file_id, file_ids)) for table in (citations, layers)]
-    pmids = sorted(connection.scalars(union(*parts)))
+    pmids = sorted({*connection.scalars(union(*parts)), *full_texts.remove(connection, file_ids)})
     for start in range(0, len(pmids), STEP):
         withdraw(connection, pmids[start : start + STEP], file_ids, annotator)
     return pmids

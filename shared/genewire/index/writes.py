@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select, tuple_, update
 
+from genewire.index import full_texts
 from genewire.index.annotator import Annotator
 from genewire.index.assignments import sync_assignments
 from genewire.index.bulk import among, delete_pairs, insert_rows
@@ -16,22 +17,26 @@ from genewire.index.database import now
 from genewire.index.files import NO_FILE, baseline_year, files_by_id, outdated
 from genewire.index.layers import Key, in_need_of_layers, layered, restack
 from genewire.index.news import News, find_news
-from genewire.index.rows import Row, Stamp
+from genewire.index.rows import NO_PMID, Row, Stamp
 from genewire.index.schema import citations, model_counts, totals
 from genewire.index.topics import replace_terms
 from genewire.index.turns import in_turn, lock_articles, lock_index
 
-_HEAD = citations.c["pmid", "version", "rank", "file_id", "position", "deleted", "live", "input_hash", "model", "rules"]
+_HEAD = (
+    *citations.c["pmid", "version", "rank", "file_id", "position", "deleted", "live"],
+    *citations.c["input_hash", "model", "rules", "full_text_file"],
+)
 _columns = attrgetter(*citations.c.keys())
 
 
 def write_rows(connection: Connection, rows: Sequence[Row], annotator: Annotator = Annotator()) -> int:  # noqa: B008
-    """Apply records, tombstones and rescored citations within the caller's `writing` transaction.
+    """Apply records, full texts, tombstones and rescored citations within the caller's `writing` transaction.
 
     Returns how many of the own files' records stay hidden because NLM has deleted their articles.
     """
     rescored, records = [row for row in rows if row.rescored], [row for row in rows if not row.rescored]
-    if rescored and records:
+    has_texts = any(row.is_full_text for row in records)  # whose citations may be any that another writer is adding
+    if has_texts or (rescored and records):
         lock_index(connection)
     lock_articles(connection, {row.pmid for row in rows})
     if rescored:
@@ -66,33 +71,50 @@ def _write_records(connection: Connection, rows: Sequence[Row], annotator: Annot
     rows = [row for row in rows if row.file_id not in unloaded and not outdated(row.rank, year)]
     if not rows:
         return 0
-    heads = _heads(connection, {row.pmid for row in rows})
-    stacked = layered(connection, {pmid for pmid, _ in heads}) | in_need_of_layers([*heads.values(), *rows])
+    with_body = [row for row in rows if row.has_body]
+    texts = [row.as_it_came() for row in with_body if row.is_full_text]
+    records = [row.as_it_came() for row in rows if not row.is_full_text]
+    given_text = full_texts.store(connection, texts)
+    joined_ahead = {row.pmid for row in with_body if not row.is_full_text}
 
-    adding = [row for row in rows if row.pmid in stacked]
-    winners = restack(connection, stacked, annotator, year, adding=adding)
-    for row in rows:
+    heads = _heads(connection, {row.pmid for row in records} | given_text)
+    stacked = layered(connection, {pmid for pmid, _ in heads}) | in_need_of_layers([*heads.values(), *records])
+    stacked |= given_text | joined_ahead | full_texts.pmids_with_texts(connection, records)
+    adding = [row for row in records if row.pmid in stacked]
+    winners = restack(connection, stacked, annotator, year, adding=adding, tagged=with_body)
+    for row in records:
         key = row.pmid, row.version
         rival = winners.get(key) or heads.get(key)
         if row.pmid not in stacked and (rival is None or row.origin >= rival.origin):
             winners[key] = row
 
     never_news = {NO_FILE, *(file.id for file in files.values() if file.baseline)}
-    _store(connection, heads, winners, {row.pmid for row in rows if row.file_id not in never_news}, annotator)
-    outcomes = (winners[row.pmid, row.version] for row in adding if row.own and not row.deleted)
-    return sum(1 for row in outcomes if row and row.deleted and not row.own)
+    updated = {row.pmid for row in records if row.file_id not in never_news}
+    if any(text.file_id not in never_news for text in texts):
+        updated |= given_text
+    _store(connection, heads, winners, updated, annotator)
+    return _count_hidden(adding, texts, winners)
+
+
+def _count_hidden(records: Sequence[Row], texts: Sequence[Row], winners: Mapping[Key, Row | None]) -> int:
+    outcomes = (winners[row.pmid, row.version] for row in records if row.own and not row.deleted)
+    hidden = sum(1 for row in outcomes if row and row.deleted and not row.own)
+    shown = {row.pmid for row in winners.values() if row and not row.deleted} if texts else set()
+    return hidden + sum(text.pmid != NO_PMID and text.pmid not in shown for text in texts)
 
 
 def _write_rescored(connection: Connection, rows: Sequence[Row], annotator: Annotator) -> None:
     """A citation that has changed since it was read for rescoring stays as it is."""
     heads = _heads(connection, {row.pmid for row in rows})
-    # A merged citation can change and keep its origin, through a layer below the top one.
-    own = among(connection, citations.c.pmid, {row.pmid for row in rows if row.own})
-    records = set(connection.scalars(select(citations.c.record).where(own)))
+    # A merged citation can change and keep its origin, through a layer below the top one or through its full text.
+    merged = {row.pmid for row in (*rows, *heads.values()) if row.own or row.full_text_file}
+    stored = select(*citations.c["record", "input_hash", "full_text_file"])
+    records = set(map(tuple, connection.execute(stored.where(among(connection, citations.c.pmid, merged)))))
     winners = {}
     for row in rows:
         head = heads.get((row.pmid, row.version))
-        if head and head.origin == row.origin and (not row.own or row.record in records):
+        is_same = (row.record, row.input_hash, row.full_text_file) in records if row.pmid in merged else True
+        if head and head.origin == row.origin and is_same:
             winners[row.pmid, row.version] = row
     _store(connection, heads, winners, (), annotator)
 

@@ -15,7 +15,8 @@ from genewire.documents.tag_options import TagOptions
 from genewire.errors import GenewireError, InputError
 from genewire.formats.inputs import Chunk
 from genewire.index.annotation_blobs import pack_annotations
-from genewire.index.rows import Row, pack_citations, unpack_citations
+from genewire.index.identifiers import doi_key, pmc_number_of
+from genewire.index.rows import NO_PMID, Row, pack_citations, unpack_citations
 from genewire.models.model import Model
 from genewire.models.rules_stamp import rules_stamp
 
@@ -24,7 +25,10 @@ BATCH_BYTES = 4 << 20
 """A batch for the services ends once it is past either. The bytes are compressed ones."""
 PARTS = 8
 """How many parts failing rows are cut into."""
-NO_PMID = "it has no PMID, which the index needs (`genewire tag` does not)"
+FULL_TEXT_BYTES = 2 << 20
+"""No more of full texts than this, compressed, is tagged at once. It is about 130 articles."""
+_NEEDS_PMID = "it has no PMID, which the index needs (`genewire tag` does not)"
+_NEEDS_IDENTIFIER = "it has no PMID, PMCID or DOI, one of which the index needs (`genewire tag` does not)"
 
 
 class SetAside(msgspec.Struct, frozen=True):
@@ -37,6 +41,8 @@ class SetAside(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, row: Row, stage: str, reason: str) -> "SetAside":
+        if row.pmid == NO_PMID:
+            return cls(f"document {row.citation.pmid!r}", stage, reason, row)
         return cls(f"PMID {row.pmid}" + f" version {row.version}" * (row.version > 1), stage, reason, row)
 
 
@@ -72,7 +78,7 @@ class Piece(NamedTuple):
     position: int
     content: list[Chunk] | Batch | InputError | None
     may_repeat: bool = False
-    """Whether the index may hold its citations already."""
+    """Whether the index may hold its citations already, or their full texts."""
 
 
 class Tally(msgspec.Struct):
@@ -107,9 +113,9 @@ def check_usable(path: Path, tally: Tally, set_aside: Sequence[SetAside]) -> Non
 
 
 def start_batch(records: Sequence[Record], options: TagOptions) -> tuple[Batch, list[Document]]:
-    """Untagged rows and tombstones, and the citations of the former."""
-    citations = [record for record in records if isinstance(record, Document) and isinstance(record.pmid, int)]
-    packed = iter(pack_citations(citations))
+    """Rows without annotations and tombstones, and the citations of the batch's `untagged` rows."""
+    documents = [record for record in records if isinstance(record, Document) and _has_a_key(record)]
+    packed = iter(pack_citations(documents))
     salt = _salt(options)
     batch = Batch(options)
     for record in records:
@@ -117,11 +123,22 @@ def start_batch(records: Sequence[Record], options: TagOptions) -> tuple[Batch, 
             batch.rows.append(Row(record.pmid, record.version, 0, 0, 0, deleted=True))
         elif isinstance(record, Skipped):
             batch.set_aside.append(SetAside(record.where, "parse", record.reason))
-        elif isinstance(record.pmid, str):
-            batch.set_aside.append(SetAside(f"document {record.pmid[:80]!r}", "parse", NO_PMID))
+        elif not _has_a_key(record):
+            reason = _NEEDS_IDENTIFIER if record.body else _NEEDS_PMID
+            batch.set_aside.append(SetAside(f"document {str(record.pmid)[:80]!r}", "parse", reason))
         else:
             batch.rows.append(Row.of(record, next(packed), salt))
-    return batch, citations
+            batch.rows[-1].is_full_text = bool(record.body)
+    return batch, [document for document in documents if isinstance(document.pmid, int)]
+
+
+def _has_a_key(document: Document) -> bool:
+    """A citation needs a PMID. A full text can find its citation by a PMCID or a DOI too."""
+    return isinstance(document.pmid, int) or bool(document.body and (pmc_number_of(document) or doi_key(document.doi)))
+
+
+def full_text_bytes(rows: Sequence[Row]) -> int:
+    return sum(len(row.record) for row in rows if row.has_body)
 
 
 def citations_of(rows: Sequence[Row]) -> list[Document]:
@@ -132,6 +149,10 @@ def annotate(model: Model, batch: Batch, rows: Sequence[Row], citations: Sequenc
     """Tag and score these rows of the batch, and set aside those that make the model fail."""
     from genewire.models import stages
 
+    if (half := len(rows) // 2) and full_text_bytes(rows) > FULL_TEXT_BYTES:
+        annotate(model, batch, rows[:half], citations[:half])
+        annotate(model, batch, rows[half:], citations[half:])
+        return
     try:
         batch.attach(rows, stages.annotate(model, citations, batch.options), model.version)
     except (GenewireError, OSError):

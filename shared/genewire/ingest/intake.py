@@ -74,7 +74,8 @@ def forget_failures(connection: Connection) -> tuple[int, int]:
     """Give up on the failed files and the set-aside records, and return their numbers."""
     forgotten = len(failed_files(connection))
     holds_citations = exists().where(schema.citations.c.file_id == schema.files.c.id)
-    connection.execute(delete(schema.files).where(schema.files.c.state == "failed", ~holds_citations))
+    holds_texts = exists().where(schema.full_texts.c.file_id == schema.files.c.id)
+    connection.execute(delete(schema.files).where(schema.files.c.state == "failed", ~holds_citations, ~holds_texts))
     return forgotten, connection.execute(delete(schema.set_aside)).rowcount
 
 

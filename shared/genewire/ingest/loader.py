@@ -13,10 +13,9 @@ from genewire import limits
 from genewire.documents.tag_options import TagOptions
 from genewire.errors import InputError
 from genewire.formats import inputs
-from genewire.index import files
+from genewire.index import files, full_texts, schema
 from genewire.index.database import writing
 from genewire.index.reissues import TakenBack, take_back_earlier_issues
-from genewire.index.schema import totals
 from genewire.index.turns import lock_index
 from genewire.ingest.batch_commit import annotator_of, commit_batch
 from genewire.ingest.batches import Batch, Piece, SetAside, Tally, check_usable
@@ -41,6 +40,8 @@ class Outcome:
     """The records whose own annotations were ignored."""
     hidden: int = 0
     """The records of articles that NLM has deleted."""
+    waiting: int = 0
+    """The full texts that have not found their citations."""
     taken_back: TakenBack = field(default_factory=TakenBack)
     error: str | None = None
 
@@ -74,7 +75,9 @@ class Loader:
             arrival = files.describe(path, self.model.version, self.options, self.baseline)
             with self.engine.connect() as connection:
                 earlier = files.loaded_as(connection, arrival)
-                may_repeat = number > 0 or bool(connection.scalar(select(totals.c.articles)))
+                is_empty = not (
+                    connection.scalar(select(schema.totals.c.articles)) or full_texts.has_full_texts(connection)
+                )
                 outdated = files.is_outdated(connection, arrival.year)
             if outdated:
                 self._arrivals[number] = arrival
@@ -84,7 +87,7 @@ class Loader:
                     if number in self._failed:
                         break
                     self._annotated[number] += sum(chunk.annotated for chunk in chunks)
-                    yield Piece(number, chunks[-1].position, chunks, may_repeat)
+                    yield Piece(number, chunks[-1].position, chunks, may_repeat=number > 0 or not is_empty)
         except InputError as error:
             yield Piece(number, 0, error)
         else:
@@ -107,6 +110,9 @@ class Loader:
             check_usable(path, tally, outcome.set_aside)
             files.set_state(connection, tally.file_id, "done", **tally.columns())
             outcome.taken_back = take_back_earlier_issues(connection, tally.file_id, annotator_of(self.model))
+            outcome.waiting = connection.execute(
+                full_texts.waiting_count(schema.full_texts.c.file_id == tally.file_id)
+            ).scalar_one()
             outcome.outdated = files.is_outdated(connection, arrival.year)
         return replace(outcome, records=tally.records, deletions=tally.deletions, annotated=self._annotated[number])
 

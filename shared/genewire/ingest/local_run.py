@@ -76,7 +76,11 @@ def _piece_worker(settings: Settings, model: Model, options: TagOptions) -> Call
         rows = batch.untagged()
         if piece.may_repeat:
             from genewire.ingest.annotation_reuse import reuse_annotations
+            from genewire.ingest.joining import join_ahead
 
+            if join_ahead(engine(), batch.rows):
+                rows = batch.untagged()
+                citations = citations_of(rows)
             reuse_annotations(engine(), rows, model.version)
         return piece._replace(content=_finish(model, batch, rows, citations))
 

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Engine, select, tuple_
+from sqlalchemy import Engine, func, select, tuple_
 
 from genewire.index import jobs, schema
 from genewire.index.database import writing
@@ -73,7 +73,8 @@ def retry_here(engine: Engine, model: Model) -> int:
 
 def stale_batches(engine: Engine, version: str, rules: Collection[str] = ()) -> Iterator[Batch]:
     """Each under the options that its files were loaded with."""
-    options = select(files.c.options).where(files.c.id == citations.c.file_id).scalar_subquery()
+    options_file = func.coalesce(citations.c.full_text_file, citations.c.file_id)
+    options = select(files.c.options).where(files.c.id == options_file).scalar_subquery()
     key = tuple(citations.primary_key)
     stale = ~citations.c.deleted, is_stale(citations, version, rules)
     query = select(options, citations).where(*stale).order_by(*key).limit(BATCH_RECORDS)

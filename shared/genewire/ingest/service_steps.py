@@ -24,6 +24,7 @@ from genewire.ingest import batches
 from genewire.ingest.annotation_reuse import reuse_annotations
 from genewire.ingest.batch_commit import annotator_of, commit_batch, put_aside
 from genewire.ingest.batches import Batch, SetAside, Tally
+from genewire.ingest.joining import join_ahead
 from genewire.ingest.spool import Spool, SpoolLossError, TaggedBatch, folder_of, tagged
 from genewire.models.manifest import ModelError
 from genewire.models.model import Model
@@ -98,10 +99,17 @@ class Steps:
         except SpoolLossError:
             return self._parse_again(job)
         model = self.store.current()
+        join_ahead(self.engine, batch.rows)
         records = batch.untagged()
         reuse_annotations(self.engine, records, model.version)
         content, mentions = b"", len(unpack_annotations(records).mentions)
-        if fresh := batch.untagged():
+        fresh = batch.untagged()
+        if (
+            batches.full_text_bytes(fresh) > batches.FULL_TEXT_BYTES
+        ):  # the findings of all at once would fill the memory
+            batches.annotate(model, batch, fresh, batches.citations_of(fresh))
+            mentions = len(unpack_annotations(records).mentions)
+        elif fresh:
             with _isolating(model, batch, fresh):
                 found = stages.tag(model, batches.citations_of(fresh), batch.options)
                 content, mentions = found.to_bytes(), mentions + found.mentions
@@ -230,6 +238,14 @@ def _restart_file(connection: Connection, job: Found) -> None:
         set_state(connection, job.file_id, "failed", error=f"{path}: {cause}")
 
 
+def _is_full(rows: list[Row]) -> bool:
+    """The last chunk takes a batch past these bounds, so that for full texts leaves room."""
+    too_large = sum(len(row.record) for row in rows) > batches.BATCH_BYTES
+    return (
+        len(rows) >= batches.BATCH_RECORDS or too_large or batches.full_text_bytes(rows) > batches.FULL_TEXT_BYTES / 2
+    )
+
+
 def _batches(path: Path, options: TagOptions, skipped: list[SetAside], annotated: list[int]) -> Iterator[Batch]:
     """Adds to `skipped`, and to `annotated` each chunk's number of records that came with annotations."""
     batch = Batch(options)
@@ -238,7 +254,7 @@ def _batches(path: Path, options: TagOptions, skipped: list[SetAside], annotated
         batch.rows += part.rows
         skipped += part.set_aside
         annotated.append(chunk.annotated)
-        if len(batch.rows) >= batches.BATCH_RECORDS or sum(len(r.record) for r in batch.rows) > batches.BATCH_BYTES:
+        if _is_full(batch.rows):
             yield batch
             batch = Batch(options)
     if batch.rows:

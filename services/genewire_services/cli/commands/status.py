@@ -70,6 +70,8 @@ def _summary(found: "Status", version: str, cutoff: float) -> Iterator[str]:
         f"Assignments  {held.assignments:,} to {counted(held.genes, 'gene')} at confidence {cutoff:g} or more "
         f"({held.stored_assignments:,} stored)"
     )
+    if found.full_texts:
+        yield f"Full texts   {found.full_texts:,}, of which {found.full_texts_waiting:,} have no citation yet"
     states = ", ".join(f"{count:,} {state}" for state, count in sorted(found.files.items())) or "none"
     yield f"Files        {states}" + (f"; the newest of NLM's is {found.newest_file}" if found.newest_file else "")
     yield f"Set aside    {counted(found.set_aside, 'record')}"

@@ -4,6 +4,7 @@ from genewire.index.migrations.revision_0002 import (
     concept_tables,
     correction_tables,
     feed_tables,
+    full_text_tables,
     record_tables,
     topic_tables,
     writer_tables,
@@ -19,4 +20,5 @@ def upgrade() -> None:
     topic_tables.upgrade()
     feed_tables.upgrade()
     correction_tables.upgrade()
+    full_text_tables.upgrade()
     writer_tables.upgrade()
