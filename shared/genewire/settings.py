@@ -21,6 +21,8 @@ class Settings:
     """How long a worker may be silent before its work goes to another."""
     max_backlog: int = 100
     """No file is parsed while this many batches wait ahead of it."""
+    non_commercial: bool = False
+    """Whether the index serves no commercial purpose, so that it may give out texts under CC BY-NC licences whole."""
 
     def __post_init__(self) -> None:
         if self.db and not re.match(r"(sqlite|postgres|postgresql)(\+\w+)?://", self.db):
@@ -36,6 +38,7 @@ class Settings:
             broker=os.environ.get("GENEWIRE_BROKER", "").strip(),
             lease_seconds=_positive("GENEWIRE_LEASE_SECONDS", int(cls.lease_seconds)),
             max_backlog=_positive("GENEWIRE_MAX_BACKLOG", cls.max_backlog),
+            non_commercial=_flag("GENEWIRE_NON_COMMERCIAL"),
         )
 
     @property
@@ -56,6 +59,13 @@ def _positive(name: str, default: int) -> int:
     if not value.isdecimal() or int(value) == 0:
         raise GenewireError(f"{name} must be a whole number above 0, not {value!r}")
     return int(value)
+
+
+def _flag(name: str) -> bool:
+    value = os.environ.get(name, "").strip().lower() or "false"
+    if value not in ("true", "1", "false", "0"):
+        raise GenewireError(f"{name} must be true or false, not {value!r}")
+    return value in ("true", "1")
 
 
 def hide_passwords(text: str) -> str:

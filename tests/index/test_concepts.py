@@ -231,10 +231,10 @@ def test_every_question_obeys_the_groups(home, monkeypatch, few_rows, rows_per_l
 def test_a_body_is_kept_and_searched(home):
     body = [{"section": "methods", "start": 0, "text": "Dyes"}, {"section": "results", "start": 0, "text": "went red."}]
     home.run("a", {1: {"title": "Paint", "abstract": "A study.", "passages": body}})
-    (hit,) = home.index.search(Query(concepts=[[RED.number]], topic='"went red"')).hits
-    assert [passage.section for passage in hit.article.passages] == ["title", "abstract", "methods", "results"]
+    (hit,) = home.index.search(Query(concepts=[[RED.number]], section="results")).hits
+    assert [passage.section for passage in hit.article.passages] == ["title", "abstract", "results"]
     assert hit.article.text[slice(*hit.sentence)] == "went red."
-    assert home.pmids([RED], topic='"dyes went"') == []
+    assert (home.pmids([RED], section="methods"), home.pmids([RED], topic="dyes")) == ([], [])
 
 
 def test_a_record_has_a_version_and_one_without_is_read():

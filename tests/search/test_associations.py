@@ -222,9 +222,9 @@ def literature_of(genes, diseases):
     articles = np.arange(count), np.zeros(count, np.int16), np.zeros(count, bool), np.full(count, 2)
     scores = np.ones(2 * count, np.float32), np.ones(2 * count, np.float32), np.ones(2 * count, np.uint32)
     model = SimpleNamespace(cutoff=0.5, catalog=SimpleNamespace(gene_ids=ids, tax_ids=np.full(len(ids), HUMAN)))
-    return digest_keeper.Literature(Digest.of([Part(*articles, concept, *scores, numbers)]), 0, model), np.arange(
-        len(ids)
-    )
+    return digest_keeper.Literature(
+        Digest.of([Part(*articles, concept, *scores, np.zeros(2 * count, bool), numbers)]), 0, model
+    ), np.arange(len(ids))
 
 
 def test_a_list_of_much_studied_genes_is_not_enriched_for_everything():

@@ -15,7 +15,7 @@ from genewire.index.terms import article_terms, concept_term
 from genewire.index.topics import matching, replace_terms
 from genewire.models.rules_stamp import rules_stamp
 
-INCIDENTAL = {"file_id", "first_indexed", "change", "was_visible", "first_written"} | {
+INCIDENTAL = {"file_id", "full_text_file", "first_indexed", "change", "was_visible", "first_written"} | {
     f"announced_{s}" for s in ("ep", "confidence", "subject")
 }
 

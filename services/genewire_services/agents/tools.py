@@ -1,6 +1,6 @@
 """What an agent can ask. The arguments are the API's, and the answers are cut to what is worth an agent's reading."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from threading import Lock
 from typing import Any, get_origin
@@ -11,10 +11,12 @@ import genewire
 from genewire import limits
 from genewire.documents.article import Article, ConceptAssignment
 from genewire.documents.concepts import GENE, GENE_PREFIX
+from genewire.documents.document import SECTIONS
 from genewire.documents.tag_options import ALL_TYPES
 from genewire.lexicon.species import species_name
-from genewire.search import Index
+from genewire.search import Index, Query
 from genewire.search.association_results import RankedGene
+from genewire.search.excerpts import licence_note
 from genewire.search.search_results import Hit
 from genewire_services.web.association_parameters import MOST_PMIDS, RankingFilters
 from genewire_services.web.parameters import Filters, InSpecies, OfTypes, Parameters, known_article
@@ -84,6 +86,9 @@ class Ranking(Arguments, RankingFilters):
 
 class Pmid(AnyTypes):
     pmid: int
+    section: list[str] = Field(
+        [], max_length=len(SECTIONS), description="Sections of its full text to give, of those in `full_text_sections`."
+    )
 
 
 def ground(_: WhenNeeded, given: Names) -> Answer:
@@ -130,10 +135,21 @@ def genes(opened: WhenNeeded, given: Ranking) -> Answer:
 
 
 def article(opened: WhenNeeded, given: Pmid) -> Answer:
-    """Give one indexed article: its title, its abstract and the concepts that it names."""
+    """Give one indexed article: its title, its abstract, the concepts that it names, and parts of its full text."""
     found = known_article(opened(), given.pmid, given.min_confidence, given.types)
     facts = {name: getattr(found, name) for name in ("journal", "first_author", "doi", "pmcid", "abstract")}
-    return _citation(found) | _filled(facts) | _named_in(found)
+    return (
+        _citation(found) | _filled(facts) | _full_text(found, Query(section=given.section).section) | _named_in(found)
+    )
+
+
+def _full_text(found: Article, sections: Sequence[str]) -> Answer:
+    """A whole body would crowd out all else, so it is given by section, on request."""
+    if not found.passages:
+        return {"notes": ["The index has no full text of this article."]} if sections else {}
+    passages = [{"section": one.section, "text": one.text} for one in found.body if one.section in sections]
+    held = list(dict.fromkeys(passage.section for passage in found.body))
+    return _filled({"full_text_sections": held, "passages": passages, "notes": [licence_note(found)]})
 
 
 @dataclass(frozen=True)
@@ -177,6 +193,7 @@ def _hit(hit: Hit) -> Answer:
         "matches": [*(gene.symbol for gene in hit.genes), *(concept.name for concept in hit.concepts)],
         "confidence": _rounded_down(hit.best.confidence),
         "role": hit.best.role,
+        "sections": list(hit.best.sections) if hit.article.passages else None,
         "sentence": None if hit.sentence_text == hit.article.title else hit.sentence_text,
     }
     return _citation(hit.article) | _filled(match)
@@ -206,5 +223,6 @@ def _concept(found: Article, concept: ConceptAssignment) -> Answer:
             "written": list(spellings) if list(spellings) != [concept.name] else None,
             "confidence": _rounded_down(concept.confidence),
             "role": concept.role,
+            "sections": list(concept.sections) if found.passages else None,
         }
     )

@@ -5,6 +5,8 @@ import sys
 import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import click
@@ -17,6 +19,7 @@ from genewire.formats.row_outputs import cell, one_line
 from genewire.grounding.groundings import described
 from genewire.lexicon.catalog import Catalog
 from genewire.search import Index, Query
+from genewire.search.excerpts import licence_note
 from genewire.search.query import CONCEPT_FIELDS
 from genewire.search.search_results import Hit, ListSummary, Overview, Paper
 from genewire_services.cli.output import write
@@ -102,9 +105,11 @@ def article(shown: Article, reasons: Mapping[int, "Explanation"], catalog: Catal
     click.echo(one_line(" | ".join(map(str, filter(None, (*facts, shown.year, shown.doi, shown.pmcid))))))
     if flag := _flag(shown):
         click.secho(flag, fg="red", bold=True)
-    for start, end in ((0, len(shown.title)), (len(shown.title) + 1, len(shown.text))):
+    for start, end in ((0, len(shown.title)), (len(shown.title) + 1, shown.abstract_end)):
         if start < end:
             click.echo("\n" + wrapped(_marked(shown, start, end), 0))
+    if shown.passages:
+        _body(shown)
     if not shown.genes:
         click.echo("\nNo gene reaches the confidence asked for.")
     for gene in sorted(shown.genes, key=lambda gene: -gene.subject):
@@ -112,6 +117,8 @@ def article(shown: Article, reasons: Mapping[int, "Explanation"], catalog: Catal
         ep = "unknown (no profile)" if gene.ep is None else f"{gene.ep:.3g}"
         click.echo(f"  confidence {gene.confidence:.2f}, EP {ep}, mentions {gene.mentions}, ", nl=False)
         click.echo(f"subject {gene.subject:.2f}" + ", so a passing mention" * (gene.role == "passing"))
+        if shown.passages:
+            click.echo(f"  named in: {', '.join(gene.sections)}")
         if reason := reasons.get(gene.gene_id):
             known = ((catalog.get(gene_id), chance) for gene_id, chance in reason.rivals)
             rivals = (f"{described(rival)} {chance:.2f}" for rival, chance in known if rival and chance >= 0.005)
@@ -123,6 +130,13 @@ def article(shown: Article, reasons: Mapping[int, "Explanation"], catalog: Catal
     if unlinked := dict.fromkeys(mention.text for mention in shown.mentions if not mention.concept_ids):
         click.echo("\n" + one_line(f"Not linked: {', '.join(unlinked)}"))
     click.echo(f"\nModel {shown.model}. https://pubmed.ncbi.nlm.nih.gov/{shown.pmid}/")
+
+
+def _body(shown: Article) -> None:
+    click.echo(f"\n{licence_note(shown)}")
+    for section, passages in groupby(shown.body, attrgetter("section")):
+        click.secho(f"\n{one_line(section).capitalize()}", bold=True)
+        click.echo("\n\n".join(wrapped(_marked(shown, passage.start, passage.end), 0) for passage in passages))
 
 
 def _other_concepts(shown: Article) -> None:

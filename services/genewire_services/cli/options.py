@@ -190,5 +190,11 @@ def filtering(function: Callback) -> Callback:
             help='Words of the title or abstract, with "phrases", OR, NOT, (brackets) and a trailing *.',
         ),
         click.option("--mesh", default="", metavar="HEADING", help="A MeSH heading, or one of its entry terms."),
+        click.option(
+            "--section",
+            multiple=True,
+            metavar="NAME",
+            help="Count only what these sections name: title, abstract, methods, results, figure and so on.",
+        ),
         click.option("--since", callback=_moment, metavar="DATE", help="First indexed since this date (UTC), or 7d."),
     )

@@ -277,7 +277,7 @@ def articles(index: TheIndex, filters: Annotated[ArticleFilters, Query()]) -> Re
 
 @router.get("/articles/{pmid}", response_model=Article, openapi_extra=example(f"/api/articles/{PMID}"))
 def article(index: TheIndex, pmid: int, given: Annotated[ArticleOptions, Query()]) -> Response:
-    """An article with its mentions and concepts. Offsets count code points over title, one space, abstract."""
+    """An article with its mentions and concepts. Offsets count code points over its passages, joined by one space."""
     return as_json(chosen(known_article(index, pmid, given.min_confidence, given.types), Article, given.fields))
 
 

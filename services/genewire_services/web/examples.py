@@ -5,8 +5,8 @@ import shlex
 from typing import Any
 
 _KEY = "x-example"
-PMID = "{pmid}"
-"""Stands for an article that the index has."""
+PMID, PMCID = "{pmid}", "{pmcid}"
+"""They stand for articles that the index has."""
 
 
 def example(url: str, **body: object) -> dict[str, Any]:
@@ -14,9 +14,9 @@ def example(url: str, **body: object) -> dict[str, Any]:
     return {_KEY: {"url": url, "body": body}}
 
 
-def curl_command(operation: dict[str, Any], base_url: str, pmid: int | str) -> str:
+def curl_command(operation: dict[str, Any], base_url: str, pmid: int | str, pmcid: str) -> str:
     url, body = operation[_KEY]["url"], operation[_KEY]["body"]
     words = ["curl", base_url.rstrip("/") + url]
     if body:
         words += ["-H", "Content-Type: application/json", "-d", json.dumps(body, ensure_ascii=False)]
-    return shlex.join(word.replace(PMID, str(pmid)) for word in words)
+    return shlex.join(word.replace(PMID, str(pmid)).replace(PMCID, pmcid) for word in words)

@@ -170,7 +170,12 @@ def pasted_text(request: Request, index: TheIndex, given: Annotated[PastedText, 
 @router.get("/docs")
 def api_reference(request: Request, index: TheIndex) -> Response:
     hits = index.search(IndexQuery(order="newest"), limit=1).hits
-    call = partial(curl_command, base_url=str(request.base_url), pmid=hits[0].article.pmid if hits else 1)
+    call = partial(
+        curl_command,
+        base_url=str(request.base_url),
+        pmid=hits[0].article.pmid if hits else 1,
+        pmcid=index.latest_pmcid() or "PMC1",
+    )
     return render(request, "docs.html", schema=request.app.openapi(), call=call)
 
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from genewire import limits
 from genewire.documents.article import Article
 from genewire.documents.concepts import GENE, GENE_PREFIX, Concept
+from genewire.documents.document import SECTIONS
 from genewire.documents.tag_options import ALL_TYPES, DEFAULT_TYPE_NAMES, FamilyConvention, Method, TagOptions
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import GeneList
@@ -101,6 +102,9 @@ class Narrowing(Confidence):
         "", max_length=2000, description='In the title or abstract: words, "phrases", OR, NOT and a trailing *.'
     )
     mesh: str = Field("", max_length=200, description="A MeSH heading, or one of its entry terms.")
+    section: list[str] = Field(
+        [], max_length=_MOST_CONCEPTS, description=f"Count only what these sections name: {', '.join(SECTIONS)}."
+    )
     disease: list[str] = _concept_names("A name or an ID. Narrower diseases count too.")
     chemical: list[str] = _concept_names("A name or an ID.")
     variant: list[str] = _concept_names("An rs number, BRAF V600E, or with one gene just V600E.")
@@ -112,7 +116,7 @@ class Narrowing(Confidence):
     )
     since: str | None = Field(None, description="New since 2025-01-31 or 2025-01-31T06:00 (UTC), or in the last 7d.")
 
-    @field_validator(*CONCEPT_FIELDS, "exactly")
+    @field_validator(*CONCEPT_FIELDS, "exactly", "section")
     @classmethod
     def _without_blank_names(cls, names: list[str]) -> list[str]:
         return [name for name in names if name.strip()]
@@ -136,7 +140,7 @@ class Narrowing(Confidence):
     @property
     def suit_associations(self) -> bool:
         """Whether a table of associations can obey these filters."""
-        return not (self.since or self.retracted or self.with_families)
+        return not (self.since or self.retracted or self.with_families or self.section)
 
     @property
     def concept_names(self) -> list[str]:

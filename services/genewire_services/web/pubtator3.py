@@ -10,18 +10,21 @@ from genewire.documents.concepts import DEFAULT_TYPES, GENE, GENE_PREFIX, Entity
 from genewire.documents.records import whole_number
 from genewire.formats.outputs import outputs_for
 from genewire.grounding.accessions import concept_accession, variant_parts
+from genewire.index.identifiers import pmc_number
 from genewire.models.entity_types.sequence_variants import VARIANT
 from genewire.models.type_taggers import types_named
 from genewire.search import Index
 from genewire.search import Query as IndexQuery
+from genewire.search.excerpts import without_body
 from genewire_services.web import pubtator3_layouts as layouts
 from genewire_services.web.completions import completions
-from genewire_services.web.examples import PMID, example
+from genewire_services.web.examples import PMCID, PMID, example
 from genewire_services.web.parameters import FILTER_OF_TYPE, MAX_OFFSET, TOO_DEEP, Parameters, TheIndex
 from genewire_services.web.rendering import HEADERS, as_json
 
 PREFIX = "/research/pubtator3-api"
 MAX_PMIDS = 1000
+MAX_FULL_TEXTS = 100
 _EXPORTS = ("pubtator", "biocxml", "biocjson")
 _ORDERS: dict[str, Any] = {"score desc": "relevance", "date desc": "newest"}
 _SEARCHED = [kind for kind in types_named(None) if kind.accession_prefix]
@@ -37,10 +40,17 @@ class FromClient(Parameters):
     api_key: str = Field("", description="Clients send their key for NCBI. None is needed here.")
 
 
-class Export(FromClient):
-    pmids: list[str] = Field([], description=f"Up to {MAX_PMIDS:,}: separated by commas, or one to a parameter.")
-    full: bool = Field(False, description="Gives what there is, which is the title and the abstract.")
+class OfConcepts(FromClient):
     concepts: str = Field("", max_length=200, description="Such as gene,disease. By default all.")
+
+
+class Export(OfConcepts):
+    pmids: list[str] = Field([], description=f"Up to {MAX_PMIDS:,}: separated by commas, or one to a parameter.")
+    full: bool = Field(False, description="Add the full text, where the index has it and as far as its licence allows.")
+
+
+class PmcExport(OfConcepts):
+    pmcids: list[str] = Field([], description=f"Up to {MAX_FULL_TEXTS}: separated by commas, or one to a parameter.")
 
 
 class PostedExport(Export):
@@ -49,7 +59,18 @@ class PostedExport(Export):
     @field_validator("pmids", mode="before")
     @classmethod
     def _as_list(cls, given: object) -> object:
-        return given if isinstance(given, list) else [given]
+        return _listed(given)
+
+
+class PostedPmcExport(PmcExport):
+    @field_validator("pmcids", mode="before")
+    @classmethod
+    def _as_list(cls, given: object) -> object:
+        return _listed(given)
+
+
+def _listed(given: object) -> object:
+    return given if isinstance(given, list) else [given]
 
 
 class Autocomplete(FromClient):
@@ -64,7 +85,7 @@ class Search(FromClient):
     size: int = Field(10, ge=1, le=MAX_PMIDS, description="Articles to a page.")
     sort: str = Field("score desc", description=" or ".join(_ORDERS))
     filters: str = Field("{}", description="Not supported.")
-    sections: str = Field("", description="Not supported.")
+    sections: str = Field("", max_length=200, description="Such as title,abstract: where the entities are named.")
 
 
 @router.get(
@@ -74,16 +95,22 @@ class Search(FromClient):
 )
 def export(index: TheIndex, layout: str, given: Annotated[Export, Query()]) -> Response:
     """Articles as `pubtator`, `biocxml` or `biocjson`. PMIDs that the index lacks are left out."""
-    if layout not in _EXPORTS:
-        raise HTTPException(400, f"The format must be one of {', '.join(_EXPORTS)}.")
-    kinds = [_type_called(label, types_named(None)) for label in given.concepts.split(",") if label.strip()]
-    kinds = [*kinds, *DEFAULT_TYPES] if GENE in kinds else kinds or types_named(None)
     numbers = [whole_number(pmid) or 0 for pmid in ",".join(given.pmids).split(",") if pmid.strip()]
     if not 0 < len(numbers) <= MAX_PMIDS or not all(numbers):
         raise HTTPException(400, f"pmids must be 1 to {MAX_PMIDS} numbers, separated by commas.")
-    articles = index.articles(list(dict.fromkeys(numbers)), types=[kind.name for kind in kinds])
-    if not articles:
-        raise HTTPException(404, "None of these PMIDs is in this index.")
+    return _exported(index, layout, numbers, given.concepts, full=given.full, asked_by="PMIDs")
+
+
+def _exported(index: Index, layout: str, pmids: list[int], concepts: str, *, full: bool, asked_by: str) -> Response:
+    if layout not in _EXPORTS:
+        raise HTTPException(400, f"The format must be one of {', '.join(_EXPORTS)}.")
+    kinds = [_type_called(label, types_named(None)) for label in concepts.split(",") if label.strip()]
+    kinds = [*kinds, *DEFAULT_TYPES] if GENE in kinds else kinds or types_named(None)
+    found = index.articles(list(dict.fromkeys(pmids)), types=[kind.name for kind in kinds])
+    if not (articles := list(found if full else map(without_body, found))):
+        raise HTTPException(404, f"None of these {asked_by} is in this index.")
+    if sum(bool(article.passages) for article in articles) > MAX_FULL_TEXTS:
+        raise HTTPException(400, f"Ask for at most {MAX_FULL_TEXTS} full texts at a time.")
     if layout == "biocjson":
         return as_json({"PubTator3": layouts.documents(articles, kinds)})
     output = outputs_for(kinds)[layout]
@@ -98,6 +125,30 @@ def export(index: TheIndex, layout: str, given: Annotated[Export, Query()]) -> R
 def export_posted(index: TheIndex, layout: str, given: PostedExport) -> Response:
     """The same, with the parameters as JSON."""
     return export(index, layout, given)
+
+
+@router.get(
+    "/publications/pmc_export/{layout}",
+    response_class=Response,
+    openapi_extra=example(f"/publications/pmc_export/biocjson?pmcids={PMCID}"),
+)
+def pmc_export(index: TheIndex, layout: str, given: Annotated[PmcExport, Query()]) -> Response:
+    """As `export` with `full=true`, by PMCID."""
+    pmcids = [pmcid for pmcid in ",".join(given.pmcids).split(",") if pmcid.strip()]
+    if not 0 < len(pmcids) <= MAX_FULL_TEXTS or not all(map(pmc_number, pmcids)):
+        raise HTTPException(400, f"pmcids must be 1 to {MAX_FULL_TEXTS} IDs such as PMC123, separated by commas.")
+    pmids = list(index.pmids_of(pmcids).values())
+    return _exported(index, layout, pmids, given.concepts, full=True, asked_by="PMCIDs")
+
+
+@router.post(
+    "/publications/pmc_export/{layout}",
+    response_class=Response,
+    openapi_extra=example("/publications/pmc_export/biocjson", pmcids=[PMCID]),
+)
+def pmc_export_posted(index: TheIndex, layout: str, given: PostedPmcExport) -> Response:
+    """The same, with the parameters as JSON."""
+    return pmc_export(index, layout, given)
 
 
 @router.get("/entity/autocomplete/", openapi_extra=example("/entity/autocomplete/?query=BRAF&concept=gene"))
@@ -118,8 +169,8 @@ def search(index: TheIndex, given: Annotated[Search, Query()]) -> Response:
     terms = _by_type(words[::2])
     if joins == {"OR"} and len(terms) > 1:
         raise HTTPException(400, "OR joins only entities of one type.")
-    if given.sort not in _ORDERS or given.filters != "{}" or given.sections:
-        raise HTTPException(400, f"filters and sections are not supported, and sort must be {' or '.join(_ORDERS)}.")
+    if given.sort not in _ORDERS or given.filters != "{}":
+        raise HTTPException(400, f"filters are not supported, and sort must be {' or '.join(_ORDERS)}.")
     offset = (given.page - 1) * given.size
     if offset > MAX_OFFSET:
         raise HTTPException(400, TOO_DEEP)
@@ -127,7 +178,9 @@ def search(index: TheIndex, given: Annotated[Search, Query()]) -> Response:
     concepts: dict[str, Any] = {
         FILTER_OF_TYPE[kind.name]: [_concept_name(index, kind, name) for name in names] for kind, names in terms.items()
     }
-    query = IndexQuery(genes=genes, **concepts, all_genes=joins == {"AND"}, order=_ORDERS[given.sort])
+    query = IndexQuery(
+        genes=genes, **concepts, all_genes=joins == {"AND"}, section=given.sections, order=_ORDERS[given.sort]
+    )
     results = index.search(query, limit=given.size, offset=offset)
     count = index.count(query) if results.total is None else results.total
     return as_json(
@@ -199,8 +252,7 @@ def _without_brackets(text: str) -> list[str]:
 
 def unsupported(_: Request) -> Response:
     """A plain route, so that this is the answer whatever the parameters."""
-    raise HTTPException(400, "Relations and full text are not supported: genewire indexes the entities in abstracts.")
+    raise HTTPException(400, "Relations are not supported: genewire indexes entities.")
 
 
 router.add_route("/relations", unsupported, ["GET", "POST"], include_in_schema=False)
-router.add_route("/publications/pmc_export/{layout}", unsupported, ["GET", "POST"], include_in_schema=False)

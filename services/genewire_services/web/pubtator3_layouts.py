@@ -95,7 +95,8 @@ def _document(article: Article, kinds: Sequence[EntityType]) -> dict[str, Any]:
         }
     layout: dict[str, Any] = msgspec.to_builtins(document)
     # PubTator3 has None after the bar for an article without full text.
-    return {"_id": f"{article.pmid}|None", **layout, **_source(article), "meta": {}, "relations_display": []}
+    pmcid = article.pmcid if article.passages and article.pmcid else None
+    return {"_id": f"{article.pmid}|{pmcid}", **layout, **_source(article), "meta": {}, "relations_display": []}
 
 
 def _highlighted(hit: Hit) -> str:

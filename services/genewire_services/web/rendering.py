@@ -14,10 +14,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from genewire.documents.article import Article, Mention, text_pieces
 from genewire.documents.concepts import GENE_PREFIX
+from genewire.documents.document import SECTIONS
 from genewire.formats import markup
 from genewire.lexicon.species import species_name
 from genewire.models.type_taggers import types_named
 from genewire.search.association_results import ConceptRanking, RankedConcept
+from genewire.search.excerpts import by_section, licence_note
 from genewire.search.search_results import Hit
 from genewire_services.web.forms import Typed
 from genewire_services.web.links import concept_link, link, with_concept
@@ -77,6 +79,8 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters |= {
+    "by_section": by_section,
+    "licence_note": licence_note,
     "species": species_name,
     "count": "{:,}".format,
     "standing": standing,
@@ -85,6 +89,7 @@ templates.filters |= {
     "type_title": type_title,
 }
 templates.globals |= {
+    "sections": SECTIONS,
     "link": link,
     "text_pieces": text_pieces,
     "pasted_pieces": pasted_pieces,

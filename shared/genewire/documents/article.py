@@ -9,7 +9,7 @@ from genewire.documents.document import Passage
 from genewire.documents.results import Result, first_of, shortened
 from genewire.documents.tables import Highlight, Marked, Table
 
-CONCEPT_COLUMNS = ("type", "id", "name", "gene_id", "tax_id", "mentions", "ep", "confidence", "subject")
+CONCEPT_COLUMNS = ("type", "id", "name", "gene_id", "tax_id", "mentions", "ep", "confidence", "subject", "sections")
 MENTION_COLUMNS = ("start", "end", "text", "type", "concept_ids", "probability")
 _COLOURS = {
     "Gene": "#ffeaa0",
@@ -53,6 +53,8 @@ class Assignment:
     subject: float
     curated: bool = False
     """Whether a curator's correction puts it here."""
+    sections: tuple[str, ...] = ()
+    """Those that name it, such as title, abstract or methods."""
 
     @property
     def role(self) -> str:
@@ -74,6 +76,7 @@ class ConceptAssignment:
     accession: str = ""
     """PubTator3's name for it, such as @GENE_BRAF; empty for a type that has none."""
     curated: bool = False
+    sections: tuple[str, ...] = ()
 
     @property
     def role(self) -> str:
@@ -105,7 +108,18 @@ class Article(Result):
     substances: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
     licence: str = ""
-    """A full text's, such as "CC BY"."""
+    """A full text's, by PMC's code, such as CC BY; empty if it is unknown."""
+    excerpted: bool = False
+    """Whether the index has given only single sentences of the body, since the licence allows no more."""
+
+    @property
+    def body(self) -> list[Passage]:
+        """The passages after the abstract."""
+        return self.passages[2:]
+
+    @property
+    def abstract_end(self) -> int:
+        return len(self.title) + 1 + len(self.abstract)
 
     @property
     def text(self) -> str:
@@ -152,7 +166,7 @@ class Article(Result):
         """The CONCEPT_COLUMNS."""
         genes = {f"{GENE_PREFIX}{gene.gene_id}": (gene.gene_id, gene.tax_id) for gene in self.genes}
         for one in self.concepts:
-            scores = one.mentions, one.ep, one.confidence, one.subject
+            scores = one.mentions, one.ep, one.confidence, one.subject, list(one.sections)
             yield one.type, one.id, one.name, *genes.get(one.id, (None, None)), *scores
 
     def mention_rows(self) -> Iterable[Sequence[object]]:

@@ -140,5 +140,5 @@ def _is_nested(value: msgspec.Raw) -> bool:
 def write(article: Article) -> str:
     fields = {name: getattr(article, name) for name in Article.__dataclass_fields__}
     if not article.passages:
-        del fields["passages"], fields["licence"]
+        del fields["passages"], fields["licence"], fields["excerpted"]
     return msgspec.json.encode(fields).decode() + "\n"

@@ -22,6 +22,7 @@ COLUMNS = {
     "retracted": "bool",
     "model": "string",
     "title": "string",
+    "sections": "string",
 }
 CONCEPT_COLUMNS = {"type": "string", "id": "string", "name": "string"}
 GENE2PUBMED_HEADER = "#tax_id\tGeneID\tPubMed_ID\n"
@@ -58,12 +59,13 @@ def _rows(types: Sequence[EntityType], article: Article) -> Iterator[tuple[objec
     for gene in article.genes if GENE in types else ():
         scores = gene.ep, gene.confidence, gene.subject, gene.mentions
         named = (GENE.name, f"{GENE_PREFIX}{gene.gene_id}", gene.symbol) if wide else ()
-        yield article.pmid, gene.gene_id, gene.symbol, gene.tax_id, *scores, *source, *named
+        yield article.pmid, gene.gene_id, gene.symbol, gene.tax_id, *scores, *source, ",".join(gene.sections), *named
     others = {kind.name for kind in types if wide and kind != GENE}
     for concept in article.concepts:
         if concept.type in others:
             scores = concept.ep, concept.confidence, concept.subject, concept.mentions
-            yield article.pmid, None, None, None, *scores, *source, concept.type, concept.id, concept.name
+            named = concept.type, concept.id, concept.name
+            yield article.pmid, None, None, None, *scores, *source, ",".join(concept.sections), *named
 
 
 def _tsv_cell(value: object) -> str:

@@ -34,10 +34,9 @@ feed_files = Table(
 )
 
 full_text_fetches = Table(
-    "full_text_fetches",  # one row for each article whose full text the feed has asked for
+    "full_text_fetches",  # one row for each PMCID that the feed has asked for
     metadata,
-    Column("pmid", BigInteger, primary_key=True, autoincrement=False),
-    Column("pmcid", Integer, nullable=False),
+    Column("pmcid", Integer, primary_key=True, autoincrement=False),
     Column("stamp", Text),  # the md5 and the licence of what was last fetched; NULL if nothing was
     Column("file_id", BigInteger),  # the load that it went into
     Column("misses", Integer, nullable=False),  # how often in a row it could not be had

@@ -9,6 +9,7 @@ from genewire.documents.annotations import Annotations, Table
 from genewire.documents.article import Article, Assignment, ConceptAssignment, Mention
 from genewire.documents.concepts import GENE, GENE_PREFIX, Concept, type_codes
 from genewire.documents.document import Document
+from genewire.documents.sections import assignment_sections, outline_of, section_names
 from genewire.grounding.accessions import concept_accession
 from genewire.lexicon.catalog import Catalog
 from genewire.models.type_taggers import types_by_code
@@ -38,7 +39,8 @@ def assemble(
         for c, model in zip(citations, models, strict=True)
     ]
     concepts = _concepts(annotations, catalog)
-    _add_assignments(articles, annotations.assignments, concepts, catalog)
+    sections = assignment_sections(annotations, list(map(outline_of, citations))).tolist()
+    _add_assignments(articles, annotations.assignments, sections, concepts, catalog)
     if mentions:
         _add_mentions(articles, annotations, concepts)
     return articles
@@ -53,19 +55,23 @@ def _concepts(annotations: Annotations, catalog: Catalog) -> dict[int, Concept]:
     return {**annotations.concepts, **genes}
 
 
-def _add_assignments(articles: list[Article], rows: Table, concepts: Mapping[int, Concept], catalog: Catalog) -> None:
+def _add_assignments(
+    articles: list[Article], rows: Table, sections: list[int], concepts: Mapping[int, Concept], catalog: Catalog
+) -> None:
     accessions = {number: concept_accession(catalog, concept) for number, concept in concepts.items()}
     columns = rows[["article", "concept", "tax_id", "mentions", "ep"]].tolist()
-    for (position, number, tax_id, count, ep), confidence, subject in zip(
-        columns, _rounded(rows, "confidence"), _rounded(rows, "subject"), strict=True
+    for (position, number, tax_id, count, ep), confidence, subject, named_in in zip(
+        columns, _rounded(rows, "confidence"), _rounded(rows, "subject"), map(section_names, sections), strict=True
     ):
         article, concept = articles[position], concepts[number]
         scores = count, None if isnan(ep) else ep, confidence, subject
         article.concepts.append(
-            ConceptAssignment(concept.type.name, concept.id, concept.name, *scores, accessions[number])
+            ConceptAssignment(
+                concept.type.name, concept.id, concept.name, *scores, accessions[number], sections=named_in
+            )
         )
         if concept.type is GENE:
-            article.genes.append(Assignment(number, concept.name, tax_id, *scores))
+            article.genes.append(Assignment(number, concept.name, tax_id, *scores, sections=named_in))
 
 
 def _add_mentions(articles: list[Article], annotations: Annotations, concepts: Mapping[int, Concept]) -> None:

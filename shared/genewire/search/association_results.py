@@ -12,7 +12,7 @@ from genewire.documents.tables import Table
 from genewire.formats.row_outputs import cell
 from genewire.text.wording import counted
 
-Status = Literal["known", "filtered out", "studied elsewhere", "unstudied", "no gene"]
+Status = Literal["known", "body only", "filtered out", "studied elsewhere", "unstudied", "no gene"]
 _USUAL_STATUSES = ("known", "studied elsewhere", "unstudied")
 DEFAULT_PMIDS = 20
 DISCOVERY_FDR = 0.05

@@ -21,7 +21,13 @@ from genewire.search.stored_articles import ArticleReader
 
 
 def export(
-    connection: Connection, catalog: Catalog, selection: Selection, output: str, types: Sequence[EntityType]
+    connection: Connection,
+    catalog: Catalog,
+    selection: Selection,
+    output: str,
+    types: Sequence[EntityType],
+    *,
+    non_commercial: bool,
 ) -> Iterator[bytes]:
     if output not in EXPORT_FORMATS:
         raise GenewireError(f"unknown format {output!r}: choose from {', '.join(EXPORT_FORMATS)}")
@@ -29,7 +35,7 @@ def export(
     if output == "network":
         return edge_list(article_counts.network(connection, catalog, selection), catalog)
     mentions = output not in ROW_FORMATS or output == "gene2pubtator3"
-    reader = ArticleReader(connection, catalog, selection.min_confidence, types, mentions)
+    reader = ArticleReader(connection, catalog, selection.min_confidence, types, mentions, non_commercial)
     batches = _batches(reader, selection, rows=output in ROW_FORMATS)
     return row_outputs.parquet(batches, types) if output == "parquet" else outputs_for(types)[output].write(batches)
 
@@ -48,7 +54,7 @@ def _batches(reader: ArticleReader, selection: Selection, *, rows: bool) -> Iter
     named = {concept.type.name for concept in selection.concepts.values()}
     for batch in reader.stream(conditions):
         for article in batch if rows and narrowed else ():
-            unnamed = [found for found in article.concepts if found.type not in named]
+            unnamed = [found for found in article.concepts if found.type not in named and selection.is_placed(found)]
             article.concepts = unnamed + selection.matching_concepts(article)
             article.genes = (
                 article.genes if selection.by_concept and not selection.groups else selection.matching(article)

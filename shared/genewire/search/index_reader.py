@@ -20,6 +20,7 @@ from genewire.grounding.groundings import GeneList
 from genewire.index import stored_concepts
 from genewire.index.bulk import among
 from genewire.index.database import open_index
+from genewire.index.identifiers import pmc_number
 from genewire.index.rows import unpack_citations
 from genewire.index.schema import NEVER_NEW, citations
 from genewire.index.staleness import lost_notice, stale_notice
@@ -32,6 +33,7 @@ from genewire.models.model_store import ModelStore
 from genewire.models.type_taggers import type_named, type_names, types_named
 from genewire.search import article_counts, index_history, ranking
 from genewire.search.association_questions import AssociationQuestions
+from genewire.search.excerpts import moved
 from genewire.search.query import Query, Selection
 from genewire.search.query_resolving import selection_of
 from genewire.search.search_results import (
@@ -70,6 +72,7 @@ class Index(AssociationQuestions):
         if self._engine.name == "postgresql":
             self._engine.dispose()
             event.listen(self._engine, "connect", _without_jit)
+        self._non_commercial = settings.non_commercial
         self._store = ModelStore(settings.models)
         self._earlier: Model | None = None
         self._serving: Model | None = None
@@ -195,7 +198,23 @@ class Index(AssociationQuestions):
         model = self.model
         with self._engine.connect() as connection:
             cutoff = model.cutoff if min_confidence is None else min_confidence
-            return Articles(ArticleReader(connection, model.catalog, cutoff, _kinds(types)).fetch(pmids))
+            return Articles(self._reader(connection, cutoff, _kinds(types)).fetch(pmids))
+
+    def latest_pmcid(self) -> str | None:
+        """The highest that an article of the index has."""
+        having = select(citations.c.pmcid).where(citations.c.pmcid.is_not(None), citations.c.live)
+        with self._engine.connect() as connection:
+            number = connection.scalar(having.order_by(citations.c.pmcid.desc()).limit(1))
+        return f"PMC{number}" if number else None
+
+    def pmids_of(self, pmcids: Iterable[str]) -> dict[str, int]:
+        """For those of these PMCIDs that an article of the index has."""
+        numbers = {pmcid: number for pmcid in pmcids if (number := pmc_number(pmcid))}
+        with self._engine.connect() as connection:
+            having = among(connection, citations.c.pmcid, set(numbers.values())), citations.c.live
+            rows = connection.execute(select(citations.c.pmcid, citations.c.pmid).where(*having))
+            found = dict(sorted(rows.tuples()))
+        return {pmcid: found[number] for pmcid, number in numbers.items() if number in found}
 
     def article(
         self, pmid: int, *, min_confidence: float | None = None, types: Types = DEFAULT_TYPE_NAMES
@@ -208,6 +227,10 @@ class Index(AssociationQuestions):
             return Explanations()
         from genewire.models.article_tagging import explain_article
 
+        if article.excerpted:  # the reasons lie in all of the text
+            with self._engine.connect() as connection:
+                whole = self._reader(connection, 0, []).fetch_whole([int(article.pmid)])
+            article = replace(whole[0], genes=article.genes) if whole else article
         model = self.model
         if article.model != model.version:
             with suppress(ModelError):
@@ -280,7 +303,12 @@ class Index(AssociationQuestions):
             yield from self._scored_edges(selection, _kinds(types))
             return
         with self._engine.connect() as connection:
-            yield from export(connection, self.model.catalog, selection, output, _kinds(types))
+            yield from export(
+                connection, self.model.catalog, selection, output, _kinds(types), non_commercial=self._non_commercial
+            )
+
+    def _reader(self, connection: Connection, min_confidence: float, kinds: Sequence[EntityType]) -> ArticleReader:
+        return ArticleReader(connection, self.model.catalog, min_confidence, kinds, non_commercial=self._non_commercial)
 
     def _select(self, asked: Asked, **changed: object) -> Selection:
         query = replace(asked if isinstance(asked, Query) else Query(genes=[asked]), **changed)  # type: ignore[arg-type]
@@ -296,9 +324,9 @@ class Index(AssociationQuestions):
             pmid: None if moment == NEVER_NEW else datetime.fromtimestamp(moment, UTC)
             for pmid, moment in connection.execute(arrivals)
         }
-        reader = ArticleReader(connection, self.model.catalog, selection.min_confidence, selection.types)
+        reader = self._reader(connection, selection.min_confidence, selection.types)
         hits = Hits()
-        for article in reader.fetch(pmids):
+        for article in reader.fetch_whole(pmids):
             genes = sorted(selection.matching(article), key=_relevance, reverse=True)
             concepts = sorted(selection.matching_concepts(article), key=_relevance, reverse=True)
             # It may have been revised a moment ago.
@@ -306,8 +334,9 @@ class Index(AssociationQuestions):
                 concepts if selection.by_concept else genes or (selection.families and concepts)
             ) and article.pmid in first:
                 shown = {*(f"{GENE_PREFIX}{gene.gene_id}" for gene in genes), *(found.id for found in concepts)}
-                sentence = best_sentence(article, shown, selection.topic)
-                hits.append(Hit(article, genes, sentence, first[article.pmid], concepts))
+                sentence = best_sentence(article, shown, selection.topic, sections=selection.query.section)
+                licensed = reader.licensed(article, [sentence])
+                hits.append(Hit(licensed, genes, moved(sentence, article, licensed), first[article.pmid], concepts))
         return hits
 
     def _named(self, gene_id: int) -> tuple[int, str, int]:

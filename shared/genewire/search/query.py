@@ -11,10 +11,12 @@ from numbers import Integral, Real
 from typing import Any, Literal, get_args
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, FromClause, exists, select, union_all
+from sqlalchemy import ColumnElement, Connection, FromClause, and_, exists, select, union_all
 
 from genewire.documents.article import Article, Assignment, ConceptAssignment
 from genewire.documents.concepts import DEFAULT_TYPES, NUMBERS_PER_TYPE, Concept, EntityType
+from genewire.documents.document import SECTIONS
+from genewire.documents.sections import section_bits
 from genewire.errors import GenewireError
 from genewire.formats.output_names import ROW_FORMATS
 from genewire.grounding.spelling import one_column
@@ -41,7 +43,7 @@ CONCEPT_FIELDS = {
 
 _NO_CONCEPT = 0
 _PAST_ANY_CONCEPT = 2**63
-_SEARCHED = ("pmid", "confidence", "subject", "year", "review", "retracted", "first_indexed")
+_SEARCHED = ("pmid", "confidence", "subject", "year", "review", "retracted", "first_indexed", "sections")
 _GENES_AND_CONCEPTS = union_all(
     select(concept_assignments.c.concept, *concept_assignments.c[_SEARCHED]),
     select(assignments.c.gene_id, *assignments.c[_SEARCHED]),
@@ -90,6 +92,8 @@ class Query:
     """Words of the title or abstract, with "phrases", OR, NOT, brackets and a trailing *."""
     mesh: str = ""
     """A MeSH heading, or one of its entry terms."""
+    section: Sequence[str] = ()
+    """Only the genes and concepts that one of these sections names count, as in "results" or "title,abstract"."""
     since: date | str | None = None
     """Only articles that became new on or after this day (UTC) or datetime; as text, also "7d" for a week ago."""
     order: Order = "relevance"
@@ -100,6 +104,7 @@ class Query:
                 object.__setattr__(self, name, _names(given))
         object.__setattr__(self, "species", _names(self.species))
         object.__setattr__(self, "exactly", _names(self.exactly))
+        object.__setattr__(self, "section", _sections(self.section))
         object.__setattr__(self, "concepts", tuple(map(_concept_group, self.concepts)))
         if self.since is not None and not isinstance(self.since, date):
             object.__setattr__(self, "since", as_moment(self.since))
@@ -122,6 +127,13 @@ def _names(given: object) -> tuple[object, ...]:
     if isinstance(given, Iterable) and not isinstance(given, str):
         return tuple(one_column(given))
     return () if given is None else (given,)
+
+
+def _sections(given: object) -> tuple[str, ...]:
+    names = {name.strip().lower() for listed in _names(given) for name in str(listed).split(",")} - {""}
+    if unknown := sorted(names.difference(SECTIONS)):
+        raise GenewireError(f"unknown section {unknown[0][:60]!r}: choose from {', '.join(SECTIONS)}")
+    return tuple(name for name in SECTIONS if name in names)
 
 
 def _concept_group(numbers: Iterable[int]) -> tuple[int, ...]:
@@ -257,10 +269,15 @@ class Selection:
 
     def matching(self, article: Article) -> list[Assignment]:
         name, values = self.key if self.needs_gene else ("gene_id", self.gene_ids)
-        return [gene for gene in article.genes if getattr(gene, name) in values]
+        return [gene for gene in article.genes if getattr(gene, name) in values and self.is_placed(gene)]
 
     def matching_concepts(self, article: Article) -> list[ConceptAssignment]:
-        return [found for found in article.concepts if (found.type, found.id) in self._concept_ids]
+        asked = (found for found in article.concepts if (found.type, found.id) in self._concept_ids)
+        return list(filter(self.is_placed, asked))
+
+    def is_placed(self, found: Assignment | ConceptAssignment) -> bool:
+        """Whether it is in one of the query's sections, if that has any."""
+        return not self.query.section or not set(found.sections).isdisjoint(self.query.section)
 
     @cached_property
     def _concept_ids(self) -> set[tuple[str, str]]:
@@ -275,7 +292,12 @@ class Selection:
         return column == values[0] if len(values) == 1 else among(connection, column, values)
 
     def confident(self, table: FromClause | None = None) -> Condition:
-        return (self.rows if table is None else table).c.confidence >= self._least_confidence
+        """The rows that count at all: those that are confident enough, and in one of the query's sections."""
+        row = (self.rows if table is None else table).c
+        confident = row.confidence >= self._least_confidence
+        if not self.query.section:
+            return confident
+        return and_(confident, row.sections.bitwise_and(section_bits(self.query.section)) != 0)
 
     @property
     def _least_confidence(self) -> float:
@@ -354,7 +376,8 @@ class Selection:
     def conditions(self, connection: Connection) -> list[Condition]:
         """All that a matching row meets. The first is the key's."""
         if self.led_by_groups:
-            return [*self.within(connection, self.shared(connection), scan=not self.by_concept), *self.filters()]
+            shared = self.within(connection, self.shared(connection), scan=not self.by_concept)
+            return [*shared, *self.filters(), *(self.probes(connection) if self.query.section else ())]
         pmid = self.rows.c.pmid if self.led_by_topic else self.rows.c.pmid + 0
         topic = [pmid.in_(self.full_text(connection))] if self.has_topic else []
         keyed = self.keyed(connection, indexed=not self.led_by_topic)

@@ -114,7 +114,7 @@ def article_count(selection: Selection) -> ColumnElement[int]:
 def is_tallied(selection: Selection) -> bool:
     """Whether `gene_counts` holds the answer."""
     whole_percent = round(selection.min_confidence, 2) == selection.min_confidence
-    unfiltered = len(selection.filters()) == 1 and not selection.has_topic
+    unfiltered = len(selection.filters()) == 1 and not selection.has_topic and not selection.query.section
     return selection.key[0] == "gene_id" and not selection.former and whole_percent and unfiltered
 
 

@@ -1,6 +1,6 @@
 """Stored citations as articles, and the sentence of each that best shows what was asked for."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from genewire.documents.article import Article
 from genewire.documents.concepts import GENE, NUMBERS_PER_TYPE, EntityType, concept_number, type_codes
-from genewire.documents.document import Document, Passage
+from genewire.documents.document import Passage
 from genewire.documents.records import MAX_PMID
 from genewire.index import stored_concepts
 from genewire.index.annotation_blobs import unpack_annotations
@@ -25,24 +25,34 @@ from genewire.lexicon.catalog import Catalog
 from genewire.models.assembly import assemble
 from genewire.models.entity_types.sequence_variants import VARIANT
 from genewire.models.type_taggers import type_named
+from genewire.search.excerpts import as_licensed, body_sentences
 from genewire.search.query import Condition
 from genewire.text.sentences import sentence_starts
 
 _LIVE = select(*citations.c["record", "model", "mentions", "links", "assignments", "corrected"]).where(citations.c.live)
+_SECTION_MERITS = {"abstract": 3, "title": 2, "results": 1, "methods": -1}
 
 
 @dataclass(frozen=True)
 class ArticleReader:
-    """Gives articles the assignments of these types that are confident enough."""
+    """Gives articles their confident assignments of these types, and as much text as their licences allow."""
 
     connection: Connection
     catalog: Catalog
     min_confidence: float
     types: Collection[EntityType]
     mentions: bool = True
+    non_commercial: bool = False
 
     def fetch(self, pmids: Sequence[int]) -> list[Article]:
         """In the order asked for, without those that the index lacks."""
+        return list(map(self.licensed, self.fetch_whole(pmids)))
+
+    def licensed(self, article: Article, showing: Sequence[tuple[int, int]] = ()) -> Article:
+        return as_licensed(article, non_commercial=self.non_commercial, showing=showing)
+
+    def fetch_whole(self, pmids: Sequence[int]) -> list[Article]:
+        """As `fetch`, whatever the licence: for choosing a sentence, and never to be given out."""
         possible = among(self.connection, citations.c.pmid, [pmid for pmid in pmids if 0 < pmid <= MAX_PMID])
         rows = self.connection.execute(_LIVE.where(possible)).all()
         found = {article.pmid: article for article in self._articles(rows)}
@@ -51,7 +61,8 @@ class ArticleReader:
     def stream(self, conditions: list[Condition]) -> Iterator[list[Article]]:
         """Batches in the order of PMID, all from one moment of the index."""
         statement = _LIVE.where(*conditions).order_by(citations.c.pmid).execution_options(yield_per=500)
-        return map(self._articles, self.connection.execute(statement).partitions())
+        batches = self.connection.execute(statement).partitions()
+        return (list(map(self.licensed, self._articles(rows))) for rows in batches)
 
     def _articles(self, rows: Sequence[Any]) -> list[Article]:
         annotations = unpack_annotations(rows).of_types([kind.code for kind in self.types])
@@ -76,39 +87,50 @@ def _mark(article: Article, curated: set[int], catalog: Catalog) -> None:
         found.curated = concept_number(type_named(found.type).code, found.id) in numbers
 
 
-def article_sentence_starts(text: str, passages: Sequence[Passage]) -> list[int]:
-    """The title, which is the first passage, is one sentence."""
-    return [0, *(start for passage in passages[1:] for start in sentence_starts(text, passage.start, passage.end))]
+def opening_sentence_starts(title: str, abstract: str) -> list[int]:
+    """The title is one sentence."""
+    return [0, *sentence_starts(f"{title} {abstract}", len(title) + 1)]
 
 
 def best_sentence(
-    article: Article, concept_ids: Set[str], topic: Expression | None = None, about: str | None = None
+    article: Article,
+    concept_ids: Set[str],
+    topic: Expression | None = None,
+    about: str | None = None,
+    sections: Collection[str] = (),
 ) -> tuple[int, int]:
-    """The offsets of the sentence that best shows these concepts and the topic.
+    """The offsets of the sentence that best shows these concepts and the topic, in `sections` if any are given.
 
     One with a variant among the concepts comes first. Then comes one with both a concept and the topic, then one with
-    the topic, then one with a concept. Among those, any other comes before the title, then that with more of the
-    topic, that with more of the concepts, and the later.
+    the topic, then one with a concept. Among those, the abstract comes first, then the title, then a body's results,
+    and its methods last. Then comes that with more of the topic, that with more of the concepts, and the later.
     With `about`, which is one more concept's ID, a sentence must name that one.
     """
-    text = article.text
-    passages = article.passages or Document(article.pmid, article.title, article.abstract).passages
-    starts = article_sentence_starts(text, passages)
-    spans = [(start, following - 1) for start, following in pairwise([*starts, len(text) + 1])]
-    named: list[set[str]] = [set() for _ in spans]
-    for mention in article.mentions:
-        named[bisect_right(starts, mention.start) - 1].update(mention.concept_ids)
+    leading = {about} if about else concept_ids
+    in_body = body_sentences(article, (one for one in article.mentions if not leading.isdisjoint(one.concept_ids)))
+    sentences = [*_opening_sentences(article), *dict.fromkeys(in_body)]
+    starts = [mention.start for mention in article.mentions]
     variants = {concept.id for concept in article.concepts if concept.type == VARIANT.name} & concept_ids
     wanted = set(phrases(topic)) if topic else set()
 
-    def merit(number: int) -> tuple[int, ...]:
-        start, end = spans[number]
-        sentence = words(text[start:end]) if wanted else []
-        of_topic, of_concepts = sum(phrase.is_in(sentence) for phrase in wanted), len(named[number] & concept_ids)
-        is_candidate = about in named[number] if about else of_topic or of_concepts
-        if not is_candidate:
+    def merit(sentence: Passage) -> tuple[int, ...]:
+        mentions = article.mentions[bisect_left(starts, sentence.start) : bisect_right(starts, sentence.end)]
+        named = {concept_id for mention in mentions for concept_id in mention.concept_ids}
+        own_words = words(sentence.text) if wanted and sentence.start <= article.abstract_end else []
+        of_topic, of_concepts = sum(phrase.is_in(own_words) for phrase in wanted), len(named & concept_ids)
+        is_candidate = about in named if about else of_topic or of_concepts
+        if not is_candidate or (sections and sentence.section not in sections):
             return ()
-        has_variant = not variants.isdisjoint(named[number])
-        return has_variant, of_topic > 0, of_concepts > 0, number > 0, of_topic, of_concepts, number
+        has_variant, place = not variants.isdisjoint(named), _SECTION_MERITS.get(sentence.section, 0)
+        return has_variant, of_topic > 0, of_concepts > 0, place, of_topic, of_concepts, sentence.start
 
-    return spans[max(range(len(spans)), key=merit)]
+    best = max(sentences, key=merit)
+    return best.start, best.end
+
+
+def _opening_sentences(article: Article) -> list[Passage]:
+    text = f"{article.title} {article.abstract}"
+    bounds = pairwise([*opening_sentence_starts(article.title, article.abstract), len(text) + 1])
+    return [
+        Passage("abstract" if start else "title", start, text[start : following - 1]) for start, following in bounds
+    ]

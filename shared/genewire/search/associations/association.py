@@ -202,7 +202,7 @@ class Association:
             anchors = {f"{GENE_PREFIX}{gene_id}" for gene_id in selection.gene_ids}
         for at in range(0, len(best), _READ_AT_ONCE):
             batch = slice(at, at + _READ_AT_ONCE)
-            articles = {article.pmid: article for article in reader.fetch([own[0] for own in best[batch] if own])}
+            articles = {article.pmid: article for article in reader.fetch_whole([own[0] for own in best[batch] if own])}
             for own, own_ids in zip(best[batch], ids[batch], strict=True):
                 if own and (article := articles.get(own[0])):
                     named = {concept.id for concept in article.concepts}

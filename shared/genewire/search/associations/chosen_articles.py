@@ -22,6 +22,8 @@ def chosen(connection: Connection, literature: Literature, selection: Selection,
     query, digest = selection.query, literature.digest
     if query.retracted:
         raise GenewireError("retracted articles do not count towards an association, so they cannot be asked for")
+    if query.section:
+        raise GenewireError("an association weighs the sections itself, so none can be asked for")
     flags = np.ones(len(digest.pmids), bool)
     for group in (*selection.concept_groups, *(selection.groups if query.all_genes else ())):
         flags &= naming(literature, group, selection.min_confidence)

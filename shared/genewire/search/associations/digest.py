@@ -9,6 +9,7 @@ from sqlalchemy import Connection, func, select
 from genewire.documents.annotations import Annotations
 from genewire.documents.concepts import GENE, type_codes
 from genewire.documents.document import Document
+from genewire.documents.sections import assignment_sections, is_body_only, outline_of
 from genewire.index.annotation_blobs import unpack_annotations
 from genewire.index.bulk import among
 from genewire.index.retired import under_current_ids
@@ -18,7 +19,7 @@ from genewire.models.model import Model
 from genewire.numeric.kernels import kernel
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, distinct, members, offsets_from
-from genewire.search.stored_articles import article_sentence_starts
+from genewire.search.stored_articles import opening_sentence_starts
 
 _BATCH = 5000
 _SENTENCE_BITS = 32
@@ -39,6 +40,7 @@ class Part(NamedTuple):
     confidence: Array = np.zeros(0, np.float32)
     subject: Array = np.zeros(0, np.float32)
     sentences: Array = np.zeros(0, np.uint32)
+    body_only: Array = np.zeros(0, bool)
     numbers: Array = np.zeros(0, np.int64)
 
     def taken(self, articles: Array) -> "Part":
@@ -49,7 +51,7 @@ class Part(NamedTuple):
         return Part(
             *(self.pmids[articles], self.years[articles], self.reviews[articles], self.sizes[articles]),
             (is_used.cumsum(dtype=np.int32) - 1)[concept],
-            *(self.confidence[rows], self.subject[rows], self.sentences[rows]),
+            *(self.confidence[rows], self.subject[rows], self.sentences[rows], self.body_only[rows]),
             self.numbers[is_used],
         )
 
@@ -65,12 +67,14 @@ class Digest(NamedTuple):
     """0 if unknown."""
     reviews: Array
     starts: Array
-    """The offsets of each article's assignments in the next four."""
+    """The offsets of each article's assignments in the next five."""
     concept: Array
     confidence: Array
     subject: Array
     sentences: Array
-    """A bit for each of the article's first sentences that names the concept."""
+    """A bit for each of the first sentences of the title and the abstract that names the concept."""
+    body_only: Array
+    """Whether only the body of a full text names it."""
     numbers: Array
     holder_starts: Array
     """The offsets of each concept's articles in `holders`."""
@@ -90,7 +94,7 @@ class Digest(NamedTuple):
         _list_holders(starts, whole.concept, holder_starts.copy(), holders)
         digest = cls(
             *(whole.pmids, whole.years, whole.reviews, starts),
-            *(whole.concept, whole.confidence, whole.subject, whole.sentences),
+            *(whole.concept, whole.confidence, whole.subject, whole.sentences, whole.body_only),
             *(numbers, holder_starts, holders),
         )
         for array in digest:  # as one from disk is, so that the kernels are compiled once
@@ -98,7 +102,7 @@ class Digest(NamedTuple):
         return digest
 
     def without(self, pmids: Array) -> Part:
-        assignments = self.concept, self.confidence, self.subject, self.sentences
+        assignments = self.concept, self.confidence, self.subject, self.sentences, self.body_only
         whole = Part(self.pmids, self.years, self.reviews, np.diff(self.starts), *assignments, self.numbers)
         return whole.taken(np.isin(self.pmids, pmids, invert=True).nonzero()[0])
 
@@ -138,20 +142,32 @@ def _part(rows: Sequence[Any], model: Model) -> Part:
     whole = Part(
         *(np.array(pmids, np.int64), np.array(years, np.int16), np.array(reviews, bool)),
         np.bincount(found["article"], minlength=len(rows)),
-        *(concept, found["confidence"], found["subject"], _sentence_bits(annotations, counted), numbers),
+        *(concept, found["confidence"], found["subject"], _sentence_bits(annotations, counted)),
+        *(_body_only(annotations, counted, len(rows)), numbers),
     )
     return whole.taken(np.array(list(counted), np.int64))
 
 
+def _body_only(annotations: Annotations, documents: dict[int, Document], count: int) -> Array:
+    """For each assignment of `count` articles. Those of other articles than `documents` mean nothing."""
+    if not any(document.body for document in documents.values()):
+        return np.zeros(len(annotations.assignments), bool)
+    outlines = [outline_of(documents.get(article) or Document(0, "")) for article in range(count)]
+    flags: Array = is_body_only(assignment_sections(annotations, outlines))
+    return flags
+
+
 def _sentence_bits(annotations: Annotations, documents: dict[int, Document]) -> Array:
     """For each assignment. Those of other articles than `documents` mean nothing."""
-    starts = [article_sentence_starts(document.text, document.passages) for document in documents.values()]
+    starts = [opening_sentence_starts(document.title, document.abstract) for document in documents.values()]
     owners = np.array(list(documents), np.int64).repeat(list(map(len, starts)))
     sentences = pair_keys(owners, np.array([start for own in starts for start in own], np.int64))
     mentions = annotations.mentions[annotations.links["mention"]]
     following = sentences.searchsorted(pair_keys(mentions["article"], mentions["start"]), "right")
     place = following - 1 - owners.searchsorted(mentions["article"])
-    early = (place >= 0) & (place < _SENTENCE_BITS)
+    abstract_ends = np.zeros(mentions["article"].max(initial=max(documents, default=0)) + 1, np.int64)
+    abstract_ends[list(documents)] = [len(one.title) + 1 + len(one.abstract) for one in documents.values()]
+    early = (place >= 0) & (place < _SENTENCE_BITS) & (mentions["start"] < abstract_ends[mentions["article"]])
     bits = np.zeros(len(annotations.assignments), np.uint32)
     np.bitwise_or.at(bits, annotations.assignment_of_links()[early], (1 << place[early]).astype(np.uint32))
     return bits

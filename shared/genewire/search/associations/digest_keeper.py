@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 ENRICHED_TYPES = (DISEASE, CHEMICAL)
 _NOT_READ = -1
-_LAYOUT = 1
+_LAYOUT = 2
 """A change to what a `Digest` holds needs a new number."""
 WORTH_SAVING = 5000
 """Articles. Fewer are read again in well under a second."""
@@ -71,6 +71,13 @@ class Literature:
         confident = digest.confidence >= np.float32(min_confidence)
         return np.bincount(digest.concept[confident], minlength=len(digest.numbers))
 
+    @cached_property
+    def abstract_totals(self) -> Array:
+        """Each concept's number of articles that name it in the title or the abstract."""
+        digest = self.digest
+        totals: Array = self.totals() - np.bincount(digest.concept[digest.body_only], minlength=len(digest.numbers))
+        return totals
+
     def variant_genes(self, connection: Connection, concepts: Array) -> Array:
         """The ID of the gene of which each concept is a variant. 0 for another type, an rs number or m.3243A>G."""
         is_variant = self._type_codes[concepts] == VARIANT.code
@@ -93,7 +100,7 @@ class Literature:
 
     @cached_property
     def links(self) -> "csr_array":
-        """Genes by concepts: whether the two share an article, for the ENRICHED_TYPES. Saved with the digest."""
+        """Genes by concepts: whether a title and abstract name both, for the ENRICHED_TYPES. Saved with the digest."""
         from scipy.sparse import csr_array
 
         if not self._folder:
@@ -116,8 +123,13 @@ class Literature:
         concepts, articles = len(digest.numbers), len(digest.pmids)
         end = digest.holder_starts[genes]
         of_genes = np.ones(end, bool), digest.holders[:end], digest.holder_starts[: genes + 1]
-        of_articles = self.of_types(*ENRICHED_TYPES)[digest.concept], digest.concept, digest.starts
-        return csr_array(of_genes, (genes, articles)) @ csr_array(of_articles, (articles, concepts))
+        holders = csr_array(of_genes, (genes, articles))
+        if len(in_body := digest.body_only.nonzero()[0]):
+            in_body = in_body[digest.concept[in_body] < genes]
+            places = digest.concept[in_body], digest.starts.searchsorted(in_body, "right") - 1
+            holders = holders > csr_array((np.ones(len(in_body), bool), places), (genes, articles))
+        of_articles = self.of_types(*ENRICHED_TYPES)[digest.concept] & ~digest.body_only, digest.concept, digest.starts
+        return holders @ csr_array(of_articles, (articles, concepts))
 
 
 class DigestKeeper:

@@ -42,7 +42,8 @@ class Tests(NamedTuple):
 
 def tests_of(literature: Literature, listed: Array, background: Array, kinds: Sequence[EntityType]) -> Tests:
     """`listed` and `background` are genes of the digest, and the second holds the first."""
-    levels = (np.log(literature.totals()) / np.log(STRATUM_RATIO)).astype(np.int64)
+    totals = literature.abstract_totals
+    levels = np.where(totals > 0, 1 + np.log(np.maximum(totals, 1)) / np.log(STRATUM_RATIO), 0).astype(np.int64)
     keys = pair_keys(literature.tax_ids, levels)
     strata, drawn = np.unique(keys[listed], return_counts=True)
     stratum = positions(strata, keys[background])

@@ -41,7 +41,7 @@ def _status(association: Association, concept: int) -> Status:
     if concept < 0:
         return "unstudied"
     if association.tally.articles[concept]:
-        return "known"
+        return "known" if association.tally.in_abstract[concept] else "body only"
     return "filtered out" if association.at_cutoff.ever.articles[concept] else "studied elsewhere"
 
 

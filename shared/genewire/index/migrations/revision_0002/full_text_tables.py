@@ -36,8 +36,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "full_text_fetches",
-        sa.Column("pmid", sa.BigInteger, primary_key=True, autoincrement=False),
-        sa.Column("pmcid", sa.Integer, nullable=False),
+        sa.Column("pmcid", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("stamp", sa.Text),
         sa.Column("file_id", sa.BigInteger),
         sa.Column("misses", sa.Integer, nullable=False),
