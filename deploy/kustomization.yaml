@@ -22,6 +22,7 @@ configMapGenerator:
     literals:
       - GENEWIRE_SOURCE=
       - GENEWIRE_BASELINE=
+      - GENEWIRE_FULL_TEXT=
       # The proxies whose X-Forwarded-Proto `web` believes.
       - FORWARDED_ALLOW_IPS=127.0.0.0/8,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,::1,fc00::/7
   - name: prometheus

@@ -68,7 +68,7 @@ def test_python_gives_the_concepts_asked_for():
     assert by_default.genes == article.genes == genewire.tag(TEXT, types="all").genes
     assert [concept.id for concept in by_default.concepts] == ["NCBIGene:672"]
     assert genewire.tag(TEXT, types="beast").genes == []
-    assert json.loads(tagged("jsonl"))["concepts"] == list(map(asdict, article.concepts))
+    assert json.loads(tagged("jsonl"))["concepts"] == json.loads(json.dumps(list(map(asdict, article.concepts))))
 
 
 def test_a_choice_of_types_has_one_form():

@@ -1,10 +1,12 @@
 """A web server on loopback that is laid out like NLM's, and fails on request."""
 
 import hashlib
+import json
 import threading
 from collections import Counter, defaultdict, deque
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import parse_qs
 
 
 class Mirror:
@@ -57,6 +59,8 @@ class Handler(SimpleHTTPRequestHandler):
         fault = mirror.faults[relative].popleft() if mirror.faults[relative] else None
         if isinstance(fault, int):
             return self.answer(fault, {"Retry-After": "1" if fault == 429 else "0"})
+        if relative.startswith("?") and isinstance(mirror, PmcMirror):
+            return self.answer(200, {}, mirror.listing(relative[1:]))
         if not (mirror.folder / relative).is_file():
             return super().do_GET()
         content = (mirror.folder / relative).read_bytes()
@@ -82,3 +86,21 @@ class Handler(SimpleHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+class PmcMirror(Mirror):
+    """Laid out like PMC's bucket."""
+
+    def publish_article(self, pmcid, xml, *, version=1, pmid=None, licence="CC BY"):
+        name = f"{pmcid}.{version}"
+        address = f"s3://pmc-oa-opendata/{name}/{name}.xml?md5={hashlib.md5(xml).hexdigest()}"
+        metadata = {"pmcid": pmcid, "version": version, "pmid": pmid, "license_code": licence, "xml_url": address}
+        self.publish(f"{name}/{name}.xml", xml)
+        self.publish(f"metadata/{name}.json", json.dumps(metadata).encode())
+
+    def listing(self, query):
+        (prefix,) = parse_qs(query)["prefix"]
+        found = (
+            f"<CommonPrefixes><Prefix>{path.name}/</Prefix></CommonPrefixes>" for path in self.folder.glob(f"{prefix}*")
+        )
+        return f"<ListBucketResult><Prefix>{prefix}</Prefix>{''.join(found)}</ListBucketResult>".encode()

@@ -15,10 +15,12 @@ from genewire.index.baseline import ImplausibleRemovalError, remove_outdated
 from genewire.ingest import local_run
 from genewire.ingest.convergence import Convergence
 from genewire.ingest.mirror import FolderMirror, Listed, StillArrivingError, WebMirror
+from genewire.ingest.pmc_bucket import NoBucketError
 from genewire.settings import Settings
 from genewire.system.downloads import ChecksumError, DownloadError, NotFoundError
 from genewire_services.feed import plan
 from genewire_services.feed.cleaning import clear_downloads, prune_models
+from genewire_services.feed.full_texts import FullTextFeed
 from genewire_services.feed.loads import Loads
 from genewire_services.feed.state import Seen, State
 
@@ -53,6 +55,7 @@ class Follower:
     source: WebMirror | FolderMirror
     latest: int | None
     """How many updates a newcomer starts with. None for all."""
+    full_texts: FullTextFeed | None = None
     round: Round = field(default_factory=Round)
     behind: int = 0
     """How many of the wanted files were not searchable at the last look."""
@@ -87,6 +90,10 @@ class Follower:
             if not self.settings.broker:  # otherwise the score service does it
                 self._convergence.advance(deadline)
             prune_models(self.settings, self.engine)
+        if self.full_texts:
+            self.round.failures = 0
+            with self._reporting():
+                self.full_texts.catch_up(deadline, self._reporting_file)
         return self.round
 
     def confirm_removal(self, year: int) -> int:
@@ -108,6 +115,8 @@ class Follower:
             yield
         except StillArrivingError as error:
             log.debug("left for later", reason=str(error))
+        except NoBucketError:
+            raise
         except InputError as error:
             self.round.problems[str(error)] = "file"
             if isinstance(error, DownloadError) and not isinstance(error, ChecksumError | NotFoundError):

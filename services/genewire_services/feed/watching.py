@@ -6,9 +6,10 @@ from typing import NoReturn
 
 import structlog
 from prometheus_client import CollectorRegistry, Metric
-from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 
 from genewire_services.feed.follower import PROBLEM_KINDS, Follower
+from genewire_services.feed.full_texts import OUTCOMES
 from genewire_services.monitoring.endpoint import expose
 
 FIRST_PAUSE_SECONDS = 60
@@ -46,3 +47,8 @@ class Watch:
         for kind in PROBLEM_KINDS:
             problems.add_metric([kind], list(self._problems.values()).count(kind))
         yield problems
+        if full_texts := self._follower.full_texts:
+            asked = CounterMetricFamily("genewire_feed_full_texts", "Full texts asked for.", labels=["outcome"])
+            for outcome in OUTCOMES:
+                asked.add_metric([outcome], full_texts.outcomes[outcome])
+            yield asked

@@ -37,10 +37,11 @@ def submit(
     options: TagOptions = TagOptions(),  # noqa: B008 (it is frozen)
     *,
     baseline: bool = False,
+    priority: jobs.Priority | None = None,
 ) -> int:
     """Queue a file, and return its ID. It is safe once this returns, even if Redis is down."""
     arrival = files.describe(path, ModelStore(settings.models).current().version, options, baseline)
-    file_id = queue_file(engine, Spool(settings.spool), path, arrival)
+    file_id = queue_file(engine, Spool(settings.spool), path, arrival, priority)
     dispatch(settings, engine)
     return file_id
 

@@ -21,6 +21,8 @@ class Priority(IntEnum):
     UPDATE = 0
     BASELINE = 1
     RESCORE = 2
+    FULL_TEXT = 3
+    """Those that the feed fetches."""
 
 
 class LeaseLostError(Exception):

@@ -21,7 +21,9 @@ MAX_COPIED_BYTES = 2 << 30
 log = logging.getLogger(__name__)
 
 
-def queue_file(engine: Engine, spool: Spool, path: Path, arrival: files.Arrival) -> int:
+def queue_file(
+    engine: Engine, spool: Spool, path: Path, arrival: files.Arrival, priority: jobs.Priority | None = None
+) -> int:
     """Put a file where every host can read it, and return its ID. One of NLM's is queued only once."""
     if not path.is_file():
         raise InputError(path, "is not a file")
@@ -42,7 +44,7 @@ def queue_file(engine: Engine, spool: Spool, path: Path, arrival: files.Arrival)
             return int(earlier.id)
         _, file_id = files.register(connection, arrival)
         connection.execute(insert(submissions).values(file_id=file_id, md5=md5, losses=0))
-        jobs.add(connection, "parse", [folder], jobs.Priority(arrival.baseline), file_id)
+        jobs.add(connection, "parse", [folder], priority or jobs.Priority(arrival.baseline), file_id)
     return file_id
 
 
