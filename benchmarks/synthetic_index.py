@@ -157,7 +157,8 @@ def _write(connection, rng, texts, annotations, first_pmid, first_change, progre
         own = {name: found[name][kept] for name in ASSIGNMENT.names[1:]}
         own |= {"pmid": pmids[at], "gene_id": own["concept"], "year": years[at], "review": reviews[at]}
         own |= {"first_indexed": arrivals[at], "change": changes[kept]}
-        same = {"retracted": False, "model": version, "was_visible": True, "sections": section_bits(["abstract"])}
+        same = {"retracted": False, "model": version, "was_visible": True}
+        same |= {"curated": False, "sections": section_bits(["abstract"])}
         columns = (own[c.name].tolist() if c.name in own else [same.get(c.name)] * len(at) for c in table.c)
         insert_rows(connection, table, list(zip(*columns, strict=True)))
 

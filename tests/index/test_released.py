@@ -43,6 +43,7 @@ def assert_exports(index, release):
             assert mention.pop("concept_ids") == [f"NCBIGene:{gene_id}" for gene_id in mention["gene_ids"]]
         for gene in found["genes"]:
             assert gene.pop("curated") is False
+            assert set(gene.pop("sections")) <= {"title", "abstract"}
         assert {name: found[name] for name in article} == article
     return expected
 

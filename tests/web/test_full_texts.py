@@ -55,7 +55,7 @@ def command(*arguments):
 def test_each_assignment_names_its_sections(index):
     sections = {gene.symbol: gene.sections for gene in index.article(CLOSED).genes}
     assert sections == {"BRCA1": ("title", "abstract", "results"), "GAPDH": ("methods",), "TP53": ("results",)}
-    header, *rows = (line.split("\t") for line in b"".join(index.export("tsv")).decode().splitlines())
+    header, *rows = (line.split("\t") for line in b"".join(index.export("tsv", types="all")).decode().splitlines())
     assert dict(zip(header, rows[0], strict=True))["sections"] == "title,abstract,results"
 
 

@@ -22,9 +22,8 @@ COLUMNS = {
     "retracted": "bool",
     "model": "string",
     "title": "string",
-    "sections": "string",
 }
-CONCEPT_COLUMNS = {"type": "string", "id": "string", "name": "string"}
+CONCEPT_COLUMNS = {"type": "string", "id": "string", "name": "string", "sections": "string"}
 GENE2PUBMED_HEADER = "#tax_id\tGeneID\tPubMed_ID\n"
 
 _BREAKS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -58,14 +57,14 @@ def _rows(types: Sequence[EntityType], article: Article) -> Iterator[tuple[objec
     wide, source = _beyond_genes(types), (article.year, article.retracted, article.model, article.title)
     for gene in article.genes if GENE in types else ():
         scores = gene.ep, gene.confidence, gene.subject, gene.mentions
-        named = (GENE.name, f"{GENE_PREFIX}{gene.gene_id}", gene.symbol) if wide else ()
-        yield article.pmid, gene.gene_id, gene.symbol, gene.tax_id, *scores, *source, ",".join(gene.sections), *named
+        named = (GENE.name, f"{GENE_PREFIX}{gene.gene_id}", gene.symbol, ",".join(gene.sections)) if wide else ()
+        yield article.pmid, gene.gene_id, gene.symbol, gene.tax_id, *scores, *source, *named
     others = {kind.name for kind in types if wide and kind != GENE}
     for concept in article.concepts:
         if concept.type in others:
             scores = concept.ep, concept.confidence, concept.subject, concept.mentions
-            named = concept.type, concept.id, concept.name
-            yield article.pmid, None, None, None, *scores, *source, ",".join(concept.sections), *named
+            named = concept.type, concept.id, concept.name, ",".join(concept.sections)
+            yield article.pmid, None, None, None, *scores, *source, *named
 
 
 def _tsv_cell(value: object) -> str:
