@@ -19,6 +19,7 @@ from genewire.numeric.arrays import from_bytes, to_bytes
 from genewire.relevance.long_texts import whole_articles
 from genewire.text.windows import Windows, cut, is_long
 
+_Packed = tuple[list[int], dict[str, msgspec.Raw], Windows | None, float]
 _DEFAULTS = TagOptions()
 _WARM_UP = "Tumour necrosis factor (TNF) and the zinc finger kinase protein of mice."
 
@@ -44,8 +45,7 @@ class Tagged:
 
     @classmethod
     def from_bytes(cls, model: Model, content: bytes) -> "Tagged":
-        layout = tuple[list[int], dict[str, msgspec.Raw], Windows | None, float]
-        codes, parts, windows, floor = from_bytes(content, layout)
+        codes, parts, windows, floor = from_bytes(content, _Packed)
         findings = {name: from_bytes(part, _tagger(model, name).findings) for name, part in parts.items()}
         return cls(codes, findings, windows, floor)
 
