@@ -19,7 +19,6 @@ from genewire.numeric.arrays import from_bytes, to_bytes
 from genewire.relevance.long_texts import whole_articles
 from genewire.text.windows import Windows, cut, is_long
 
-_Packed = tuple[list[int], dict[str, msgspec.Raw], Windows | None, float]
 _DEFAULTS = TagOptions()
 _WARM_UP = "Tumour necrosis factor (TNF) and the zinc finger kinase protein of mice."
 
@@ -45,7 +44,9 @@ class Tagged:
 
     @classmethod
     def from_bytes(cls, model: Model, content: bytes) -> "Tagged":
-        codes, parts, windows, floor = from_bytes(content, _Packed)
+        codes, parts, windows, floor = from_bytes(
+            content, tuple[list[int], dict[str, msgspec.Raw], Windows | None, float]
+        )
         findings = {name: from_bytes(part, _tagger(model, name).findings) for name, part in parts.items()}
         return cls(codes, findings, windows, floor)
 
