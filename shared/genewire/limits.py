@@ -36,6 +36,9 @@ NOTE_CHARACTERS = 2000
 """A curator's note on a correction."""
 NAME_CHARACTERS = 200
 """A curator's name, or the words that a correction rests on."""
+IMPORTED_PAIRS = 2_000_000
+"""Of one file of curated pairs, on articles that the index has."""
+IMPORTED_PAIRS_PER_ARTICLE = 500
 REQUEST_BYTES = 1 * MB
 REQUEST_TEXT_CHARACTERS = 100_000
 TABLE_PMIDS = 1000

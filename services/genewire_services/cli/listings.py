@@ -3,7 +3,7 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _GENES_WIDTH, _CONCEPTS_WIDTH = 14, 30
 _SHOWN_CONCEPTS = 2
+_CURATED = " [curated]"
 
 
 def hits(index: Index, query: Query, limit: int | None, offset: int, sentences: bool) -> None:
@@ -37,18 +38,29 @@ def hits(index: Index, query: Query, limit: int | None, offset: int, sentences: 
         if not shown:
             click.secho(_hit_header(with_concepts), bold=True)
         shown += len(batch)
-        for hit in batch:
-            _hit(hit, with_concepts)
-            if sentences and hit.sentence[0]:
-                matching = [gene.gene_id for gene in hit.genes], [concept.id for concept in hit.concepts]
-                click.echo(wrapped(_marked(hit.article, *hit.sentence, *matching), 10))
+        _hit_lines(batch, with_concepts, sentences)
     if not shown:
         click.echo("No articles found.", err=True)
     elif shown == limit and (total := index.count(query)) > offset + shown:
         click.echo(f"{shown:,} of {total:,} articles; --limit 0 lists them all.", err=True)
 
 
-def articles(index: Index, query: Query, limit: int | None, offset: int, layout: str) -> None:
+def hit_page(page: Sequence[Hit], query: Query) -> None:
+    """With the sentences."""
+    if page:
+        click.secho(_hit_header(_names_concepts(query)), bold=True)
+    _hit_lines(page, _names_concepts(query), sentences=True)
+
+
+def _hit_lines(batch: Iterable[Hit], with_concepts: bool, sentences: bool) -> None:
+    for hit in batch:
+        _hit(hit, with_concepts)
+        if sentences and hit.sentence[0]:
+            matching = [gene.gene_id for gene in hit.genes], [concept.id for concept in hit.concepts]
+            click.echo(wrapped(_marked(hit.article, *hit.sentence, *matching), 10))
+
+
+def articles(index: Index, query: Query, batches: Iterable[Sequence[Hit]], layout: str) -> None:
     """A table has a row for each gene that matches, or failing that each concept. Other formats hold whole articles."""
     from genewire.formats.outputs import outputs_for
 
@@ -59,8 +71,8 @@ def articles(index: Index, query: Query, limit: int | None, offset: int, layout:
         concepts = [] if hit.genes else hit.concepts
         return replace(hit.article, genes=hit.article.genes if any_gene else hit.genes, concepts=concepts)
 
-    batches = index.hits(query, limit=limit, offset=offset)
-    write(outputs_for(index.types(query, layout))[layout].write(list(map(article, batch)) for batch in batches))
+    output = outputs_for(index.types(query, layout), index.is_curated())[layout]
+    write(output.write(list(map(article, batch)) for batch in batches))
 
 
 def summary(found: ListSummary, layout: str) -> None:
@@ -113,7 +125,7 @@ def article(shown: Article, reasons: Mapping[int, "Explanation"], catalog: Catal
     if not shown.genes:
         click.echo("\nNo gene reaches the confidence asked for.")
     for gene in sorted(shown.genes, key=lambda gene: -gene.subject):
-        click.secho(f"\n{described(gene)}", bold=True)
+        click.secho(f"\n{described(gene)}{_CURATED * gene.curated}", bold=True)
         ep = "unknown (no profile)" if gene.ep is None else f"{gene.ep:.3g}"
         click.echo(f"  confidence {gene.confidence:.2f}, EP {ep}, mentions {gene.mentions}, ", nl=False)
         click.echo(f"subject {gene.subject:.2f}" + ", so a passing mention" * (gene.role == "passing"))
@@ -145,7 +157,9 @@ def _other_concepts(shown: Article) -> None:
         click.secho("\nOther concepts", bold=True)
     for concept in sorted(others, key=lambda concept: (concept.type, -concept.subject)):
         scores = f"confidence {concept.confidence:.2f}, mentions {concept.mentions}, {concept.role}"
-        click.echo(one_line(f"  {concept.type:<9}  {concept.name} ({concept.id}): {scores}"))
+        click.echo(
+            one_line(f"  {concept.type:<9}  {concept.name} ({concept.id}){_CURATED * concept.curated}: {scores}")
+        )
 
 
 def _names_concepts(query: Query) -> bool:
@@ -162,7 +176,9 @@ def _hit(hit: Hit, with_concepts: bool) -> None:
     matches = "; ".join(filter(None, (symbols, *(concept.name for concept in hit.concepts[:_SHOWN_CONCEPTS]))))
     matches = matches.ljust(_CONCEPTS_WIDTH if with_concepts else _GENES_WIDTH)
     scores = f"{hit.best.confidence:<5.2f} {hit.best.role:<7}"
-    fitted_line(f"{hit.article.pmid:<9} {hit.article.year or '':<4}  {matches} {scores}  {_title(hit.article)}")
+    is_curated = any(gene.curated for gene in hit.genes) or any(concept.curated for concept in hit.concepts)
+    title = f"{_CURATED * is_curated} {_title(hit.article)}"
+    fitted_line(f"{hit.article.pmid:<9} {hit.article.year or '':<4}  {matches} {scores} {title}")
 
 
 def _flag(paper: Article | Paper) -> str:

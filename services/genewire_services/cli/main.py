@@ -16,7 +16,7 @@ from genewire.errors import GenewireError
 from genewire_services.cli import commands
 from genewire_services.cli.endings import fail
 
-WRITE_TO_THE_INDEX = {"run", "unload", "rescore", "retry", "follow"}
+WRITE_TO_THE_INDEX = {"run", "unload", "rescore", "retry", "follow", "curate"}
 SPEAK_OF_THE_MODEL = {"status", "models", "train", "learn"}
 
 

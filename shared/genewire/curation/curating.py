@@ -5,19 +5,25 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Self
 
 from sqlalchemy import Connection, or_, select
 
 from genewire import limits
-from genewire.curation import naming, queueing, recording
+from genewire.curation import exporting, naming, queueing, recording
 from genewire.curation.article_case import ArticleCase, read_cases
-from genewire.curation.curation_results import Corrections, NamePreview, Queue
+from genewire.curation.curation_results import Corrections, ImportReport, NamePreview, Queue
+from genewire.curation.importing import Importer
 from genewire.curation.name_wide import check_name, name_correction
 from genewire.curation.naming import Named
+from genewire.curation.pair_files import PairFile
 from genewire.documents.concepts import Concept, EntityType
 from genewire.documents.records import whole_number
+from genewire.documents.tag_options import ALL_TYPES
 from genewire.errors import GenewireError
+from genewire.formats.input_source import StrPath
+from genewire.formats.output_names import CURATION_FORMATS
 from genewire.index.corrections import log
 from genewire.index.corrections.log import ANY_ARTICLE, STANDS, Correction, checked_text
 from genewire.index.database import writing
@@ -25,8 +31,8 @@ from genewire.index.files import printable
 from genewire.index.schema import corrections, name_matches
 from genewire.ingest.batch_commit import annotator_of
 from genewire.lexicon.species import Wanted
-from genewire.models.type_taggers import type_named
-from genewire.search.index_reader import Index
+from genewire.models.type_taggers import type_named, type_names, types_named
+from genewire.search.index_reader import Index, Types
 from genewire.search.query import Condition, Query
 
 _LAST_ID = 2**63 - 1
@@ -167,8 +173,7 @@ class Curation:
         """In every article, now and later, this name is not this concept; or else it is the replacement."""
         correction = self._of_name(self._blank(note), name, concept, replacement, _kind(type), species)
         annotator = annotator_of(self.index.model)
-        with writing(self.index.engine) as connection:
-            recording.lock(connection, [ANY_ARTICLE])
+        with recording.locked(self.index.engine, [ANY_ARTICLE]) as connection:
             check_name(connection, correction)
             return recording.record(connection, [correction], annotator)[0]
 
@@ -211,6 +216,39 @@ class Curation:
         """The query's new articles that nobody has seen, and its corrections that need another look."""
         return queueing.queue(self.index, query or Query(), order, limit, offset)
 
+    def import_file(
+        self,
+        path: StrPath,
+        *,
+        types: Types = ALL_TYPES,
+        complete: bool = False,
+        dry_run: bool = False,
+        note: str = "",
+    ) -> ImportReport:
+        """Add the pairs of a table, of gene2pubmed, or of a PubTator or BioC corpus, whose `types` can be chosen.
+
+        A `complete` corpus lists all that its articles name: the model's other concepts are rejected, and each is seen.
+        """
+        report = ImportReport(printable(Path(path).name), dry_run)
+        file = PairFile(Path(path), types_named(type_names(types)))
+        blank = replace(self._blank(note), source=report.source)
+        Importer(self.index.engine, self.index.model, blank, file, complete, report).run()
+        return report
+
+    def export(
+        self, output: str = "tsv", *, types: Types = ALL_TYPES, history: bool = False, seen_only: bool = False
+    ) -> Iterator[bytes]:
+        """In pieces: the standing corrections or the `history` as a table, or the curated articles as a corpus."""
+        if output not in CURATION_FORMATS:
+            raise GenewireError(f"unknown format {output!r}: choose from {', '.join(CURATION_FORMATS)}")
+        if output == "tsv" and (seen_only or type_names(types)):
+            raise GenewireError("only a corpus can be narrowed to some types, or to the articles that were seen")
+        if output == "tsv":
+            return exporting.table(self.index.engine, history=history)
+        if history:
+            raise GenewireError("only the format tsv can hold the history")
+        return exporting.corpus(self.index, output, types_named(type_names(types)), seen_only=seen_only)
+
     def _blank(self, note: str) -> Correction:
         """This curator's signature, to be filled in."""
         note = checked_text(note, "the note", limits.NOTE_CHARACTERS)
@@ -218,10 +256,8 @@ class Curation:
 
     @contextmanager
     def _editing(self, pmid: int) -> Iterator[tuple[Connection, ArticleCase]]:
-        """No revision, rescore or other curator comes between the reading of the article and the correction."""
         pmid, model = _pmid(pmid), self.index.model
-        with writing(self.index.engine) as connection:
-            recording.lock(connection, [pmid])
+        with recording.locked(self.index.engine, [pmid]) as connection:
             if not (case := read_cases(connection, model, [pmid]).get(pmid)):
                 raise NotIndexedError(f"PMID {pmid} is not in the index")
             yield connection, case

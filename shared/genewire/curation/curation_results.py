@@ -1,5 +1,6 @@
 """What curators' questions return."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from genewire.documents.concepts import Concept
@@ -9,6 +10,7 @@ from genewire.index.corrections.log import Correction
 from genewire.search.search_results import Hit, Hits
 from genewire.text.wording import counted
 
+_EXAMPLES = 3
 CORRECTION_COLUMNS = (
     *("correction", "made_at", "curator", "action", "pmid", "covered_name", "type", "id", "name"),
     *("replacement_id", "replacement_name", "words", "model", "confidence", "note", "source", "undoes", "undone_by"),
@@ -71,3 +73,40 @@ class Queue(Result):
 
     def footnotes(self) -> list[str]:
         return self.notes
+
+
+@dataclass(slots=True, repr=False)
+class ImportReport(Result):
+    source: str
+    """The file's name, by which its corrections can be listed and undone."""
+    dry_run: bool
+    made: Counter[str] = field(default_factory=Counter)
+    """The corrections that were made, or would be, by action."""
+    articles: int = 0
+    passed_over: Counter[str] = field(default_factory=Counter)
+    """By the reason."""
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    """The first few for each reason."""
+    readings: dict[str, str] = field(default_factory=dict)
+    """What was taken for each name that is neither an ID nor a concept's own name."""
+
+    def pass_over(self, reason: str, example: str = "", count: int = 1) -> None:
+        self.passed_over[reason] += count
+        examples = self.examples.setdefault(reason, [])
+        if example and len(examples) < _EXAMPLES and example not in examples:
+            examples.append(example)
+
+    def caption(self) -> str:
+        actions = first_of([f"{count:,} {action}" for action, count in self.made.items()])
+        made = f"{counted(self.made.total(), 'correction')}{actions} on {counted(self.articles, 'article')}"
+        return f"{self.source} {'would make' if self.dry_run else 'made'} {made}"
+
+    def tables(self) -> dict[str, Table]:
+        return {"outcomes": Table(("outcome", "rows"), [*self.made.items(), *self.passed_over.items()])}
+
+    def footnotes(self) -> list[str]:
+        sentences = [f"{name} is taken as {concept}." for name, concept in self.readings.items()]
+        for reason, count in self.passed_over.items():
+            examples = "; ".join(example.rstrip(".") for example in self.examples.get(reason, ()))
+            sentences.append(f"Passed over {count:,} because {reason}{f' ({examples})' if examples else ''}.")
+        return sentences

@@ -90,7 +90,8 @@ def _gene_named(model: Model, text: str, species: Wanted) -> Concept:
         raise GenewireError(f"{text!r} names several genes; correct one at a time")
     if not answer.gene:
         problems = GeneList([answer]).problems() or ["No gene is named."]
-        hints = [f"For the {one.type.noun} {described(one)}, give its type or ID." for one in of_any_type(model, text)]
+        others = [] if text.removeprefix(GENE_PREFIX).isdecimal() else of_any_type(model, text)
+        hints = [f"For the {one.type.noun} {described(one)}, give its type or ID." for one in others]
         raise GenewireError(" ".join([*problems, *hints]))
     if answer.status == "ambiguous":
         genes = answer.gene, *answer.rivals[: groundings.SHOWN_RIVALS]

@@ -1,9 +1,10 @@
 """Adding corrections to the log, and making the index obey them in the same transaction."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Engine, select
 
 from genewire.documents.concepts import GENE
 from genewire.errors import GenewireError
@@ -13,12 +14,21 @@ from genewire.index.bulk import among
 from genewire.index.corrections import log
 from genewire.index.corrections.log import ANY_ARTICLE, Correction
 from genewire.index.corrections.overlay import correct
+from genewire.index.database import writing
 from genewire.index.schema import corrections, name_matches
 from genewire.index.stored_concepts import store_concepts
 from genewire.index.turns import lock_articles, lock_index
 from genewire.index.writes import live_rows, rewrite
 
 _BATCH = 2000
+
+
+@contextmanager
+def locked(engine: Engine, pmids: Collection[int]) -> Iterator[Connection]:
+    """A transaction in which no revision, rescore or other curator comes between reading and correcting."""
+    with writing(engine) as connection:
+        lock(connection, pmids)
+        yield connection
 
 
 def lock(connection: Connection, pmids: Collection[int]) -> None:
@@ -41,7 +51,7 @@ def record(connection: Connection, made: Sequence[Correction], annotator: Annota
     affirmed = (verdict.concept for verdict in log.verdicts_of(made) if verdict.is_right)
     store_concepts(connection, {concept.number: concept for concept in affirmed if concept.type != GENE})
     by_hand = {correction.pmid for correction in made if correction.verdicts and not correction.source}
-    for batch in _batches(pmids):
+    for batch in batches(pmids):
         rewrite(connection, batch, annotator, news=by_hand.intersection(batch))
     return recorded
 
@@ -63,7 +73,7 @@ def undo(connection: Connection, ids: Collection[int], undoing: Correction, anno
 def articles_touched(connection: Connection, correction: Correction, annotator: Annotator) -> list[int]:
     """The PMIDs of the articles that a correction of a name would change."""
     touched = []
-    for batch in _batches(_with_concept(connection, correction)):
+    for batch in batches(_with_concept(connection, correction)):
         own = log.by_article(connection, batch)
         for row in live_rows(connection, batch):
             if correct(row, own.get(row.pmid, []), [correction], annotator).matched:
@@ -92,6 +102,6 @@ def _check_undoable(id: int, correction: Correction | None) -> None:
         raise GenewireError(f"correction {id} has been undone already")
 
 
-def _batches(pmids: Collection[int]) -> Iterator[list[int]]:
+def batches(pmids: Collection[int], size: int = _BATCH) -> Iterator[list[int]]:
     in_order = sorted(pmids)
-    return (in_order[start : start + _BATCH] for start in range(0, len(in_order), _BATCH))
+    return (in_order[start : start + size] for start in range(0, len(in_order), size))

@@ -23,6 +23,11 @@ class Label(msgspec.Struct, frozen=True, gc=False):
             return ()
         return tuple(concept_number(GENE.code, one) for one in GENE.concept_ids(self.ids))
 
+    @property
+    def is_placeless(self) -> bool:
+        """Whether it says only that the article has the concept, as for one that a curator has added."""
+        return self.start == self.end == 0 and not self.text
+
     def misses(self, text: str) -> bool:
         """Whether the offsets cover something other than the label's own text."""
         return text[self.start : self.end].split() != self.text.split()

@@ -45,12 +45,14 @@ class Labels:
             self.citations[article] = document.citation
             for label in document.labels:
                 span = article, label.start, label.end
-                if self.kind.is_called(label.type):
+                if self.kind.is_called(label.type) and label.is_placeless:
+                    self.pairs.update((article, number) for number in self._numbers(label.ids))
+                elif self.kind.is_called(label.type):
                     self.families_are_genes |= label.type.lower() == GENE_OR_FAMILY.lower()
                     self._add(span, self._numbers(label.ids))
                     if label.text and label.misses(text):
                         self.misplaced.append(span)
-                elif self.kind == GENE and FAMILY.is_called(label.type):
+                elif self.kind == GENE and FAMILY.is_called(label.type) and not label.is_placeless:
                     self.families.add(span)
         return self
 

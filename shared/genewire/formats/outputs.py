@@ -42,14 +42,15 @@ def refuse_empty(output: str, types: Sequence[EntityType]) -> None:
         raise GenewireError(f"the format {output} holds only genes, which are not among the types asked for")
 
 
-def outputs_for(types: Sequence[EntityType]) -> dict[str, Output]:
-    """The writers of articles that hold these types."""
+def outputs_for(types: Sequence[EntityType], curated: bool = False) -> dict[str, Output]:
+    """The writers of articles that hold these types, and that may be `curated`."""
+    header = "\t".join(row_outputs.columns(types, curated)) + "\n"
     return {
         "pubtator": Output("text/plain", partial(pubtator.write, types)),
         "biocxml": Output("application/xml", partial(bioc.write_xml, types), bioc.XML_HEADER, footer=bioc.XML_FOOTER),
         "biocjson": Output("application/json", partial(bioc.write_json, types), bioc.JSON_HEADER, ",\n", "\n]}\n"),
         "jsonl": Output("application/jsonl", jsonl.write),
-        "tsv": Output(_TSV, partial(row_outputs.tsv, types), "\t".join(row_outputs.columns(types)) + "\n"),
+        "tsv": Output(_TSV, partial(row_outputs.tsv, types, curated), header),
         "gene2pubmed": Output(_TSV, row_outputs.gene2pubmed, row_outputs.GENE2PUBMED_HEADER),
         "gene2pubtator3": Output(_TSV, partial(row_outputs.gene2pubtator3, types)),
     }

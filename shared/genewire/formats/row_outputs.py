@@ -24,9 +24,12 @@ COLUMNS = {
     "title": "string",
 }
 CONCEPT_COLUMNS = {"type": "string", "id": "string", "name": "string", "sections": "string"}
+CURATED_COLUMN = {"curated": "bool"}
+"""Last, and only for an index that has been curated."""
 GENE2PUBMED_HEADER = "#tax_id\tGeneID\tPubMed_ID\n"
 
 _BREAKS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_FORMULA_STARTS = ("=", "+", "-", "@")
 _ROW_GROUP = 50_000
 
 
@@ -38,9 +41,14 @@ def one_line(text: str) -> str:
 def cell(text: str) -> str:
     """Text that pandas and spreadsheets read as one cell, and never as a formula."""
     text = one_line(text)
-    if text.lstrip().startswith(("=", "+", "-", "@")):
+    if text.lstrip().startswith(_FORMULA_STARTS):
         text = f"'{text}"
     return '"' + text.replace('"', '""') + '"' if '"' in text else text
+
+
+def without_guard(text: str) -> str:
+    """Takes off the apostrophe that `cell` puts before a formula."""
+    return text[1:] if text.startswith("'") and text[1:].lstrip().startswith(_FORMULA_STARTS) else text
 
 
 def _beyond_genes(types: Sequence[EntityType]) -> bool:
@@ -48,33 +56,35 @@ def _beyond_genes(types: Sequence[EntityType]) -> bool:
     return tuple(types) not in ((GENE,), DEFAULT_TYPES)
 
 
-def columns(types: Sequence[EntityType]) -> dict[str, str]:
-    return COLUMNS | CONCEPT_COLUMNS if _beyond_genes(types) else COLUMNS
+def columns(types: Sequence[EntityType], curated: bool = False) -> dict[str, str]:
+    return COLUMNS | (CONCEPT_COLUMNS if _beyond_genes(types) else {}) | (CURATED_COLUMN if curated else {})
 
 
-def _rows(types: Sequence[EntityType], article: Article) -> Iterator[tuple[object, ...]]:
+def _rows(types: Sequence[EntityType], curated: bool, article: Article) -> Iterator[tuple[object, ...]]:
     """The values of `columns`, with the genes first."""
     wide, source = _beyond_genes(types), (article.year, article.retracted, article.model, article.title)
     for gene in article.genes if GENE in types else ():
         scores = gene.ep, gene.confidence, gene.subject, gene.mentions
         named = (GENE.name, f"{GENE_PREFIX}{gene.gene_id}", gene.symbol, ",".join(gene.sections)) if wide else ()
-        yield article.pmid, gene.gene_id, gene.symbol, gene.tax_id, *scores, *source, *named
+        mark = (gene.curated,) if curated else ()
+        yield article.pmid, gene.gene_id, gene.symbol, gene.tax_id, *scores, *source, *named, *mark
     others = {kind.name for kind in types if wide and kind != GENE}
     for concept in article.concepts:
         if concept.type in others:
             scores = concept.ep, concept.confidence, concept.subject, concept.mentions
             named = concept.type, concept.id, concept.name, ",".join(concept.sections)
-            yield article.pmid, None, None, None, *scores, *source, *named
+            mark = (concept.curated,) if curated else ()
+            yield article.pmid, None, None, None, *scores, *source, *named, *mark
 
 
-def _tsv_cell(value: object) -> str:
+def tsv_cell(value: object) -> str:
     if isinstance(value, str):
         return cell(value)
     return "" if value is None else str(value).lower()
 
 
-def tsv(types: Sequence[EntityType], article: Article) -> str:
-    return "".join("\t".join(map(_tsv_cell, row)) + "\n" for row in _rows(types, article))
+def tsv(types: Sequence[EntityType], curated: bool, article: Article) -> str:
+    return "".join("\t".join(map(tsv_cell, row)) + "\n" for row in _rows(types, curated, article))
 
 
 def gene2pubmed(article: Article) -> str:
@@ -97,13 +107,15 @@ def gene2pubtator3(types: Sequence[EntityType], article: Article) -> str:
     )
 
 
-def parquet(batches: Iterable[Sequence[Article]], types: Sequence[EntityType] = DEFAULT_TYPES) -> Iterator[bytes]:
+def parquet(
+    batches: Iterable[Sequence[Article]], types: Sequence[EntityType] = DEFAULT_TYPES, curated: bool = False
+) -> Iterator[bytes]:
     """The file's bytes, a row group at a time."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    schema = pa.schema(columns(types).items())
-    rows = (row for batch in batches for article in batch for row in _rows(types, article))
+    schema = pa.schema(columns(types, curated).items())
+    rows = (row for batch in batches for article in batch for row in _rows(types, curated, article))
     sink = io.BytesIO()
     with pq.ParquetWriter(sink, schema, compression="zstd") as writer:
         while group := list(islice(rows, _ROW_GROUP)):

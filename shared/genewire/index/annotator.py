@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from sqlalchemy import Connection
@@ -31,9 +31,10 @@ class Annotator:
         """The cutoff, as confidences are stored."""
         return float(np.float32(self.cutoff))
 
-    def current(self, number: int) -> int:
-        """A concept's number, or that of the gene which has replaced it."""
-        return (number < NUMBERS_PER_TYPE and self.successor(number)) or number
+    @cached_property
+    def current(self) -> Callable[[int], int]:
+        """Gives a concept's number, or that of the gene which has replaced it."""
+        return cache(lambda number: (number < NUMBERS_PER_TYPE and self.successor(number)) or number)
 
     def visible_concepts(self, row: Row) -> set[int]:
         return {

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, select
 
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import among
+from genewire.index.corrections.overlay import correct_all
 from genewire.index.rows import Row
 from genewire.index.schema import citations
 
@@ -48,5 +49,7 @@ def find_news(
             again.file_id = new.options_file
             doubtful.append(again)
     annotator.tag(connection, doubtful)
+    if doubtful:
+        correct_all(connection, {row.pmid: row for row in doubtful}, annotator)
     news.foreseen = {(row.pmid, number) for row in doubtful for number in annotator.visible_concepts(row)}
     return news

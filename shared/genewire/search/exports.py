@@ -12,6 +12,7 @@ from genewire.formats import row_outputs
 from genewire.formats.output_names import EXPORT_FORMATS, ROW_FORMATS
 from genewire.formats.outputs import outputs_for, refuse_empty
 from genewire.index.bulk import among
+from genewire.index.corrections import log
 from genewire.index.schema import assignments, citations
 from genewire.lexicon.catalog import Catalog
 from genewire.search import article_counts
@@ -37,7 +38,10 @@ def export(
     mentions = output not in ROW_FORMATS or output == "gene2pubtator3"
     reader = ArticleReader(connection, catalog, selection.min_confidence, types, mentions, non_commercial)
     batches = _batches(reader, selection, rows=output in ROW_FORMATS)
-    return row_outputs.parquet(batches, types) if output == "parquet" else outputs_for(types)[output].write(batches)
+    curated = log.has_any(connection)
+    if output == "parquet":
+        return row_outputs.parquet(batches, types, curated)
+    return outputs_for(types, curated)[output].write(batches)
 
 
 def _batches(reader: ArticleReader, selection: Selection, *, rows: bool) -> Iterator[list[Article]]:

@@ -71,6 +71,8 @@ class Change:
     retracted: bool | None
     model: str | None
     """The version that scored it, or under which it went. None for a removal that did not record it."""
+    curated: bool
+    """Whether a curator's correction puts it there, or has removed it."""
 
 
 @dataclass(slots=True, repr=False)
@@ -104,6 +106,7 @@ class ConceptChange:
     year: int | None
     retracted: bool | None
     model: str | None
+    curated: bool
 
 
 @dataclass(slots=True, repr=False)
@@ -188,9 +191,9 @@ def _after(table: Table, seen: int) -> Select[*tuple[Any, ...]]:
         for column in assignments.c["tax_id", "mentions", "ep", "confidence", "subject", "year", "retracted", "model"]
     ]
     change = table.c.change
-    return select(change, pmid, number.label("number"), *values).where(change > seen).order_by(change)
+    return select(change, pmid, number.label("number"), *values, table.c.curated).where(change > seen).order_by(change)
 
 
 def _values(row: Found) -> tuple[Any, ...]:
     scores = row.ep, row.confidence and round(row.confidence, 4), row.subject and round(row.subject, 4)
-    return row.mentions, *scores, row.year or None, row.retracted, row.model
+    return row.mentions, *scores, row.year or None, row.retracted, row.model, row.curated

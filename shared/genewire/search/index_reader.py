@@ -19,6 +19,7 @@ from genewire.grounding.concept_groundings import ConceptGroundings
 from genewire.grounding.groundings import GeneList
 from genewire.index import stored_concepts
 from genewire.index.bulk import among
+from genewire.index.corrections import log
 from genewire.index.database import open_index
 from genewire.index.identifiers import pmc_number
 from genewire.index.rows import unpack_citations
@@ -288,6 +289,11 @@ class Index(AssociationQuestions):
     def coverage(self) -> index_history.Coverage:
         with self._engine.connect() as connection:
             return index_history.coverage(connection)
+
+    def is_curated(self) -> bool:
+        """Whether a correction has ever been made, after which tables have the column `curated`."""
+        with self._engine.connect() as connection:
+            return log.has_any(connection)
 
     def stale_notice(self) -> str:
         """What to tell the user if some rows are not from the current model and rules; else empty."""

@@ -13,7 +13,18 @@ from genewire.text.wording import counted
 if TYPE_CHECKING:
     from genewire.models.explanation import Explanation
 
-_HIT_COLUMNS = ("pmid", "year", "title", "genes", "concepts", "confidence", "subject", "retracted", "sentence")
+_HIT_COLUMNS = (
+    "pmid",
+    "year",
+    "title",
+    "genes",
+    "concepts",
+    "confidence",
+    "subject",
+    "retracted",
+    "sentence",
+    "curated",
+)
 
 
 @dataclass(slots=True, repr=False)
@@ -59,7 +70,8 @@ def _hit_row(hit: Hit) -> tuple[object, ...]:
     ids = {*(f"{GENE_PREFIX}{gene.gene_id}" for gene in hit.genes), *(concept.id for concept in hit.concepts)}
     names = [gene.symbol for gene in hit.genes], [concept.name for concept in hit.concepts]
     sentence = marked(*article.excerpt(*hit.sentence, ids))
-    return article.pmid, article.year, article.title, *names, best.confidence, best.subject, article.retracted, sentence
+    scores = best.confidence, best.subject
+    return article.pmid, article.year, article.title, *names, *scores, article.retracted, sentence, best.curated
 
 
 @dataclass(slots=True, repr=False)

@@ -107,7 +107,8 @@ def examples(
         if any(label.misses(text) for label in labels):
             faulty.append(str(document.citation.pmid))
         else:
-            kept.append(Example(document.citation, labels))
+            placed = tuple(label for label in labels if not label.is_placeless)
+            kept.append(Example(document.citation, placed, partial=len(placed) < len(labels)))
     if faulty:
         shown = ", ".join(faulty[:_SHOWN_PMIDS]) + (", ..." if len(faulty) > _SHOWN_PMIDS else "")
         report(f"{name}: left out {len(faulty)} documents in which an annotation's offsets miss its text: {shown}")
@@ -115,7 +116,7 @@ def examples(
 
 
 def marked(some: Iterable[Example], *, corpus: str = "", partial: bool = False) -> list[Example]:
-    return [replace(example, corpus=corpus, partial=partial) for example in some]
+    return [replace(example, corpus=corpus, partial=partial or example.partial) for example in some]
 
 
 def read_examples(some: Sequence[Example], vocabulary: Vocabulary) -> Reading:

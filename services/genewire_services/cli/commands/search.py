@@ -53,6 +53,6 @@ def command(limit: int, offset: int, sentences: bool, summary: bool, overview: b
             listings.hits(index, query, limit or None, offset, sentences)
             offer_families(index, query)
         else:
-            listings.articles(index, query, limit or None, offset, layout)
+            listings.articles(index, query, index.hits(query, limit=limit or None, offset=offset), layout)
         if layout == "text":
             click.echo(index.coverage().describe(), err=True)

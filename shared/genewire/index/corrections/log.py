@@ -93,10 +93,11 @@ def append(connection: Connection, made: Sequence[Correction]) -> list[Correctio
     """Returns them with their IDs and times. The caller holds the locks of their articles."""
     if not made:
         return []
-    clock = now(connection)
+    moment = _moment(now(connection))
+    dated = [replace(correction, made_at=correction.made_at or moment) for correction in made]
     statement = insert(corrections).returning(corrections.c.id, sort_by_parameter_order=True)
-    ids = connection.scalars(statement, [_columns(correction, clock) for correction in made])
-    return [replace(one, id=id, made_at=_moment(clock)) for one, id in zip(made, ids, strict=True)]
+    ids = connection.scalars(statement, list(map(_columns, dated)))
+    return [replace(correction, id=id) for correction, id in zip(dated, ids, strict=True)]
 
 
 def read(connection: Connection, *conditions: ColumnElement[bool], last: int | None = None) -> list[Correction]:
@@ -116,15 +117,19 @@ def by_article(connection: Connection, pmids: Collection[int]) -> dict[int, list
     return found
 
 
+def has_any(connection: Connection) -> bool:
+    return connection.execute(select(corrections.c.id).limit(1)).first() is not None
+
+
 def verdicts_of(made: Iterable[Correction]) -> list[Verdict]:
     return [verdict for correction in made for verdict in correction.verdicts]
 
 
-def _columns(correction: Correction, clock: float) -> dict[str, object]:
+def _columns(correction: Correction) -> dict[str, object]:
     concept, replacement = correction.concept, correction.replacement
     return {
         **{name: getattr(correction, name) for name in _PLAIN_FIELDS},
-        "made_at": clock,
+        "made_at": correction.made_at and correction.made_at.timestamp(),
         "type": concept.type.name if concept else "",
         "concept_id": concept.id if concept else "",
         "concept_name": concept.name if concept else "",

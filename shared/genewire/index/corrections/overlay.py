@@ -29,20 +29,25 @@ class Effects(NamedTuple):
 
 
 def lay_over(connection: Connection, shown: Mapping[int, Row | None], annotator: Annotator) -> None:
-    """Correct these live citations in place. None stands for an article that is deleted."""
-    standing = log.by_article(connection, [ANY_ARTICLE, *shown])
-    by_concept = _by_concept(standing.pop(ANY_ARTICLE, []), annotator)
-    effects = {pmid: Effects([], []) for pmid in standing}
-    for pmid, row in shown.items():
-        of_names = _bearing_on(row, by_concept, annotator) if row and by_concept else []
-        if row and (pmid in standing or of_names or row.corrected):
-            effects[pmid] = correct(row, standing.get(pmid, []), of_names, annotator)
-    if not effects:
+    """Correct the citations that are about to be live, and store the effects. None stands for a deleted article."""
+    if not (effects := correct_all(connection, shown, annotator)):
         return
     for table in (name_matches, lost_words):
         connection.execute(delete(table).where(among(connection, table.c.pmid, effects)))
     insert_rows(connection, name_matches, [(pmid, one.id) for pmid in effects for one in effects[pmid].matched])
     insert_rows(connection, lost_words, [(pmid, one.id) for pmid in effects for one in effects[pmid].unfounded])
+
+
+def correct_all(connection: Connection, rows: Mapping[int, Row | None], annotator: Annotator) -> dict[int, Effects]:
+    """In place. Only the articles that a correction may bear on are unpacked, and only those are in the answer."""
+    standing = log.by_article(connection, [ANY_ARTICLE, *rows])
+    by_concept = _by_concept(standing.pop(ANY_ARTICLE, []), annotator)
+    effects = {pmid: Effects([], []) for pmid in standing}
+    for pmid, row in rows.items():
+        of_names = _bearing_on(row, by_concept, annotator) if row and by_concept else []
+        if row and (pmid in standing or of_names or row.corrected):
+            effects[pmid] = correct(row, standing.get(pmid, []), of_names, annotator)
+    return effects
 
 
 def correct(row: Row, own: Sequence[Correction], of_names: Sequence[Correction], annotator: Annotator) -> Effects:
