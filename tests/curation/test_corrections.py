@@ -1,8 +1,15 @@
 import pytest
 
 from genewire import GenewireError, Query
+from genewire.curation import recording
+from genewire.curation.article_case import gene_concept
 from genewire.curation.curating import ConflictError
+from genewire.index import schema
+from genewire.index.annotator import Annotator
+from genewire.index.corrections.log import Correction
+from genewire.index.database import writing
 from tests.support.curated_index import IL6, MOUSE_IL6, PCSK1, PKD1, TP53
+from tests.support.indexes import table_rows
 
 ARTICLES = {
     1: f"[PC1|{PKD1}|0.9] cleaves proinsulin, and [IL-6|{IL6}|0.6] rises in mice without Trp53",
@@ -51,6 +58,25 @@ def test_a_correction_outlasts_revisions_versions_and_a_deletion(curated):
     assert curated.found("IL6") == []
     curated.load({1: revised})
     assert linked(curated, 1) == {"PC1": [], "IL-6": [IL6]}
+
+
+@pytest.mark.parametrize("rolled_back", [False, True])
+def test_a_correction_follows_a_gene_whose_id_is_retired(on_sqlite, rolled_back):
+    """PKD1 is taken to be the former ID of PCSK1. A model from before the retirement knows of no successor."""
+    known, later = (PCSK1, PKD1) if rolled_back else (PKD1, PCSK1)
+    on_sqlite.load(dict.fromkeys((1, 2, 3), f"[PC1|{known}|0.9]"))
+    signed = {
+        "curator": "alice",
+        "concept": gene_concept(known, ""),
+        "former_ids": {PKD1: PCSK1} if rolled_back else {},
+    }
+    made = [Correction(action="reject", pmid=1, **signed), Correction(action="accept", pmid=2, **signed)]
+    with writing(on_sqlite.engine) as connection:
+        recording.record(connection, [*made, Correction(action="reject", name="PC1", **signed)], Annotator())
+    on_sqlite.load(
+        dict.fromkeys((1, 2, 3), f"[PC1|{later}|0.9]"), successor={}.get if rolled_back else {PKD1: PCSK1}.get
+    )
+    assert table_rows(on_sqlite.engine, schema.assignments, "pmid", "gene_id", "curated") == [(2, later, True)]
 
 
 def test_a_correction_of_a_name_covers_later_articles_but_not_an_accepted_pair(curated):

@@ -77,19 +77,21 @@ def test_an_exported_table_makes_another_index_the_same(curated, tmp_path):
     alice.undo(alice.reject(2, "PCSK1").id)
     curated.bob.add(3, "TP53", words="guardian")
     alice.add(3, "melanoma", type="disease")
+    for decide in (alice.reject, alice.accept, alice.reject):
+        decide(1, "PCSK1")
     alice.seen(3)
     path = written(curated, curate("export", "--history").stdout)
     assert "\t=1" not in path.read_text()
     with CuratedIndex(tmp_path / "other", f"sqlite:///{tmp_path / 'other.sqlite'}") as other:
         other.load(ARTICLES)
-        assert other.bob.import_file(path).made.total() == 5
+        assert other.bob.import_file(path).made.total() == 6
         assert other.bob.import_file(path).made.total() == 0
         assert other.index.articles([1, 2, 3], types="all") == curated.index.articles([1, 2, 3], types="all")
-        signatures = [
-            [(one.curator, one.note, one.made_at.replace(microsecond=0)) for one in side.alice.corrections()]
+        original, copied = (
+            {(one.curator, one.note, one.made_at.replace(microsecond=0)) for one in side.alice.corrections()}
             for side in (curated, other)
-        ]
-        assert signatures[0] == signatures[1]
+        )
+        assert copied <= original
 
 
 @pytest.mark.parametrize(
@@ -111,7 +113,7 @@ def test_an_import_reports_what_it_passes_over_and_is_undone_whole(curated):
     path = written(curated, "pmid\tgene\n1\tPKD1\n2\tPKD1\n2\t5310\n3\tp53\n3\tZORP99\n9\tTP53\n")
     dry = curate("import", path, "--dry-run")
     assert (dry.stdout, curated.genes(3)) == ("pairs.tsv would make 2 corrections (2 add) on 2 articles.\n", {})
-    for said in ("otherwise by hand (PMID 1)", "stands already", "ZORP99", "index (PMID 9)", "p53 is taken as TP53"):
+    for said in ("otherwise by hand (PMID 1)", "a later row", "ZORP99", "index (PMID 9)", "p53 is taken as TP53"):
         assert said in dry.stderr
     assert curate("import", path).stderr == dry.stderr
     assert curated.found(Query(genes=["TP53"], since="1d")) == []

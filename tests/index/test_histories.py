@@ -1,8 +1,10 @@
-"""Seeded histories of an index, checked after every step against a reference that keeps every record."""
+"""Seeded histories of an index, checked after every step against a reference that keeps every record and correction."""
 
 import itertools
 import random
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,11 +14,15 @@ import pytest
 from msgspec.structs import replace
 from sqlalchemy import insert
 
+from genewire.curation import recording
+from genewire.documents.annotations import ASSIGNMENT, LINK, MENTION, Annotations
 from genewire.documents.document import Document
 from genewire.documents.records import Deletion
 from genewire.documents.tag_options import TagOptions
 from genewire.index import assignments, files, schema
+from genewire.index.annotation_blobs import pack_annotations
 from genewire.index.annotator import Annotator
+from genewire.index.corrections.log import Correction
 from genewire.index.cursors import CursorError
 from genewire.index.database import open_index, writing
 from genewire.index.rows import Row
@@ -30,7 +36,8 @@ from genewire.ingest.joining import join_ahead
 from genewire.models.model_store import ModelStore
 from genewire.search import index_history
 from genewire.settings import Settings
-from tests.support.indexes import assignments_blob, empty, pmids_about, table_rows
+from tests.support import corrections
+from tests.support.indexes import empty, pmids_about, table_rows
 
 CUTOFF = 0.5
 RETRACTION = "Retracted Publication"
@@ -45,11 +52,18 @@ def confidences(model, citation):
     return {gene: float(np.float32(chance + MODELS[model])) for gene, chance in drawn.items() if chance}
 
 
+def corrected(model, citation, log):
+    return corrections.corrected(confidences(model, citation), citation, log)
+
+
 def annotator(model):
     def annotate(rows, options):
         for row in rows:
             scored = [(0, gene, 9606, 1, np.nan, p, 0.7) for gene, p in confidences(model, row.citation).items()]
-            row.model, row.assignments = model, assignments_blob(scored)
+            title = np.array([(0, 0, len(row.citation.title), 0, 1)], MENTION)
+            links = np.array([(0, gene) for _, gene, *_ in scored], LINK)
+            (packed,) = pack_annotations(Annotations(title, links, np.array(scored, ASSIGNMENT)), 1)
+            row.model, (row.mentions, row.links, row.assignments) = model, packed
         return {}
 
     return Annotator(model, CUTOFF, annotate=annotate)
@@ -117,12 +131,14 @@ class History:
         self.engine, self.catalog, self.random = engine, catalog, random.Random(seed)
         self.clock, self.model, self.happened = 0, "a0", Counter()
         self.entries, self.pending, self.shown, self.dates = frozenset(), [], {}, {}
+        self.log, self.earlier_log, self.racing = (), (), False
         self.saved = None
         self.copy, self.cursor = {}, 0
 
     def step(self):
         weights = {self.arrive: 4, self.commit: 10, self.unload: 2, self.switch: 2, self.rescore: 2}
         weights |= {self.back_up: 1, self.restore: 1, self.read: 4, self.foresee: 4}
+        weights |= {self.correct: 4, self.race: 2}
         self.clock += 1
         self.check(self.random.choices(list(weights), list(weights.values()))[0]() or ())
 
@@ -165,24 +181,60 @@ class History:
 
     def commit(self):
         """Any waiting batch, which may come again later."""
-        if not self.pending:
-            return ()
+        return self.worker()() if self.pending else ()
+
+    def worker(self):
         place = self.random.randrange(len(self.pending))
         rows, entries, is_update = self.pending[place] if self.random.random() < 0.2 else self.pending.pop(place)
+        rows = [copy(row) for row in rows]
         tagged = [row for row in rows if not row.deleted and row.pmid]
         annotator(self.model).annotate(tagged, None)
         for row in tagged:
             row.add_terms()
-        with writing(self.engine) as connection:
-            write_rows(connection, rows, annotator(self.model))
         self.entries |= set(entries)
-        by_any_identifier = PMIDS if any(row.is_full_text for row in rows) else ()
-        return {entry.record.pmid for entry in entries}.union(by_any_identifier) if is_update else ()
+
+        def work():
+            with writing(self.engine) as connection:
+                write_rows(connection, rows, annotator(self.model))
+            by_any_identifier = PMIDS if any(row.is_full_text for row in rows) else ()
+            return {entry.record.pmid for entry in entries}.union(by_any_identifier) if is_update else ()
+
+        return work
 
     def foresee(self):
         """As a tag worker does, some time before the batch commits."""
         if self.pending:
             self.happened["joined ahead"] += join_ahead(self.engine, self.random.choice(self.pending)[0])
+
+    def correct(self):
+        made = self.curator()()
+        self.log += tuple(made)
+        self.happened.update("name" if one.name else one.action for one in made)
+        return {one.pmid for one in made if not one.undoes}
+
+    def curator(self, may_undo=True):
+        standing = corrections.standing(self.log)
+        if may_undo and standing and self.random.random() < 0.35:
+            undoing = Correction(action="undo", curator="bob")
+            write = partial(recording.undo, ids=[self.random.choice(standing).id], undoing=undoing)
+        else:
+            write = partial(recording.record, made=[corrections.drawn(self.random, PMIDS)])
+
+        def work():
+            with writing(self.engine) as connection:
+                return write(connection, annotator=annotator(self.model))
+
+        return work
+
+    def race(self):
+        """Two workers and two curators at once, among the same four articles."""
+        workers = [self.worker() for _ in range(2) if self.pending]
+        with ThreadPoolExecutor(4) as threads:
+            done = [threads.submit(work) for work in (self.curator(), *workers, self.curator(may_undo=False))]
+        first, *_, last = (future.result() for future in done)
+        self.log += (*first, *last)
+        self.racing = True
+        self.happened["race"] += bool(workers)
 
     def unload(self):
         if names := sorted({entry.name for entry in self.entries if entry.own}):
@@ -203,12 +255,12 @@ class History:
 
     def back_up(self):
         tables = {table: table_rows(self.engine, table, *table.c.keys()) for table in schema.metadata.tables.values()}
-        self.saved = tables, self.entries, self.shown, dict(self.dates)
+        self.saved = tables, self.entries, self.shown, dict(self.dates), self.log
 
     def restore(self):
         if not self.saved:
             return
-        tables, self.entries, self.shown, dates = self.saved
+        tables, self.entries, self.shown, dates, self.log = self.saved
         self.dates, self.pending = dict(dates), []
         empty(self.engine)
         with writing(self.engine) as connection:
@@ -234,13 +286,14 @@ class History:
                 return
         for change in page.changes:
             assert change.model in MODELS
-            self.copy[change.pmid, change.gene_id] = (change.confidence, change.year or 0, change.retracted)
+            facts = change.year or 0, change.retracted, change.curated
+            self.copy[change.pmid, change.gene_id] = change.confidence, *facts
             if change.removed:
                 del self.copy[change.pmid, change.gene_id]
         assert self.cursor <= page.cursor < 2**53
         self.cursor = page.cursor
         if not page.more:
-            truth = self.assignments("confidence", "year", "retracted")
+            truth = self.assignments("confidence", "year", "retracted", "curated")
             assert self.copy.keys() == truth.keys()
             for pair, (confidence, *facts) in self.copy.items():
                 assert (confidence >= CUTOFF, *facts) == (truth[pair][0] >= CUTOFF, *truth[pair][1:])
@@ -261,11 +314,18 @@ class History:
         self.happened["with a body"] += any(citation.body for citation in self.shown.values())
 
         expected = {
-            (pmid, gene): (confidence, citation.year or 0, citation.retracted, live[pmid].model)
+            (pmid, gene): (*scores, citation.year or 0, citation.retracted, live[pmid].model)
             for pmid, citation in self.shown.items()
-            for gene, confidence in confidences(live[pmid].model, citation).items()
+            for gene, scores in corrected(live[pmid].model, citation, self.log).items()
         }
-        assert self.assignments("confidence", "year", "retracted", "model") == expected
+        assert self.assignments("confidence", "curated", "year", "retracted", "model") == expected
+        unfounded = {pair for citation in self.shown.values() for pair in corrections.unfounded(citation, self.log)}
+        assert set(table_rows(self.engine, schema.lost_words)) == unfounded
+        self.happened["second look"] += bool(unfounded)
+        counts = Counter()
+        for gene, _, articles in table_rows(self.engine, schema.gene_counts):
+            counts[gene] += articles
+        assert +counts == Counter(gene for _, gene in expected)
         assert table_rows(self.engine, schema.totals, "articles", "assignments") == [(len(live), len(expected))]
         cited, assigned = Counter(r.model for r in stored if not r.deleted), Counter(v[-1] for v in expected.values())
         with self.engine.connect() as connection:
@@ -274,15 +334,27 @@ class History:
         red = {pmid for pmid, gene in expected if gene == 2 and self.shown[pmid].title == "red"}
         assert pmids_about(self.engine, "red", 2) == red
 
+        if self.racing:
+            self.take_dates_of_race()
         for (pmid, gene), (confidence, first_indexed) in self.assignments("confidence", "first_indexed").items():
             if confidence < CUTOFF:
                 continue
             if (pmid, gene) not in self.dates:
-                before = confidences(live[pmid].model, earlier[pmid]) if pmid in earlier else {}
-                is_new = pmid in updated and before.get(gene, 0) < CUTOFF
+                before = corrected(live[pmid].model, earlier[pmid], self.earlier_log) if pmid in earlier else {}
+                is_new = pmid in updated and before.get(gene, (0,))[0] < CUTOFF
                 self.dates[pmid, gene] = self.clock if is_new else schema.NEVER_NEW
                 self.happened["new" if is_new else "not new"] += 1
             assert first_indexed == self.dates[pmid, gene], (pmid, gene)
+        self.earlier_log, self.racing = self.log, False
+
+    def take_dates_of_race(self):
+        """Whether a pair was news, or was visible for a moment, depends on who came first."""
+        columns = "pmid", "gene_id", "first_indexed", "was_visible"
+        for table in assignments.GENES:
+            for pmid, gene, date, was_visible in table_rows(self.engine, table, *columns):
+                if was_visible and (pmid, gene) not in self.dates:
+                    assert date in (self.clock, schema.NEVER_NEW)
+                    self.dates[pmid, gene] = date
 
 
 def in_line_by_the_clock_of(story, connection, changes, insert):
@@ -300,5 +372,6 @@ def test_seeded_histories_agree_with_the_reference(database_url, tmp_path, monke
             story.step()
         happened += story.happened
     engine.dispose()
-    events = "unload", "restore", "refusal", "new", "not new", "with a body", "joined ahead"
+    of_curators = "accept", "reject", "add", "replace", "name", "undo", "second look", "race"
+    events = "unload", "restore", "refusal", "new", "not new", "with a body", "joined ahead", *of_curators
     assert min(happened[event] for event in events) >= 2, happened

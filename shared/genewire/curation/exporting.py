@@ -64,8 +64,8 @@ def _corpus_batches(index: Index, types: Sequence[EntityType], seen_only: bool) 
 def _as_labelled(article: Article, case: ArticleCase, types: Sequence[EntityType]) -> Article:
     """A mention whose concept was rejected is left out. A concept without a mention gets an empty one, at offset 0."""
     decided = set(curated_concepts(case.row.corrected))
-    corrected = {(span.start, span.end) for span in case.said.spans if decided.intersection(span.concepts)}
-    mentions = [one for one in article.mentions if one.concept_ids or (one.start, one.end) not in corrected]
+    corrected = {name for number in decided for name in case.said.names_of(number)}
+    mentions = [one for one in article.mentions if one.concept_ids or one.text not in corrected]
     labels = {kind.name: kind.label for kind in types}
     placeless = [
         Mention(0, 0, "", labels[one.type], [], CERTAIN, [one.id]) for one in article.concepts if not one.mentions

@@ -22,7 +22,7 @@ from genewire.curation.pair_files import Claim, PairFile
 from genewire.documents.concepts import Concept, EntityType
 from genewire.errors import GenewireError
 from genewire.index.bulk import among
-from genewire.index.corrections.log import ANY_ARTICLE, Correction
+from genewire.index.corrections.log import ANY_ARTICLE, Correction, verdicts_of
 from genewire.index.schema import citations
 from genewire.ingest.batch_commit import annotator_of
 from genewire.models.model import Model
@@ -118,19 +118,23 @@ class Importer:
                     yield case.correction(self.blank, "reject", concept)
         yield from (case.sighting(self._signed(claim)) for claim in claims if claim.action == "seen")
 
-    def _new(self, case: ArticleCase, made: Iterable[Correction]) -> Iterator[Correction]:
-        """A file does not overrule what a curator has decided by hand."""
-        said = set(map(self._gist, case.standing))
+    def _new(self, case: ArticleCase, corrections: Iterable[Correction]) -> Iterator[Correction]:
+        """A file's last word on a concept counts. It does not overrule what a curator has decided by hand."""
+        made = list(corrections)
+        last_word = {verdict.concept.number: verdict for verdict in verdicts_of(made)}
+        is_seen = case.is_seen
         for correction in made:
-            earlier = ((case.verdicts.get(one.concept.number), one.is_right) for one in correction.verdicts)
-            if self._gist(correction) in said:
-                self.report.pass_over(_STANDS)
-            elif any(
-                other and other.is_right != is_right and not other.correction.source for other, is_right in earlier
-            ):
+            own = [one for one in correction.verdicts if last_word[one.concept.number].correction is correction]
+            earlier = [(other, one) for one in own if (other := case.verdicts.get(one.concept.number))]
+            opposed = [other.correction for other, one in earlier if other.is_right != one.is_right]
+            if correction.verdicts and not own:
+                self.report.pass_over("a later row decides the same pair", f"PMID {correction.pmid}")
+            elif any(not other.source for other in opposed):
                 self.report.pass_over("a curator has decided otherwise by hand", f"PMID {correction.pmid}")
+            elif (len(earlier) == len(own) and not opposed) if own else is_seen:
+                self.report.pass_over(_STANDS)
             else:
-                said.add(self._gist(correction))
+                is_seen |= correction.action == "seen"
                 yield correction
 
     def _of_name(self, connection: Connection, claim: Claim) -> Iterator[Correction]:
@@ -148,7 +152,7 @@ class Importer:
             yield correction
 
     def _gist(self, correction: Correction) -> tuple[tuple[int, bool], ...]:
-        """What it says, whoever said it. To accept and to add are the same."""
+        """What it says, whoever said it."""
         return tuple((self._annotator.current(one.concept.number), one.is_right) for one in correction.verdicts)
 
     def _signed(self, claim: Claim) -> Correction:

@@ -4,12 +4,14 @@ Every write of a live citation comes through here, so a revision, a rescore or a
 The citation is stored as corrected, so no reader needs to know of corrections. What the model said is kept beside it.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete
 
+from genewire.documents.concepts import GENE_PREFIX, Concept, concept_number
 from genewire.index.annotation_blobs import unpack_assignments
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import among, insert_rows
@@ -19,6 +21,9 @@ from genewire.index.corrections.kept import pack_kept, uncorrected
 from genewire.index.corrections.log import ANY_ARTICLE, Correction, Verdict
 from genewire.index.rows import Row
 from genewire.index.schema import lost_words, name_matches
+
+_OF_GENE = re.compile(rf"{GENE_PREFIX}(?P<gene>[0-9]+):(?P<form>.+)")
+"""The ID of a variant, which changes with its gene's."""
 
 
 class Effects(NamedTuple):
@@ -70,12 +75,11 @@ def correct(row: Row, own: Sequence[Correction], of_names: Sequence[Correction],
 
 def latest_verdicts(own: Iterable[Correction], draft: Draft, annotator: Annotator) -> dict[int, Verdict]:
     """By the concept's number under this model. Of two corrections of one concept, the later counts."""
-    latest = {}
+    latest: dict[int, Verdict] = {}
     for verdict in log.verdicts_of(own):
-        number = annotator.current(verdict.concept.number)
-        former = [old for old, new in verdict.correction.former_ids.items() if new == number and old in draft.scores]
-        for stored in former or [number]:  # after a rollback, the model has no successor for the former ID
-            latest[annotator.current(stored)] = verdict
+        aliases = _numbers(verdict.concept, verdict.correction, annotator)
+        found = aliases.intersection(map(annotator.current, draft.scores))
+        latest |= dict.fromkeys(found or [annotator.current(verdict.concept.number)], verdict)
     return latest
 
 
@@ -94,8 +98,8 @@ def _apply_to_name(
     draft: Draft, correction: Correction, verdicts: Mapping[int, Verdict], curated: set[int], annotator: Annotator
 ) -> bool:
     """Whether it has changed anything. A replacement takes over the scores."""
-    changed = False
-    for number in _covered(correction, draft.scores, annotator):
+    changed, covered = False, _covered(correction, annotator)
+    for number in [stored for stored in draft.scores if annotator.current(stored) in covered]:
         verdict, scores = verdicts.get(annotator.current(number)), draft.scores[number]
         spans = draft.spans_called(correction.name, number)
         if not spans or (verdict and verdict.is_right):
@@ -111,23 +115,24 @@ def _apply_to_name(
     return changed
 
 
-def _covered(correction: Correction, numbers: Iterable[int], annotator: Annotator) -> list[int]:
-    own = _numbers(correction, annotator)
-    return [number for number in numbers if annotator.current(number) in own]
-
-
-def _numbers(correction: Correction, annotator: Annotator) -> set[int]:
-    """Those under which this model may know the correction's concept."""
+def _covered(correction: Correction, annotator: Annotator) -> set[int]:
     assert correction.concept
-    number = correction.concept.number
-    former = [old for old, new in correction.former_ids.items() if new == number]
-    return set(map(annotator.current, [number, *former]))
+    return _numbers(correction.concept, correction, annotator)
+
+
+def _numbers(concept: Concept, correction: Correction, annotator: Annotator) -> set[int]:
+    """Those under which this model may know a correction's concept, if it is later or earlier than the correction's."""
+    if variant := _OF_GENE.fullmatch(concept.id):
+        renamed = f"{GENE_PREFIX}{annotator.current(int(variant['gene']))}:{variant['form']}"
+        return {concept.number, concept_number(concept.type.code, renamed)}
+    former = [old for old, new in correction.former_ids.items() if new == concept.number]
+    return set(map(annotator.current, [concept.number, *former]))
 
 
 def _by_concept(of_names: Iterable[Correction], annotator: Annotator) -> dict[int, list[Correction]]:
     by_concept = defaultdict(list)
     for correction in of_names:
-        for number in _numbers(correction, annotator):
+        for number in _covered(correction, annotator):
             by_concept[number].append(correction)
     return by_concept
 
