@@ -309,6 +309,17 @@ article_locks = Table(
     Column("key", BigInteger, primary_key=True, autoincrement=False),
 )
 
+curators = Table(
+    "curators",  # those who have or had a token for `serve --curate`
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("token_hash", Text),  # NULL once it is revoked
+    Column("issued_at", Double, nullable=False),
+    Column("revoked_at", Double),
+    Column("open_pmid", BigInteger),  # the article of the queue that they were last given
+    Column("opened_at", Double),
+)
+
 set_aside = Table(
     "set_aside",
     metadata,

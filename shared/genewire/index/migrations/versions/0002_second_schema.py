@@ -3,6 +3,7 @@
 from genewire.index.migrations.revision_0002 import (
     concept_tables,
     correction_tables,
+    curator_tables,
     feed_tables,
     full_text_tables,
     record_tables,
@@ -21,4 +22,5 @@ def upgrade() -> None:
     feed_tables.upgrade()
     correction_tables.upgrade()
     full_text_tables.upgrade()
+    curator_tables.upgrade()
     writer_tables.upgrade()
