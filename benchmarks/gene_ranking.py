@@ -25,9 +25,9 @@ from genewire.search import Index, Query
 from genewire.search.association_results import DISCOVERY_FDR
 from genewire.search.associations import evidence
 from genewire.search.associations.association import Association
-from genewire.search.associations.digest_keeper import ENRICHED_TYPES
 from genewire.search.associations.enrichment import tests_of
 from genewire.search.associations.evidence import Weights
+from genewire.search.associations.gene_links import ENRICHED_TYPES
 from tests.support.programs import GENEWIRE
 
 FEWEST_ARTICLES = 5

@@ -202,7 +202,8 @@ def measure(home, url, arguments):
     with Index(settings.home, url) as index:
         started = time.perf_counter()
         index.prepare_associations()
-        size = sum(array.nbytes for array in index._literature().digest) / 1e6
+        base = index._literature().base
+        size = sum(array.nbytes for array in (*base.counted, *base.rest, *(base.shared or ()))) / 1e6
         print(f"the digest of {size:,.0f} MB was ready in {time.perf_counter() - started:.0f} s", file=sys.stderr)
         draws = Draws(engine, index)
     if arguments.repeats and not arguments.as_cached:

@@ -14,8 +14,10 @@ from scipy.stats import false_discovery_control, hypergeom
 from genewire import GenewireError, Index, Query
 from genewire.documents.concepts import HUMAN, NUMBERS_PER_TYPE
 from genewire.lexicon.mesh_types import DISEASE
-from genewire.search.associations import association, digest_keeper, enrichment
-from genewire.search.associations.digest import Digest, Part
+from genewire.search.associations import arrivals, digest_cache, digest_keeper, enrichment, gene_links
+from genewire.search.associations.layers import Part
+from genewire.search.associations.literature import Literature, Snapshot
+from genewire.search.associations.reading import Batch
 from genewire_services.cli.main import main
 from tests.support.medline import write_medline
 from tests.support.reports import DEAFNESS, MELANOMA_GENES, OTHER_GENES, REPORTS, report
@@ -105,7 +107,7 @@ def test_the_ranking_follows_the_index_and_knows_what_is_newly_reported(tmp_path
         assert counts(index.genes(DEAF)) == counts(index.genes(Query(topic="deafness")))
         assert counts(index.genes(DEAF)) == {"GJB2": 3, "BRAF": 1, "TP53": 2}
         for few, year_from in product((0, 100), (None, 2005)):
-            monkeypatch.setattr(association, "_FEW_ARTICLES", few)
+            monkeypatch.setattr(arrivals, "ROWS_PER_LOOKUP", few)
             (news,) = index.genes(Query(disease="deafness", since="7d", year_from=year_from)).rows
             assert (news.symbol, news.first_indexed <= datetime.now(UTC)) == ("BRAF", True)
         with Index(tmp_path, database_url) as fresh:
@@ -113,8 +115,8 @@ def test_the_ranking_follows_the_index_and_knows_what_is_newly_reported(tmp_path
 
 
 def test_a_saved_digest_is_used_again_unless_it_is_damaged_or_of_another_index(tmp_path, monkeypatch):
-    monkeypatch.setattr(digest_keeper, "WORTH_SAVING", 0)
-    monkeypatch.setattr(digest_keeper, "cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr(digest_cache, "WORTH_SAVING", 0)
+    monkeypatch.setattr(digest_cache, "cache_dir", lambda: tmp_path / "cache")
 
     def ranked():
         with Index(tmp_path) as index:
@@ -126,7 +128,7 @@ def test_a_saved_digest_is_used_again_unless_it_is_damaged_or_of_another_index(t
     with monkeypatch.context() as patched:
         patched.delattr(digest_keeper, "read_all")
         assert ranked() == {"GJB2": 2, "OTOF": 1}
-    (saved,) = (tmp_path / "cache").rglob("holders.npy")
+    (saved,) = (tmp_path / "cache").glob("*/*/*/counted/holders.npy")
     saved.write_bytes(saved.read_bytes()[:-4])
     assert ranked() == {"GJB2": 2, "OTOF": 1}
     for path in tmp_path.glob("index.sqlite*"):
@@ -136,8 +138,8 @@ def test_a_saved_digest_is_used_again_unless_it_is_damaged_or_of_another_index(t
 
 
 def test_what_enrichment_needs_is_saved_with_the_digest(tmp_path, monkeypatch):
-    monkeypatch.setattr(digest_keeper, "WORTH_SAVING", 0)
-    monkeypatch.setattr(digest_keeper, "cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr(digest_cache, "WORTH_SAVING", 0)
+    monkeypatch.setattr(digest_cache, "cache_dir", lambda: tmp_path / "cache")
 
     def enriched():
         with Index(tmp_path) as index:
@@ -149,7 +151,7 @@ def test_what_enrichment_needs_is_saved_with_the_digest(tmp_path, monkeypatch):
     saved.write_bytes(saved.read_bytes()[:-4])
     assert enriched() == first
     with monkeypatch.context() as patched:
-        patched.delattr(digest_keeper.Literature, "_linked")
+        patched.delattr(gene_links.SharedCounts, "of")
         assert enriched() == first
     load(tmp_path, [], number=2, deleted=[100])
     assert enriched() != first
@@ -222,9 +224,8 @@ def literature_of(genes, diseases):
     articles = np.arange(count), np.zeros(count, np.int16), np.zeros(count, bool), np.full(count, 2)
     scores = np.ones(2 * count, np.float32), np.ones(2 * count, np.float32), np.ones(2 * count, np.uint32)
     model = SimpleNamespace(cutoff=0.5, catalog=SimpleNamespace(gene_ids=ids, tax_ids=np.full(len(ids), HUMAN)))
-    return digest_keeper.Literature(
-        Digest.of([Part(*articles, concept, *scores, np.zeros(2 * count, bool), numbers)]), 0, model
-    ), np.arange(len(ids))
+    base = Snapshot.of(0, [Batch(Part(*articles, concept, *scores, np.zeros(2 * count, bool), numbers), Part())])
+    return Literature(base, Snapshot.of(0), model), np.arange(len(ids))
 
 
 def test_a_list_of_much_studied_genes_is_not_enriched_for_everything():

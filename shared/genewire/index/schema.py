@@ -26,6 +26,8 @@ from sqlalchemy import (
 REVISION = "0002"
 NEVER_NEW = 0.0
 """The `first_indexed` of an assignment that no update and no own file brought."""
+IS_LEADING = "subject >= 0.9"
+"""About a twelfth of the concepts' assignments. A query must say it in these words to use their index."""
 
 metadata = MetaData()
 Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -208,9 +210,15 @@ concept_assignments = Table(
     Column("pmid", BigInteger, primary_key=True, autoincrement=False),
     Column("concept", BigInteger, primary_key=True, autoincrement=False),
     *_assignment_columns(),
-    # There are ten times as many as of genes, so one index serves every order. New rows go at each concept's end.
+    # There are ten times as many as of genes, so only one index has them all. New rows go at each concept's end.
     Index(
         "concept_assignments_by_arrival", "concept", "first_indexed", "pmid", "confidence", "subject", "year", "review"
+    ),
+    Index(
+        "concept_assignments_leading",
+        *("concept", "subject", "confidence", "pmid", "year", "review"),
+        sqlite_where=text(IS_LEADING),
+        postgresql_where=text(IS_LEADING),
     ),
     Index("concept_assignments_by_change", "change"),
     _of_retracted("concept_assignments_retracted"),

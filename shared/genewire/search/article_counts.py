@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, not_, select
 
 from genewire.index.bulk import among
@@ -23,13 +24,18 @@ _YEARS = 10_000
 
 def per_year(connection: Connection, selection: Selection) -> dict[int, int]:
     """Articles without a year are left out."""
+    if matches := selection.all_matches(connection):
+        return _tally_years(matches.years)
     row, conditions = selection.rows.c, selection.conditions(connection)
     if selection.listed and not selection.single:  # the databases are slow to count distinct articles in each year
         dated = sorted_numbers(connection, select(row.pmid * _YEARS + row.year).where(*conditions))
-        counts = enumerate(np.bincount(dated[np.diff(dated, prepend=-1) > 0] % _YEARS).tolist())
-        return {year: articles for year, articles in counts if year and articles}
+        return _tally_years(dated[np.diff(dated, prepend=-1) > 0] % _YEARS)
     statement = select(row.year, article_count(selection)).where(*conditions).group_by(row.year)
     return {year: articles for year, articles in sorted(connection.execute(statement)) if year}
+
+
+def _tally_years(years: NDArray[np.integer[Any]]) -> dict[int, int]:
+    return {year: articles for year, articles in enumerate(np.bincount(years).tolist()) if year and articles}
 
 
 def per_gene(connection: Connection, selection: Selection) -> dict[int, int]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 
 from genewire.documents.concepts import DEFAULT_TYPES, GENE, EntityType
 from genewire.documents.results import first_of
@@ -19,12 +19,13 @@ from genewire.lexicon.species import Wanted
 from genewire.models.model import Model
 from genewire.models.type_taggers import type_names, types_named
 from genewire.search.association_results import DEFAULT_PMIDS, ConceptRanking, Enrichment, GeneRanking, KnownGenes
-from genewire.search.query import Query, Selection
+from genewire.search.query import DatedArticles, Query, Selection
 from genewire.text.wording import counted
 
 if TYPE_CHECKING:
     from genewire.search.associations.association import Association
-    from genewire.search.associations.digest_keeper import DigestKeeper, Literature
+    from genewire.search.associations.digest_keeper import DigestKeeper
+    from genewire.search.associations.literature import Literature
 
 Listed = GeneList | os.PathLike[str] | Iterable[object]
 """Names or IDs, a pasted list, a data frame, the path of a file, or a list that has been read."""
@@ -166,6 +167,15 @@ class AssociationQuestions(ABC):
         literature = self._literature()
         with self._engine.connect() as connection:
             yield Association(connection, literature, selection, kinds, pooled=pooled)
+
+    def _from_digest(self, connection: Connection, selection: Selection) -> DatedArticles | None:
+        """For a search, which never waits for a digest or makes one."""
+        literature = self._digests and self._digests.if_current(connection, self.model)
+        if not literature or selection.min_confidence != literature.model.cutoff:
+            return None
+        from genewire.search.associations.listing import articles_of_groups
+
+        return articles_of_groups(literature, selection)
 
     def _literature(self) -> "Literature":
         return self._keeper().current(self.model)

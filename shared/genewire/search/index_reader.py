@@ -319,7 +319,7 @@ class Index(AssociationQuestions):
     def _select(self, asked: Asked, **changed: object) -> Selection:
         query = replace(asked if isinstance(asked, Query) else Query(genes=[asked]), **changed)  # type: ignore[arg-type]
         with self._engine.connect() as connection:
-            return selection_of(connection, self.model, query)
+            return replace(selection_of(connection, self.model, query), from_digest=self._from_digest)
 
     def hits_of(self, connection: Connection, selection: Selection, pmids: list[int]) -> Hits:
         """These of the selection's articles, in this order."""

@@ -5,8 +5,12 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Select, Text, cast, func, select
 
 
-def sorted_numbers(connection: Connection, statement: Select[int]) -> NDArray[np.int64]:
+def numbers_of(connection: Connection, statement: Select[int]) -> NDArray[np.int64]:
     """The statement's one column. It is fetched as one text, which is far quicker than a row for each number."""
     (number,) = statement.subquery().c
     joined = connection.scalar(select(func.aggregate_strings(cast(number, Text), ",")))
-    return np.sort(np.fromstring(joined or "", np.int64, sep=","))
+    return np.fromstring(joined or "", np.int64, sep=",")
+
+
+def sorted_numbers(connection: Connection, statement: Select[int]) -> NDArray[np.int64]:
+    return np.sort(numbers_of(connection, statement))

@@ -3,14 +3,15 @@
 `column + 0` keeps both databases from using an index for that column, which is how a query chooses its index.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from numbers import Integral, Real
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, FromClause, and_, exists, select, union_all
 
 from genewire.documents.article import Article, Assignment, ConceptAssignment
@@ -144,6 +145,18 @@ def _concept_group(numbers: Iterable[int]) -> tuple[int, ...]:
     raise GenewireError("`concepts` takes lists of concepts' numbers, as in [[concept.number]]; genes go in `genes`")
 
 
+class DatedArticles(NamedTuple):
+    """In no order."""
+
+    pmids: NDArray[np.int64]
+    years: NDArray[np.int16]
+    is_published: NDArray[np.bool_]
+    """Whether it meets the filters on years and reviews."""
+
+    def published(self) -> "DatedArticles":
+        return self if self.is_published.all() else DatedArticles(*(column[self.is_published] for column in self))
+
+
 @dataclass(frozen=True)
 class Selection:
     """A query with its names resolved. Each group is a gene that was asked for, with its orthologs if they were."""
@@ -170,6 +183,8 @@ class Selection:
     """Whether the rows that match, and so give the order and the dates, are those of the concepts and not of genes."""
     type_codes: Sequence[int] = ()
     """With `by_concept`, in place of the query's concepts: any concept of these types."""
+    from_digest: Callable[[Connection, "Selection"], DatedArticles | None] | None = None
+    """Gives the articles that have something of each of `all_groups`, if a digest that can tell is at hand."""
 
     @cached_property
     def titled(self) -> "Selection | None":
@@ -320,6 +335,11 @@ class Selection:
             conditions.append(row.first_indexed >= self.since)
         return conditions
 
+    @property
+    def is_unfiltered(self) -> bool:
+        """Whether the confidence is all that `filters` ask of a row."""
+        return len(self.filters()) == 1 and not self.query.section
+
     def probes(self, connection: Connection, cut: FromClause | None = None) -> list[Condition]:
         """The conditions that look at the other assignments of the article of each row, or of each in `cut`."""
         rows = self.rows if cut is None else cut
@@ -334,6 +354,10 @@ class Selection:
             found.append(also(other, among(connection, number_in(other) + 0, group)))
         return found
 
+    def probes_past_candidates(self, connection: Connection) -> list[Condition]:
+        """Those of `probes` that the articles of `shared`, or else of `full_text`, may still fail."""
+        return [] if self.led_by_groups and not self.query.section else self.probes(connection)
+
     @property
     def single(self) -> bool:
         """Whether an article can have only one matching row."""
@@ -341,13 +365,33 @@ class Selection:
 
     def full_text(self, connection: Connection, *, keyed: bool = True) -> Any:
         """A statement for the PMIDs that the full-text index lets through."""
-        return self.with_words(connection, [group for _, group in (self._all_groups if keyed else self.required)])
+        return self.with_words(connection, [group for _, group in (self.all_groups if keyed else self.required)])
 
     def shared(self, connection: Connection) -> list[int]:
         """The PMIDs that have a gene or concept of every group, whatever the filters."""
         if connection not in self._shared:
-            self._shared[connection] = shared_articles(connection, self._all_groups, self._least_confidence)
+            found = self._digested(connection)
+            self._shared[connection] = (
+                found.pmids.tolist() if found else shared_articles(connection, self.all_groups, self._least_confidence)
+            )
         return self._shared[connection]
+
+    def all_matches(self, connection: Connection) -> DatedArticles | None:
+        """The matching articles, if the digest can tell without the database."""
+        undated = replace(self, query=replace(self.query, year_from=None, year_to=None, reviews=None))
+        found = self._digested(connection) if undated.is_unfiltered else None
+        return found and found.published()
+
+    def _digested(self, connection: Connection) -> DatedArticles | None:
+        if not (self.from_digest and self.concept_groups and self.listed) or self.topic or self.headings:
+            return None
+        if connection not in self._from_digest:
+            self._from_digest[connection] = self.from_digest(connection, self)
+        return self._from_digest[connection]
+
+    @cached_property
+    def _from_digest(self) -> dict[Connection, DatedArticles | None]:
+        return {}
 
     @cached_property
     def _shared(self) -> dict[Connection, list[int]]:
@@ -355,7 +399,7 @@ class Selection:
         return {}
 
     @property
-    def _all_groups(self) -> list[Group]:
+    def all_groups(self) -> list[Group]:
         """The required ones, and the key unless they imply it."""
         if self.listed and not any(table is self.rows for table, _ in self.required):
             return [*self.required, (self.rows, self.key[1])]
@@ -377,7 +421,7 @@ class Selection:
         """All that a matching row meets. The first is the key's."""
         if self.led_by_groups:
             shared = self.within(connection, self.shared(connection), scan=not self.by_concept)
-            return [*shared, *self.filters(), *(self.probes(connection) if self.query.section else ())]
+            return [*shared, *self.filters(), *self.probes_past_candidates(connection)]
         pmid = self.rows.c.pmid if self.led_by_topic else self.rows.c.pmid + 0
         topic = [pmid.in_(self.full_text(connection))] if self.has_topic else []
         keyed = self.keyed(connection, indexed=not self.led_by_topic)

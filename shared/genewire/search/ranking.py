@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, and_, cast, func, select, true
+import numpy as np
+from sqlalchemy import BigInteger, ColumnElement, Connection, and_, cast, func, select, text, true
 from sqlalchemy.types import ARRAY
 
 from genewire.index.bulk import among
 from genewire.index.database import is_postgres
-from genewire.index.schema import gene_counts
-from genewire.search.query import Condition, Selection
+from genewire.index.schema import IS_LEADING, gene_counts
+from genewire.search.query import Condition, DatedArticles, Selection
 from genewire.search.shared_articles import ROWS_PER_LOOKUP
 
 FEW_ROWS = 3000
@@ -57,7 +58,7 @@ def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
 
 def _by_index(connection: Connection, selection: Selection, wanted: int) -> Ranked:
     keys = [selection.rows.c[name] for name in SORT_KEYS[selection.query.order]]
-    conditions = [*selection.filters(), *selection.probes(connection)]
+    conditions = [*selection.filters(), *selection.probes_past_candidates(connection)]
 
     def first(number: int, *also: Condition) -> list[int]:
         return _first(connection, selection, keys, [*selection.filters(), *also], number)
@@ -104,6 +105,8 @@ def is_small(connection: Connection, selection: Selection) -> bool:
 def count(connection: Connection, selection: Selection) -> int:
     if selection.single and is_tallied(selection):
         return tallies(connection, selection).get(selection.gene_ids[0], 0)
+    if matches := selection.all_matches(connection):
+        return len(matches.pmids)
     return connection.execute(select(article_count(selection)).where(*selection.conditions(connection))).scalar_one()
 
 
@@ -114,7 +117,7 @@ def article_count(selection: Selection) -> ColumnElement[int]:
 def is_tallied(selection: Selection) -> bool:
     """Whether `gene_counts` holds the answer."""
     whole_percent = round(selection.min_confidence, 2) == selection.min_confidence
-    unfiltered = len(selection.filters()) == 1 and not selection.has_topic and not selection.query.section
+    unfiltered = selection.is_unfiltered and not selection.has_topic
     return selection.key[0] == "gene_id" and not selection.former and whole_percent and unfiltered
 
 
@@ -148,6 +151,27 @@ def _in_order(rows: Iterable[tuple[Any, ...]]) -> list[int]:
 
 def _first(
     connection: Connection, selection: Selection, keys: list[Any], conditions: list[Condition], wanted: int
+) -> list[int]:
+    if selection.query.order == "newest" and (matches := selection.all_matches(connection)):
+        return _newest(matches, wanted)
+    if selection.query.order == "relevance" and selection.by_concept and selection.listed:
+        leading = _first_rows(connection, selection, keys, [*conditions, text(IS_LEADING)], wanted)
+        if len(leading) >= wanted:
+            return leading
+    return _first_rows(connection, selection, keys, conditions, wanted)
+
+
+def _newest(matches: DatedArticles, wanted: int) -> list[int]:
+    from_each_year = np.bincount(matches.years)[::-1].cumsum()[::-1]
+    last_year_needed = np.count_nonzero(from_each_year >= wanted) - 1
+    recent = (matches.years >= last_year_needed).nonzero()[0]
+    pmids, years = matches.pmids[recent], matches.years[recent]
+    newest: list[int] = pmids[np.lexsort((pmids, years))[::-1][:wanted]].tolist()
+    return newest
+
+
+def _first_rows(
+    connection: Connection, selection: Selection, keys: list[Any], conditions: list[Any], wanted: int
 ) -> list[int]:
     name, values = selection.key
     limit = wanted if selection.single else 2 * wanted

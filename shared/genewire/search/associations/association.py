@@ -3,29 +3,25 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from genewire.documents.article import Mention
 from genewire.documents.concepts import GENE, GENE_PREFIX, EntityType
 from genewire.errors import GenewireError
-from genewire.index.bulk import among
-from genewire.index.schema import assignments
 from genewire.numeric.pairs import pair_keys, unpair
-from genewire.numeric.ragged import Array, Groups, positions, take
+from genewire.numeric.ragged import Array, Groups
 from genewire.search.associations import evidence
-from genewire.search.associations.chosen_articles import chosen, published, sure_of, wanted_genes
-from genewire.search.associations.digest_keeper import Literature
+from genewire.search.associations.arrivals import first_arrivals
+from genewire.search.associations.chosen_articles import chosen, published, wanted_genes
 from genewire.search.associations.evidence import Scope, Weights
+from genewire.search.associations.literature import Literature
 from genewire.search.query import Selection
 from genewire.search.stored_articles import ArticleReader, best_sentence
 from genewire.text.wording import counted
 
-_FEW_ARTICLES = 20_000
-"""For so many, it is quicker to look each up than to read all that is new."""
 _READ_AT_ONCE = 500
 
 Ids = Sequence[str]
@@ -63,6 +59,7 @@ class Association:
         self.totals = literature.totals(selection.min_confidence)
         if pooled:
             self._pool()
+        self.pairs_ever = self.pairs
         self.ever = self.tally = evidence.tally(literature.digest, self.pairs)
         """`ever` heeds no filter on years or reviews, since what is first or new must be so among all articles."""
         if (is_published := published(literature.digest, selection.query)) is not None:
@@ -83,9 +80,9 @@ class Association:
             genes = literature.find(group)
             if len(genes := genes[genes >= 0]) > 1:
                 leads[genes] = lead = self.lead(group)
-                articles = np.unique(np.concatenate(list(map(digest.articles_of, genes)))).astype(np.int64)
+                articles = np.unique(np.concatenate(list(map(digest.articles_of, genes))))
                 if least > literature.model.cutoff:
-                    articles = articles[sure_of(digest, articles, literature.flags(group), least)]
+                    articles = articles[digest.sure_of(articles, literature.flags(group), least)]
                 self.totals[lead] = len(articles)
         found = self.pairs._replace(concept=leads[self.pairs.concept])
         alike = Groups(pair_keys(found.article, found.concept))
@@ -139,26 +136,7 @@ class Association:
     @cached_property
     def arrivals(self) -> Array:
         """For each gene whose articles here are all new, when the first of them came; else 0."""
-        connection, literature, row = self.connection, self.literature, assignments.c
-        digest, articles = literature.digest, self.scope.articles
-        least = max(self.selection.min_confidence, literature.model.cutoff)
-        ever = replace(self.selection.query, year_from=None, year_to=None, reviews=None)
-        genes = replace(self.selection, query=ever, by_concept=False, min_confidence=least)
-        if len(articles) <= _FEW_ARTICLES:
-            these = among(connection, row.pmid, digest.pmids[articles].tolist())
-            conditions = [these, genes.confident(), row.first_indexed + 0 >= genes.since]
-        else:
-            conditions = [genes.keyed(connection), *genes.filters()]
-        found = connection.execute(select(row.pmid, row.gene_id, row.first_indexed).where(*conditions))
-        pmids, gene_ids, moments = np.fromiter(chain.from_iterable(found), float).reshape(-1, 3).T
-        article = positions(digest.pmids, pmids.astype(np.int64))
-        gene = literature.find(literature.model.catalog.current_ids(gene_ids.astype(np.int32)))
-        counts = take(self.is_chosen, article) & (gene >= 0)
-        article, gene, moments = article[counts], gene[counts], moments[counts]
-        new_articles = np.bincount(gene[Groups(pair_keys(article, gene)).first], minlength=len(digest.numbers))
-        first = np.full(len(digest.numbers), np.inf)
-        np.minimum.at(first, gene, moments)
-        return np.where((new_articles > 0) & (new_articles >= self.ever.articles), first, 0)
+        return first_arrivals(self.connection, self.literature, self.selection, self.pairs_ever, self.ever.articles)
 
     def support(self, concepts: Sequence[int], ids: Sequence[Ids], pmids: int | None) -> Iterator[dict[str, Any]]:
         """The fields that every row has, for each of these concepts. That of -1 has no article."""
@@ -191,8 +169,8 @@ class Association:
             merit = found.same_sentence[own] + found.weight[own]
             least = np.partition(merit, -limit)[-limit] if limit and limit < len(merit) else 0
             leading = (merit >= least).nonzero()[0]
-            best = own[leading[merit[leading].argsort(kind="stable")[::-1][:limit]]]
-            yield digest.pmids[found.article[best]].tolist()
+            pmids = digest.pmids[found.article[own[leading]]]
+            yield pmids[np.lexsort((pmids, merit[leading]))[::-1][:limit]].tolist()
 
     def _sentences(self, best: Sequence[list[int]], ids: Sequence[Ids]) -> Iterator[tuple[str, list[Mention]]]:
         selection, catalog = self.selection, self.literature.model.catalog

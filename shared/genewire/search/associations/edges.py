@@ -11,9 +11,9 @@ from genewire.formats.row_outputs import cell
 from genewire.index import stored_concepts
 from genewire.numeric.ragged import Array, Groups
 from genewire.search.associations import evidence
-from genewire.search.associations.chosen_articles import chosen, published, sure_of, wanted_genes
-from genewire.search.associations.digest_keeper import Literature
+from genewire.search.associations.chosen_articles import chosen, published, wanted_genes
 from genewire.search.associations.evidence import Scope, Weights
+from genewire.search.associations.literature import Literature
 from genewire.search.network import node_names
 from genewire.search.query import Selection
 
@@ -49,13 +49,14 @@ def scored_edges(
     variant_genes[is_wanted] = literature.variant_genes(connection, is_wanted.nonzero()[0])
     yield ("\t".join(COLUMNS) + "\n").encode()
     for gene in is_source.nonzero()[0].tolist():
-        holders = digest.articles_of(gene).astype(np.int64)
+        holders = digest.articles_of(gene)
         articles = holders[is_chosen[holders]]
         is_anchor[gene], is_wanted[gene] = True, False
-        articles = articles[sure_of(digest, articles, is_anchor, least)]
+        articles = articles[digest.sure_of(articles, is_anchor, least)]
         found = evidence.pairs(digest, Scope(articles, is_anchor, is_narrower, is_wanted, np.float32(least), weights))
         is_anchor[gene] = False
         found = found.taken(np.isin(variant_genes[found.concept], (0, digest.numbers[gene])))
+        found = found.taken(digest.pmids[found.article].argsort(kind="stable"))
         ever, years = Groups(found.concept), digest.years[found.article]
         first_years[found.concept[ever.first]] = -ever.max(-np.where(years > 0, years, _NO_YEAR))
         if is_published is not None:

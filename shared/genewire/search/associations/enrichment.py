@@ -21,7 +21,8 @@ from genewire.lexicon.species import species_name
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, positions
 from genewire.search.association_results import DISCOVERY_FDR, EnrichedConcept, Enrichment
-from genewire.search.associations.digest_keeper import ENRICHED_TYPES, Literature
+from genewire.search.associations.gene_links import ENRICHED_TYPES
+from genewire.search.associations.literature import Literature
 from genewire.text.wording import counted
 
 STRATUM_RATIO = 1.3

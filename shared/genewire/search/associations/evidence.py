@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.numeric.kernels import kernel
+from genewire.numeric.kernels import inlined, kernel
 from genewire.numeric.ragged import Array
 from genewire.search.associations.digest import Digest
+from genewire.search.associations.layers import Layer
 
-_READ_AHEAD = 128
-"""Articles."""
+_BLOCK = 256
+"""So many articles go through each step together, while their rows are in the processor's cache."""
 _SCATTERED = 0.2
 """A smaller share of all articles lie too far apart for the processor to read ahead by itself."""
 
@@ -75,9 +76,12 @@ def tally(digest: Digest, found: Pairs) -> Tally:
 
 
 def pairs(digest: Digest, scope: Scope) -> Pairs:
-    most = (digest.starts[scope.articles + 1] - digest.starts[scope.articles]).sum()
+    shares = list(digest.by_layer(scope.articles))
+    most = sum(_count_rows(placed.layer.starts, articles) for placed, articles in shares)
     found = Pairs(*(np.empty(most, kind) for kind in (np.int32, np.int32, np.float32, np.bool_, np.bool_)))
-    count = _pairs(digest, scope, found)
+    count = 0
+    for (layer, first, concepts), articles in shares:
+        count = _pairs(layer, first, concepts, scope._replace(articles=articles), found, count)
     return Pairs(*(column[:count] for column in found))
 
 
@@ -100,45 +104,82 @@ def _tally(found: Pairs, years: Array, sums: Tally) -> None:
 
 
 @kernel
-def _read_ahead(digest: Digest, articles: Array) -> bool:
-    """Brings their rows into the processor's cache. These reads overlap, which halves the time of `_pairs`."""
-    total = 0.0
+def _count_rows(starts: Array, articles: Array) -> int:
+    rows = 0
     for article in articles:
-        for row in (digest.starts[article], digest.starts[article + 1] - 1):
-            total += digest.concept[row] + digest.confidence[row] + digest.subject[row] + digest.sentences[row]
-    return total > 0
+        rows += starts[article + 1] - starts[article]
+    return rows
 
 
 @kernel
-def _pairs(digest: Digest, scope: Scope, found: Pairs) -> int:
-    """Returns how many places of `found` it has filled.
+def _read_ahead(layer: Layer, articles: Array) -> float:
+    """Brings their rows into the processor's cache. These reads overlap, which halves the time of `_pairs`."""
+    total = 0.0
+    for article in articles:
+        for row in (layer.starts[article], layer.starts[article + 1] - 1):
+            total += layer.concept[row] + layer.confidence[row] + layer.subject[row] + layer.sentences[row]
+    return total
 
-    It multiplies by flags, and writes every row but keeps only some, since a branch here is mostly mispredicted.
-    """
-    weights, count = scope.weights, 0
-    sentences = np.empty(len(digest.numbers), np.uint32)  # of the rows kept of one article
-    is_scattered = len(scope.articles) < _SCATTERED * len(digest.pmids)
-    for place, article in enumerate(scope.articles):
-        if is_scattered and place % _READ_AHEAD == 0:
-            sentences[0] = _read_ahead(digest, scope.articles[place : place + _READ_AHEAD])  # stored, so that it is run
-        first, anchor, anchor_sentences, anchor_in_abstract = count, 0.0, 0, False
-        for row in range(digest.starts[article], digest.starts[article + 1]):
-            concept, confidence = digest.concept[row], digest.confidence[row]
-            is_sure = confidence >= scope.min_confidence
-            prominence = confidence * (weights.passing + (1 - weights.passing) * digest.subject[row])
-            prominence *= 1 - (1 - weights.body) * digest.body_only[row]
-            is_anchor = scope.is_anchor[concept] & is_sure
-            worth = 1 - (1 - weights.narrower) * scope.is_narrower[concept]
-            anchor = max(anchor, is_anchor * worth * prominence)
-            anchor_sentences |= is_anchor * digest.sentences[row]
-            anchor_in_abstract |= is_anchor & (not digest.body_only[row])
-            found.concept[count], found.weight[count] = concept, prominence
-            found.in_abstract[count] = not digest.body_only[row]
-            sentences[count - first] = digest.sentences[row]
-            count += scope.is_wanted[concept] & is_sure
-        for at in range(first, count):
-            together = sentences[at - first] & anchor_sentences != 0
-            found.article[at], found.same_sentence[at] = article, together
-            found.in_abstract[at] &= anchor_in_abstract or not anchor
-            found.weight[at] *= (anchor or 1.0) * (1.0 if together else weights.apart)
+
+@kernel
+def _rows_of(layer: Layer, articles: Array) -> tuple[Array, Array]:
+    """The rows of these articles, and for each the place of its article among them."""
+    size = _count_rows(layer.starts, articles)
+    rows, owners, count = np.empty(size, np.uint64), np.empty(size, np.uint32), 0
+    for owner, article in enumerate(articles):
+        for row in range(layer.starts[article], layer.starts[article + 1]):
+            rows[count], owners[count] = row, owner
+            count += 1
+    return rows, owners
+
+
+@kernel
+def _anchors_and_wanted(layer: Layer, concepts: Array, scope: Scope, rows: Array) -> tuple[Array, Array]:
+    """Two lists of places in `rows`. It writes each and keeps only some, since a branch would be mispredicted."""
+    anchors, wanted = np.empty(len(rows), np.uint32), np.empty(len(rows), np.uint32)
+    anchor_count = wanted_count = 0
+    for at, row in enumerate(rows):
+        concept = np.uint32(concepts[np.uint32(layer.concept[row])])  # unsigned, so that no sign is checked
+        is_sure = layer.confidence[row] >= scope.min_confidence
+        anchors[anchor_count] = wanted[wanted_count] = at
+        anchor_count += scope.is_anchor[concept] & is_sure
+        wanted_count += scope.is_wanted[concept] & is_sure
+    return anchors[:anchor_count], wanted[:wanted_count]
+
+
+@inlined
+def _prominence(layer: Layer, row: int, weights: Weights) -> float:
+    prominence: float = layer.confidence[row] * (weights.passing + (1 - weights.passing) * layer.subject[row])
+    prominence *= 1 - (1 - weights.body) * layer.body_only[row]
+    return prominence
+
+
+@kernel
+def _pairs(layer: Layer, first_article: int, concepts: Array, scope: Scope, found: Pairs, count: int) -> int:
+    """Fills `found` from `count` on, and returns the new count. The first three arguments are those of a `Placed`."""
+    weights = scope.weights
+    is_scattered = len(scope.articles) < _SCATTERED * len(layer.pmids)
+    for start in range(0, len(scope.articles), _BLOCK):
+        block = scope.articles[start : start + _BLOCK]
+        anchor, anchor_sentences = np.zeros(len(block)), np.zeros(len(block), np.uint32)
+        anchor_in_abstract = np.zeros(len(block), np.bool_)
+        if is_scattered:
+            anchor[0] = min(_read_ahead(layer, block), 0)  # stored, so that it is run
+        rows, owners = _rows_of(layer, block)
+        anchors, wanted = _anchors_and_wanted(layer, concepts, scope, rows)
+        for at in anchors:
+            row, owner = rows[at], owners[at]
+            worth = 1 - (1 - weights.narrower) * scope.is_narrower[concepts[layer.concept[row]]]
+            anchor[owner] = max(anchor[owner], worth * _prominence(layer, row, weights))
+            anchor_sentences[owner] |= layer.sentences[row]
+            anchor_in_abstract[owner] |= not layer.body_only[row]
+        for at in wanted:
+            row, owner = rows[at], owners[at]
+            together = layer.sentences[row] & anchor_sentences[owner] != 0
+            found.article[count], found.concept[count] = first_article + block[owner], concepts[layer.concept[row]]
+            found.weight[count] = _prominence(layer, row, weights)
+            found.weight[count] *= (anchor[owner] or 1.0) * (weights.apart + (1 - weights.apart) * together)
+            found.same_sentence[count] = together
+            found.in_abstract[count] = (not layer.body_only[row]) & (anchor_in_abstract[owner] | (not anchor[owner]))
+            count += 1
     return count

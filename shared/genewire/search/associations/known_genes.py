@@ -12,7 +12,6 @@ from genewire.grounding.groundings import GeneList, described
 from genewire.lexicon.gene import Gene
 from genewire.search.association_results import KnownGene, KnownGenes, Status
 from genewire.search.associations.association import Association
-from genewire.search.associations.chosen_articles import sure_of
 from genewire.text.wording import counted
 
 _NAMED_GENES = 5
@@ -58,7 +57,7 @@ def _known_orthologs(association: Association, genes: Sequence[Gene]) -> Iterato
     unlisted = (literature.of_types(GENE) & ~literature.flags(selection.gene_ids)).nonzero()[0]
     groups = orthology.groups(digest.numbers[unlisted])
     own_groups = orthology.groups(np.array([gene.gene_id for gene in genes], np.int64))
-    is_counted = np.zeros(len(digest.pmids), bool)
+    is_counted = np.zeros(len(digest), bool)
     is_counted[association.articles] = True
     members = defaultdict(list)
     is_ortholog = np.isin(groups, own_groups)
@@ -67,10 +66,10 @@ def _known_orthologs(association: Association, genes: Sequence[Gene]) -> Iterato
 
     def count(concept: int) -> int:
         holders = digest.articles_of(concept)
-        if not len(articles := holders[is_counted[holders]].astype(np.int64)):
+        if not len(articles := holders[is_counted[holders]]):
             return 0
         is_asked = literature.flags([digest.numbers[concept]])
-        return int(sure_of(digest, articles, is_asked, selection.min_confidence).sum())
+        return int(digest.sure_of(articles, is_asked, selection.min_confidence).sum())
 
     for gene, group in zip(genes, own_groups.tolist(), strict=True):
         articles, best = max(((count(concept), concept) for concept in members[group]), default=(0, 0))

@@ -13,6 +13,8 @@ def upgrade() -> None:
         sa.Index("concepts_by_name", "name_key"),
     )
     by_arrival = "concept", "first_indexed", "pmid", "confidence", "subject", "year", "review"
+    by_subject = "concept", "subject", "confidence", "pmid", "year", "review"
+    leading = {"sqlite_where": sa.text("subject >= 0.9"), "postgresql_where": sa.text("subject >= 0.9")}
     retracted = {"sqlite_where": sa.text("retracted = 1"), "postgresql_where": sa.text("retracted")}
     op.create_table(
         "concept_assignments",
@@ -32,6 +34,7 @@ def upgrade() -> None:
         sa.Column("was_visible", sa.Boolean, nullable=False, server_default=sa.false()),
         *(sa.Column(f"announced_{score}", sa.Double) for score in ("ep", "confidence", "subject")),
         sa.Index("concept_assignments_by_arrival", *by_arrival),
+        sa.Index("concept_assignments_leading", *by_subject, **leading),  # type: ignore[arg-type]
         sa.Index("concept_assignments_by_change", "change"),
         sa.Index("concept_assignments_retracted", "pmid", **retracted),  # type: ignore[arg-type]
         sqlite_with_rowid=False,
