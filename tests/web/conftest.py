@@ -1,8 +1,9 @@
 from xml.sax.saxutils import escape
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
-from tests.support.programs import CHECKOUT
+from tests.support.programs import CHECKOUT, program
 from tests.support.serving import serving
 
 RETRACTED, NOTICE = 99900006, 99900101
@@ -10,6 +11,44 @@ MELANOMA, BREAST, CYSTIC_FIBROSIS, NO_GENE = range(99900201, 99900205)
 AWKWARD_TITLE = (
     "=HYPERLINK(\"x\") <script>document.title='run'</script> & <b>BRCA1</b> mutations in human breast cancer."
 )
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(playwright, request):
+    """A test may give Chromium's options. Playwright's own turn off the cache that Back uses in real life."""
+    options = getattr(request, "param", [])
+    launched = playwright.chromium.launch(
+        executable_path=program("chromium"), args=options, ignore_default_args=["--disable-back-forward-cache"]
+    )
+    yield launched
+    launched.close()
+
+
+@pytest.fixture
+def visit(browser):
+    faults, pages = [], []
+
+    def open_page(client, width=1280):
+        base = str(client.base_url)
+        page = browser.new_page(base_url=base, viewport={"width": width, "height": 900})
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith((base, "data:")) or faults.append(request.url))
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert faults == []
 
 
 @pytest.fixture(scope="package")

@@ -5,48 +5,9 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support.programs import program
 from tests.web.conftest import AWKWARD_TITLE, MELANOMA, NOTICE
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def playwright():
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def browser(playwright, request):
-    """A test may give Chromium's options. Playwright's own turn off the cache that Back uses in real life."""
-    options = getattr(request, "param", [])
-    launched = playwright.chromium.launch(
-        executable_path=program("chromium"), args=options, ignore_default_args=["--disable-back-forward-cache"]
-    )
-    yield launched
-    launched.close()
-
-
-@pytest.fixture
-def visit(browser):
-    faults, pages = [], []
-
-    def open_page(client, width=1280):
-        base = str(client.base_url)
-        page = browser.new_page(base_url=base, viewport={"width": width, "height": 900})
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith((base, "data:")) or faults.append(request.url))
-        pages.append(page)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert faults == []
 
 
 def total(page):

@@ -12,11 +12,23 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from genewire import limits
+from genewire.curation.curating import ConflictError, NotIndexedError
 from genewire.errors import GenewireError
 from genewire.index.cursors import CursorError
 from genewire.index.database import IndexUnavailableError
 from genewire.search import Index
-from genewire_services.web import api, association_api, association_pages, feed, finding, lists, pages, pubtator3
+from genewire_services.web import (
+    api,
+    association_api,
+    association_pages,
+    curation_api,
+    curation_pages,
+    feed,
+    finding,
+    lists,
+    pages,
+    pubtator3,
+)
 from genewire_services.web.examples import example
 from genewire_services.web.guard import check_parameters
 from genewire_services.web.parameters import TheIndex
@@ -25,17 +37,20 @@ _SCHEMA = "/openapi.json"
 _JSON_PATHS = ("/api/", "/healthz", _SCHEMA, "/publications", "/entity", "/search", "/relations", pubtator3.PREFIX)
 
 
-def create_app(index: Index) -> FastAPI:
+def create_app(index: Index, *, curating: bool = False) -> FastAPI:
+    """Unless `curating`, the routes that write refuse every request, and are not in the schema."""
     # FastAPI's own documentation pages load their scripts from elsewhere; `pages` renders the schema instead.
     app = FastAPI(
         title="genewire", version=version("genewire"), openapi_url=None, dependencies=[Depends(check_parameters)]
     )
-    app.state.index = index
+    app.state.index, app.state.curating = index, curating
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.REQUEST_BYTES)
-    for router in (pages.router, finding.router, lists.router, association_pages.router):
+    for router in (pages.router, finding.router, lists.router, association_pages.router, curation_pages.router):
         app.include_router(router, include_in_schema=False)
     app.include_router(api.router)
     app.include_router(association_api.router)
+    app.include_router(curation_api.log_router)
+    app.include_router(curation_api.router, include_in_schema=curating)
     app.include_router(feed.router)
     app.include_router(pubtator3.router)
     app.include_router(pubtator3.router, prefix=pubtator3.PREFIX, include_in_schema=False)
@@ -70,6 +85,10 @@ def _error(request: Request, error: Exception) -> Response:
             status, message, headers = error.status_code, error.detail, error.headers
         case RequestValidationError():
             status, message = 422, "; ".join(f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors())
+        case NotIndexedError():
+            status, message = 404, str(error)
+        case ConflictError():
+            status, message = 409, str(error)
         case CursorError():
             status, message = 410, str(error)
         case IndexUnavailableError():  # its own message names the database's host or path

@@ -17,6 +17,9 @@ def example(url: str, **body: object) -> dict[str, Any]:
 def curl_command(operation: dict[str, Any], base_url: str, pmid: int | str, pmcid: str) -> str:
     url, body = operation[_KEY]["url"], operation[_KEY]["body"]
     words = ["curl", base_url.rstrip("/") + url]
+    if "security" in operation:
+        words += ["-H", "Authorization: Bearer TOKEN"]
     if body:
-        words += ["-H", "Content-Type: application/json", "-d", json.dumps(body, ensure_ascii=False)]
+        text = json.dumps(body, ensure_ascii=False).replace(f'"pmid": "{PMID}"', f'"pmid": {PMID}')
+        words += ["-H", "Content-Type: application/json", "-d", text]
     return shlex.join(word.replace(PMID, str(pmid)).replace(PMCID, pmcid) for word in words)

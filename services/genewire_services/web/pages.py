@@ -18,7 +18,7 @@ from genewire.models.article_tagging import explain_article
 from genewire.search import Query as IndexQuery
 from genewire.search.moments import as_moment
 from genewire.search.search_results import Results
-from genewire_services.web import association_pages
+from genewire_services.web import association_pages, curation_pages
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE
 from genewire_services.web.examples import curl_command
 from genewire_services.web.links import FEED, concept_link, exact_name, feed_link, link, list_link
@@ -124,6 +124,7 @@ def article(request: Request, index: TheIndex, pmid: int, filters: Annotated[Nar
     """The confidence chooses the concepts shown. The other filters go on to their pages."""
     shown = known_article(index, pmid, filters.min_confidence)
     values: dict[str, Any] = {"article": shown, "reasons": index.explain(shown), "kept": filters.kept}
+    values |= curation_pages.corrections_of(request, pmid)
     return render(request, "article.html", catalog=index.model.catalog, **values)
 
 
@@ -183,7 +184,9 @@ def error_page(request: Request, status: int, message: str) -> Response:
     """The page that was asked for, with its form as it was sent, if it has one."""
     index, path = request.app.state.index, request.url.path
     refused = partial(render, request, status=status, error=message)
-    if path in ("/new", "/list", "/tag", "/genes", "/known", "/enrich"):
+    if path in ("/new", "/list", "/tag", "/genes", "/known", "/enrich") or (
+        path == "/curate" and request.app.state.curating
+    ):
         return refused(f"{path[1:]}.html", since=None)
     if gene_id := request.path_params.get("gene_id"):
         with suppress(HTTPException):

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -12,6 +13,8 @@ import msgspec
 from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from genewire.curation.naming import describe
+from genewire.curation.queueing import DEFAULT_DAYS
 from genewire.documents.article import Article, Mention, text_pieces
 from genewire.documents.concepts import GENE_PREFIX
 from genewire.documents.document import SECTIONS
@@ -44,6 +47,12 @@ def as_matched(hit: Hit) -> Article:
     mentions = [mention for mention in hit.article.mentions if not ids.isdisjoint(mention.concept_ids)]
     concepts = [concept for concept in hit.article.concepts if concept.id in ids]
     return replace(hit.article, mentions=mentions, concepts=concepts)
+
+
+def matched_names(hit: Hit) -> list[str]:
+    """For where there can be no badge."""
+    named = [*((gene.symbol, gene.curated) for gene in hit.genes), *((one.name, one.curated) for one in hit.concepts)]
+    return [f"{name} (curated)" if curated else name for name, curated in named]
 
 
 def by_type(ranking: ConceptRanking) -> list[tuple[str, list[RankedConcept]]]:
@@ -85,6 +94,7 @@ templates.filters |= {
     "count": "{:,}".format,
     "standing": standing,
     "as_matched": as_matched,
+    "matched_names": matched_names,
     "by_type": by_type,
     "type_title": type_title,
 }
@@ -93,6 +103,7 @@ templates.globals |= {
     "link": link,
     "text_pieces": text_pieces,
     "pasted_pieces": pasted_pieces,
+    "queue_days": DEFAULT_DAYS,
     "too_deep": TOO_DEEP,
     "filter_of_type": FILTER_OF_TYPE,
     "with_concept": with_concept,
@@ -111,6 +122,8 @@ def render(request: Request, template: str, *, status: int = 200, **values: Any)
         "kept": values["filters"].kept if "filters" in values else {},
         "cutoff": index.model.cutoff,
         "known_species": index.model.grounder.species,
+        "curating": request.app.state.curating,
+        "describe": partial(describe, index.model),
         "feed": None,
         "error": None,
     }

@@ -2,7 +2,7 @@
 
 import getpass
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from sqlalchemy import Connection, or_, select
 from genewire import limits
 from genewire.curation import exporting, naming, queueing, recording
 from genewire.curation.article_case import ArticleCase, read_cases
-from genewire.curation.curation_results import Corrections, ImportReport, NamePreview, Queue
+from genewire.curation.curation_results import Corrections, ImportReport, NamePreview, NextArticle, Queue
 from genewire.curation.importing import Importer
 from genewire.curation.name_wide import check_name, name_correction
 from genewire.curation.naming import Named
@@ -24,11 +24,12 @@ from genewire.documents.tag_options import ALL_TYPES
 from genewire.errors import GenewireError
 from genewire.formats.input_source import StrPath
 from genewire.formats.output_names import CURATION_FORMATS
+from genewire.index import curators
 from genewire.index.corrections import log
 from genewire.index.corrections.log import ANY_ARTICLE, STANDS, Correction, checked_text
 from genewire.index.database import writing
 from genewire.index.files import printable
-from genewire.index.schema import corrections, name_matches
+from genewire.index.schema import corrections, lost_words, name_matches
 from genewire.ingest.batch_commit import annotator_of
 from genewire.lexicon.species import Wanted
 from genewire.models.type_taggers import type_named, type_names, types_named
@@ -248,6 +249,25 @@ class Curation:
         if history:
             raise GenewireError("only the format tsv can hold the history")
         return exporting.corpus(self.index, output, types_named(type_names(types)), seen_only=seen_only)
+
+    def open_next(
+        self, query: Query | None = None, *, order: queueing.QueueOrder = "best", skip: Collection[int] = ()
+    ) -> NextArticle:
+        """The queue's first article that no other curator with a token has open. It is then kept from them."""
+        with self.index.engine.connect() as connection:
+            most_taken = len(curators.all_curators(connection))
+        found = self.queue(query, order=order, limit=len(skip) + most_taken + 1)
+        again, skipped = dict.fromkeys(correction.pmid for correction in found.second_looks), set(skip)
+        waiting = [*again, *(int(hit.article.pmid) for hit in found.hits)]
+        with writing(self.index.engine) as connection:
+            pmid = curators.open_first_free(connection, self.curator, (one for one in waiting if one not in skipped))
+        return NextArticle(pmid, found.total, len(again))
+
+    def second_looks(self, pmid: int) -> Corrections:
+        """Those of the article's corrections whose words a revision has removed."""
+        unfounded = select(lost_words.c.correction).where(lost_words.c.pmid == _pmid(pmid))
+        with self.index.engine.connect() as connection:
+            return Corrections(log.read(connection, corrections.c.id.in_(unfounded)))
 
     def _blank(self, note: str) -> Correction:
         """This curator's signature, to be filled in."""

@@ -110,3 +110,12 @@ class ImportReport(Result):
             examples = "; ".join(example.rstrip(".") for example in self.examples.get(reason, ()))
             sentences.append(f"Passed over {count:,} because {reason}{f' ({examples})' if examples else ''}.")
         return sentences
+
+
+@dataclass(slots=True)
+class NextArticle:
+    pmid: int | None
+    """None if all that wait have been skipped or are open with other curators."""
+    unseen: int
+    second_looks: int
+    """The number of articles whose corrections need another look."""

@@ -56,7 +56,8 @@ def all_curators(connection: Connection) -> list[Curator]:
 
 def holder_of(connection: Connection, token: str) -> str | None:
     """The curator's name, or None if the token is unknown or revoked."""
-    return connection.scalar(select(_row.name).where(_row.token_hash == _hash(token)))
+    name: str | None = connection.scalar(select(_row.name).where(_row.token_hash == _hash(token)))
+    return name
 
 
 def open_first_free(connection: Connection, name: str, pmids: Iterable[int]) -> int | None:

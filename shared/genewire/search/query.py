@@ -154,7 +154,7 @@ class DatedArticles(NamedTuple):
     """Whether it meets the filters on years and reviews."""
 
     def published(self) -> "DatedArticles":
-        return self if self.is_published.all() else DatedArticles(*(column[self.is_published] for column in self))
+        return self if self.is_published.all() else self._make(column[self.is_published] for column in self)
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,7 @@
     {% if article.first_author %}<author><name>{{ article.first_author }}</name></author>{% endif %}
     {% for gene in hit.genes %}<category term="{{ gene.gene_id }}" label="{{ gene.symbol }}"/>{% endfor %}
     {% for concept in hit.concepts %}<category term="{{ concept.id }}" label="{{ concept.name }}"/>{% endfor %}
-    {% set names = hit.genes | map(attribute="symbol") | list + hit.concepts | map(attribute="name") | list %}
-    <summary type="text">{{ names | join(", ") }}: {{ article.text[hit.sentence[0]:hit.sentence[1]] }}</summary>
+    <summary type="text">{{ hit | matched_names | join(", ") }}: {{ article.text[hit.sentence[0]:hit.sentence[1]] }}</summary>
   </entry>
   {% endfor %}
   {% endblock %}
