@@ -154,7 +154,8 @@ class DatedArticles(NamedTuple):
     """Whether it meets the filters on years and reviews."""
 
     def published(self) -> "DatedArticles":
-        return self if self.is_published.all() else self._make(column[self.is_published] for column in self)
+        kept = self.is_published
+        return self if kept.all() else DatedArticles(self.pmids[kept], self.years[kept], kept[kept])
 
 
 @dataclass(frozen=True)

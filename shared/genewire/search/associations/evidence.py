@@ -149,9 +149,8 @@ def _anchors_and_wanted(layer: Layer, concepts: Array, scope: Scope, rows: Array
 
 @inlined
 def _prominence(layer: Layer, row: int, weights: Weights) -> float:
-    prominence: float = layer.confidence[row] * (weights.passing + (1 - weights.passing) * layer.subject[row])
-    prominence *= 1 - (1 - weights.body) * layer.body_only[row]
-    return prominence
+    in_text = layer.confidence[row] * (weights.passing + (1 - weights.passing) * layer.subject[row])
+    return float(in_text * (1 - (1 - weights.body) * layer.body_only[row]))
 
 
 @kernel
