@@ -23,6 +23,7 @@ REAL = {
     "baseline": [MEDLINE / "baseline/pubmed20n0014.xml.gz"],
     "genetics": [MEDLINE / "genetics/genetics-1.xml.gz", MEDLINE / "genetics/genetics-2.xml.gz"],
 }
+AS_DEPLOYED = ("-c", "shared_buffers=512MB", "-c", "max_wal_size=4GB")
 _OWN_PMID = re.compile(rb"(<MedlineCitation[^>]*>\s*<PMID[^>]*>)\d+")
 
 
@@ -57,7 +58,8 @@ def local():
 def services(**settings):
     """A cluster with its own Redis and PostgreSQL, whose processes are `cluster.servers`."""
     with ExitStack() as stack:
-        folder, redis, postgres = map(stack.enter_context, (scratch(), RedisServer(), PostgresServer()))
+        servers = RedisServer(), PostgresServer(*AS_DEPLOYED)
+        folder, redis, postgres = map(stack.enter_context, (scratch(), *servers))
         cluster = stack.enter_context(Cluster(folder, postgres.url, redis.url, faulty=False, **settings))
         cluster.servers = {"redis": redis.process, "postgres": postgres.process}
         yield cluster

@@ -86,7 +86,7 @@ def fill(engine, model, texts_file, size):
     with writing(engine) as connection:
         if postgres:
             connection.exec_driver_sql("SET LOCAL maintenance_work_mem = '1GB'")
-            connection.exec_driver_sql(gin)
+            connection.exec_driver_sql(gin.replace(" ON ONLY ", " ON "))  # with its partitions
         for index in indexes:
             index.create(connection)
         _summarize(connection, articles, written, changes, model.version)

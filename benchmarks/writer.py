@@ -1,80 +1,85 @@
-"""What other types than genes cost the one writer: `python -m benchmarks.writer FILE [DATABASE_URL]`.
+"""What SQLite's one writer costs as the index grows, and where the bytes go, without tagging millions of records.
 
-The file's citations are stored with made-up assignments: genes in a fifth of the abstracts, and then also, in a second
-index or under other PMIDs, five concepts in each. The seconds are this process's, so PostgreSQL's own are not counted.
+A real file is loaded with all types. Its rows are then stored in a second index again and again under fresh PMIDs, a
+file's worth in each transaction, as `genewire run` would store them. The default size needs 6 GB of disk.
+
+    python -m benchmarks.writer [--records N] [--source daily | baseline | genetics] [--home HOME]
 """
 
-import sys
-import tempfile
+import argparse
 import time
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
+from sqlalchemy import select
 
-from genewire.documents.annotations import ASSIGNMENT, LINK, MENTION, Annotations
-from genewire.documents.concepts import Concept, EntityType
-from genewire.documents.tag_options import TagOptions
-from genewire.formats.inputs import read_citations
-from genewire.index.database import is_postgres, open_index, writing
-from genewire.index.stored_concepts import store_concepts
+from benchmarks.streams import REAL, local, scratch
+from genewire.index.database import open_index, writing
+from genewire.index.rows import Row
+from genewire.index.schema import citations
 from genewire.index.writes import write_rows
-from genewire.ingest.batches import BATCH_RECORDS, start_batch
 from genewire.settings import Settings
 
-KIND = EntityType("made-up", code=127, label="MadeUp")
-CONCEPTS = [Concept(KIND, f"MESH:D{number:06}", f"Concept number {number}") for number in range(30_000)]
-NAMED = {concept.number: concept for concept in CONCEPTS}
-NUMBERS = np.array(list(NAMED))
-MENTIONS_EACH = 3
+BATCH = 1200
+FIRST_PMID = 50_000_000
+LARGEST_TABLES = 10
 
 
-def annotations(rng, count, concepts_each):
-    odds = 1 / (np.arange(len(NUMBERS)) + 6)
-    drawn = rng.choice(NUMBERS, (count, concepts_each), p=odds / odds.sum()).tolist()
-    pairs = {(article, number) for article, numbers in enumerate(drawn) for number in numbers}
-    pairs |= {(article, gene) for article in range(0, count, 5) for gene in rng.integers(1, 20_000, 2).tolist()}
-    rows = np.array([(*pair, 0, MENTIONS_EACH, *rng.random(3)) for pair in sorted(pairs)], ASSIGNMENT)
-    mentions, links = np.zeros(MENTIONS_EACH * len(rows), MENTION), np.zeros(MENTIONS_EACH * len(rows), LINK)
-    mentions["article"], links["concept"] = (rows[name].repeat(MENTIONS_EACH) for name in ("article", "concept"))
-    links["mention"] = np.arange(len(links))
-    return Annotations(mentions, links, rows, {number: NAMED[number] for _, number in pairs if number in NAMED})
+def stored_rows(engine):
+    with engine.connect() as connection:
+        rows = [Row(*columns) for columns in connection.execute(select(citations).where(citations.c.live))]
+    for row in rows:
+        row.add_terms()
+    return rows
 
 
-def batches(citations, first_pmid, concepts_each):
-    rng = np.random.default_rng(0)
-    for start in range(0, len(citations), BATCH_RECORDS):
-        part = enumerate(citations[start : start + BATCH_RECORDS], first_pmid + start)
-        batch, documents = start_batch([replace(citation, pmid=pmid) for pmid, citation in part], TagOptions())
-        batch.attach(batch.rows, annotations(rng, len(documents), concepts_each), "model")
-        for row, document in zip(batch.rows, documents, strict=True):
-            row.rank, row.file_id = 2, 1
-            row.add_terms(document)
-        yield batch
+def tagged_rows(source, home):
+    if home:
+        return stored_rows(open_index(Settings(home)))
+    with local() as cluster:
+        cluster.command("run", *REAL[source])
+        return stored_rows(cluster.engine)
 
 
-def size(engine):
+def write_file(engine, rows):
+    """Returns the seconds, on the clock and of the CPU."""
+    started = np.array([time.perf_counter(), time.process_time()])
+    with writing(engine) as connection:
+        for start in range(0, len(rows), BATCH):
+            write_rows(connection, rows[start : start + BATCH])
+    return np.array([time.perf_counter(), time.process_time()]) - started
+
+
+def report_sizes(engine, records):
     with engine.connect() as connection:
         pages = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-        asked = "SELECT pg_database_size(current_database())" if is_postgres(connection) else pages
-        return connection.exec_driver_sql(asked).scalar_one()
+        size = connection.exec_driver_sql(pages).scalar_one()
+        print(f"{size / records:,.0f} bytes a record, at {records:,} records (target: under 3,000)", flush=True)
+        if "ENABLE_DBSTAT_VTAB" in connection.exec_driver_sql("PRAGMA compile_options").scalars().all():
+            largest = f"SELECT name, pgsize FROM dbstat WHERE aggregate = TRUE ORDER BY 2 DESC LIMIT {LARGEST_TABLES}"
+            for name, taken in connection.exec_driver_sql(largest):
+                print(f"  {name:<32}{taken / records:6,.0f}")
 
 
-def main(path, url=""):
-    citations = list(read_citations(Path(path)))
-    for concepts_each in (0, 5):
-        made = list(batches(citations, 1 + concepts_each * len(citations), concepts_each))
-        with tempfile.TemporaryDirectory() as home:
-            engine = open_index(Settings(Path(home), url), create=True)
-            before, start = size(engine), time.process_time()
-            with writing(engine) as connection:
-                for batch in made:
-                    write_rows(connection, batch.rows)
-                    store_concepts(connection, batch.concepts)
-            seconds, each = time.process_time() - start, (size(engine) - before) / len(citations)
-            print(f"{len(citations):,} records, {concepts_each} concepts each: {seconds:.2f} s, {each:,.0f} bytes each")
-            engine.dispose()
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--records", type=int, default=2_000_000)
+    parser.add_argument("--source", choices=REAL, default="daily")
+    parser.add_argument("--home", type=Path, help="take the rows from this index, and load no file")
+    arguments = parser.parse_args()
+    rows, pmids = tagged_rows(arguments.source, arguments.home), count(FIRST_PMID)
+    with scratch() as folder:
+        engine = open_index(Settings(folder), create=True)
+        files = range(0, arguments.records, len(rows))
+        seconds = np.array([write_file(engine, [replace(row, pmid=next(pmids)) for row in rows]) for _ in files])
+        tenths = np.array([part.mean(axis=0) for part in np.array_split(seconds, min(len(files), 10))])
+        for name, taken in zip(("on the clock", "of the CPU"), tenths.T, strict=True):
+            print(f"seconds {name} for {len(rows):,} records, by tenth: {', '.join(f'{one:.2f}' for one in taken)}")
+        report_sizes(engine, len(files) * len(rows))
+        engine.dispose()
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

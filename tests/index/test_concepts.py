@@ -242,7 +242,7 @@ def test_a_record_has_a_version_and_one_without_is_read():
     (record,) = pack_citations([document])
     assert unpack_citations([record, zstandard.compress(msgpack.encode([1, "A title"]))]) == [document] * 2
     with pytest.raises(GenewireError, match="newer"):
-        unpack_citations([b"\x02" + record[1:]])
+        unpack_citations([b"\x03" + record[1:]])
 
 
 def test_changed_rules_reach_the_rows_and_two_releases_settle(home, monkeypatch):

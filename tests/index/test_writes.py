@@ -1,5 +1,6 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from genewire.index import schema
 from genewire.index.annotation_blobs import pack_annotations, unpack_annotations
 from genewire.index.annotator import Annotator
 from genewire.index.database import open_index, writing
-from genewire.index.rows import Row, unpack_citations
+from genewire.index.rows import RECORD_DICTIONARY, Row, unpack_citations
 from genewire.index.writes import write_rows
 from genewire.settings import Settings
 from tests.support.indexes import citation_row, contents, empty, pmids_about, table_rows
@@ -132,6 +133,21 @@ def test_annotations_survive_being_cut_by_citation():
     assert unpack_annotations(packed[2:3]).links.tolist() == [(1, 7), (1, 8)]
 
 
+@pytest.mark.parametrize(("end", "mentions"), [(65_535, 1), (65_536, 1), (9, 65_537)])
+def test_annotations_too_large_for_the_narrow_layout_are_stored_beside_others(end, mentions):
+    articles = [0, *[1] * mentions, 2]
+    annotations = Annotations(
+        np.array([(article, 0, end if article == 1 else 5, 0, 1) for article in articles], MENTION),
+        np.array([(mention, 7 + article) for mention, article in enumerate(articles)], LINK),
+        np.array([(article, 7 + article, 1, 1, 0.5, 1, 1) for article in range(3)], ASSIGNMENT),
+    )
+    packed = pack_annotations(annotations, 3)
+    assert [blobs.mentions[0] for blobs in packed] == [2, 2 if end == 65_535 else 1, 2]
+    again = unpack_annotations(packed)
+    for name in ("mentions", "links", "assignments"):
+        assert getattr(again, name).tolist() == getattr(annotations, name).tolist()
+
+
 def test_the_stored_format_is_fixed(engine):
     """Changing any of these would misread existing indexes."""
     assert [[dtype[name].str for name in dtype.names] for dtype in (MENTION, LINK, ASSIGNMENT)] == [
@@ -142,6 +158,7 @@ def test_the_stored_format_is_fixed(engine):
     assert " ".join(Document.__struct_fields__).startswith(
         "pmid title abstract version year entry_date journal first_author doi pmcid publication_types mesh accessions"
     )
+    assert sha256(RECORD_DICTIONARY.read_bytes()).hexdigest().startswith("ef8aea8848a36e66")
     write(engine, citation_row(1, {}, title="a\0b 𝛼"))
     with engine.connect() as connection:
         assert unpack_citations(connection.scalars(select(schema.citations.c.record)).all()) == [Document(1, "a\0b 𝛼")]

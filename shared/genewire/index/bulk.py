@@ -39,12 +39,17 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, 
     """Insert tuples that are in the order of the table's columns."""
     if not rows:
         return
-    target = f"{table.name} ({', '.join(table.c.keys())})"  # a migration can add a column only at the end
+    target = _with_columns(table)
     if is_postgres(connection):
         types = [column.type.compile(connection.dialect).lower() for column in table.columns]
         copy_rows(connection, target, rows, types)
     else:
         connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({', '.join('?' * len(table.c))})", list(rows))
+
+
+def _with_columns(table: Table) -> str:
+    """They are named, since a migration can add a column only at the end."""
+    return f"{table.name} ({', '.join(table.c.keys())})"
 
 
 def array_type(table: Table) -> np.dtype[np.void]:
@@ -63,8 +68,27 @@ def python_values(column: NDArray[Any]) -> list[Any]:
 
 def insert_array(connection: Connection, table: Table, rows: NDArray[np.void]) -> None:
     """Insert an array whose fields are in the order of the table's columns."""
-    columns = [python_values(rows[name]) for name in rows.dtype.names or ()]
-    insert_rows(connection, table, list(zip(*columns, strict=True)))
+    if not len(rows):
+        return
+    columns = [rows[name] for name in rows.dtype.names or ()]
+    if is_postgres(connection):
+        insert_rows(connection, table, list(zip(*map(python_values, columns), strict=True)))
+        return
+    # Passing a value costs more than storing it, and most columns have the same in every row. SQLite takes NaN as NULL.
+    terms = ["?", *(_constant(column) or "?" for column in columns[1:])]
+    passed = (column for column, term in zip(columns, terms, strict=True) if term == "?")
+    values = [(column.astype(np.int8) if column.dtype == bool else column).tolist() for column in passed]
+    statement = f"INSERT INTO {_with_columns(table)} VALUES ({', '.join(terms)})"
+    connection.exec_driver_sql(statement, list(zip(*values, strict=True)))
+
+
+def _constant(column: NDArray[Any]) -> str | None:
+    """As SQL, if all of the column is NULL or one whole number."""
+    if column.dtype.kind == "f" and np.isnan(column).all():
+        return "NULL"
+    if column.dtype.kind in "bi" and (column == column[0]).all():
+        return str(int(column[0]))
+    return None
 
 
 def copy_rows(connection: Connection, table: str, rows: Sequence[tuple[Any, ...]], types: Sequence[str] = ()) -> None:

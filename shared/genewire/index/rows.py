@@ -1,11 +1,14 @@
 """Citations and their annotations as rows of the `citations` table, and back.
 
-A record is a stored format: one byte for its version, then zstd over the MessagePack of a `Document`. A field added at
-the end, with a default, needs no new version. For the annotations, see `annotation_blobs`.
+A record is a stored format: one byte for its version, then zstd over the MessagePack of a `Document`, with a
+dictionary of common words. A field added at the end, with a default, needs no new version, but another dictionary
+does. For the annotations, see `annotation_blobs`.
 """
 
 from collections.abc import Sequence
 from datetime import date
+from functools import cache
+from pathlib import Path
 
 import msgspec
 import zstandard
@@ -20,7 +23,11 @@ from genewire.index.terms import article_terms
 REVIEW_TYPES = frozenset({"Review", "Systematic Review", "Scoping Review"})
 NO_PMID = 0
 """That of a full text which has only a PMCID or a DOI."""
-_RECORD_VERSION = b"\x01"
+_RECORD_VERSION = b"\x02"
+RECORD_DICTIONARY = Path(__file__).with_name("record_dictionary.bin")
+RECORD_LEVEL = 1
+_PLAIN_RECORD = b"\x01"
+"""The version without a dictionary."""
 
 Stamp = tuple[str, str]
 """What tagged a row: the model's version, and the stamp of the rules."""
@@ -147,21 +154,29 @@ class Row(msgspec.Struct, array_like=True, gc=False):
 
 
 def pack_citations(citations: Sequence[Document]) -> list[bytes]:
-    compress = zstandard.ZstdCompressor(level=1).compress
+    compress = zstandard.ZstdCompressor(RECORD_LEVEL, _dictionary(), write_dict_id=False).compress
     return [_RECORD_VERSION + compress(_encode(citation)) for citation in citations]
 
 
 def unpack_citations(records: Sequence[bytes]) -> list[Document]:
-    decompress = zstandard.ZstdDecompressor().decompress
-    return [_decode(decompress(_frame(record))) for record in records]
+    decompress = zstandard.ZstdDecompressor(_dictionary()).decompress
+    return [
+        _decode(decompress(record[1:]) if record[:1] == _RECORD_VERSION else _earlier(record)) for record in records
+    ]
 
 
-def _frame(record: bytes) -> bytes:
-    if record.startswith(_RECORD_VERSION):
-        return record.removeprefix(_RECORD_VERSION)
-    if record.startswith(zstandard.FRAME_HEADER):  # index revision 0001 wrote no version
-        return record
-    raise GenewireError("the index holds a record that a newer genewire wrote; upgrade this one")
+def _earlier(record: bytes) -> bytes:
+    frame = record.removeprefix(_PLAIN_RECORD)  # index revision 0001 wrote no version
+    if not frame.startswith(zstandard.FRAME_HEADER):
+        raise GenewireError("the index holds a record that a newer genewire wrote; upgrade this one")
+    return zstandard.decompress(frame)
+
+
+@cache
+def _dictionary() -> zstandard.ZstdCompressionDict:
+    dictionary = zstandard.ZstdCompressionDict(RECORD_DICTIONARY.read_bytes())
+    dictionary.precompute_compress(RECORD_LEVEL)
+    return dictionary
 
 
 def concept_numbers(assignments: bytes) -> list[int]:

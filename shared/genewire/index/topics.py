@@ -1,13 +1,12 @@
 """Full-text search over the articles that have an assignment.
 
-In PostgreSQL, `topics` holds each article's terms as a tsvector, under a GIN index. In SQLite, `topics_by_term` is an
-FTS5 index without a copy of the text. It can forget an article only if given its terms again, which are made anew from
-the stored citation.
+In PostgreSQL, `topics` holds each article's terms as a tsvector, in partitions that have a GIN index each. In SQLite,
+`topics_by_term` is an FTS5 index without a copy of the text. It can forget an article only if given its terms again,
+which are made anew from the stored citation.
 """
 
 from collections.abc import Collection, Sequence
 from functools import cache
-from operator import add
 
 from sqlalchemy import BigInteger, Connection, Select, cast, column, delete, literal, select, table
 from sqlalchemy.types import UserDefinedType
@@ -68,7 +67,10 @@ def _drop(connection: Connection, pmids: Collection[int]) -> None:
 def _tsvector(terms: str) -> str:
     """`long:1 qt:2`. The terms past the last position have none."""
     in_order = terms.split()
-    return "".join(map(add, in_order, _position_suffixes())) + " ".join(in_order[_LAST_POSITION:])
+    placed = min(len(in_order), _LAST_POSITION)
+    pieces = [""] * (2 * placed)
+    pieces[::2], pieces[1::2] = in_order[:placed], _position_suffixes()[:placed]
+    return "".join(pieces) + " ".join(in_order[placed:])
 
 
 @cache

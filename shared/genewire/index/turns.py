@@ -24,6 +24,9 @@ from genewire.index.cursors import record_run
 from genewire.index.database import before_commit, is_postgres, now, take_turn
 from genewire.index.schema import totals
 
+update_totals = update(totals).where(totals.c.id == 1)
+"""Before a statement that might change several rows, FTS5 writes out the terms that it has gathered in memory."""
+
 _INDEX_LOCK = "articles"
 _NAME_HASH_BYTES = 7
 
@@ -164,7 +167,7 @@ def _publish(connection: Connection, writer: _Writer) -> None:
         connection.execute(_WAIT_FOR_EARLIER_PLACES, {"numbering": _NUMBERING_LOCK, "last": last_change})
 
     # The lock on this row is the turn.
-    connection.execute(update(totals).values(last_change=last_change if changes else totals.c.last_change))
+    connection.execute(update_totals.values(last_change=last_change if changes else totals.c.last_change))
     writer.has_turn = True
     for step in shared:
         step()

@@ -20,7 +20,7 @@ from genewire.index.news import News, find_news
 from genewire.index.rows import NO_PMID, Row, Stamp
 from genewire.index.schema import citations, model_counts, totals
 from genewire.index.topics import replace_terms
-from genewire.index.turns import in_turn, lock_articles, lock_index
+from genewire.index.turns import in_turn, lock_articles, lock_index, update_totals
 
 _HEAD = (
     *citations.c["pmid", "version", "rank", "file_id", "position", "deleted", "live"],
@@ -196,7 +196,7 @@ def _whole(connection: Connection, head: Row) -> Row:
 def _count(connection: Connection, articles: int, tagged: Counter[Stamp], assigned: Counter[Stamp]) -> None:
     """Add to the totals, and to those of each model."""
     grown = {"articles": totals.c.articles + articles, "assignments": totals.c.assignments + assigned.total()}
-    connection.execute(update(totals).values(grown))
+    connection.execute(update_totals.values(grown))
     counts = model_counts.c
     for stamp in tagged.keys() | assigned.keys():
         sums = {"citations": counts.citations + tagged[stamp], "assignments": counts.assignments + assigned[stamp]}

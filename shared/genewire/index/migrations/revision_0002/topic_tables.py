@@ -8,6 +8,8 @@ from genewire.index.rows import concept_numbers, unpack_citations
 from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
 
+_PARTS = 8
+"""Only one process at a time can merge a GIN index's pending list, and that is a tenth of all the services' work."""
 _NEXT_BATCH = text(
     "SELECT pmid, record, assignments FROM citations"
     " WHERE pmid > :after AND live AND length(assignments) > 0 ORDER BY pmid LIMIT 2000"
@@ -18,11 +20,16 @@ def upgrade() -> None:
     connection = op.get_bind()
     op.execute("DROP TABLE topics")
     if is_postgres(connection):
-        op.execute("CREATE TABLE topics (pmid bigint PRIMARY KEY, terms tsvector NOT NULL)")
+        op.execute("CREATE TABLE topics (pmid bigint PRIMARY KEY, terms tsvector NOT NULL) PARTITION BY HASH (pmid)")
         # A phrase is checked against the row, which is quick only if the terms are in it, uncompressed.
-        op.execute("ALTER TABLE topics ALTER terms SET STORAGE EXTERNAL, SET (toast_tuple_target = 8160)")
+        op.execute("ALTER TABLE topics ALTER terms SET STORAGE EXTERNAL")
+        for part in range(_PARTS):
+            op.execute(
+                f"CREATE TABLE topics_{part} PARTITION OF topics"
+                f" FOR VALUES WITH (MODULUS {_PARTS}, REMAINDER {part}) WITH (toast_tuple_target = 8160)"
+            )
         _fill(connection)
-        op.execute("CREATE INDEX topics_by_term ON topics USING gin (terms) WITH (gin_pending_list_limit = 16384)")
+        op.execute("CREATE INDEX topics_by_term ON topics USING gin (terms) WITH (gin_pending_list_limit = 2048)")
     else:
         op.execute("CREATE VIRTUAL TABLE topics_by_term USING fts5 (terms, tokenize=ascii, content='', columnsize=0)")
         # Gather a whole batch in memory and merge seldom, which saves a third of the time.
