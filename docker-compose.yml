@@ -88,7 +88,7 @@ services:
   postgres:
     <<: *service
     image: postgres:17
-    command: [postgres, -c, shared_buffers=512MB, -c, max_wal_size=4GB]
+    command: [postgres, -c, shared_buffers=512MB, -c, max_wal_size=4GB, -c, max_connections=200]
     environment:
       POSTGRES_USER: genewire
       POSTGRES_PASSWORD_FILE: /passwords/postgres

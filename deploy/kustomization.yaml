@@ -23,6 +23,8 @@ configMapGenerator:
       - GENEWIRE_SOURCE=
       - GENEWIRE_BASELINE=
       - GENEWIRE_FULL_TEXT=
+      # Enough to keep the most workers of kubernetes/autoscaling.yaml busy.
+      - GENEWIRE_MAX_BACKLOG=200
       # The proxies whose X-Forwarded-Proto `web` believes.
       - FORWARDED_ALLOW_IPS=127.0.0.0/8,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,::1,fc00::/7
   - name: prometheus

@@ -41,7 +41,7 @@ spec:
       containers:
         - name: postgres
           image: postgres:17
-          args: [postgres, -c, shared_buffers=512MB, -c, max_wal_size=4GB]
+          args: [postgres, -c, shared_buffers=512MB, -c, max_wal_size=4GB, -c, max_connections=200]
           env:
             - { name: POSTGRES_USER, value: genewire }
             - { name: POSTGRES_PASSWORD, valueFrom: { secretKeyRef: { name: genewire, key: postgres } } }

@@ -10,6 +10,9 @@ import httpx
 import pytest
 import yaml
 
+from genewire.index.database import open_index
+from genewire.settings import Settings
+from genewire_services.monitoring.overview import Overview
 from tests.support.programs import CHECKOUT, program
 from tests.support.serving import serving
 
@@ -133,3 +136,31 @@ def test_kubernetes_runs_what_compose_runs(manifests, services):
         assert settings["GENEWIRE_DB"] == services[name]["environment"]["GENEWIRE_DB"]
     headless = {r["metadata"]["name"] for r in resources if r["kind"] == "Service" and r["spec"].get("clusterIP")}
     assert headless == set(SCRAPED)
+
+
+def test_each_stage_is_scaled_by_its_own_backlog(manifests, tmp_path):
+    resources = {(r["kind"], r["metadata"]["name"]): r for r in yaml.safe_load_all(manifests)}
+    scalers = list(yaml.safe_load_all((DEPLOY / "kubernetes/autoscaling.yaml").read_text()))
+    waiting = {"parse": 1300, "tag": 40, "score": 0}
+    assert [scaler["spec"]["scaleTargetRef"]["name"] for scaler in scalers] == list(waiting)
+    settings = Settings(tmp_path)
+    metrics = Overview(settings, open_index(settings, create=True)).collect()
+    monitored = {(sample.name, sample.labels.get("stage")) for metric in metrics for sample in metric.samples}
+    series, checks = [], []
+    for scaler, (stage, jobs) in zip(scalers, waiting.items(), strict=True):
+        namespace = scaler["metadata"]["namespace"]
+        assert resources["Deployment", stage]["metadata"]["namespace"] == namespace
+        assert "replicas" not in resources["Deployment", stage]["spec"], "each `kubectl apply` would undo the scaling"
+        assert scaler["spec"]["minReplicaCount"] == 1, "only workers send the jobs that are due"
+        [trigger] = scaler["spec"]["triggers"]
+        assert all(isinstance(value, str) for value in trigger["metadata"].values())
+        [port] = resources["Service", "prometheus"]["spec"]["ports"]
+        assert trigger["metadata"]["serverAddress"] == f"http://prometheus.{namespace}.svc:{port['port']}"
+        for name, value in (("genewire_queue_depth", jobs), ("genewire_tasks_running", 2)):
+            assert (name, stage) in monitored
+            series += [{"series": f'{name}{{stage="{stage}",instance="{n}"}}', "values": f"{value}x9"} for n in (1, 2)]
+        one_number = [{"labels": "{}", "value": jobs + 2}]
+        checks.append({"expr": trigger["metadata"]["query"], "eval_time": "2m", "exp_samples": one_number})
+    cases = {"tests": [{"interval": "15s", "input_series": series, "promql_expr_test": checks}]}
+    (tmp_path / "cases.yml").write_text(yaml.safe_dump(cases))
+    succeeds(program("promtool"), "test", "rules", tmp_path / "cases.yml")

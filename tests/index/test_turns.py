@@ -8,12 +8,15 @@ from threading import Event
 import pytest
 
 from genewire.documents.concepts import FAMILY, Concept
+from genewire.documents.document import Document
+from genewire.documents.tag_options import TagOptions
 from genewire.index import schema
 from genewire.index.database import IndexUnavailableError, open_index, writing
-from genewire.index.rows import Row
+from genewire.index.rows import Row, pack_citations
 from genewire.index.stored_concepts import store_concepts
 from genewire.index.turns import in_line, lock_articles, lock_index, wait_for_turn
 from genewire.index.writes import write_rows
+from genewire.ingest.batches import start_batch
 from genewire.search import Index
 from genewire.settings import Settings
 from tests.support.consumer import Consumer
@@ -114,15 +117,30 @@ def test_writers_of_one_article_take_turns_though_it_is_not_stored_yet(writers):
     assert table_rows(writers.engine, schema.citations, "pmid", "rank") == [(1, 4), (2, 4), (3, 2)]
 
 
-def test_a_name_is_locked_like_an_article(writers):
+def test_to_lock_an_article_again_does_no_harm_and_leaves_no_row(writers):
     with writing(writers.engine) as held:
-        lock_articles(held, [1], ["10.1000/a"])
-        writers.start(lambda connection: lock_articles(connection, [2], ["10.1000/b"])).result(PATIENCE)
-        same = writers.start(lambda connection: lock_articles(connection, [], ["10.1000/a"]))
+        lock_articles(held, [1])
+        same = writers.start(lambda connection: lock_articles(connection, [1]))
         writers.blocked(1)
-        lock_articles(held, [1, 2], ["10.1000/a"])
+        lock_articles(held, [1, 2])
     same.result(PATIENCE)
     assert table_rows(writers.engine, schema.article_locks) == []
+
+
+def test_only_a_full_text_without_a_pmid_waits_for_the_writers_of_other_articles(writers):
+    def full_text(pmid, position):
+        document = Document(pmid, "A title", doi=f"10.1000/{position}", body=(("results", "Some results."),))
+        (row,) = start_batch([document], TagOptions())[0].rows
+        row.rank, row.file_id, row.position = 3, 1, position
+        return lambda connection: write_rows(connection, [row])
+
+    with writing(writers.engine) as held:
+        write_rows(held, [Row.of(cited := Document(1, "Cited", doi="10.1000/1"), *pack_citations([cited]), 0)])
+        writers.start(full_text(2, position=2)).result(PATIENCE)
+        by_doi = writers.start(full_text("10.1000/1", position=1))
+        writers.blocked(1)
+    by_doi.result(PATIENCE)
+    assert table_rows(writers.engine, schema.citations, "pmid", "full_text_file") == [(1, 1), (2, 1)]
 
 
 def test_a_writer_may_lock_more_articles_than_postgresql_has_locks(writers):

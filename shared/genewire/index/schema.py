@@ -314,7 +314,7 @@ totals = Table(
 article_locks = Table(
     "article_locks",  # always empty to a reader; with the sequence `change_numbers`, it serves PostgreSQL's writers
     metadata,
-    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("pmid", BigInteger, primary_key=True, autoincrement=False),
 )
 
 curators = Table(

@@ -11,10 +11,9 @@ So change numbers and `first_indexed` ascend in the order of commits. All four s
 leaves only a gap in the numbers. A writer that has locked the whole index, as SQLite's always has, puts nothing off.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
-from hashlib import blake2b
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select, text, update
@@ -28,7 +27,6 @@ update_totals = update(totals).where(totals.c.id == 1)
 """Before a statement that might change several rows, FTS5 writes out the terms that it has gathered in memory."""
 
 _INDEX_LOCK = "articles"
-_NAME_HASH_BYTES = 7
 
 _NUMBERING_LOCK = int.from_bytes(b"gw", "big") << 48
 """The key of an advisory lock. A place in line is a lock too, whose key is this one plus its last change number."""
@@ -78,20 +76,19 @@ class _Writer:
     shared: list[Callable[[], None]] = field(default_factory=list)
 
 
-def lock_articles(connection: Connection, pmids: Collection[int], names: Iterable[str] = ()) -> None:
+def lock_articles(connection: Connection, pmids: Collection[int]) -> None:
     """Become the one writer of these articles until the `writing` transaction ends, whether they exist or not.
 
-    `names` are other identifiers, such as DOIs. Writers cannot deadlock if each locks all that it needs in one call, or
-    else all its names in one call and all its PMIDs in the next. To lock again what is held does no harm.
+    Writers cannot deadlock if each locks all that it needs in one call. To lock again what is held does no harm.
     """
     use_indexes(connection)
     if _writer(connection).alone:
         return
     # PostgreSQL has room for only a few thousand advisory locks. But whoever inserts a key waits for any open
     # transaction that has inserted the same, even if that has deleted it again.
-    keys = ([*sorted(set(map(_name_key, names))), *sorted(set(pmids))],)
-    connection.exec_driver_sql("INSERT INTO article_locks SELECT unnest(%s::bigint[])", keys)
-    connection.exec_driver_sql("DELETE FROM article_locks WHERE key = ANY(%s::bigint[])", keys)
+    in_order = (sorted(set(pmids)),)
+    connection.exec_driver_sql("INSERT INTO article_locks SELECT unnest(%s::bigint[])", in_order)
+    connection.exec_driver_sql("DELETE FROM article_locks WHERE pmid = ANY(%s::bigint[])", in_order)
 
 
 def lock_index(connection: Connection) -> None:
@@ -184,9 +181,3 @@ def _take_place(connection: Connection, changes: int) -> Place:
         connection.invalidate()  # the numbering lock would outlast a rollback
         raise
     return Place(taken.last - changes + 1, taken.clock)
-
-
-def _name_key(name: str) -> int:
-    """Negative, and so no PMID."""
-    digest = blake2b(name.encode(errors="surrogatepass"), digest_size=_NAME_HASH_BYTES).digest()
-    return -1 - int.from_bytes(digest, "big")

@@ -35,8 +35,9 @@ def write_rows(connection: Connection, rows: Sequence[Row], annotator: Annotator
     Returns how many of the own files' records stay hidden because NLM has deleted their articles.
     """
     rescored, records = [row for row in rows if row.rescored], [row for row in rows if not row.rescored]
-    has_texts = any(row.is_full_text for row in records)  # whose citations may be any that another writer is adding
-    if has_texts or (rescored and records):
+    # A full text without a PMID may belong to any citation that another writer is adding.
+    may_touch_any = any(row.as_it_came().pmid == NO_PMID for row in records if row.is_full_text)
+    if may_touch_any or (rescored and records):
         lock_index(connection)
     lock_articles(connection, {row.pmid for row in rows})
     if rescored:

@@ -7,7 +7,7 @@ from genewire.index.database import is_postgres
 
 
 def upgrade() -> None:
-    op.create_table("article_locks", sa.Column("key", sa.BigInteger, primary_key=True, autoincrement=False))
+    op.create_table("article_locks", sa.Column("pmid", sa.BigInteger, primary_key=True, autoincrement=False))
     if is_postgres(op.get_bind()):
         op.execute("ALTER TABLE article_locks SET UNLOGGED")
         op.execute("CREATE SEQUENCE change_numbers")
