@@ -124,7 +124,9 @@ def test_an_import_reports_what_it_passes_over_and_is_undone_whole(curated):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("pmid\tgene\n3\tTP53\nx\tTP53\n", "line 3: expected a numeric ID"),
+        ("pmid\tgene\n3\tTP53\nx\tTP53\n", "line 3: expected a PMID"),
+        ("pmid\tgene\n#N/A\tTP53\n", "line 2: expected a PMID"),
+        ("#tax_id\tGeneID\n3\t7157\n", "two columns under a comment"),
         ("pmid\tgene\taction\n3\tTP53\tdelete\n", "line 2: unknown action 'delete'"),
         ("pmid\tgene\taction\n3\tTP53\treplace\n", "needs a replacement"),
         ("id\tpmid\tgene\n672\t3\t\n", "names no gene"),
@@ -153,3 +155,10 @@ def test_a_corpus_is_read_by_evaluate_and_train_and_imported_again(curated, outp
     assert alice.import_file(path, complete=True).made == {"add": 2, "reject": 2, "seen": 2}
     assert (curated.genes(1), curated.genes(3)) == ({"Il6": True}, {"TP53": True})
     assert curated.index.article(1).genes[0].mentions == 1
+
+
+def test_a_complete_corpus_of_abstracts_rejects_nothing_that_only_a_body_names(curated):
+    curated.load({4: f"[PC1|{PKD1}|0.9] and [IL-6|{IL6}|0.9]"}, body=f"Also [p53|{TP53}|0.9].")
+    corpus = written(curated, f"4|t|PC1 and IL-6\n4|a|\n4\t0\t3\tPC1\tGene\t{PKD1}\n", "gold.pubtator")
+    curated.alice.import_file(corpus, complete=True)
+    assert curated.genes(4) == {"PKD1": True, "TP53": False}

@@ -50,10 +50,11 @@ class CuratedIndex:
         self.index.close()
         self.engine.dispose()
 
-    def load(self, titles, *, version=1, **annotator):
+    def load(self, titles, *, version=1, body="", **annotator):
         """One update file. None deletes."""
+        passages = (("results", plain(body)),) if body else ()
         records = [
-            Document(pmid, plain(title), version=version) if title else Deletion(pmid, version)
+            Document(pmid, plain(title), version=version, body=passages) if title else Deletion(pmid, version)
             for pmid, title in titles.items()
         ]
         batch, _ = start_batch(records, TagOptions())
@@ -61,7 +62,7 @@ class CuratedIndex:
         Tally(self.rank, file_id=1).stamp(batch.rows)
         for row in batch.rows:
             if not row.deleted:
-                batch.attach([row], annotations_of(titles[row.pmid]), self.index.model.version)
+                batch.attach([row], annotations_of(f"{titles[row.pmid]}  {body}"), self.index.model.version)
                 row.add_terms()
         with writing(self.engine) as connection:
             write_rows(connection, batch.rows, replace(annotator_of(self.index.model), **annotator))

@@ -112,7 +112,7 @@ class Importer:
                 words = tuple(filter(case.shown.has_words, claim.words)) if self.file.is_corpus else claim.words
                 yield replace(correction, words=words or correction.words)
         if self.complete:
-            unlisted = set(case.visible(case.shown)) - listed
+            unlisted = set(case.visible(case.shown)) - listed - _named_only_after(case, claims[-1].extent)
             for concept in case.concepts(connection):
                 if concept.number in unlisted and concept.type in self.file.labelled_types:
                     yield case.correction(self.blank, "reject", concept)
@@ -178,3 +178,12 @@ class Importer:
             return concept, naming.replacement_for(self.model, concept, replacement, ()) if replacement else None
         except GenewireError as error:
             return str(error)
+
+
+def _named_only_after(case: ArticleCase, extent: int) -> set[int]:
+    """A corpus of abstracts says nothing of the concepts that only the body of an indexed full text names."""
+    if not case.document.body:
+        return set()
+    end = max(extent, len(f"{case.document.title} {case.document.abstract}"))
+    early = {number for span in case.shown.spans if span.start < end for number in span.concepts}
+    return case.shown.scores.keys() - early

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 from genewire import limits
 from genewire.documents.concepts import EntityType
 from genewire.documents.labels import Labelled
+from genewire.documents.records import whole_number
 from genewire.errors import GenewireError
 from genewire.formats import corpora
 from genewire.formats.cells import is_missing, is_number, without_point
@@ -30,8 +31,8 @@ _OPTIONAL = (
 _OWN_TABLE = Layout(
     "a table with the columns pmid and gene",
     f"pmid|pubmedid geneid|ncbigeneid|entrezid|entrezgeneid|gene|symbol|genesymbol|id|name id? {_OPTIONAL}",
-    (2, (0, 1, *[-1] * (1 + len(_OPTIONAL.split())))),
 )
+_BARE_PAIRS = Layout("those two columns alone", _OWN_TABLE.columns, (2, (0, 1)))
 
 
 class Claim(NamedTuple):
@@ -48,6 +49,8 @@ class Claim(NamedTuple):
     curator: str = ""
     made_at: datetime | None = None
     note: str = ""
+    extent: int = 0
+    """For the `seen` of a corpus's document, the length of its text."""
 
 
 class PairFile:
@@ -74,12 +77,16 @@ class PairFile:
                     self.passed_over["a document has no PMID or cannot be read"] += 1
 
     def _rows(self, source: Source) -> Iterator[Claim]:
-        table = Table(source, [_OWN_TABLE, GENE2PUBMED])
+        table = Table(source, [_OWN_TABLE, _BARE_PAIRS, GENE2PUBMED])
+        if table.layout is _BARE_PAIRS and source.opening.startswith(b"#"):
+            raise source.error("has two columns under a comment; give them the header pmid and gene")
         try:
             for row in table:
                 if table.layout is GENE2PUBMED:
                     tax_id, gene_id, pmid = map(numeric_id, row)
                     yield Claim(pmid, str(gene_id), species=str(tax_id))
+                elif table.layout is _BARE_PAIRS:
+                    yield Claim(_pmid(row[0]), without_point(row[1]))
                 elif claim := _claim(row):
                     yield claim
                 else:
@@ -103,7 +110,7 @@ class PairFile:
                 ] += 1
         for (kind, concept_id), names in words.items():
             yield Claim(pmid, concept_id, kind=kind, words=tuple(filter(None, names)))
-        yield Claim(pmid, action="seen")
+        yield Claim(pmid, action="seen", extent=len(document.citation.text))
 
 
 def _corpus_format(source: Source) -> Format | None:
@@ -154,8 +161,8 @@ def _check_cells(action: str, concept: str, replacement: str, covered_name: str,
 
 
 def _pmid(cell: str) -> int:
-    if (pmid := numeric_id(cell.upper().removeprefix("PMID").lstrip(": "))) == ANY_ARTICLE:
-        raise ValueError(f"{pmid} is not a PMID")
+    if not (pmid := whole_number(without_point(cell.upper().removeprefix("PMID").lstrip(": ")))):
+        raise ValueError(f"expected a PMID, found {cell[:40]!r}")
     return pmid
 
 

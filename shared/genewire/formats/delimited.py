@@ -14,6 +14,7 @@ from genewire.formats.input_source import Source, open_source
 _LINES_ABOVE_HEADER = 100
 _LONGEST_HEADER = 20_000
 _COMMENT = ("#", '"#')
+_SPREADSHEET_ERROR = re.compile(rf"#(N/A|VALUE!|REF!|NAME\?|NUM!|DIV/0!)[{SEPARATORS}]")
 _STARTS_WITH_ID = re.compile(rf'[ "]*[0-9]+(\.0)?[ "]*([{SEPARATORS}]|$)')
 
 
@@ -65,7 +66,7 @@ class Table:
         _, positions, separator, width, _ = self._start
         for number, line in self._lines:
             self.line = number
-            if line.startswith(_COMMENT) or line == self._header:
+            if (line.startswith(_COMMENT) and not _SPREADSHEET_ERROR.match(line)) or line == self._header:
                 continue
             cells = split_row(line, separator)
             count = len(cells)
