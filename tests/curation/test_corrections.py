@@ -1,3 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
+from types import NoneType
+
 import pytest
 
 from genewire import GenewireError, Query
@@ -127,6 +130,18 @@ def test_the_later_of_two_curators_counts_unless_told_to_stop(on_sqlite):
     assert on_sqlite.genes(1)["PKD1"]
     on_sqlite.bob.undo(second.id)
     assert "PKD1" not in on_sqlite.genes(1)
+
+
+def test_of_two_curators_who_disagree_at_the_same_moment_one_is_told(curated):
+    pmids = range(1, 9)
+    curated.load(dict.fromkeys(pmids, ARTICLES[1]))
+    with ThreadPoolExecutor(2) as threads:
+        for pmid in pmids:
+            rivals = curated.alice.accept, curated.bob.reject
+            attempts = [threads.submit(decide, pmid, PKD1, unless_after=0) for decide in rivals]
+            assert {type(attempt.exception()) for attempt in attempts} == {ConflictError, NoneType}
+    made = curated.alice.corrections()
+    assert curated.found("PKD1") == [correction.pmid for correction in made if correction.action == "accept"]
 
 
 def test_other_types_are_corrected_like_genes(curated):

@@ -15,6 +15,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from genewire import Curation
 from genewire.index.cursors import CursorError
 from genewire.index.status import ModelRows, rows_by_model
 from genewire.search import Index, Query
@@ -46,6 +47,17 @@ def assert_exports(index, release):
             assert set(gene.pop("sections")) <= {"title", "abstract"}
         assert {name: found[name] for name in article} == article
     return expected
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_released_index_can_be_corrected_before_it_is_rescored(release, database_url, tmp_path):
+    restore(release, database_url)
+    with Index(tmp_path, database_url) as index:
+        curation = Curation(index, "alice")
+        made = curation.replace(99900003, "BRCA1", species="mouse")
+        assert (index.count("BRCA1"), index.count(Query(genes="mouse Brca1", topic="ligase"))) == (5, 1)
+        curation.undo(made.id)
+        assert_exports(index, release)
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)

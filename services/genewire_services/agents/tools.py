@@ -193,6 +193,7 @@ def _hit(hit: Hit) -> Answer:
         "matches": [*(gene.symbol for gene in hit.genes), *(concept.name for concept in hit.concepts)],
         "confidence": _rounded_down(hit.best.confidence),
         "role": hit.best.role,
+        "curated": hit.best.curated,
         "sections": list(hit.best.sections) if hit.article.passages else None,
         "sentence": None if hit.sentence_text == hit.article.title else hit.sentence_text,
     }
@@ -223,6 +224,7 @@ def _concept(found: Article, concept: ConceptAssignment) -> Answer:
             "written": list(spellings) if list(spellings) != [concept.name] else None,
             "confidence": _rounded_down(concept.confidence),
             "role": concept.role,
+            "curated": concept.curated,
             "sections": list(concept.sections) if found.passages else None,
         }
     )
