@@ -12,6 +12,7 @@ from genewire.formats.corpora import read_corpus
 from genewire.training.examples import examples
 from tests.support.curated_index import IL6, MOUSE_IL6, PCSK1, PKD1, TP53, CuratedIndex
 from tests.support.models import genewire
+from tests.support.serving import serving
 
 ARTICLES = {
     1: f"[PC1|{PKD1}|0.9] cleaves proinsulin, and [IL-6|{IL6}|0.6] rises in mice",
@@ -61,6 +62,14 @@ def test_a_days_work_on_the_command_line(curated):
     changes = map(json.loads, genewire("changes", "--cursor", cursor).stdout.splitlines())
     changed = {(one["pmid"], one["name"]): one["removed"] for one in changes if one["curated"]}
     assert changed == {(1, "PKD1"): True, (1, "IL6"): True, (1, "Il6"): False, (2, "PKD1"): False, (3, "TP53"): False}
+
+
+def test_a_feed_obeys_corrections_and_marks_them(curated):
+    curated.alice.reject(1, "PKD1")
+    curated.alice.add(3, "PKD1")
+    with serving(curated.home) as site:
+        entries = site.get("/feed.atom", params={"genes": "PKD1"}).text.split("<entry>")[1:]
+    assert [("info:pmid/3" in entry, 'term="curated"' in entry) for entry in entries] == [(True, True), (False, False)]
 
 
 def test_a_name_is_corrected_only_after_its_preview_is_confirmed(curated):

@@ -19,7 +19,9 @@
     {% if article.first_author %}<author><name>{{ article.first_author }}</name></author>{% endif %}
     {% for gene in hit.genes %}<category term="{{ gene.gene_id }}" label="{{ gene.symbol }}"/>{% endfor %}
     {% for concept in hit.concepts %}<category term="{{ concept.id }}" label="{{ concept.name }}"/>{% endfor %}
-    <summary type="text">{{ hit | matched_names | join(", ") }}: {{ article.text[hit.sentence[0]:hit.sentence[1]] }}</summary>
+    {% set curated = (hit.genes + hit.concepts) | selectattr("curated") | list %}
+    {% if curated %}<category term="curated" label="Curated"/>{% endif %}
+    <summary type="text">{{ hit | matched_names | join(", ") }}{{ " (curated)" if curated else "" }}: {{ article.text[hit.sentence[0]:hit.sentence[1]] }}</summary>
   </entry>
   {% endfor %}
   {% endblock %}
