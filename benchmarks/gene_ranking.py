@@ -48,9 +48,9 @@ def curated(index):
     return genes
 
 
-def halves(index):
+def halves(index, literature=None):
     """For choosing and for reporting: each disease's association, with a flag for each curated gene."""
-    literature, found = index._literature(), ([], [])
+    literature, found = literature or index._literature(), ([], [])
     with index._engine.connect() as connection:
         for disease, genes in sorted(curated(index).items()):
             query = Query(disease=disease, retracted=False)

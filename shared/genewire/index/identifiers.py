@@ -3,16 +3,16 @@
 import re
 
 from genewire.documents.document import Document
-from genewire.documents.records import whole_number
+from genewire.documents.records import pmcid, whole_number
 
 _DOI = re.compile(r"10\.[0-9.]+/.+")
 _LONGEST_DOI = 300
 """Real ones stay far below this, which keeps a key within PostgreSQL's limit."""
 
 
-def pmc_number(pmcid: str) -> int | None:
+def pmc_number(text: str) -> int | None:
     """123 for PMC123, and for its version PMC123.1."""
-    return whole_number(pmcid.strip().upper().removeprefix("PMC").partition(".")[0]) if pmcid else None
+    return whole_number(pmcid(text.upper()).removeprefix("PMC")) if text else None
 
 
 def pmc_number_of(document: Document) -> int | None:
