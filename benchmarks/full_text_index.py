@@ -22,9 +22,9 @@ from genewire.formats.inputs import read_citations
 from genewire.ingest import local_run
 from genewire.numeric.ragged import members
 from genewire.search import Index, Query
-from genewire.search.associations.digest import Digest, Part
-from genewire.search.associations.digest_keeper import Literature
 from genewire.search.associations.evidence import Weights
+from genewire.search.associations.layers import Layer, Part
+from genewire.search.associations.literature import Literature
 from genewire.settings import Settings
 from tests.support.full_texts import citation
 from tests.support.indexes import contents
@@ -65,9 +65,9 @@ def check_and_time(index):
     print(f"a page of 20 hits, all with full texts: {1000 * (time.process_time() - started):.0f} CPU ms")
 
 
-def with_bodies(digest, donor):
+def with_bodies(layer, donor):
     """Each article gets the body-only assignments of one of the donor's, but for concepts that it has already."""
-    own, given = digest.without(NOTHING), np.arange(len(digest.pmids)) % len(donor.pmids)
+    own, given = layer.without(NOTHING), np.arange(len(layer.pmids)) % len(donor.pmids)
     owner, rows = members(donor.starts, given)
     owner, rows = owner[donor.body_only[rows]], rows[donor.body_only[rows]]
     articles = np.concatenate((np.arange(len(given)).repeat(own.sizes), owner))
@@ -77,13 +77,14 @@ def with_bodies(digest, donor):
     names = "confidence", "subject", "sentences", "body_only"
     columns = {name: np.concatenate((getattr(own, name), getattr(donor, name)[rows]))[kept] for name in names}
     sizes = np.bincount(articles[kept], minlength=len(given))
-    return Digest.of([Part(own.pmids, own.years, own.reviews, sizes, concept[kept], **columns, numbers=numbers)])
+    return Layer.of([Part(own.pmids, own.years, own.reviews, sizes, concept[kept], **columns, numbers=numbers)])
 
 
 def judge(genetics, donor):
     plain = genetics._literature()
-    swamped = Literature(with_bodies(plain.digest, donor), plain.cursor, plain.model)
-    print(f"{len(plain.digest.concept):,} assignments, and {len(swamped.digest.concept):,} with bodies")
+    counted = with_bodies(plain.base.counted, donor)
+    swamped = Literature(plain.base._replace(counted=counted, shared=None), plain.recent, plain.model)
+    print(f"{len(plain.base.counted.concept):,} assignments, and {len(counted.concept):,} with bodies")
     trials = {"abstracts alone": (plain, [Weights()]), "with bodies": (swamped, [Weights(), Weights(body=1)])}
     for name, (literature, tried) in trials.items():
         _, held_out = gene_ranking.halves(genetics, literature)
@@ -109,7 +110,7 @@ def main():
             check_and_time(index)
             if arguments.genetics:
                 with Index(arguments.genetics) as genetics:
-                    judge(genetics, index._literature().digest)
+                    judge(genetics, index._literature().base.counted)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """`follow --full-text`, against a mirror in the layout of PMC's bucket."""
 
+import signal
 import time
 
 import pytest
@@ -8,6 +9,9 @@ from sqlalchemy import update as update_rows
 from genewire.index import fetches, jobs, schema
 from genewire.index.database import writing
 from genewire.index.following import full_text_fetches
+from genewire.index.unloading import unload
+from genewire.ingest import local_run
+from genewire.ingest.batch_commit import annotator_of
 from genewire.ingest.pmc_bucket import Bucket
 from genewire.search import Index, Query
 from genewire.system.downloads import Downloader
@@ -127,6 +131,22 @@ def test_the_texts_of_a_baseline_are_no_news_and_a_lost_package_is_fetched_again
     assert look()[0] == {"fetched": 2}
 
 
+def test_a_text_from_an_own_file_is_not_asked_for_and_an_unloaded_one_only_on_request(
+    follow, look, index, engine, settings, tmp_path
+):
+    follow().catch_up()
+    (tmp_path / "own.xml").write_bytes(jats(pmid=2))
+    list(local_run.load(settings, [tmp_path / "own.xml"], processes=1))
+    assert look()[0] == {"fetched": 1, "absent": 1}
+    with writing(engine) as connection:
+        unload(connection, package_folder(settings), annotator_of(index.model))
+    let_pass(engine, fetches.RECHECK_DAYS)
+    assert (look()[0], with_text(index)) == ({"unchanged": 1, "absent": 1}, [2])
+    with writing(engine) as connection:
+        fetches.make_all_due(connection)
+    assert (look()[0], with_text(index)) == ({"fetched": 1, "absent": 1}, [1, 2])
+
+
 def test_it_keeps_a_pause_between_articles(bucket, tmp_path):
     with Downloader() as downloader:
         source, started = Bucket(bucket.url, downloader, tmp_path, pause=0.1), time.monotonic()
@@ -141,9 +161,15 @@ def test_the_services_index_full_texts_behind_the_abstracts(mirror, bucket, redi
         feed = cluster.spawn("follow", "--once", "--full-text", "--full-text-genes", "BRCA1, mouse Brca1")
         wait_for(lambda: "full texts wait" in cluster.logs("follow*"), "the feed to wait for the abstracts")
         assert bucket.requests == []
+        feed.send_signal(signal.SIGSTOP)
         cluster.start(*PIPELINE)
+        cluster.drain()
+        cluster.fault("hold-score")
+        feed.send_signal(signal.SIGCONT)
         assert feed.wait(240) == 0
-        assert {job.priority for job in cluster.table("jobs") if job.file_id} <= {jobs.Priority.FULL_TEXT}
+        cluster.held("score")
+        assert {job.priority for job in cluster.table("jobs") if job.file_id} == {jobs.Priority.FULL_TEXT}
+        cluster.mend()
         cluster.drain()
         assert "Full texts: 2 fetched, 0 unchanged, 1 absent, 0 failed." in cluster.logs("follow*")
         assert [row.pmid for row in cluster.table("citations") if row.full_text_file] == [1, 2]

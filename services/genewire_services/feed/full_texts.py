@@ -64,15 +64,15 @@ class FullTextFeed:
     def catch_up(self, deadline: float, reporting: Reporting) -> None:
         """Ask once for each article that is due, until `time.monotonic()` passes `deadline`."""
         with writing(self.engine) as connection:
-            fetches.forget_failed_loads(connection)
+            fetches.want_again(connection, "failed")
         below = None
         while self._wait_for_workers(deadline):
             self._clear_packages()
             with self.engine.connect() as connection:
-                group = fetches.due(connection, below, PACKAGE_ARTICLES, *self._chosen(connection))
-            if not group:
-                return
-            below, arrived = group[-1].pmcid, list[Fetched]()
+                if not (pmcids := fetches.due(connection, below, PACKAGE_ARTICLES, *self._chosen(connection))):
+                    return
+                group = fetches.wanted(connection, pmcids)
+            below, arrived = pmcids[-1], list[Fetched]()
             try:
                 for fetched in self._fetch_all(group, deadline, reporting):
                     arrived.append(fetched)

@@ -1,10 +1,11 @@
 """Which articles' full texts the feed should ask for, and what came of asking."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, exists, select, update
 
+from genewire.index.bulk import among
 from genewire.index.database import now
 from genewire.index.following import full_text_fetches, put
 from genewire.index.schema import citations, files
@@ -29,9 +30,19 @@ class Wanted(NamedTuple):
     misses: int | None
 
 
-def due(connection: Connection, below: int | None, limit: int, *conditions: ColumnElement[bool]) -> list[Wanted]:
-    """Articles with a PMCID, the highest and so the latest first, but for those with a text from an own file."""
-    resting = exists().where(_fetch.pmcid == _cited.pmcid, _fetch.due_at > now(connection)).correlate(citations)
+def due(connection: Connection, below: int | None, limit: int, *conditions: ColumnElement[bool]) -> list[int]:
+    """PMCIDs that have not been asked for of late: the highest, and so the latest, first.
+
+    Without `conditions` on the citations, this reads indexes alone.
+    """
+    resting = exists().where(_fetch.pmcid == _cited.pmcid, _fetch.due_at > now(connection))
+    ahead = _cited.pmcid.is_not(None) if below is None else _cited.pmcid < below
+    pmcids = select(_cited.pmcid).where(ahead, ~resting, *conditions).order_by(_cited.pmcid.desc())
+    return list(connection.scalars(pmcids.limit(limit)))
+
+
+def wanted(connection: Connection, pmcids: Collection[int]) -> list[Wanted]:
+    """Their articles, the highest PMCID first, but for those that have a text from an own file."""
     load = files.alias("load")
     statement = (
         select(_cited.pmcid, _cited.pmid, files.c.baseline, _fetch.stamp, load.c.id, _fetch.misses)
@@ -39,10 +50,10 @@ def due(connection: Connection, below: int | None, limit: int, *conditions: Colu
         .outerjoin(files, files.c.id == _cited.file_id)
         .outerjoin(full_text_fetches, _fetch.pmcid == _cited.pmcid)
         .outerjoin(load, load.c.id == _fetch.file_id)
-        .where(_cited.pmcid.is_not(None) if below is None else _cited.pmcid < below, ~resting, _cited.live, *conditions)
+        .where(among(connection, _cited.pmcid, pmcids), _cited.live)
         .where(_cited.full_text_file.is_(None) | (_cited.full_text_file <= _fetch.file_id))
     )
-    found = map(Wanted._make, connection.execute(statement.order_by(_cited.pmcid.desc()).limit(limit)))
+    found = map(Wanted._make, connection.execute(statement.order_by(_cited.pmcid.desc(), _cited.pmid)))
     by_pmcid = {one.pmcid: one if one.file_id else one._replace(stamp=None) for one in found}
     return list(by_pmcid.values())
 
@@ -54,19 +65,20 @@ def record_held(connection: Connection, stamps: Sequence[tuple[int, str]], file_
         put(connection, full_text_fetches, pmcid=pmcid, stamp=stamp, file_id=file_id, misses=0, due_at=due_at)
 
 
-def record_miss(connection: Connection, wanted: Wanted, *, failed: bool) -> None:
+def record_miss(connection: Connection, article: Wanted, *, failed: bool) -> None:
     """It is not there, or `failed` to arrive. A first failure is tried again at the next look."""
-    misses = wanted.misses or 0
+    misses = article.misses or 0
     days = 0 if failed and not misses else min(2**misses, LONGEST_WAIT_DAYS)
-    put(connection, full_text_fetches, pmcid=wanted.pmcid, misses=misses + 1, due_at=now(connection) + days * DAY)
+    put(connection, full_text_fetches, pmcid=article.pmcid, misses=misses + 1, due_at=now(connection) + days * DAY)
 
 
-def forget_failed_loads(connection: Connection) -> None:
-    """Their texts are wanted again at once."""
-    if failed := connection.scalars(select(files.c.id).where(files.c.state == "failed")).all():
-        lost = update(full_text_fetches).where(_fetch.file_id.in_(failed), _fetch.stamp.is_not(None))
+def want_again(connection: Connection, state: str) -> None:
+    """Fetch anew the texts whose loads are in this state, such as `failed`."""
+    if loads := connection.scalars(select(files.c.id).where(files.c.state == state)).all():
+        lost = update(full_text_fetches).where(among(connection, _fetch.file_id, loads), _fetch.stamp.is_not(None))
         connection.execute(lost.values(stamp=None, due_at=0))
 
 
 def make_all_due(connection: Connection) -> None:
+    want_again(connection, "unloaded")
     connection.execute(update(full_text_fetches).values(due_at=0))
