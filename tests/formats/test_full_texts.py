@@ -74,6 +74,7 @@ def test_sections_captions_and_cells_are_kept_and_the_rest_is_not(file):
         ("Lepr<sup>db/db</sup> and Bcl-x<sub>L</sub>", "Lepr db/db and Bcl-xL"),
         ("TNF&alpha;&nbsp;&lt;\n  x<break/>y &amp;lt; &#x3b2;", "TNFα < x y &lt; β"),
         ("a<inline-formula><tex-math>\\documentclass</tex-math></inline-formula> <!-- c --><?p q?>b", "a b"),
+        ("a <!-- <ref-list> --> b <ref-list/> c <ref-list><ref-list/></ref-list>", "a b c"),
         ("<![CDATA[a <b> c]]>", "a <b> c"),
     ],
 )
@@ -106,7 +107,7 @@ def test_an_answer_of_oai_pmh_has_articles_in_a_namespace_and_deleted_records(fi
     ("content", "cause"),
     [
         (article()[:-20], "malformed or truncated"),
-        (article(after="<back><ref-list><ref></ref-list></back>"), "malformed or truncated"),
+        (article(after="<back><ref-list><ref></back>"), "malformed or truncated"),
         (article("<p><italic>a</bold></p>"), "malformed or truncated"),
         (article("<p>&unheard;</p>"), "malformed or truncated"),
         ('<!DOCTYPE article [<!ENTITY a "b">]>' + article(), "declares XML entities"),

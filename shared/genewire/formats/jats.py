@@ -25,6 +25,7 @@ _PUBLICATION_TYPES = {
     "systematic-review": "Systematic Review",
     "retraction": "Retraction Notice",
 }
+_NEVER_READ = (b"sub-article", b"ref-list")
 _NAMED_CHARACTER = re.compile(rb"&(?!#|amp;|lt;|gt;|quot;|apos;)(\w{1,32};)")
 
 
@@ -32,11 +33,27 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     """An article without a PMID goes by its PMCID, else by its DOI, else by its file and line."""
     prolog = xml_chunks.read_prolog(source)
     for chunk in xml_chunks.split(source, prolog, RECORD_TAGS[prolog.root], limits.MB):
-        root = xml_chunks.parse(replace(chunk, document=_NAMED_CHARACTER.sub(_by_number, chunk.document)))
+        root = xml_chunks.parse(replace(chunk, document=_NAMED_CHARACTER.sub(_by_number, _shortened(chunk.document))))
         for record in _records(root):
             line = chunk.lines_before + (record.sourceline or 1)
             found = _document(record, f"{source.name}:{line}")
             yield Skipped(f"line {line}", found) if isinstance(found, str) else found
+
+
+def _shortened(document: bytes) -> bytes:
+    """Without the references and the reviews, which are half of the parser's work. Their line breaks stay."""
+    if b"<![CDATA[" in document:
+        return document
+    for name in _NEVER_READ:
+        opening, closing = b"<" + name, b"</" + name + b">"
+        kept, at = [], 0
+        while (start := document.find(opening, at)) >= 0 and (end := document.find(closing, start)) >= 0:
+            end += len(closing)
+            is_plain = document.find(opening, start + 1, end) < 0 and document.find(b"-->", start, end) < 0
+            kept += [document[at:start], b"\n" * document.count(b"\n", start, end) if is_plain else document[start:end]]
+            at = end
+        document = b"".join([*kept, document[at:]])
+    return document
 
 
 def _by_number(entity: re.Match[bytes]) -> bytes:

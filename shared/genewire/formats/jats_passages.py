@@ -30,15 +30,15 @@ _WHOLE_PASSAGES = frozenset({"p", "title", "def-item", "preformat", "attrib", "v
 _CITED_DATA = "datasets"
 _OF_THE_BACK = ("sec", "app-group", "app")
 
-_MARK = r"""<xref\b[^>]*?ref-type="(?:bibr|ref|fn|table-fn)"[^>]*+(?<!/)>"""
-_RAISED_MARK = rf"<sup\b[^>]*+>[\s(\[]*+{_MARK}.*?</sup>|{_MARK}\s*+<sup\b.*?</xref>"
+# Each of these starts after its "<", since a pattern that opens with one fixed character is found much faster.
+_MARK = r"""xref\b[^>]*?ref-type="(?:bibr|ref|fn|table-fn)"[^>]*+(?<!/)>"""
+_RAISED_MARK = rf"sup\b[^>]*+>[\s(\[]*+<{_MARK}[^\0]{{0,2000}}?</sup>|{_MARK}\s*+<sup\b[^\0]{{0,2000}}?</xref>"
 _NUMBER_MARK = rf"{_MARK}[0-9,\s\u2013-]++</xref>"
 _CITATION_MARKS = re.compile(
-    rf"(?=<[sx])(?:{_RAISED_MARK}|(?<=[\w>]){_NUMBER_MARK})"
-    rf"(?:(?:[,\u2013-]|<sup>[,\u2013-]</sup>)?(?:{_RAISED_MARK}|{_NUMBER_MARK}))*+(?P<word_follows>(?=\w))?",
-    re.DOTALL,
+    rf"<(?=su|xr)(?:{_RAISED_MARK}|(?<=[\w>]<){_NUMBER_MARK})"
+    rf"(?:(?:[,\u2013-]|<sup>[,\u2013-]</sup>)?<(?:{_RAISED_MARK}|{_NUMBER_MARK}))*+(?P<word_follows>(?=\w))?"
 )
-_BREAKS = re.compile(r"<(?:/(?:p|title|label|term|list-item)>|break\b|list\b|disp-|(?<=[\w>]<)xref\b)")
+_BREAKS = re.compile(r"<(?=/(?:p|title|label|term|list-item)>(?!\Z)|break\b|list\b|disp-|(?<=[\w>]<)xref\b)")
 _PUBLISHERS_LINE = re.compile(r"DOI: ?\S+\Z|Click here (?:for|to)\b|\([0-9.]+ [KM]B \w+\)\.?\Z")
 
 
@@ -51,7 +51,7 @@ def text_of(element: Element | None) -> str:
     xml = etree.tostring(element, encoding=str, with_tail=False)
     if "<xref" in xml:
         xml = _CITATION_MARKS.sub(lambda marks: "" if marks["word_follows"] is None else " ", xml)
-    return single_spaced(markup.xml_text(_BREAKS.sub(lambda tag: f" {tag[0]}", xml)))
+    return single_spaced(markup.xml_text(_BREAKS.sub(" <", xml)))
 
 
 def prepare(article: Element) -> None:

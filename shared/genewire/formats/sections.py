@@ -1,6 +1,7 @@
 """Which section of a full text a heading opens. JATS and BioC share this."""
 
 import re
+from functools import lru_cache
 
 LEFT_OUT = ""
 """In place of a section: what is about the authors or about other articles."""
@@ -19,11 +20,13 @@ _HEADINGS = {
     "discussion": r"(?:general )?(?:discussions?|conclusions?)\b|concluding remarks|summary and conclusions?",
     "introduction": r"intro(?:duction)?\b|background\b",
 }
-_PATTERNS = {section: re.compile(pattern) for section, pattern in _HEADINGS.items()}
+_ANY_HEADING = re.compile("|".join(f"({pattern})" for pattern in _HEADINGS.values()))
 
 
+@lru_cache(maxsize=1024)
 def section_of(heading: str) -> str | None:
     """The section, or LEFT_OUT; None if the heading does not say. "Results and discussion" is results."""
     heading = heading.strip().lower()
     heading = _NUMBERING.sub("", heading, count=1)
-    return next((section for section, pattern in _PATTERNS.items() if pattern.match(heading)), None)
+    found = _ANY_HEADING.match(heading)
+    return list(_HEADINGS)[found.lastindex - 1] if found and found.lastindex else None
