@@ -21,6 +21,7 @@ from genewire.lexicon.variant_notation import (
     plain_marks,
 )
 from genewire.mentions.reading import Reading
+from genewire.mentions.window_context import without_panels
 from genewire.numeric.ragged import Array, among
 from genewire.text.keys import HAS_DIGIT, INNER_UPPER
 from genewire.text.sentences import sentence_starts
@@ -118,7 +119,7 @@ def _telling_tokens(tokens: Tokens) -> Array:
 
 def _windows(reading: Reading) -> Iterator[tuple[int, int, int]]:
     """The article, start and end of the stretches around telling words, merged where they meet."""
-    tokens, token = reading.tokens, _telling_tokens(reading.tokens)
+    tokens, token = reading.tokens, without_panels(reading, _telling_tokens(reading.tokens))
     if not len(token):
         return iter(())
     article = tokens.text_of(token)

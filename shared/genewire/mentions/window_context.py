@@ -1,10 +1,11 @@
-"""What a window of a long text knows of the species in the rest of its article."""
+"""How a window of a long text is read otherwise than an abstract: with its article's species, and among figures."""
 
 import numpy as np
 
 from genewire.lexicon.name_tables import Matches, name_keys
 from genewire.mentions.reading import Reading
-from genewire.numeric.ragged import Array, Flags, among
+from genewire.numeric.ragged import Array, Flags, Rows, among
+from genewire.text.keys import HAS_DIGIT
 
 _LEAST_SHARE = 0.15
 """Of an article's evidence for species. One that has less counts only in the windows that name it."""
@@ -14,6 +15,8 @@ _SOURCES_PRODUCTS = (
 )
 _AFTER_A_SOURCE = name_keys(_SOURCES_PRODUCTS.split()).key
 _BEFORE_A_SOURCE = name_keys(["anti", "polyclonal", "monoclonal", "fetal", "foetal", "α"]).key
+_PANEL_CHARACTERS = 2
+_AFTER_A_PANEL, _BEFORE_A_PANEL = list(b"),;."), list(b"(-,")
 
 
 def without_reagents(reading: Reading, found: Matches) -> Matches:
@@ -41,3 +44,14 @@ def with_context(reading: Reading, counts: Array) -> Array:
     is_main = total >= _LEAST_SHARE * total.sum(axis=1, keepdims=True)
     average = total * is_main / np.bincount(opening, minlength=len(opening)).clip(1)[:, None]
     return np.asarray(counts + counts[opening] * reading.in_body[:, None] + average[opening])
+
+
+def without_panels(reading: Reading, token: Rows) -> Rows:
+    """In a body, the 2A of "Figure 2A" and the C of "(A–C)" are not worth the variants' grammar."""
+    if not reading.has_windows:
+        return token
+    tokens = reading.tokens
+    is_short = tokens.end[token] - tokens.start[token] <= _PANEL_CHARACTERS
+    is_numbered = tokens.keys.traits[tokens.word[token]] & HAS_DIGIT > 0
+    is_panel = np.isin(tokens.after(token), _AFTER_A_PANEL) & (is_numbered | np.isin(tokens.before(token), _BEFORE_A_PANEL))
+    return token[~(is_short & is_panel & reading.in_body[tokens.text_of(token)])]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from genewire.documents.concepts import GENE
-from genewire.lexicon.mesh_types import CHEMICAL
+from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Floats, Groups
 from genewire.relevance.long_text_features import EVIDENCE_FEATURES, Evidence
@@ -35,6 +35,9 @@ WEIGHTS: dict[int, dict[str, float]] = {
 }
 """Of a logistic model for each type's code. `tools/fit_long_texts.py` fits them."""
 _UNFITTED = {"surest_window": 0.5, "average_mention": 0.5, "windows": 0.2}
+"""For the types that no corpus of full texts has."""
+_OF_DISEASES = _UNFITTED | {"only_in_methods": WEIGHTS[GENE.code]["only_in_methods"]}
+"""At the bench, "agitation", "flushing" and "shock" are no diseases. Cell lines and species are at home there."""
 
 _SECTION_WEIGHTS = {"results": 1, "figure": 1, "discussion": 0.7, "introduction": 0.5, "other": 0.5, "table": 0.2}
 """What a mention there says of what the article is about. One in the methods says nothing."""
@@ -48,7 +51,8 @@ def confidence(table: Evidence) -> Array:
     columns, odds = EVIDENCE_FEATURES.columns(table), np.zeros(len(table.type))
     for code in np.unique(table.type).tolist():
         rows = table.type == code
-        odds[rows] = sum(weight * columns[name][rows] for name, weight in WEIGHTS.get(code, _UNFITTED).items())
+        weights = WEIGHTS.get(code, _OF_DISEASES if code == DISEASE.code else _UNFITTED)
+        odds[rows] = sum(weight * columns[name][rows] for name, weight in weights.items())
     return np.asarray(1 / (1 + np.exp(-odds)))
 
 
