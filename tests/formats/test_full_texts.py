@@ -83,6 +83,11 @@ def test_inline_markup(file, written, text):
     assert found.body == (("other", text),)
 
 
+def test_text_outside_paragraphs_is_kept(file):
+    (found,) = read(file(article("<fig><caption>A <italic>b</italic></caption></fig>", abstract="Bare")))
+    assert (found.abstract, found.body) == ("Bare", (("figure", "A b"),))
+
+
 def test_an_article_goes_by_its_best_identifier(file):
     articles = "\n".join(article(ids=ids) for ids in (PMC + DOI, DOI, ""))
     path = file(f"<pmc-articleset>{articles}<error>PMC1 is not available</error></pmc-articleset>")
@@ -163,6 +168,12 @@ def test_bioc_keeps_its_passages_and_offsets(file):
         ("methods", 20, "Cells"),
         ("table", 26, "a\tb"),
     ]
+
+
+def test_an_absurd_offset_moves_with_its_text(file):
+    passages = [passage(0, "T", "front"), passage(400_000, "a", "paragraph")]
+    (found,) = read(file(json.dumps({"id": "1", "passages": passages})))
+    assert found.text == "T  a"
 
 
 def test_older_bioc_is_cut_by_its_headings(file):

@@ -119,9 +119,11 @@ def _document(document: BiocDocument) -> Labelled:
     texts: list[str] = []
     labels: list[Label] = []
     position = 0
+    most_spaces = sum(len(passage.text or "") for passage in document.passages)
     for _, passage in kept:
         offset, text = _placed_text(passage)
-        if is_full_text and texts and position < offset < limits.TEXT_CHARACTERS // 2:
+        if is_full_text and texts and 0 < offset - position <= most_spaces:
+            most_spaces -= offset - position
             texts[-1] += " " * (offset - position)
             position = offset
         for holder in (passage, *passage.sentences):

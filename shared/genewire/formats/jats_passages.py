@@ -27,6 +27,8 @@ _FLOATS = {
     "boxed-text": "other",
 }
 _WHOLE_PASSAGES = frozenset({"p", "title", "def-item", "preformat", "attrib", "verse-group"})
+_OF_PARAGRAPHS = frozenset({"sec", "caption", "list-item", "fn", "disp-quote", "table-wrap-foot", "app"})
+"""Their text should be in paragraphs. Where it is not, it is one passage."""
 _CITED_DATA = "datasets"
 _OF_THE_BACK = ("sec", "app-group", "app")
 
@@ -38,7 +40,7 @@ _CITATION_MARKS = re.compile(
     rf"<(?=su|xr)(?:{_RAISED_MARK}|(?<=[\w>]<){_NUMBER_MARK})"
     rf"(?:(?:[,\u2013-]|<sup>[,\u2013-]</sup>)?<(?:{_RAISED_MARK}|{_NUMBER_MARK}))*+(?P<word_follows>(?=\w))?"
 )
-_BREAKS = re.compile(r"<(?=/(?:p|title|label|term|list-item)>(?!\Z)|break\b|list\b|disp-|(?<=[\w>]<)xref\b)")
+_BREAKS = re.compile(r"<(?=/(?:p|title|label|term|list-item|td|th)>(?!\Z)|break\b|list\b|disp-|(?<=[\w>]<)xref\b)")
 _PUBLISHERS_LINE = re.compile(r"DOI: ?\S+\Z|Click here (?:for|to)\b|\([0-9.]+ [KM]B \w+\)\.?\Z")
 
 
@@ -60,20 +62,16 @@ def prepare(article: Element) -> None:
     for floating in reversed(list(article.iter(*_FLOATS))):
         parent = floating.getparent()
         if parent is not None and parent.tag == "p":
-            _leave_tail_behind(floating, parent)
+            gap = etree.Element("break")
+            gap.tail, floating.tail = floating.tail, None
+            floating.addprevious(gap)
             parent.addnext(floating)
-
-
-def _leave_tail_behind(element: Element, parent: Element) -> None:
-    tail, element.tail = f" {element.tail or ''}", None
-    if (previous := element.getprevious()) is None:
-        parent.text = (parent.text or "") + tail
-    else:
-        previous.tail = (previous.tail or "") + tail
 
 
 def abstract_text(abstract: Element) -> str:
     """A structured abstract's parts as `Label: text`, as in Medline. Its own heading is left out."""
+    if _has_bare_text(abstract):
+        return text_of(abstract)
     texts = []
     for part in abstract:
         if part.tag == "sec":
@@ -91,8 +89,11 @@ def body_passages(article: Element, other_abstracts: Iterable[Element]) -> list[
         return []
     passages = [passage for abstract in other_abstracts for passage in _passages(abstract, "other")]
     unheaded = "introduction" if body.find("sec") is not None else "other"
-    for part in body:
-        passages += _passages(part, None if part.tag == "sec" else unheaded)
+    if _has_bare_text(body):
+        passages.append(("other", text_of(body)))
+    else:
+        for part in body:
+            passages += _passages(part, None if part.tag == "sec" else unheaded)
     for back in article.iterchildren("back"):
         passages += [passage for part in back.iterchildren(*_OF_THE_BACK) for passage in _passages(part, None)]
     for floats in article.iterchildren("floats-group", "floats-wrap"):
@@ -107,7 +108,7 @@ def _readable(passages: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
 def _passages(element: Element, section: str | None) -> Iterator[tuple[str, str]]:
     """`section` is None until a heading has told it. From then on, it holds for the subsections too."""
     tag = str(element.tag)
-    if tag in _WHOLE_PASSAGES:
+    if tag in _WHOLE_PASSAGES or (tag in _OF_PARAGRAPHS and _has_bare_text(element)):
         yield section or "other", text_of(element)
         return
     if tag == "tr":
@@ -122,6 +123,10 @@ def _passages(element: Element, section: str | None) -> Iterator[tuple[str, str]
         section = _FLOATS.get(tag, section)
     for child in element:
         yield from _passages(child, section)
+
+
+def _has_bare_text(element: Element) -> bool:
+    return bool(element.text and element.text.strip())
 
 
 def _section(sec: Element) -> str | None:

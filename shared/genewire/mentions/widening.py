@@ -26,6 +26,8 @@ _RNA_PREFIX = re.compile(rf"{_WORD_START}(?:li?nc|circ){_DASH}$", re.IGNORECASE)
 _IDENTIFIER_TAIL = re.compile(r"(?:_[^\W_]+){1,8}")
 _LONGEST_PREFIX = len("linc-")
 _IS_JOINT = np.isin(np.arange(256), list(b"-."))
+_MAY_JOIN = np.isin(np.arange(256), list(b"-/_"))
+_TOKENS_TO_A_JOINT = len([",", "and", "-"])
 
 
 def rna_name_start(text: str, start: int) -> int:
@@ -66,10 +68,19 @@ def whole_symbols(reading: Reading, listed: Listed, first: Rows, last: Rows) -> 
     return np.where(whole, start, first), np.where(whole, end, last)
 
 
+def _near_a_joint(reading: Reading, first: Rows, last: Rows) -> Rows:
+    """The few spans that the rules on text can widen: each needs a dash, a slash or an underscore close by."""
+    tokens = reading.tokens
+    following = tokens.start.take(last[:, None] + np.arange(_TOKENS_TO_A_JOINT), mode="clip")
+    return (_MAY_JOIN[tokens.characters[following]].any(axis=1) | _MAY_JOIN[tokens.before(first)]).nonzero()[0]
+
+
 def widened(reading: Reading, listed: Listed, spans: Spans) -> Spans:
-    article, starts, ends = reading.locate(*whole_symbols(reading, listed, spans.first, spans.last))
+    first, last = whole_symbols(reading, listed, spans.first, spans.last)
+    rows = _near_a_joint(reading, first, last)
+    article, starts, ends = reading.locate(first[rows], last[rows])
     texts = [reading.texts[at] for at in article.tolist()]
     new_starts = list(map(rna_name_start, texts, starts.tolist()))
     new_ends = list(map(list_end, texts, new_starts, map(identifier_end, texts, ends.tolist())))
-    first, last = reading.touched(article, np.array(new_starts, np.int64), np.array(new_ends, np.int64))
+    first[rows], last[rows] = reading.touched(article, np.array(new_starts, np.int64), np.array(new_ends, np.int64))
     return spans._replace(first=first, last=last)
