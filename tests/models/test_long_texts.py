@@ -150,4 +150,6 @@ def test_all_real_articles_load_with_every_offset_on_its_text(data):
             assert all(text[one.start : one.end] == one.text for one in found.passages)
             assert all(ends.isdisjoint(range(one.start, one.end)) for one in found.mentions)
             assert all(text[one.start : one.end] == one.text == one.text.strip() for one in found.mentions)
+            assert all(one.subject <= 0.001 for one in found.concepts if one.sections == ("methods",))
+            assert all(one.subject <= 0.45 for one in found.concepts if {"title", "abstract"}.isdisjoint(one.sections))
     assert count == 331

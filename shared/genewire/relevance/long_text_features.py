@@ -31,11 +31,16 @@ class Evidence:
         by_mention = Groups(links.mention)
         self.votes: Floats = self.of_link.sum(links.confidence)
         self.mean: Floats = self.votes / self.of_link.size()
-        self.is_preferred: Flags = 2 * links.confidence >= by_mention.own_max(links.confidence)
-        """For each link, whether its mention has none that is twice as likely."""
+        self.is_kept: Flags = 2 * links.confidence >= by_mention.own_max(links.confidence)
+        """For each link: whether it is reported, as its mention has none twice as likely or its concept none surer."""
+        self.is_kept[self.best] = True
+
+    def is_in(self, *sections: str) -> Flags:
+        """For each link."""
+        return np.isin(self.section, [SECTIONS.index(section) for section in sections])
 
     def mentions_in(self, *sections: str) -> Array:
-        return self.of_link.sum(np.isin(self.section, [SECTIONS.index(section) for section in sections]))
+        return self.of_link.sum(self.is_in(*sections))
 
     def is_only_in(self, *sections: str) -> Array:
         return np.equal(self.mentions_in(*sections), self.of_link.size())

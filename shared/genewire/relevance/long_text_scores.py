@@ -3,6 +3,7 @@
 import numpy as np
 
 from genewire.documents.concepts import GENE
+from genewire.documents.document import SECTIONS
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Floats, Groups
@@ -39,7 +40,16 @@ _UNFITTED = {"surest_window": 0.5, "average_mention": 0.5, "windows": 0.2}
 _OF_DISEASES = _UNFITTED | {"only_in_methods": WEIGHTS[GENE.code]["only_in_methods"]}
 """At the bench, "agitation", "flushing" and "shock" are no diseases. Cell lines and species are at home there."""
 
-_SECTION_WEIGHTS = {"results": 1, "figure": 1, "discussion": 0.7, "introduction": 0.5, "other": 0.5, "table": 0.2}
+_SECTION_WEIGHTS = {
+    "title": 10,
+    "abstract": 3,
+    "results": 1,
+    "figure": 1,
+    "discussion": 0.7,
+    "introduction": 0.5,
+    "other": 0.5,
+    "table": 0.2,
+}
 """What a mention there says of what the article is about. One in the methods says nothing."""
 _MANY_MENTIONS = 20
 _BODY_ALONE = 0.45
@@ -57,8 +67,10 @@ def confidence(table: Evidence) -> Array:
 
 
 def subject(table: Evidence, in_citation: Floats) -> Array:
-    """If the assignment is right. `in_citation` is what the title and the abstract alone make of it."""
-    weight = sum(weight * table.mentions_in(section) for section, weight in _SECTION_WEIGHTS.items()) * table.mean
+    """If the assignment is right. `in_citation` has, for each link, what the title and the abstract alone make of it."""
+    by_section = np.array([_SECTION_WEIGHTS.get(section, 0) for section in SECTIONS])
+    weight = table.of_link.sum(by_section[table.section] * table.is_kept) * table.mean
     most = Groups(pair_keys(table.article, table.type)).own_max(weight)
     in_body = _METHODS_ALONE + (_BODY_ALONE - _METHODS_ALONE) * weight / np.maximum(most, _MANY_MENTIONS)
-    return np.asarray(np.maximum(in_citation, in_body))
+    is_named_there = table.is_kept & table.is_in("title", "abstract")
+    return np.asarray(np.maximum(table.of_link.max(in_citation * is_named_there), in_body))

@@ -65,17 +65,14 @@ class LongTexts:
         self.evidence = Evidence(self.mentions, pieces.section[piece], links, self._found.assignments)
 
     def annotations(self) -> Annotations:
-        """A mention keeps the links that its window prefers, and every assignment its surest."""
         table, verdicts = self.evidence, self._found.assignments
-        kept = table.is_preferred.copy()
-        kept[table.best] = True
         assignments = verdicts[table.links.verdict[table.best]]
-        assignments["article"], assignments["mentions"] = table.article, table.of_link.sum(kept)
+        assignments["article"], assignments["mentions"] = table.article, table.of_link.sum(table.is_kept)
         assignments["confidence"] = long_text_scores.confidence(table)
         if_right = verdicts["subject"] / verdicts["confidence"].clip(np.finfo(np.float32).tiny)
-        in_citation = table.of_link.max((if_right * self._is_of_citation)[table.links.verdict])
+        in_citation = (if_right * self._is_of_citation)[table.links.verdict]
         assignments["subject"] = assignments["confidence"] * long_text_scores.subject(table, in_citation)
-        linked = table.links.at(kept)
+        linked = table.links.at(table.is_kept)
         links = np.empty(len(linked.mention), LINK)
         links["mention"], links["concept"] = linked.mention, verdicts["concept"][linked.verdict]
         return replace(self._found, mentions=self.mentions, links=links, assignments=assignments)
