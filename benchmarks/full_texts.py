@@ -1,12 +1,15 @@
-"""Full texts: their cost against abstracts' and against pubmed_parser's, in CPU seconds, and the overlap with CRAFT.
+"""Full texts: their cost against abstracts' and against pubmed_parser's, in CPU seconds, and two checks of genes.
 
 python -m benchmarks.full_texts speed
+python -m benchmarks.full_texts sample
 python -m benchmarks.full_texts overlap ../shared/data/gold/train/craft.pubtator.gz
 """
 
 import argparse
+import random
 import subprocess
 import tarfile
+import zlib
 from itertools import chain
 
 import numpy as np
@@ -19,12 +22,14 @@ from genewire.documents.tag_options import TagOptions
 from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read_citations
 from genewire.models import stages
+from genewire.models.article_tagging import tag_citations
 from genewire.system.processes import keep_freed_memory
 from tests.support.tagging import starter
 
 ARCHIVES = [MEDLINE.parent / "fulltext" / f"{name}.tar.gz" for name in ("biorxiv", "elife", "europepmc", "pmc")]
 GENES, ALL_TYPES = TagOptions(types=("gene", "family")), TagOptions()
 SAMPLE_ABSTRACTS, SAMPLE_ARTICLES, BATCH_ARTICLES = 4500, 105, 35
+SAMPLE_ASSIGNMENTS, QUOTED = 150, 90
 PEER = """
 import sys, time, pubmed_parser as p
 started = time.process_time()
@@ -114,6 +119,35 @@ def overlap(arguments):
     print(f"{np.mean(overlapped):.1%} of {len(overlapped):,} protein mentions are overlapped by a gene or a family")
 
 
+def sample(arguments):
+    """Genes that only a body names, to be judged. The articles with an even checksum were read to write the rules."""
+    unread = [one for archive in ARCHIVES for one in read_citations(archive) if zlib.crc32(one.doi.encode()) % 2]
+    found = [
+        (article, gene)
+        for article in tag_citations(starter(), unread, GENES)
+        for gene in article.genes
+        if {"title", "abstract"}.isdisjoint(gene.sections)
+    ]
+    print("doi\tgene_id\tsymbol\ttax_id\tconfidence\ttitle\tmentions")
+    for position in sorted(random.Random(arguments.seed).sample(range(len(found)), SAMPLE_ASSIGNMENTS)):
+        article, gene = found[position]
+        text, mentions = article.text, [one for one in article.mentions if gene.gene_id in one.gene_ids]
+        quotes = [
+            f"{text[one.start - QUOTED : one.start]}«{one.text}»{text[one.end : one.end + QUOTED]}"
+            for one in spread(mentions, 2)
+        ]
+        print(
+            article.doi,
+            gene.gene_id,
+            gene.symbol,
+            gene.tax_id,
+            gene.confidence,
+            article.title,
+            " … ".join(quotes),
+            sep="\t",
+        )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(required=True)
@@ -124,5 +158,8 @@ if __name__ == "__main__":
     craft = commands.add_parser("overlap")
     craft.add_argument("corpus")
     craft.set_defaults(action=overlap)
+    drawing = commands.add_parser("sample")
+    drawing.add_argument("--seed", type=int, default=0)
+    drawing.set_defaults(action=sample)
     given = parser.parse_args()
     given.action(given)

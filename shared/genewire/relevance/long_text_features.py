@@ -79,16 +79,6 @@ def windows(table: Evidence) -> Array:
 
 
 @feature
-def best_mention(table: Evidence) -> Array:
-    return log_odds(table.of_link.max(table.linked["probability"].copy()))
-
-
-@feature
-def in_citation(table: Evidence) -> Array:
-    return table.mentions_in("title", "abstract") > 0
-
-
-@feature
 def only_in_methods(table: Evidence) -> Array:
     return table.is_only_in("methods")
 
