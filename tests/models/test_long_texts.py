@@ -63,6 +63,8 @@ def test_software_and_reagents_are_no_genes_of_the_article():
         "«Chia» et al., 2012",
         "postnatal day 21 («P21»)",
         "«E13».5",
+        "born at «E13»",
+        "«Myc»-tagged",
         "«MACS2» to call peaks",
         "«APC»-conjugated",
         "«pUC57»",

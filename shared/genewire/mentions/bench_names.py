@@ -16,12 +16,14 @@ _CALLED_SOFTWARE = (
     r"\)?,? (?:software|aligner|algorithm|package|toolkit|pipeline"
     r"|\(?(?:[Vv]ersion |[Vv]er\. ?|v\.? ?)[0-9]|\(?https?:)"
 )
-_CALLED_A_MATERIAL = r" (?:lysis |lysing )?buffer|-conjugated|[- ]Cy[357]"
+_CALLED_A_MATERIAL = r" (?:lysis |lysing )?buffer|-conjugated|[- ]Cy[357]|(?: epitope)?[- ]tag(?:ged|s)?\b"
 _CALLED_AN_AUTHOR = r" et al\b| (?:and|&) [A-Z][a-z]+,? \(?(?:19|20)[0-9]{2}\b"
 _CALLED_OTHERWISE = re.compile(f"{_CALLED_SOFTWARE}|{_CALLED_A_MATERIAL}|{_CALLED_AN_AUTHOR}")
 _NUMBERED = re.compile(r"[A-Z][0-9]{1,4}|e[0-9]+")
 _BEFORE_A_NUMBERED_THING = re.compile(r"(?i)\b(?:(?:days?|[a-z]{3,}ine) [0-9.]+ \(|(?:days?|residues?|positions?) )\Z")
 """As in "postnatal day 21 (P21)", "arginine 111 (R111)" and "residue C31"."""
+_AGE, _BEFORE_AN_AGE = re.compile(r"[EeP][0-9]{1,2}\b"), (" at ", " At ", " from ", " until ", " between ")
+"""Of an embryo or a pup, as in E13.5 and "at P21"."""
 _MATERIAL = re.compile(
     r"""(?x) p(?:[A-Z]{2,}[0-9]{2,}|UC|GEX|ET-?[0-9]|cDNA|EGFP|LKO|DONR|ENTR|GEM|GL[234]|GAD|GBK|CAMBIA|sPAX|MD[0-9]).*
     | .+_(?:q?[FR][0-9]?|[Ff]wd?|[Rr]ev)  # a primer
@@ -51,8 +53,9 @@ def is_no_gene(text: str, start: int, end: int) -> bool:
 
 
 def _is_numbered_thing(text: str, start: int, end: int) -> bool:
-    """Or the age of an embryo, as in E13.5."""
-    return text.startswith(".5", end) or bool(_BEFORE_A_NUMBERED_THING.search(text, max(start - _REACH, 0), start))
+    if _AGE.match(text, start) and (text.startswith(".5", end) or text.endswith(_BEFORE_AN_AGE, 0, start)):
+        return True
+    return bool(_BEFORE_A_NUMBERED_THING.search(text, max(start - _REACH, 0), start))
 
 
 @lru_cache(maxsize=1 << 14)

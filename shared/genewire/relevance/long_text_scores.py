@@ -64,7 +64,7 @@ def confidence(table: Evidence) -> Array:
 
 
 def subject(table: Evidence, in_citation: Floats) -> Array:
-    """If the assignment is right. `in_citation` has, for each link, what the title and the abstract alone make of it."""
+    """If the assignment is right. `in_citation` is what the title and abstract alone make of each link."""
     by_section = np.array([_SECTION_WEIGHTS.get(section, 0) for section in SECTIONS])
     weight = table.of_link.sum(by_section[table.section] * table.is_kept) * table.mean
     most = Groups(pair_keys(table.article, table.type)).own_max(weight)
