@@ -30,6 +30,8 @@ ARCHIVES = [MEDLINE.parent / "fulltext" / f"{name}.tar.gz" for name in ("biorxiv
 GENES, ALL_TYPES = TagOptions(types=("gene", "family")), TagOptions()
 SAMPLE_ABSTRACTS, SAMPLE_ARTICLES, BATCH_ARTICLES = 4500, 105, 35
 SAMPLE_ASSIGNMENTS, QUOTED = 150, 90
+ALSO_READ = ("10.7554/eLife.00592", "10.7554/eLife.08363", "10.1371/journal.pbio.0030186")
+"""Besides those with an even checksum, the articles whose errors led to a rule."""
 PEER = """
 import sys, time, pubmed_parser as p
 started = time.process_time()
@@ -76,6 +78,7 @@ def per_character(some_batches, options, repeats):
 def tagging(articles, repeats):
     whole = [articles[start : start + BATCH_ARTICLES] for start in range(0, len(articles), BATCH_ARTICLES)]
     abstracts = {
+        "the same articles'": [[replace(one, body=()) for archive in ARCHIVES for one in read_citations(archive)]],
         "the daily file's": batches(spread(daily(), SAMPLE_ABSTRACTS)),
         "those on genetics": batches(spread(list(read_citations(REAL["genetics"][0])), SAMPLE_ABSTRACTS)),
     }
@@ -83,9 +86,7 @@ def tagging(articles, repeats):
         cost = per_character(whole, options, repeats)
         for name, some in abstracts.items():
             ratio = cost / per_character(some, options, repeats)
-            print(
-                f"{types}: {cost * 1e9:.0f} ns a character of full text; {ratio:.2f} times one of abstract, in {name}"
-            )
+            print(f"{types}: {cost * 1e9:.0f} ns a character of full text; {ratio:.2f} times one of abstract ({name})")
 
 
 def length(articles, repeats):
@@ -120,8 +121,9 @@ def overlap(arguments):
 
 
 def sample(arguments):
-    """Genes that only a body names, to be judged. The articles with an even checksum were read to write the rules."""
-    unread = [one for archive in ARCHIVES for one in read_citations(archive) if zlib.crc32(one.doi.encode()) % 2]
+    """Genes that only a body names, to be judged, from the articles that no rule or weight comes from."""
+    articles = (one for archive in ARCHIVES for one in read_citations(archive))
+    unread = [one for one in articles if zlib.crc32(one.doi.encode()) % 2 and one.doi not in ALSO_READ]
     found = [
         (article, gene)
         for article in tag_citations(starter(), unread, GENES)
@@ -159,7 +161,7 @@ if __name__ == "__main__":
     craft.add_argument("corpus")
     craft.set_defaults(action=overlap)
     drawing = commands.add_parser("sample")
-    drawing.add_argument("--seed", type=int, default=0)
+    drawing.add_argument("--seed", type=int, default=1)
     drawing.set_defaults(action=sample)
     given = parser.parse_args()
     given.action(given)
