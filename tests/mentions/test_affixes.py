@@ -90,3 +90,10 @@ def test_a_fusion_is_two_mentions(name, parts):
 )
 def test_letters_and_ranges_extend_a_list(text, found, whole):
     assert list_end(text, 0, len(found)) == len(text if whole else found)
+
+
+@pytest.mark.parametrize("neighbour", ["Delta signals", "MAPK1δ"])
+def test_a_cut_does_not_depend_on_the_batch(neighbour):
+    tokens = read(neighbour, "MAPK1Δ").tokens
+    letters = tokens.letters[slice(*tokens.letter_offsets[tokens.word[-1] :][:2])]
+    assert letters.tobytes() == b"delta"

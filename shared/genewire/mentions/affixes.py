@@ -60,7 +60,8 @@ class Cuts(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def _has_affix(word: str) -> bool:
-    return bool(_SUFFIX.search(word, 1) or _PREFIX.match(word))
+    """One spelling answers for all that are the same word, as ura3δ and ura3Δ are."""
+    return bool(_SUFFIX.search(word.replace("δ", "Δ"), 1) or _PREFIX.match(word))
 
 
 def _suffix_starts(text: str, start: int, end: int) -> Iterator[int]:

@@ -8,14 +8,17 @@ from genewire.text.keys import Keys, word_keys
 from genewire.text.tokens import Tokens, spell
 
 
-def _spellings(keys: Keys) -> Array:
-    return combine(keys.cased, keys.lowered)
+def _spellings(keys: Keys, letters: Array, offsets: Array) -> Array:
+    """Keys ignore the case of a Greek letter's name. Its letters' sum tells Δ, spelt "delta", from the gene Delta."""
+    sums = np.append(0, letters.cumsum(dtype=np.int64))[offsets]
+    return combine(combine(keys.cased, keys.lowered), np.diff(sums))
 
 
 def _with_words(tokens: Tokens, start: Array, end: Array) -> tuple[Tokens, Rows]:
     """The same tokens with any new words among these ranges of characters, and the word of each range."""
-    pieces = _spellings(word_keys(*spell(tokens.characters, start, end)))
-    alike, old = Groups(pieces), _spellings(tokens.keys)
+    spelt = spell(tokens.characters, start, end)
+    pieces = _spellings(word_keys(*spelt), *spelt)
+    alike, old = Groups(pieces), _spellings(tokens.keys, tokens.letters, tokens.letter_offsets)
     (same,) = np.isin(old, pieces).nonzero()
     same = same[old[same].argsort(kind="stable")]
     word = take(same, positions(old[same], pieces[alike.first]), -1)
