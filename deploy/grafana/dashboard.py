@@ -126,6 +126,12 @@ def rows():
                 "assignments",
             ),
         ],
+        "Curators": [
+            graph(
+                "Precision on curators' decisions", "max(genewire_curated_precision)", "precision", unit="percentunit"
+            ).description("Of the genes that the model showed in the articles curated last, the share that was kept."),
+            graph("Genes in those articles", "max by (verdict) (genewire_curated_genes)", "{{verdict}}"),
+        ],
         "Models": [
             name("Current model", "max by (model) (genewire_model_info)", "model", span=6),
             bars("Workers by model", "max by (stage, model) (genewire_model_workers)", "{{stage}} {{model}}", span=9),

@@ -39,7 +39,7 @@ def announce(settings: "Settings", outcome: "Outcome", *, err: bool = False) -> 
 
 
 def _table(measures: Sequence["Measure"]) -> str:
-    line = "{:<34}{:>10}{:>10}{:>11}".format
+    line = "{:<36}{:>10}{:>10}{:>11}".format
     lines = [line("", "articles", "current", "candidate")]
     for measure in measures:
         values = (f"{v:,}" if isinstance(v, int) else f"{v:.4f}" for v in (measure.current, measure.candidate))

@@ -1,5 +1,6 @@
 """The whole pipeline as metrics, read afresh from SQL, the model store and the disk at each scrape."""
 
+import math
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, product
@@ -15,6 +16,7 @@ from genewire.index.database import now
 from genewire.index.jobs import STAGES
 from genewire.index.schema import files, jobs, set_aside, workers
 from genewire.index.status import stale_citations, status
+from genewire.learning.curated_precision import curated_precision
 from genewire.learning.round_outcome import LastRound
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
@@ -43,7 +45,7 @@ class Overview:
         yield from self._learning()
         try:
             with self._engine.connect() as connection:
-                from_index = [*self._work(connection, model), *_files(connection)]
+                from_index = [*self._work(connection, model), *_files(connection), *_curators(connection, model)]
         except GenewireError as error:
             log.error(str(error))
             from_index = []
@@ -107,6 +109,14 @@ def _files(connection: Connection) -> Iterator[Metric]:
     if newest := connection.execute(of_nlm.order_by(files.c.rank.desc(), files.c.id)).first():
         yield _gauges("newest_file_info", "The highest-numbered Medline file loaded.", "name", {newest.name: 1})
         yield _gauge("newest_file_timestamp_seconds", "When it became searchable.", newest.finished_at)
+
+
+def _curators(connection: Connection, model: Model) -> Iterator[Metric]:
+    curated = curated_precision(connection, model.cutoff)
+    genes = {"kept": curated.kept, "rejected": curated.rejected, "missed": curated.missed}
+    yield _gauges("curated_genes", "The genes of the articles that curators decided on last.", "verdict", genes)
+    precision = math.nan if curated.precision is None else curated.precision
+    yield _gauge("curated_precision", "Of those that the model showed, the share that they kept.", precision)
 
 
 def _measures(quality: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, float]]:

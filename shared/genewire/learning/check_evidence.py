@@ -1,7 +1,7 @@
 """The real articles that a model is judged on: those of the user's index and gold file."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from sqlalchemy import Engine, select
@@ -12,9 +12,12 @@ from genewire.evaluation.gold_labels import Labels, read_gold
 from genewire.index.database import NoIndexError, open_index
 from genewire.index.live_articles import live_articles
 from genewire.index.schema import citations, totals
+from genewire.learning.curators import Curators
 from genewire.learning.learning_plan import Plan
 from genewire.lexicon.gene_sources import Sources
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
+from genewire.training.curated_articles import Curated
 from genewire.training.profile_training import MOST_GENES
 from genewire.training.table_parts import GeneLinks
 
@@ -33,6 +36,8 @@ class Evidence:
     sample: list[Document] = field(default_factory=list)
     held_out: list[tuple[Document, Collection[int]]] = field(default_factory=list)
     """Articles with their gene2pubmed links, which a round of learning does not learn."""
+    curated: Sequence[Curated] = ()
+    """Articles with their curators' decisions, which it does not learn either."""
 
 
 def gather(settings: Settings, plan: Plan) -> Evidence:
@@ -44,7 +49,9 @@ def gather(settings: Settings, plan: Plan) -> Evidence:
         return Evidence(gold)
     try:
         tables = Sources(settings.home / "sources").gene2pubmed, plan.gene2pubmed
-        return from_index(engine, GeneLinks(list(filter(None, tables))), gold)
+        model = ModelStore(settings.models).current()
+        curated = list(Curators(engine, model, model.catalog).held_out)
+        return replace(from_index(engine, GeneLinks(list(filter(None, tables))), gold), curated=curated)
     finally:
         engine.dispose()
 

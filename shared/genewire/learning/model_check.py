@@ -9,18 +9,20 @@ from genewire.evaluation.comparison import Comparison
 from genewire.evaluation.gold_labels import Labels
 from genewire.evaluation.predictions import Predictions
 from genewire.learning.check_evidence import Evidence
+from genewire.learning.curator_agreement import as_gold, where_decided
 from genewire.learning.probe import probe
 from genewire.learning.round_outcome import Measure
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.name_tables import name_keys
 from genewire.models import starter
 from genewire.models.manifest import Checksum
-from genewire.models.model import Model
+from genewire.models.model import TAUGHT_PART, Model
+from genewire.relevance.adapter_features import ADAPTER
 
 JUMP = 0.1
 """The share of the sample's assignments that may be gained, or lost."""
 JUMP_OF_RETRAINED = 0.2
-"""The same for another CRF or confidence model, since two good ones differ by more than a tenth."""
+"""The same for another CRF, confidence model or adapter, since two good ones differ by more than a tenth."""
 NOISE = 0.005
 """How far an F1 against annotations may fall."""
 PROBE_NOISE = 0.02
@@ -62,9 +64,10 @@ class _Trial:
             self._against_probe()
         better_on_gold = evidence.gold is not None and self._against_gold(evidence.gold)
         better_on_links = bool(evidence.held_out) and self._against_links()
+        better_for_curators = bool(evidence.curated) and self._against_curators()
         if evidence.sample:
             self._compare_sample(may_jump=better_on_gold or self.candidate.version == starter.version())
-        self.verdict.better = better_on_gold or better_on_links
+        self.verdict.better = better_on_gold or better_on_links or better_for_curators
         return self.verdict
 
     def _against_probe(self) -> None:
@@ -93,6 +96,13 @@ class _Trial:
         return bool(gold.pairs) and self._compare(
             "F1 on held-out gene2pubmed links", gold, [before, after], ("pair", "f1"), noise
         )
+
+    def _against_curators(self) -> bool:
+        curated = self.evidence.curated
+        gold = as_gold(curated)
+        both = [where_decided(curated, labels) for labels in self._predict(list(gold.citations.values()))]
+        noise = max(NOISE, 1 / max(len(gold.pairs), 1))
+        return self._compare("F1 on curators' held-out articles", gold, both, ("pair", "f1"), noise)
 
     def _compare(self, name: str, gold: Labels, both: Sequence[Labels], figure: tuple[str, str], noise: float) -> bool:
         """True if it rose by more than noise."""
@@ -146,7 +156,8 @@ class _Trial:
 
 
 def _learnt_files(model: Model) -> dict[str, Checksum]:
-    return {name: file for name, file in model.manifest.files.items() if name.startswith(("crf/", "confidence/"))}
+    learnt = "crf/", "confidence/", f"{TAUGHT_PART}/{ADAPTER.name}."
+    return {name: file for name, file in model.manifest.files.items() if name.startswith(learnt)}
 
 
 def _key(name: str) -> int:

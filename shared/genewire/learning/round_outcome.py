@@ -35,6 +35,8 @@ class LastRound(msgspec.Struct, frozen=True):
     """How many had been loaded by then."""
     outcome: Outcome | None = None
     """That of the last round to end."""
+    correction: int = 0
+    """The ID of the last that had been made when the round began."""
 
     @classmethod
     def read(cls, store_folder: Path) -> "LastRound":

@@ -1,6 +1,8 @@
-"""One round of learning: refresh the downloaded tables, recount the index, check the result and publish it."""
+"""One round of learning: refresh the downloaded tables, learn from the index, check the result and publish it."""
 
-from collections.abc import Callable, Iterator
+import shutil
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import tee
 from pathlib import Path
 
@@ -8,24 +10,29 @@ import numpy as np
 from msgspec.structs import replace
 from sqlalchemy import Engine, select
 
+from genewire.documents.document import Document
 from genewire.errors import GenewireError
 from genewire.index.live_articles import live_articles
 from genewire.index.schema import totals
 from genewire.index.staleness import lost_notice
 from genewire.learning.check_evidence import Evidence, from_index, gold_of
+from genewire.learning.curators import Curators
 from genewire.learning.learning_plan import Plan
 from genewire.learning.promotion import promote
 from genewire.learning.round_outcome import Measure, Outcome
+from genewire.learning.teaching import Material, teach
+from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene_sources import Sources
 from genewire.lexicon.vocabulary_sources import VocabularySources
 from genewire.models.manifest import Manifest, checksums
-from genewire.models.model import Model
+from genewire.models.model import TAUGHT_PART, Model
 from genewire.models.model_store import ModelStore
+from genewire.numeric.arrays import save_arrays
 from genewire.relevance.ep import Profiles
 from genewire.system.downloads import Downloader, DownloadError
 from genewire.training.builder import FILE_PROFILES, Builder
-from genewire.training.indexed_articles import with_indexed_genes
-from genewire.training.profile_training import Linked
+from genewire.training.indexed_articles import teaches_by_substances, with_indexed_genes
+from genewire.training.profile_training import MOST_GENES, Linked
 from genewire.training.recipe import Recipe
 from genewire.training.table_parts import GeneLinks
 
@@ -33,6 +40,8 @@ SURE = 0.95
 """The confidence from which self-training takes an assignment to be right."""
 ENOUGH_ARTICLES = 5
 """Self-training leaves alone the genes that have this many linked articles."""
+MOST_INDEXED = 30_000
+"""The newest so many records with substances teach names and species. The forests know no counts of another order."""
 
 
 def run_round(
@@ -54,8 +63,13 @@ def run_round(
         builder.build_tables()
         builder.links.translate(recipe.gene2accession, (citation for citation, _ in live_articles(engine)))
         evidence = from_index(engine, builder.links, gold)
-        builder.build_profiles(_training_set(engine, builder.links, current, evidence, plan))
+        curators = Curators(engine, current, Catalog(folder / "catalog"))
+        evidence.curated = list(curators.held_out)
+        indexed: deque[Linked] = deque(maxlen=MOST_INDEXED)
+        linked = _training_set(engine, builder.links, current, evidence, plan, indexed.append)
+        builder.build_profiles((citation, curators.corrected(citation.pmid, genes)) for citation, genes in linked)
         builder.build_learnt_parts()
+        _teach(builder, curators, indexed, evidence.sample)
         if Manifest.write(folder, {}, {}, builder.settings).version == current.version:
             return Outcome("done")
         builder.inputs |= checksums(recipe.inputs)
@@ -99,16 +113,39 @@ def _refreshed(sources: Sources, plan: Plan, report: Callable[[str], None]) -> R
     )
 
 
-def _training_set(engine: Engine, links: GeneLinks, current: Model, evidence: Evidence, plan: Plan) -> Iterator[Linked]:
+def _teach(builder: Builder, curators: Curators, indexed: Iterable[Linked], sample: Sequence[Document]) -> None:
+    """Replace the taught part that the builder kept."""
+    corrected = ((citation, curators.corrected(citation.pmid, genes)) for citation, genes in indexed)
+    linked = [(citation, genes) for citation, genes in corrected if genes]
+    material = Material(list(curators.taught), list(curators.held_out), curators.names, linked, sample)
+    Manifest.write(builder.folder, {}, {}, builder.settings)
+    taught = teach(Model(builder.folder), material, builder.progress)
+    shutil.rmtree(builder.folder / TAUGHT_PART, ignore_errors=True)
+    if taught:
+        save_arrays(builder.folder / TAUGHT_PART, taught)
+
+
+def _training_set(
+    engine: Engine,
+    links: GeneLinks,
+    current: Model,
+    evidence: Evidence,
+    plan: Plan,
+    note_indexed: Callable[[Linked], None],
+) -> Iterator[Linked]:
+    """Those whose substances are to teach names and species are noted on the way, unless a file has taught them."""
     base = Profiles(current.part(FILE_PROFILES) or current.part("profiles"))
     profiled = base.gene_ids[base.articles >= ENOUGH_ARTICLES]
     well_known = {*profiled.tolist(), *current.catalog.current_ids(profiled).tolist()}
     held_out = {citation.pmid for citation, _ in evidence.held_out}
     articles, again = tee(live_articles(engine))
     linked = with_indexed_genes(((citation, links.of(citation)) for citation, _ in articles), current.lexicon)
+    from_files = set(base.counted_pmids.tolist())
     for (citation, genes), (_, assignments) in zip(linked, again, strict=True):
         if citation.pmid in held_out:
             genes = set()
         elif plan.self_training and not genes:
             genes = {found.concept for found in assignments if found.confidence >= np.float32(SURE)} - well_known
+        elif len(genes) <= MOST_GENES and teaches_by_substances(citation) and citation.pmid not in from_files:
+            note_indexed((citation, genes))
         yield citation, genes

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Engine, func, select
 from genewire.errors import GenewireError
 from genewire.index.database import now, open_index
 from genewire.index.files import printable
-from genewire.index.schema import files
+from genewire.index.schema import corrections, files
 from genewire.index.staleness import versions_in_use
 from genewire.learning.learning_plan import Plan
 from genewire.learning.round_outcome import LastRound, Outcome
@@ -34,12 +34,17 @@ def is_due(settings: Settings, engine: Engine) -> bool:
             return False
         new_files = abs(_files_loaded(connection) - last.files)  # there are fewer after a restore
         waited = abs(now(connection) - (last.began or first))
-    news = new_files or (settings.home / "sources").is_dir()
+        corrected = _last_correction(connection) != last.correction
+    news = new_files or corrected or (settings.home / "sources").is_dir()
     return bool(0 < plan.files <= new_files or (news and 0 < plan.days * _DAY <= waited))
 
 
 def _files_loaded(connection: Connection) -> int:
     return connection.execute(select(func.count()).where(files.c.state == "done")).scalar_one()
+
+
+def _last_correction(connection: Connection) -> int:
+    return connection.scalar(select(func.max(corrections.c.id))) or 0
 
 
 def learn(settings: Settings, plan: Plan | None = None, report: Callable[[str], None] = log.info) -> Outcome:
@@ -56,7 +61,12 @@ def learn(settings: Settings, plan: Plan | None = None, report: Callable[[str], 
 def _recorded_round(settings: Settings, engine: Engine, plan: Plan | None, report: Callable[[str], None]) -> Outcome:
     """The attempt is recorded before anything can fail, so that a failing round is not repeated at once."""
     with engine.connect() as connection:
-        record = replace(LastRound.read(settings.models), began=now(connection), files=_files_loaded(connection))
+        record = replace(
+            LastRound.read(settings.models),
+            began=now(connection),
+            files=_files_loaded(connection),
+            correction=_last_correction(connection),
+        )
     record.write(settings.models)
 
     from genewire.learning.rounds import run_round

@@ -34,7 +34,7 @@ from genewire.mentions.widening import widened
 from genewire.numeric.arrays import Arrays
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Flags, Groups, Rows
+from genewire.numeric.ragged import Array, Flags, Groups, Hashes, Rows, positions
 from genewire.relevance.findings import IN_TITLE, Findings
 
 _LINKABLE = 0.08
@@ -80,6 +80,14 @@ def _as_families(selection: Selection, rows: Flags) -> Selection:
     )
 
 
+def _with_names(reading: Reading, selection: Selection, keys: Hashes) -> Selection:
+    """The spans that have these names are tried against the lexicon too."""
+    spans = selection.spans
+    return selection._replace(
+        linkable=selection.linkable | (positions(keys, reading.keys(spans.first, spans.last).key) >= 0)
+    )
+
+
 def _as_members(selection: Selection, named: Flags, stand_ins: list[str]) -> Selection:
     """The spans that name a family with members become genes' mentions."""
     rows, spans = named & np.array([bool(symbol) for symbol in stand_ins], bool), selection.spans
@@ -115,6 +123,8 @@ class GeneTagger:
     homonyms: Homonyms | None = None
     families: FamilyLinker | None = None
     """None in training, where the forests learn from the corpora's own links to members."""
+    curated_names: Hashes | None = None
+    """The keys of the names that get candidates even as families or weak spans, for an adapter to judge."""
 
     @classmethod
     def of(cls, lexicon: Lexicon, clusters: Arrays, crf: Arrays, confidence: Arrays) -> "GeneTagger":
@@ -153,7 +163,10 @@ class GeneTagger:
         if options.families == "member":
             stand_ins = self.families.stand_ins(found)
             return self._findings(reading, _as_members(selection, named, stand_ins), organisms, options.tax_ids)
-        findings = self._findings(reading, _as_families(selection, found.family >= 0), organisms, options.tax_ids)
+        selection = _as_families(selection, found.family >= 0)
+        if self.curated_names is not None and options.method == "best" and options.min_mention_probability is None:
+            selection = _with_names(reading, selection, self.curated_names)
+        findings = self._findings(reading, selection, organisms, options.tax_ids)
         every_article = findings.mentions["article"][findings.reported | named]
         in_title = findings.place[named] == IN_TITLE
         families = self.families.annotations(findings.mentions[named], found.at(named), in_title, every_article)

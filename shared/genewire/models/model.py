@@ -1,5 +1,6 @@
 """One model version. Its parts load when first used, so that looking up a gene does not import the compiler."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from genewire.models.gene_tagger import GeneTagger
     from genewire.relevance.ep import Profiles
     from genewire.relevance.scorer import Scorer
+
+TAUGHT_PART = "taught"
 
 
 class Model:
@@ -103,7 +106,33 @@ class Model:
         return Profiles(self.part("profiles"))
 
     @cached_property
+    def taught(self) -> Arrays:
+        """What rounds have learnt from curators and from substances, which may be nothing."""
+        return self.part(TAUGHT_PART)
+
+    def retaught(self, taught: Arrays) -> "Model":
+        """The same model with another taught part, in memory only. The two share all else that is loaded."""
+        other = copy(self)
+        other.taught, other.type_taggers, other._untaught_tagger = taught, {}, self._untaught_tagger
+        other.vocabulary, other.profiles, other.lexicon = self.vocabulary, self.profiles, self.lexicon
+        for stale in ("tagger", "scorer"):
+            vars(other).pop(stale, None)
+        return other
+
+    @cached_property
     def tagger(self) -> "GeneTagger":
+        from genewire.lexicon.usage import Usage
+        from genewire.linking.taught_evidence import with_taught
+        from genewire.relevance.adapter import adapter_arrays
+
+        if not self.taught:
+            return self._untaught_tagger
+        tagger = self._untaught_tagger.knowing(with_taught(self.part("confidence"), self.taught))
+        names = Usage(self.taught).annotated_names() if adapter_arrays(self.taught) else None
+        return replace(tagger, curated_names=names)
+
+    @cached_property
+    def _untaught_tagger(self) -> "GeneTagger":
         from genewire.lexicon.name_tables import NameTable
         from genewire.linking.family_linker import FamilyLinker
         from genewire.mentions.listed_mentions import TABLE
@@ -116,6 +145,9 @@ class Model:
 
     @cached_property
     def scorer(self) -> "Scorer":
+        from genewire.relevance.adapter import Adapter
         from genewire.relevance.scorer import Scorer
 
-        return Scorer(self.lexicon, self.profiles, self.part("confidence"), self.cutoff)
+        return Scorer(
+            self.lexicon, self.profiles, self.part("confidence"), self.cutoff, Adapter.if_trained(self.taught)
+        )

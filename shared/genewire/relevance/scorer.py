@@ -7,7 +7,9 @@ import numpy as np
 
 from genewire.documents.annotations import ASSIGNMENT, CONFIDENCE_FLOOR, LINK, Annotations
 from genewire.documents.concepts import GENE
+from genewire.documents.contested_spans import yielding
 from genewire.lexicon.name_index import Lexicon
+from genewire.lexicon.usage import Usage
 from genewire.linking.forest_plans import CONFIDENCE, SUBJECT
 from genewire.linking.link_features import best_mention
 from genewire.linking.linker import Linker, Links, in_the_running
@@ -16,6 +18,8 @@ from genewire.numeric.features import Columns, rows_of
 from genewire.numeric.forests import Forest
 from genewire.numeric.pairs import pair_keys, unpair
 from genewire.numeric.ragged import Array, Floats, Groups, Rows, distinct, members, offsets_of
+from genewire.relevance.adapter import Adapter
+from genewire.relevance.adapter_features import Contenders
 from genewire.relevance.confidence_features import Pairs
 from genewire.relevance.ep import Profiles
 from genewire.relevance.findings import Findings
@@ -73,10 +77,17 @@ def _annotations(findings: Findings, pairs: Pairs, assigned: Assigned, ep: Float
 class Scorer:
     """Without enough linked articles to learn a subject forest from, a gene's share of the mentions stands in."""
 
-    def __init__(self, lexicon: Lexicon, profiles: Profiles, arrays: Mapping[str, Array], cutoff: float) -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        profiles: Profiles,
+        arrays: Mapping[str, Array],
+        cutoff: float,
+        adapter: Adapter | None = None,
+    ) -> None:
         self.lexicon, self.profiles, self.cutoff = lexicon, profiles, cutoff
         self._linker, self._confidence = Linker(arrays), Forest(arrays, CONFIDENCE)
-        self._subject = Forest.if_trained(arrays, SUBJECT)
+        self._subject, self._adapter = Forest.if_trained(arrays, SUBJECT), adapter
 
     def judge(self, findings: Findings) -> tuple[Links, Lifts]:
         assert findings.candidates and findings.words
@@ -84,9 +95,16 @@ class Scorer:
         features = findings.candidates.features | LIFT_FEATURES.columns(lifts)
         return self._linker.judge(findings.candidates, features), lifts
 
+    def contenders(self, findings: Findings, links: Links, curated: Usage) -> Contenders:
+        return Contenders(findings, links, self.lexicon, curated, self._confidence)
+
     def assign(self, findings: Findings, links: Links) -> tuple[Pairs, Assigned]:
         """The dictionary tagger's links are all kept. The forests have seen no span that the CRF rules out."""
         chosen = links.candidates.chosen
+        if self._adapter and not chosen.any():
+            contenders = self.contenders(findings, links, self._adapter.usage)
+            adapted = self._adapter.confidence(contenders)
+            return contenders.pairs, assign(findings, contenders.pairs, adapted, CONFIDENCE_FLOOR, self.cutoff)
         pairs = Pairs(links, (chosen if chosen.any() else in_the_running(links)).nonzero()[0], self.lexicon)
         confidence = self._confidence.probability(pairs.columns(self._confidence.features))
         if chosen.any():
@@ -96,7 +114,10 @@ class Scorer:
 
     def score(self, findings: Findings) -> Annotations:
         genes = self._genes(findings)
-        return Annotations.joined([genes, findings.families]) if findings.families else genes
+        if not findings.families:
+            return genes
+        # Only an adapter links a family's name to a gene.
+        return Annotations.joined([genes, yielding(findings.families, genes) if self._adapter else findings.families])
 
     def _genes(self, findings: Findings) -> Annotations:
         if findings.candidates is None:

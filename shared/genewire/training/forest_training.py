@@ -36,6 +36,8 @@ class Lesson(NamedTuple):
     truth: Flags
     known: Flags
     """Whether each row's truth can be relied on. Only those are learnt."""
+    start: Floats | None = None
+    """The log odds of each row, if the forest is only to learn what to add to them."""
 
 
 def fit_booster(plan: ForestPlan, lessons: Sequence[Lesson], seed: int) -> "Booster":
@@ -52,7 +54,9 @@ def fit_booster(plan: ForestPlan, lessons: Sequence[Lesson], seed: int) -> "Boos
     values = np.hstack([matrix(rows_of(lesson.columns, lesson.known), list(plan.features)) for lesson in lessons])
     directions = list(map(int, plan.features.values()))
     parameters = _PARAMETERS | {"learning_rate": plan.learning_rate, "monotone_constraints": directions, "seed": seed}
-    return lightgbm.train(parameters, lightgbm.Dataset(values.T, truth), plan.trees)
+    starts = [lesson.start[lesson.known] for lesson in lessons if lesson.start is not None]
+    dataset = lightgbm.Dataset(values.T, truth, init_score=np.concatenate(starts) if starts else None)
+    return lightgbm.train(parameters, dataset, plan.trees)
 
 
 def _lay_out(node: dict[str, Any], at: int, feature: Array, threshold: Array, leaf: Array) -> None:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from genewire.documents.document import Document
 from genewire.lexicon.name_index import Lexicon
+from genewire.lexicon.protein_concepts import products_of
 from genewire.linking.indexed_genes import indexed_gene_ids
 from genewire.training.profile_training import Linked
 
@@ -15,6 +16,10 @@ _HELD_OUT_ONE_IN = 10
 def is_held_out(citation: Document) -> bool:
     """No profile or usage learns the substances of these records, so that a model can be measured by them."""
     return isinstance(citation.pmid, int) and citation.pmid % _HELD_OUT_ONE_IN == 0
+
+
+def teaches_by_substances(citation: Document) -> bool:
+    return bool(products_of(citation)) and not is_held_out(citation)
 
 
 def with_indexed_genes(articles: Iterable[Linked], lexicon: Lexicon) -> Iterator[Linked]:

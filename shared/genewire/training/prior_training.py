@@ -2,7 +2,8 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -18,9 +19,18 @@ from genewire.mentions.organisms import MICROBES, Organisms, find_organisms
 from genewire.mentions.reading import Reading
 from genewire.numeric.ragged import Array, positions, take
 from genewire.training.examples import Example
+from genewire.training.profile_training import Linked
 
 _BATCH = 2000
 _PLAIN_MAJORITY = 0.7
+
+
+class SpeciesShares(NamedTuple):
+    """One row per article and species."""
+
+    words: sparse.csr_array
+    taxon: Array
+    share: Array
 
 
 def _words(
@@ -34,6 +44,12 @@ def _words(
         buckets = word_buckets(reading, organisms, np.arange(len(batch)))
         weights = buckets.weights.astype(np.float32).repeat(np.diff(buckets.offsets))
         yield sparse.csr_array((weights, buckets.bucket, buckets.offsets), (len(batch), 2**BITS)), organisms
+
+
+def word_table(citations: Sequence[Document], lexicon: Lexicon, vocabulary: Vocabulary) -> sparse.csr_array:
+    """(articles, buckets)"""
+    blocks = [block for block, _ in _words(citations, lexicon, vocabulary)]
+    return sparse.vstack([sparse.csr_array((0, 2**BITS), dtype=np.float32), *blocks], "csr")
 
 
 def _fit(
@@ -69,18 +85,23 @@ def named_prior(citations: Sequence[Document], lexicon: Lexicon, vocabulary: Voc
     )
 
 
-def annotated_prior(some: Sequence[Example], lexicon: Lexicon, vocabulary: Vocabulary) -> dict[str, Array]:
+def by_species(articles: Iterable[Linked], lexicon: Lexicon, vocabulary: Vocabulary) -> SpeciesShares | None:
     """An article counts for each species by its share of the article's genes."""
     citations, taxon, share = [], [], []
-    for example in some:
-        genes = np.array([*{gene for label in example.labels for gene in label.gene_ids}], np.int64)
+    for citation, gene_ids in articles:
+        genes = np.array([*gene_ids], np.int64)
         for tax_id, count in sorted(
             Counter(take(lexicon.tax_id, positions(lexicon.gene_id, genes), ANY_OTHER).tolist()).items()
         ):
-            citations.append(example.citation)
+            citations.append(citation)
             taxon.append(tax_id)
             share.append(count / len(genes))
     if not citations:
-        return {}
-    words = sparse.vstack([block for block, _ in _words(citations, lexicon, vocabulary)], "csr")
-    return _fit(ANNOTATED, words, np.array(taxon), np.array(share), per_species=10, per_word=3, freedom=1.2)
+        return None
+    return SpeciesShares(word_table(citations, lexicon, vocabulary), np.array(taxon), np.array(share))
+
+
+def annotated_prior(some: Sequence[Example], lexicon: Lexicon, vocabulary: Vocabulary) -> dict[str, Array]:
+    articles = ((e.citation, {gene for label in e.labels for gene in label.gene_ids}) for e in some)
+    shares = by_species(articles, lexicon, vocabulary)
+    return _fit(ANNOTATED, *shares, per_species=10, per_word=3, freedom=1.2) if shares else {}

@@ -8,6 +8,7 @@ from genewire_services.cli.loading import file_line
 
 if TYPE_CHECKING:
     from genewire.index.status import Status
+    from genewire.learning.curated_precision import CuratedPrecision
     from genewire.learning.round_outcome import Outcome
 
 LISTED = 10
@@ -29,6 +30,7 @@ def command(everything: bool, as_json: bool) -> None:
     from genewire.index.files import name_some
     from genewire.index.staleness import lost_notice, stale_notice
     from genewire.index.status import stale_citations, status
+    from genewire.learning.curated_precision import curated_precision
     from genewire.learning.round_outcome import LastRound
     from genewire.models.model_store import ModelStore
     from genewire.models.origin import is_outdated
@@ -42,17 +44,24 @@ def command(everything: bool, as_json: bool) -> None:
         found = status(connection, model.cutoff, settings.lease_seconds, None if everything else LISTED)
         stale, lost = stale_citations(connection, model.version), lost_notice(connection, store)
         notice = lost or stale_notice(connection, model.version)
+        curated = curated_precision(connection, model.cutoff)
     if as_json:
         fields = asdict(found)
         fields.update(
             stale=stale, lost_model=lost or None, hold=hold or None, last_learning=msgspec.to_builtins(learnt)
         )
+        fields["curators"] = curated._asdict() | {"precision": curated.precision}
         click.echo(json.dumps({"model": model.version, "cutoff": model.cutoff, **fields.pop("holdings"), **fields}))
         return
     notices = [notice, OUTDATED if is_outdated(model) else ""]
     if found.to_load_again:
         notices.append(f"{LACKING} `genewire run` these again: {name_some(found.to_load_again)}.")
-    summary = [*_summary(found, model.version, model.cutoff), *_learning(hold, learnt), *filter(None, notices)]
+    summary = [
+        *_summary(found, model.version, model.cutoff),
+        *_learning(hold, learnt),
+        *_curators(curated),
+        *filter(None, notices),
+    ]
     click.echo("\n".join([*summary, *_stages(found), *_lists(found)]))
 
 
@@ -61,6 +70,15 @@ def _learning(hold: str, learnt: "Outcome | None") -> Iterator[str]:
         yield f"Learning     paused: {hold}"
     elif learnt:
         yield f"Learning     {', '.join(filter(None, (learnt.state, learnt.version, learnt.reason)))}"
+
+
+def _curators(curated: "CuratedPrecision") -> Iterator[str]:
+    if curated.articles:
+        precision = "" if curated.precision is None else f"precision {curated.precision:.3f}; "
+        yield (
+            f"Curators     {precision}{counted(curated.kept, 'gene')} kept, {curated.rejected:,} rejected and "
+            f"{curated.missed:,} added in the last {counted(curated.articles, 'article')}"
+        )
 
 
 def _summary(found: "Status", version: str, cutoff: float) -> Iterator[str]:
