@@ -118,8 +118,10 @@ def _teach(builder: Builder, curators: Curators, indexed: Iterable[Linked], samp
     corrected = ((citation, curators.corrected(citation.pmid, genes)) for citation, genes in indexed)
     linked = [(citation, genes) for citation, genes in corrected if genes]
     material = Material(list(curators.taught), list(curators.held_out), curators.names, linked, sample)
-    Manifest.write(builder.folder, {}, {}, builder.settings)
-    taught = teach(Model(builder.folder), material, builder.progress)
+    taught = {}
+    if material:
+        Manifest.write(builder.folder, {}, {}, builder.settings)
+        taught = teach(Model(builder.folder), material, builder.progress)
     shutil.rmtree(builder.folder / TAUGHT_PART, ignore_errors=True)
     if taught:
         save_arrays(builder.folder / TAUGHT_PART, taught)

@@ -49,6 +49,9 @@ class Material:
     sample: Sequence[Document] = ()
     """Of the whole index, for what the curators' articles are unlike."""
 
+    def __bool__(self) -> bool:
+        return bool(self.curated or self.names or self.indexed)
+
 
 def _batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
@@ -61,14 +64,14 @@ def _with_genes(model: Model, citations: Sequence[Document]) -> list[Document]:
 
 def teach(model: Model, material: Material, report: Callable[[str], None]) -> dict[str, Array]:
     """The arrays of the part; none if there is nothing to learn. Only the model's adapter may outlast this."""
-    if not (material.curated or material.names or material.indexed):
+    if not material:
         return {}
     teacher = _Teacher(model.retaught({}), material, report)
     counts = teacher.counts()
     seen = [article for article in material.curated if article.complete][-MOST_SEEN:]
     if len(seen) < ENOUGH_SEEN or not material.held_out:
         if material.curated:
-            report(f"the scorer is adapted once {ENOUGH_SEEN} of them are marked as seen; so far {len(seen)}")
+            report(f"{len(seen)} of them are marked as seen; the scorer is adapted from {ENOUGH_SEEN}")
         return counts
     report(f"adapting the scorer to {counted(len(seen), 'seen article')}")
     adapters = {

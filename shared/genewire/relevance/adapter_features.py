@@ -100,7 +100,7 @@ def overruled(contenders: Contenders) -> Array:
 def named_as_family(contenders: Contenders) -> Array:
     findings = contenders.findings
     as_genes = findings.form[findings.mentions["type"] != FAMILY.code]
-    return contenders.best(np.isin(contenders.links.candidates.form, as_genes)) == 0
+    return np.equal(contenders.best(np.isin(contenders.links.candidates.form, as_genes)), 0)
 
 
 # What curators have meant by its name
