@@ -22,11 +22,14 @@ import psutil
 from sqlalchemy import func, select
 
 from benchmarks.synthetic_index import MOST_CITED, fill
-from genewire.index import schema
+from genewire.index import cursors, schema
 from genewire.index.database import open_index
 from genewire.models.model_store import ModelStore
 from genewire.models.type_taggers import type_named
 from genewire.search import Index
+from genewire.search.associations import digest_keeper
+from genewire.search.associations.literature import Literature
+from genewire.search.associations.snapshots import Snapshot
 from genewire.settings import Settings
 from tests.support.programs import CHECKOUT, GENEWIRE
 from tests.support.servers import PostgresServer
@@ -35,6 +38,8 @@ from tests.support.serving import serving
 DATA = Path(os.environ.get("GENEWIRE_TEST_DATA", CHECKOUT.parent / "shared" / "data"))
 TARGET_MS = 100
 FEWEST_REPEATS = 2
+CHANGES = (1, 140_000)
+"""Of assignments: one correction, and about as many articles as a daily file has."""
 REQUESTS = {
     "gene page": "/genes/{gene}",
     "gene page, newest, page 10": "/genes/{gene}?order=newest&offset=180",
@@ -162,6 +167,28 @@ def time_requests(client, draws, repeats, seconds, only):
             print(f"{name:<29}{row}{'  over the target' if max(figures) > target else ''}", flush=True)
 
 
+def time_changes(index, draws):
+    """The first enrichment after the index has changed. The last changes are read again, so nothing is written."""
+    keeper, held = index._keeper(), index._literature()
+    genes = draws.values(most_cited=False)["listed"]
+    index.enrich(genes)
+    for changes in CHANGES:
+        with index.engine.connect() as connection:
+            last = connection.scalar(select(schema.totals.c.last_change))
+            before = Snapshot.of(cursors.cursor_at(max(last - changes, 1), cursors.latest_run(connection)))
+            for _ in range(2):  # the first compiles the kernels
+                start, cpu = time.perf_counter(), time.process_time()
+                recent = digest_keeper._with_changes(connection, Literature(held.base, before, held.model), held.cursor)
+                keeper._held = Literature(held.base, recent, held.model)
+                caught_up = time.perf_counter() - start
+                index.enrich(genes)
+        print(
+            f"after a change of {len(recent.changed):,} articles: the digest in {1000 * caught_up:.0f} ms, and with "
+            f"the first enrichment {1000 * (time.perf_counter() - start):.0f} ms "
+            f"({1000 * (time.process_time() - cpu):.0f} ms of this process's CPU)"
+        )
+
+
 def watch_export(environment, layout):
     """Peak private memory after the first tenth of the time, and at the end."""
     start, samples = time.perf_counter(), []
@@ -203,9 +230,11 @@ def measure(home, url, arguments):
         started = time.perf_counter()
         index.prepare_associations()
         base = index._literature().base
-        size = sum(array.nbytes for array in (*base.counted, *base.rest, *(base.shared or ()))) / 1e6
+        size = sum(array.nbytes for arrays in (*base.layers, base.shared or ()) for array in arrays) / 1e6
         print(f"the digest of {size:,.0f} MB was ready in {time.perf_counter() - started:.0f} s", file=sys.stderr)
         draws = Draws(engine, index)
+        if arguments.repeats and re.search(arguments.only, "enrichment after a change"):
+            time_changes(index, draws)
     if arguments.repeats and not arguments.as_cached:
         read_into_memory(engine)
     engine.dispose()

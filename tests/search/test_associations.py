@@ -16,8 +16,9 @@ from genewire.documents.concepts import HUMAN, NUMBERS_PER_TYPE
 from genewire.lexicon.mesh_types import DISEASE
 from genewire.search.associations import arrivals, digest_cache, digest_keeper, enrichment, gene_links
 from genewire.search.associations.layers import Part
-from genewire.search.associations.literature import Literature, Snapshot
+from genewire.search.associations.literature import Literature
 from genewire.search.associations.reading import Batch
+from genewire.search.associations.snapshots import Snapshot
 from genewire_services.cli.main import main
 from tests.support.medline import write_medline
 from tests.support.reports import DEAFNESS, MELANOMA_GENES, OTHER_GENES, REPORTS, report
@@ -128,7 +129,7 @@ def test_a_saved_digest_is_used_again_unless_it_is_damaged_or_of_another_index(t
     with monkeypatch.context() as patched:
         patched.delattr(digest_keeper, "read_all")
         assert ranked() == {"GJB2": 2, "OTOF": 1}
-    (saved,) = (tmp_path / "cache").glob("*/*/*/counted/holders.npy")
+    (saved,) = (tmp_path / "cache").glob("*/*/*/layer0/holders.npy")
     saved.write_bytes(saved.read_bytes()[:-4])
     assert ranked() == {"GJB2": 2, "OTOF": 1}
     for path in tmp_path.glob("index.sqlite*"):

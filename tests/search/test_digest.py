@@ -8,7 +8,7 @@ import pytest
 
 from genewire import Curation, Index, Query
 from genewire.search import ranking
-from genewire.search.associations import digest_cache, digest_keeper
+from genewire.search.associations import digest_cache, digest_keeper, reading, snapshots
 from genewire.search.associations.digest import Digest
 from genewire.search.associations.layers import Layer, Part
 from tests.search.test_associations import load
@@ -62,24 +62,46 @@ def associations(index):
 def test_answers_are_the_same_from_two_layers_from_one_and_without_a_digest(tmp_path, database_url, monkeypatch):
     monkeypatch.setattr(ranking, "FEW_ROWS", 1)
     monkeypatch.setattr(digest_cache, "cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr(digest_cache, "WORTH_SAVING", 0)
+    monkeypatch.setattr(reading, "_BATCH", 4)
+    monkeypatch.setattr(snapshots, "ARTICLES_AT_ONCE", 2)
     load(tmp_path, FIRST, "--baseline", db=database_url)
-    with Index(tmp_path, database_url) as layered, Index(tmp_path, database_url) as fresh:
+
+    def asked(questions, cache):
+        """Of another `Index`, which has no digest but what it finds in this cache or makes."""
+        with monkeypatch.context() as patched, Index(tmp_path, database_url) as other:
+            patched.setattr(digest_cache, "cache_dir", lambda: tmp_path / cache)
+            return questions(other)
+
+    with Index(tmp_path, database_url) as layered:
         layered.prepare_associations()
         load(tmp_path, UPDATE, number=2, deleted=[104], db=database_url)
-        assert searched(layered) == searched(fresh)
+        assert searched(layered) == asked(searched, "empty")
         layered.prepare_associations()
         Curation(layered, "Ada").reject(8, "TP53")
-        found = associations(layered)
-        assert len(layered._literature().recent.changed) == len(UPDATE) + 2
-        assert searched(layered) == searched(fresh)
-        assert found == associations(fresh)
+        assert associations(layered) == asked(associations, "cache") == asked(associations, "second")
+        assert searched(layered) == asked(searched, "empty")
+        held = layered._literature()
+        assert (len(held.recent.changed), len(held.base.rest) > 1) == (len(UPDATE) + 2, True)
 
         monkeypatch.setattr(digest_keeper, "FEWEST_TO_MERGE", 0)
         Curation(layered, "Ada").add(61, "KIT")
-        found = associations(layered)
+        assert associations(layered) == asked(associations, "third")
+        assert searched(layered) == asked(searched, "empty")
         assert not len(layered._literature().recent.changed)
-    with Index(tmp_path, database_url) as fresh:
-        assert found == associations(fresh)
+
+
+def test_a_search_has_a_prepared_digest_catch_up_and_finds_new_narrower_diseases(tmp_path):
+    query = Query(disease="neoplasms")
+    load(tmp_path, REPORTS[:2])
+    with Index(tmp_path) as index:
+        assert index.prepare_associations(wait=600)
+        assert index.count(query) == 0
+        load(tmp_path, [report(63, MELANOMA, "BRAF")], number=2)
+        assert index.count(query) == 1
+        index._keeper()._worker.join()
+        with index.engine.connect() as connection:
+            assert index._select(query).all_matches(connection).pmids.tolist() == [63]
 
 
 def test_the_best_articles_come_in_one_order_however_many_are_asked_for(tmp_path, monkeypatch):

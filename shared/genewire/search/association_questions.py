@@ -169,7 +169,7 @@ class AssociationQuestions(ABC):
             yield Association(connection, literature, selection, kinds, pooled=pooled)
 
     def _from_digest(self, connection: Connection, selection: Selection) -> DatedArticles | None:
-        """For a search, which never waits for a digest or makes one."""
+        """For a search, which never waits for a digest."""
         literature = self._digests and self._digests.if_current(connection, self.model)
         if not literature or selection.min_confidence != literature.model.cutoff:
             return None

@@ -13,6 +13,7 @@ from genewire.errors import GenewireError
 from genewire.grounding import spelling
 from genewire.grounding.concept_groundings import ConceptGrounding
 from genewire.index import stored_concepts
+from genewire.index.cursors import latest_run
 from genewire.lexicon.mesh_types import CHEMICAL
 from genewire.models.concept_names import ground_concepts, refusal
 from genewire.models.entity_types.sequence_variants import VARIANT, variant_concept
@@ -23,6 +24,7 @@ from genewire.text.wording import counted
 
 _LOSS_OR_COPY = re.compile(r".*:[cgmn]\.\S+(?:del|dup)(?P<bases>[ACGT]*)")
 _MOST_SPELLINGS = 100
+_LAST_BELOW = "genewire.narrower_concepts"
 
 
 @dataclass
@@ -115,7 +117,7 @@ def _with_narrower(
     connection: Connection, model: Model, concept: Concept, genes: Sequence[Sequence[int]], asked: AskedConcepts
 ) -> list[int]:
     """The numbers of a concept and of those in the index that count as it, which are added to `asked`."""
-    stored = stored_concepts.by_number(connection, _numbers_below(model, concept))
+    stored = _stored_below(connection, model, concept)
     asked.narrower |= stored.keys() - asked.known.keys()
     asked.narrower.discard(concept.number)
     if stored:
@@ -128,6 +130,18 @@ def _with_narrower(
         stored |= _with_or_without_bases(connection, concept)
     asked.known |= {concept.number: concept} | stored
     return [concept.number, *stored]
+
+
+def _stored_below(connection: Connection, model: Model, concept: Concept) -> dict[int, Concept]:
+    """A page asks several times, and a broad disease has a thousand, so the connection keeps the last answer."""
+    if not (numbers := _numbers_below(model, concept)):
+        return {}
+    question = numbers, latest_run(connection)
+    last_question, stored = connection.info.get(_LAST_BELOW, (None, {}))
+    if question != last_question:
+        stored = stored_concepts.by_number(connection, numbers)
+        connection.info[_LAST_BELOW] = question, stored
+    return dict(stored)
 
 
 @lru_cache(maxsize=256)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.numeric.ragged import Array, members, positions
+from genewire.numeric.ragged import Array, distinct, members, positions
 from genewire.search.associations.layers import Layer
 
 _HIGHEST_IN_TABLE = 100_000_000
@@ -26,10 +26,6 @@ class Placed(NamedTuple):
     concepts: Array
     """The digest's concept for each of the layer's; -1 for one that only its replaced articles have."""
 
-    @property
-    def articles(self) -> slice:
-        return slice(self.first, self.first + len(self.layer.pmids))
-
 
 class Digest:
     """An article is a position in `pmids`, and a concept, which may be a gene, a position in `numbers`.
@@ -39,9 +35,8 @@ class Digest:
 
     def __init__(self, base: Layer, recent: Layer, changed: Array) -> None:
         """`changed` has the PMIDs that the base no longer speaks for."""
-        found = positions(base.pmids, changed)
-        self.replaced = found[found >= 0]
-        numbers = np.union1d(base.numbers, recent.numbers)
+        self.replaced = base.articles_with(changed)
+        numbers = distinct(np.concatenate([base.numbers, recent.numbers]))
         totals = np.zeros(len(numbers), np.int64)
         totals[numbers.searchsorted(base.numbers)] = np.diff(base.holder_starts) - _replaced_rows(base, self.replaced)
         totals[numbers.searchsorted(recent.numbers)] += np.diff(recent.holder_starts)
@@ -84,10 +79,7 @@ class Digest:
 
     def naming(self, numbers: Array) -> Array:
         """For each article, whether it has a concept with one of these numbers."""
-        flags = np.zeros(len(self), bool)
-        for placed in self.layers:
-            concepts = positions(placed.layer.numbers, numbers)
-            placed.layer.flag_articles(concepts[concepts >= 0], flags[placed.articles])
+        flags = np.concatenate([placed.layer.naming(numbers) for placed in self.layers])
         flags[self.replaced] = False
         return flags
 

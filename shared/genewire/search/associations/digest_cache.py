@@ -10,18 +10,20 @@ from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 
+import numpy as np
 from sqlalchemy import Engine
 
 from genewire.models.model import Model
 from genewire.numeric.arrays import load_arrays, save_arrays
 from genewire.search.associations.gene_links import SharedCounts
 from genewire.search.associations.layers import Layer
-from genewire.search.associations.literature import Literature, Snapshot
+from genewire.search.associations.literature import Literature
+from genewire.search.associations.snapshots import Snapshot
 from genewire.system.cache import cache_dir
 
 WORTH_SAVING = 5000
 """Articles. Fewer are read again in well under a second."""
-_LAYOUT = 3
+_LAYOUT = 4
 """A change to what a `Snapshot` holds needs a new number."""
 _RECENT = "recent"
 _DAMAGED = (OSError, ValueError, TypeError, EOFError, KeyError)
@@ -69,9 +71,9 @@ class DigestCache:
 def _save(folder: Path, snapshot: Snapshot) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
         partial = Path(scratch, "arrays")
-        save_arrays(partial, {"changed": snapshot.changed})
-        save_arrays(partial / "counted", snapshot.counted._asdict())
-        save_arrays(partial / "rest", snapshot.rest._asdict())
+        save_arrays(partial, {"changed": snapshot.changed, "layers": np.arange(len(snapshot.layers))})
+        for number, layer in enumerate(snapshot.layers):
+            save_arrays(partial / f"layer{number}", layer._asdict())
         if snapshot.shared:
             save_arrays(partial / "shared", snapshot.shared._asdict())
         partial.rename(folder)
@@ -81,9 +83,10 @@ def _any_whole(parent: Path, name: str) -> Snapshot | None:
     """Another process may be replacing it just now, and a crash may have cut it short."""
     for folder in parent.glob(f"{name}-*"):
         with suppress(*_DAMAGED):
-            counted, rest = Layer(**load_arrays(folder / "counted")), Layer(**load_arrays(folder / "rest"))
+            own = load_arrays(folder)
+            counted, *rest = (Layer(**load_arrays(folder / f"layer{number}")) for number in own["layers"])
             shared = None if name == _RECENT else SharedCounts(**load_arrays(folder / "shared"))
-            return Snapshot(int(folder.name.partition("-")[2]), counted, rest, load_arrays(folder)["changed"], shared)
+            return Snapshot(int(folder.name.partition("-")[2]), counted, rest, own["changed"], shared)
     return None
 
 

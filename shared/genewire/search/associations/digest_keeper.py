@@ -1,6 +1,7 @@
 """Keeps a digest in step with its index, by the index's changes."""
 
 from contextlib import suppress
+from itertools import chain
 from threading import Lock, Thread
 
 import numpy as np
@@ -12,8 +13,9 @@ from genewire.index.assignments import GENES, OTHERS
 from genewire.index.schema import totals
 from genewire.models.model import Model
 from genewire.search.associations.digest_cache import DigestCache
-from genewire.search.associations.literature import Literature, Snapshot
+from genewire.search.associations.literature import Literature
 from genewire.search.associations.reading import read_all, read_some
+from genewire.search.associations.snapshots import Snapshot
 from genewire.search.number_columns import sorted_numbers
 
 RECENT_SHARE, FEWEST_TO_MERGE = 0.05, 1000
@@ -27,25 +29,42 @@ class DigestKeeper:
         self._engine, self._lock, self._cache = engine, Lock(), DigestCache(engine)
         self._held: Literature | None = None
         self._worker: Thread | None = None
+        self._starting = Lock()
 
     def if_current(self, connection: Connection, model: Model) -> Literature | None:
-        """The digest, if it needs no work."""
-        held = self._held
-        return held if held and held.model is model and held.cursor == _latest_cursor(connection) else None
+        """The digest, if it needs no work. In a process that prepares it in the background, that work starts now."""
+        held = self._held_for(model)
+        if held and held.cursor == _latest_cursor(connection):
+            return held
+        if self._worker:
+            self._start_work(model)
+        return None
 
     def prepare(self, model: Model, wait: float | None) -> bool:
-        """Whether `current` has become quick within so many seconds. Only the caller who starts the work waits."""
+        """Whether `current` has become quick within so many seconds.
+
+        A first digest takes long, so only the caller who starts it waits.
+        """
+        is_first_under_way = not self._held_for(model) and self._worker and self._worker.is_alive()
         with self._engine.connect() as connection:
             if self.if_current(connection, model):
                 return True
         if wait is None:
             return bool(self.current(model))
-        if self._worker and self._worker.is_alive():
-            return False
-        worker = self._worker = Thread(target=self._try_current, args=[model], daemon=True)
-        worker.start()
-        worker.join(wait)
+        worker = self._start_work(model)
+        worker.join(0 if is_first_under_way else wait)
         return not worker.is_alive()
+
+    def _held_for(self, model: Model) -> Literature | None:
+        held = self._held
+        return held if held and held.model is model else None
+
+    def _start_work(self, model: Model) -> Thread:
+        with self._starting:
+            if not (self._worker and self._worker.is_alive()):
+                self._worker = Thread(target=self._try_current, args=[model], daemon=True)
+                self._worker.start()
+            return self._worker
 
     def _try_current(self, model: Model) -> None:
         with suppress(GenewireError):  # whoever asks next is told
@@ -55,7 +74,7 @@ class DigestKeeper:
         with self._lock, self._engine.connect() as connection:
             # Read first: a change that comes while the articles are read is then only read twice.
             cursor = _latest_cursor(connection)
-            held = self._held if self._held and self._held.model is model else None
+            held = self._held_for(model)
             if not held or (held.cursor != cursor and not self._cache.folder_of(held.base, model).exists()):
                 held = self._cache.load(model) or held
             if not held or held.cursor != cursor:
@@ -70,7 +89,8 @@ class DigestKeeper:
         if not (earlier and recent):
             base = Snapshot.of(cursor, read_all(connection, model))
         elif len(recent.changed) > max(RECENT_SHARE * earlier.base.articles, FEWEST_TO_MERGE):
-            base = Snapshot.of(cursor, [earlier.base.without(recent.changed), recent.without(recent.changed[:0])])
+            kept = earlier.base.batches(without=recent.changed)
+            base = Snapshot.of(cursor, chain(kept, recent.batches(without=recent.changed[:0])))
         else:
             held = Literature(earlier.base, recent, model)
             self._cache.save_recent(held)
@@ -91,5 +111,5 @@ def _with_changes(connection: Connection, earlier: Literature, cursor: int) -> S
         return None
     of_tables = (select((table.c.pmid + 0).label("pmid")).where(table.c.change > seen) for table in (*GENES, *OTHERS))
     pmids = sorted_numbers(connection, select(union(*of_tables).subquery()))
-    batches = [earlier.recent.without(pmids), *read_some(connection, earlier.model, pmids)]
+    batches = chain(earlier.recent.batches(without=pmids), read_some(connection, earlier.model, pmids))
     return Snapshot.of(cursor, batches, np.union1d(earlier.recent.changed, pmids))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.numeric.kernels import kernel
-from genewire.numeric.ragged import Array, members, offsets_from
+from genewire.numeric.ragged import Array, members, offsets_from, positions
 
 
 class Part(NamedTuple):
@@ -93,9 +93,16 @@ class Layer(NamedTuple):
     def articles_of(self, concept: int) -> Array:
         return self.holders[self.holder_starts[concept] : self.holder_starts[concept + 1]]
 
-    def flag_articles(self, concepts: Array, flags: Array) -> None:
-        """Sets the flags of the articles that have any of these concepts."""
-        _flag_holders(self.holder_starts, self.holders, concepts, flags)
+    def articles_with(self, pmids: Array) -> Array:
+        found = positions(self.pmids, pmids)
+        articles: Array = found[found >= 0]
+        return articles
+
+    def naming(self, numbers: Array) -> Array:
+        """For each article, whether it has a concept with one of these numbers."""
+        concepts, flags = positions(self.numbers, numbers), np.zeros(len(self.pmids), bool)
+        _flag_holders(self.holder_starts, self.holders, concepts[concepts >= 0], flags)
+        return flags
 
 
 @kernel

@@ -1,5 +1,7 @@
 """A search's articles from the digest. SQL reads every row of a broad disease, which takes some tenths of a second."""
 
+from functools import reduce
+
 import numpy as np
 
 from genewire.search.associations.chosen_articles import published
@@ -9,15 +11,13 @@ from genewire.search.query import DatedArticles, Selection
 
 def articles_of_groups(literature: Literature, selection: Selection) -> DatedArticles:
     """Those that have a gene or concept of each of the selection's groups, at the model's cutoff."""
+    groups = [np.array(numbers, np.int64) for _, numbers in selection.all_groups]
     pmids, years, meet = [], [], []
-    for digest in (literature.digest, literature.rest):
-        flags, *others = (digest.naming(np.array(numbers, np.int64)) for _, numbers in selection.all_groups)
-        for other in others:
-            flags &= other
-        for placed in digest.layers:
-            articles = flags[placed.articles].nonzero()[0]
-            is_published = published(placed.layer, selection.query)
-            pmids.append(placed.layer.pmids[articles])
-            years.append(placed.layer.years[articles])
-            meet.append(np.ones(len(articles), bool) if is_published is None else is_published[articles])
+    for layer, replaced in literature.all_layers:
+        flags = reduce(np.logical_and, map(layer.naming, groups))
+        flags[replaced] = False
+        articles, is_published = flags.nonzero()[0], published(layer, selection.query)
+        pmids.append(layer.pmids[articles])
+        years.append(layer.years[articles])
+        meet.append(np.ones(len(articles), bool) if is_published is None else is_published[articles])
     return DatedArticles(*map(np.concatenate, (pmids, years, meet)))

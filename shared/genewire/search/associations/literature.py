@@ -1,8 +1,7 @@
 """The digest of an index as of one change, with what many questions need of it."""
 
-from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from sqlalchemy import Connection
@@ -16,7 +15,7 @@ from genewire.numeric.ragged import Array, positions, take
 from genewire.search.associations.digest import Digest
 from genewire.search.associations.gene_links import SharedCounts, gene_links
 from genewire.search.associations.layers import Layer
-from genewire.search.associations.reading import Batch
+from genewire.search.associations.snapshots import Snapshot
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -24,43 +23,25 @@ if TYPE_CHECKING:
 _NOT_READ = -1
 
 
-class Snapshot(NamedTuple):
-    """Some articles as they stood at one cursor, in the two layers that a `Batch` has parts for."""
-
-    cursor: int
-    counted: Layer
-    rest: Layer
-    changed: Array
-    """The PMIDs for which it speaks in place of an earlier one, also those that are gone."""
-    shared: SharedCounts | None = None
-    """Of `counted`, if it has been worked out."""
-
-    @classmethod
-    def of(cls, cursor: int, batches: Iterable[Batch] = (), changed: Array | None = None) -> "Snapshot":
-        batches = list(batches)
-        counted, rest = Layer.of([batch.counted for batch in batches]), Layer.of([batch.rest for batch in batches])
-        return cls(cursor, counted, rest, np.zeros(0, np.int64) if changed is None else changed)
-
-    @property
-    def articles(self) -> int:
-        return len(self.counted.pmids) + len(self.rest.pmids)
-
-    def without(self, pmids: Array) -> Batch:
-        return Batch(self.counted.without(pmids), self.rest.without(pmids))
-
-
 class Literature:
     def __init__(self, base: Snapshot, recent: Snapshot, model: Model) -> None:
         self.base, self.recent, self.model = base, recent, model
         self.digest = Digest(base.counted, recent.counted, recent.changed)
         """Of the articles that count towards an association."""
-        self.rest = Digest(base.rest, recent.rest, recent.changed)
-        """Of the others, which only a search finds."""
         self._variant_genes = np.full(len(self.digest.numbers), _NOT_READ, np.int32)
 
     @property
     def cursor(self) -> int:
         return self.recent.cursor
+
+    @cached_property
+    def all_layers(self) -> list[tuple[Layer, Array]]:
+        """Also those that only a search reads. Each comes with its articles that have since been replaced."""
+        changed = self.recent.changed
+        return [
+            *((layer, layer.articles_with(changed)) for layer in self.base.layers),
+            *((layer, changed[:0]) for layer in self.recent.layers),
+        ]
 
     def find(self, numbers: object) -> Array:
         """The concept with each number, or -1."""
