@@ -158,6 +158,8 @@ def test_every_kind_of_correction_is_made_marked_and_undone(server, tokens, post
 
     preview = server.get("/api/curation/name?name=GJB2&concept=2706", headers=bearing(tokens["Ada"]))
     assert preview.json() == {"articles": 1, "pmids": [2]}
+    to_mouse = "/api/curation/name?name=GJB2&concept=NCBIGene:2706&replacement=Gjb6&species=mouse"
+    assert server.get(to_mouse, headers=bearing(tokens["Ada"])).json() == preview.json()
     made.append(post("name", name="GJB2", concept=2706, replacement="GJB6"))
     assert genes_of(server, 2) == {"GJB6": True}
     made.append(post("replace", pmid=2, concept="GJB6", species="mouse"))

@@ -18,7 +18,7 @@ from genewire.curation.importing import Importer
 from genewire.curation.name_wide import check_name, name_correction
 from genewire.curation.naming import Named
 from genewire.curation.pair_files import PairFile
-from genewire.documents.concepts import Concept, EntityType
+from genewire.documents.concepts import GENE_PREFIX, Concept, EntityType
 from genewire.documents.records import whole_number
 from genewire.documents.tag_options import ALL_TYPES
 from genewire.errors import GenewireError
@@ -292,7 +292,8 @@ class Curation:
         species: Wanted,
     ) -> Correction:
         model = self.index.model
-        wrong = naming.concept_named(model, concept, kind, species)
+        is_for_replacement = replacement is not None and str(concept).removeprefix(GENE_PREFIX).isdecimal()
+        wrong = naming.concept_named(model, concept, kind, () if is_for_replacement else species)
         right = None if replacement is None else naming.replacement_for(model, wrong, replacement, species)
         return name_correction(model.catalog, blank, name, wrong, right)
 
