@@ -1,8 +1,8 @@
 """Streams 2 million records into SQLite with `genewire run`, and into PostgreSQL through the services.
 
 The records are a real file's under fresh PMIDs, so every tenth is the same work. Besides the last tenth's speed
-against the first's, it prints what sizing a deployment needs: CPU, memory, disk and the database's write rate.
-The default size needs about 12 GB in the temporary folder.
+against the first's, it prints what sizing a deployment needs: CPU, memory and disk.
+The default size needs about 20 GB in the temporary folder.
 
     python -m benchmarks.scale [sqlite] [postgresql]
 """
@@ -10,14 +10,7 @@ The default size needs about 12 GB in the temporary folder.
 import argparse
 import time
 
-from sqlalchemy import select
-
 from benchmarks.streams import REAL, cpu_seconds, local, megabytes, scratch, services, start_workers, write_stream
-from genewire.index.database import writing
-from genewire.index.rows import Row
-from genewire.index.schema import citations
-from genewire.index.writes import write_rows
-from genewire.ingest.batches import BATCH_RECORDS
 
 
 def watch(command, processes):
@@ -29,20 +22,6 @@ def watch(command, processes):
         time.sleep(2)
     assert command.returncode == 0
     return samples
-
-
-def write_rate(cluster):
-    """Records a second that the full index takes from one writer. Writers take turns, so more cannot go faster."""
-    with cluster.engine.connect() as connection:
-        stored = connection.execute(select(citations).where(citations.c.live).limit(BATCH_RECORDS * 40))
-        rows = [Row(pmid + 1_000_000_000, *rest) for pmid, *rest in stored]
-    for row in rows:
-        row.add_terms()
-    started = time.perf_counter()
-    for start in range(0, len(rows), BATCH_RECORDS):
-        with writing(cluster.engine) as connection:
-            write_rows(connection, rows[start : start + BATCH_RECORDS])
-    return len(rows) / (time.perf_counter() - started)
 
 
 def report(cluster, memory, disk):
@@ -59,12 +38,13 @@ def report(cluster, memory, disk):
     print(f"  {records:,} records at {rate(0, end):,.0f} a second; by tenth: {', '.join(f'{r:,.0f}' for r in tenths)}")
     # The services' last files are faster than they should be, as parsing has ended; the slower of two tenths counts.
     print(f"  last tenth against first: {min(tenths[-2:]) / tenths[0]:.0%} (target: 80%)")
-    print(f"  disk: {disk / records:,.0f} bytes a record; {cluster.table('totals')[0].assignments:,} assignments")
+    print(
+        f"  disk: {disk / records:,.0f} bytes a record (target: 3,000); {cluster.table('totals')[0].assignments:,} assignments"
+    )
     for name, samples in memory.items():
         fifth = max(len(samples) // 5, 1)
         first, last = max(samples[:fifth]), max(samples[-fifth:])
         print(f"  {name}: peak {max(samples):.0f} MB; {first:.0f} in the first fifth, {last:.0f} in the last")
-    print(f"  the database's write rate: {write_rate(cluster):,.0f} records a second", flush=True)
 
 
 def sqlite(paths, records):

@@ -18,6 +18,7 @@ from benchmarks.streams import (
     write_stream,
 )
 from genewire.index import jobs, schema
+from genewire.system.processes import default_processes
 
 
 def wait_until_none(cluster, stage):
@@ -29,7 +30,7 @@ def wait_until_none(cluster, stage):
 
 
 def throughput(paths, records):
-    """Each side is timed as its command: `run`, and `submit --wait` to one running worker per stage."""
+    """Each side is timed as its command: `run`, and `submit --wait` to running workers. Both have a process for each core."""
     with local() as cluster:
         cluster.command("run", paths[0].with_name("warm-up.txt"))
     with local() as cluster:
@@ -38,15 +39,16 @@ def throughput(paths, records):
         spent = children_cpu() - spent
         expected = cluster.table("totals")[0][:3]
     with services() as cluster:
-        start_workers(cluster, "parse", "tag", "score")
+        start_workers(cluster, "parse", "tag", "score", processes=default_processes())
         parts = cluster.workers | cluster.servers
         before = {name: cpu_seconds(process) for name, process in parts.items()}
         served = timed(cluster.command, "submit", *paths, "--wait")
-        costs = ", ".join(f"{name} {cpu_seconds(process) - before[name]:.1f}" for name, process in parts.items())
+        costs = {name: cpu_seconds(process) - before[name] for name, process in parts.items()}
         assert cluster.table("totals")[0][:3] == expected
     print(f"genewire run: {records / alone:,.0f} records/s; services: {records / served:,.0f} records/s")
-    print(f"The services reach {alone / served:.0%} of run's throughput (target: 70%).")
-    print(f"CPU seconds: run {spent:.1f}; {costs}")
+    print(f"The services reach {alone / served:.0%} of run's throughput (target: 75%).")
+    print(f"CPU seconds: run {spent:.1f}; {', '.join(f'{name} {cost:.1f}' for name, cost in costs.items())}")
+    print(f"Were both to keep every core busy, that would be {spent / sum(costs.values()):.0%}.")
 
 
 def drain_seconds(paths, workers):

@@ -65,10 +65,10 @@ def services(**settings):
         yield cluster
 
 
-def start_workers(cluster, *stages):
+def start_workers(cluster, *stages, processes=1):
     """One worker for each mention of a stage. Returns when all are ready."""
     wanted = cluster.logs().count('"ready"') + len(stages)
-    cluster.start(*stages)
+    cluster.start(*stages, processes=processes)
     wait_for(lambda: cluster.logs().count('"ready"') == wanted, "the workers")
 
 

@@ -79,7 +79,7 @@ def printed(pattern, script, *arguments):
 
 def services(options):
     share = printed(r"reach (\d+)%", "services_speed", "throughput", "--records", options.service_records)
-    yield "the services against `genewire run`", "at least 70% of its throughput", f"{share:.0f}%", share >= 70
+    yield "the services against `genewire run`", "at least 75% of its throughput", f"{share:.0f}%", share >= 75
 
 
 def upkeep(_):

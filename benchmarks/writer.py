@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from benchmarks.streams import REAL, local, scratch
-from genewire.index.database import open_index, writing
+from genewire.index.database import expect_many_writes, open_index, writing
 from genewire.index.rows import Row
 from genewire.index.schema import citations
 from genewire.index.writes import write_rows
@@ -47,6 +47,7 @@ def write_file(engine, rows):
     """Returns the seconds, on the clock and of the CPU."""
     started = np.array([time.perf_counter(), time.process_time()])
     with writing(engine) as connection:
+        expect_many_writes(connection)
         for start in range(0, len(rows), BATCH):
             write_rows(connection, rows[start : start + BATCH])
     return np.array([time.perf_counter(), time.process_time()]) - started

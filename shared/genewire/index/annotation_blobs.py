@@ -29,8 +29,9 @@ _SHORT_MENTION = np.dtype(
     [("version", "u1"), ("start", _SHORT), ("end", _SHORT), ("type", "u1"), ("probability", "<f4")]
 )
 _SHORT_LINK = np.dtype([("mention", _SHORT), ("assignment", _SHORT)])
+_FIRST_ASSIGNMENT = np.dtype({"names": ASSIGNMENT.names, "formats": [*["<i4"] * 4, "<f8", "<f4", "<f4"]})
 _LAYOUTS = (
-    _Layout(np.dtype("<i4,<i4,<i4,u1,<f4"), np.dtype("<i4,<i4"), np.dtype("<i4,<i4,<i4,<i4,<f8,<f4,<f4")),
+    _Layout(np.dtype("<i4,<i4,<i4,u1,<f4"), np.dtype("<i4,<i4"), _FIRST_ASSIGNMENT),
     _Layout(_versioned(MENTION), LINK, _versioned(ASSIGNMENT)),
     _Layout(_SHORT_MENTION, _SHORT_LINK, _versioned(ASSIGNMENT)),
 )
@@ -92,6 +93,11 @@ def unpack_annotations(rows: Sequence[Any]) -> Annotations:
 
 def unpack_assignments(blob: bytes) -> list[Scores]:
     return list(map(Scores._make, np.frombuffer(blob, _LAYOUTS[blob[0]].assignments).tolist())) if blob else []
+
+
+def concept_numbers(blob: bytes) -> list[int]:
+    """Those of a blob of assignments."""
+    return np.frombuffer(blob, _LAYOUTS[blob[0]].assignments)["concept"].tolist() if blob else []
 
 
 def _pack(version: int, tables: Sequence[Table], bounds: Sequence[NDArray[np.intp]]) -> list[Packed]:

@@ -30,6 +30,8 @@ SQLITE_PRAGMAS = (
     "journal_size_limit = 134217728",
 )
 SQLITE_NEW_FILE = ("page_size = 8192", "journal_mode = WAL")  # smaller pages hold only one or two citations
+SQLITE_LOADING_CACHE = "cache_size = -393216"
+"""Enough for the pages that a daily file changes in an index of two million records."""
 SQLITE_SHARED_BYTES = 32768
 
 
@@ -103,6 +105,12 @@ def writing(engine: Engine) -> Iterator[Connection]:
 def before_commit(connection: Connection, step: Callable[[], None]) -> None:
     """Have `step` called at the end of this `writing` transaction, unless that fails."""
     connection.get_execution_options()["last_steps"].append(step)
+
+
+def expect_many_writes(connection: Connection) -> None:
+    """Let SQLite keep the changed pages in memory, where it would write them to its log and read them back."""
+    if not is_postgres(connection):
+        connection.exec_driver_sql(f"PRAGMA {SQLITE_LOADING_CACHE}")
 
 
 def is_postgres(connection: Connection) -> bool:

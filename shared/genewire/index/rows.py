@@ -16,7 +16,7 @@ import zstandard
 from genewire.documents.document import Document
 from genewire.documents.sections import Outline, outline_of
 from genewire.errors import GenewireError
-from genewire.index.annotation_blobs import unpack_assignments
+from genewire.index.annotation_blobs import concept_numbers
 from genewire.index.identifiers import doi_key, pmc_number_of
 from genewire.index.terms import article_terms
 
@@ -177,7 +177,3 @@ def _dictionary() -> zstandard.ZstdCompressionDict:
     dictionary = zstandard.ZstdCompressionDict(RECORD_DICTIONARY.read_bytes())
     dictionary.precompute_compress(RECORD_LEVEL)
     return dictionary
-
-
-def concept_numbers(assignments: bytes) -> list[int]:
-    return [scores.concept for scores in unpack_assignments(assignments)]

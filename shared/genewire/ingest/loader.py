@@ -14,7 +14,7 @@ from genewire.documents.tag_options import TagOptions
 from genewire.errors import InputError
 from genewire.formats import inputs
 from genewire.index import files, full_texts, schema
-from genewire.index.database import writing
+from genewire.index.database import expect_many_writes, writing
 from genewire.index.reissues import TakenBack, take_back_earlier_issues
 from genewire.index.turns import lock_index
 from genewire.ingest.batch_commit import annotator_of, commit_batch
@@ -100,6 +100,7 @@ class Loader:
         arrival, outcome = self._arrivals.pop(number), Outcome(path)
         with writing(self.engine) as connection:
             lock_index(connection)
+            expect_many_writes(connection)
             tally = Tally(*files.register(connection, arrival))
             while isinstance(batch := piece.content, Batch):
                 tally.stamp(batch.rows)

@@ -3,13 +3,16 @@
 from alembic import op
 from sqlalchemy import Connection, text
 
+from genewire.index.annotation_blobs import concept_numbers
 from genewire.index.database import is_postgres
-from genewire.index.rows import concept_numbers, unpack_citations
+from genewire.index.rows import unpack_citations
 from genewire.index.terms import article_terms
 from genewire.index.topics import replace_terms
 
 _PARTS = 8
 """Only one process at a time can merge a GIN index's pending list, and that is a tenth of all the services' work."""
+_PART_OPTIONS = "toast_tuple_target = 8160, autovacuum_analyze_scale_factor = 1"
+"""To count the words of a partition is slow, and their frequencies hardly change."""
 _NEXT_BATCH = text(
     "SELECT pmid, record, assignments FROM citations"
     " WHERE pmid > :after AND live AND length(assignments) > 0 ORDER BY pmid LIMIT 2000"
@@ -26,7 +29,7 @@ def upgrade() -> None:
         for part in range(_PARTS):
             op.execute(
                 f"CREATE TABLE topics_{part} PARTITION OF topics"
-                f" FOR VALUES WITH (MODULUS {_PARTS}, REMAINDER {part}) WITH (toast_tuple_target = 8160)"
+                f" FOR VALUES WITH (MODULUS {_PARTS}, REMAINDER {part}) WITH ({_PART_OPTIONS})"
             )
         _fill(connection)
         op.execute("CREATE INDEX topics_by_term ON topics USING gin (terms) WITH (gin_pending_list_limit = 2048)")
