@@ -38,9 +38,8 @@ def report(cluster, memory, disk):
     print(f"  {records:,} records at {rate(0, end):,.0f} a second; by tenth: {', '.join(f'{r:,.0f}' for r in tenths)}")
     # The services' last files are faster than they should be, as parsing has ended; the slower of two tenths counts.
     print(f"  last tenth against first: {min(tenths[-2:]) / tenths[0]:.0%} (target: 80%)")
-    print(
-        f"  disk: {disk / records:,.0f} bytes a record (target: 3,000); {cluster.table('totals')[0].assignments:,} assignments"
-    )
+    print(f"  disk: {disk / records:,.0f} bytes a record (target: under 3,000)")
+    print(f"  {cluster.table('totals')[0].assignments:,} assignments of genes")
     for name, samples in memory.items():
         fifth = max(len(samples) // 5, 1)
         first, last = max(samples[:fifth]), max(samples[-fifth:])

@@ -30,7 +30,7 @@ def wait_until_none(cluster, stage):
 
 
 def throughput(paths, records):
-    """Each side is timed as its command: `run`, and `submit --wait` to running workers. Both have a process for each core."""
+    """Times `run`, and `submit --wait` to running workers. Like `run`, each service has a process for each core."""
     with local() as cluster:
         cluster.command("run", paths[0].with_name("warm-up.txt"))
     with local() as cluster:

@@ -6,7 +6,7 @@ metadata: { name: parse, namespace: genewire }
 spec:
   scaleTargetRef: { name: parse }
   minReplicaCount: 1
-  maxReplicaCount: 6
+  maxReplicaCount: 4
   triggers:
     - type: prometheus
       metricType: AverageValue
@@ -24,7 +24,7 @@ metadata: { name: tag, namespace: genewire }
 spec:
   scaleTargetRef: { name: tag }
   minReplicaCount: 1
-  maxReplicaCount: 15
+  maxReplicaCount: 14
   triggers:
     - type: prometheus
       metricType: AverageValue
@@ -42,7 +42,7 @@ metadata: { name: score, namespace: genewire }
 spec:
   scaleTargetRef: { name: score }
   minReplicaCount: 1
-  maxReplicaCount: 9
+  maxReplicaCount: 12
   triggers:
     - type: prometheus
       metricType: AverageValue
