@@ -30,6 +30,8 @@ def overlapping_files(data, folder):
 
 def test_eight_score_workers_give_the_rows_of_one_run_and_exact_changes(cluster, data, tmp_path):
     paths = overlapping_files(data, tmp_path)
+    (tmp_path / "again").mkdir()
+    reissue = write_medline(tmp_path / "again" / paths[0].name, [], deleted=[PMIDS[-1] + 1])
     cluster.fault("hold-score")
     cluster.start("parse", "tag")
     cluster.start("score", processes=WORKERS)
@@ -41,10 +43,11 @@ def test_eight_score_workers_give_the_rows_of_one_run_and_exact_changes(cluster,
     with Index(cluster.settings.home, cluster.settings.db) as index, Consumer(index, cluster.engine) as consumer:
         cluster.mend()
         cluster.drain()
+        cluster.command("submit", reissue, "--wait")
     consumer.check()
     assert {file.state for file in cluster.table("files")} == {"done"}
     assert "deadlock" not in cluster.logs()
     assert "the job failed" not in cluster.logs()
     with Cluster(tmp_path / "alone") as alone:
-        alone.command("run", *paths)
+        alone.command("run", *paths, reissue)
         assert cluster.contents() == alone.contents()

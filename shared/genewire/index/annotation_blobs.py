@@ -29,7 +29,7 @@ _SHORT_MENTION = np.dtype(
     [("version", "u1"), ("start", _SHORT), ("end", _SHORT), ("type", "u1"), ("probability", "<f4")]
 )
 _SHORT_LINK = np.dtype([("mention", _SHORT), ("assignment", _SHORT)])
-_FIRST_ASSIGNMENT = np.dtype({"names": ASSIGNMENT.names, "formats": [*["<i4"] * 4, "<f8", "<f4", "<f4"]})
+_FIRST_ASSIGNMENT = np.dtype([("version", "<i4"), ("concept", "<i4"), *ASSIGNMENT.descr[2:]])
 _LAYOUTS = (
     _Layout(np.dtype("<i4,<i4,<i4,u1,<f4"), np.dtype("<i4,<i4"), _FIRST_ASSIGNMENT),
     _Layout(_versioned(MENTION), LINK, _versioned(ASSIGNMENT)),
