@@ -53,10 +53,6 @@ class Batch(msgspec.Struct):
     concepts: dict[int, Concept] = {}
     """By number: those that its newly tagged rows name, but for genes."""
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """Between processes the rows go as MessagePack, which takes half the time that pickling them does."""
-        return _unpickled, (self.options, msgspec.msgpack.encode(self.rows), self.set_aside, self.concepts)
-
     def untagged(self) -> list[Row]:
         return [row for row in self.rows if row.untagged]
 
@@ -73,10 +69,6 @@ class Batch(msgspec.Struct):
             return [rows[start::PARTS] for start in range(min(PARTS, len(rows)))]
         self.set_aside.append(SetAside.of(rows[0], stage, reason))
         return []
-
-
-def _unpickled(options: TagOptions, rows: bytes, set_aside: list[SetAside], concepts: dict[int, Concept]) -> Batch:
-    return Batch(options, msgspec.msgpack.decode(rows, type=list[Row]), set_aside, concepts)
 
 
 class Piece(NamedTuple):
