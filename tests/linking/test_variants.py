@@ -79,6 +79,24 @@ def test_a_variant_is_found_whole_far_from_any_other(words, form):
     assert tied(text) == [(words, form, "MET")]
 
 
+def test_an_allele_counts_only_at_the_place_of_a_variant():
+    found = tied("The MET Ser326Cys mutation. Carriers of Cys326 or 326S, but not Cys327, in 326 men, and S1326.")
+    assert [(words, *forms) for words, *forms, _ in found] == [("Ser326Cys", "p.S326C"), ("Cys326",), ("326S",)]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The mutations A6V, P163S, and none in T2D.", ["A6V", "P163S"]),
+        ("The resistant mutant rtM204I.", ["M204I"]),
+        ("The haplotype rs2073601-rs2073416.", ["rs2073601", "rs2073416"]),
+        ("The K417N/T mutations.", ["K417N/T"]),
+    ],
+)
+def test_variants_that_stand_close_to_other_words(text, words):
+    assert [found[0] for found in tied(text)] == words
+
+
 def test_custom_outweighs_nearness():
     assert tied("MET in cancer. AR rose with the Y1248H mutation.", Y1248H="MET") == [("Y1248H", "p.Y1248H", "MET")]
 

@@ -28,6 +28,8 @@ _LEAST_DNA_POSITION = 100
 _LEAST_DNA_POSITION_OF_A_AND_T = 1000
 """Alanine and threonine often replace each other, and adenine and thymine seldom: A146T, but T1799A."""
 
+_ALLELE_REACH = 40
+
 THREE_LETTERS = "|".join(names.split()[0] for names in _AMINO_ACIDS.values())
 AMINO_ACID_WORDS = "|".join(name.replace("_", " ") for names in _AMINO_ACIDS.values() for name in names.split()[1:])
 _ONE = f"[{''.join(_AMINO_ACIDS)}]"
@@ -36,26 +38,43 @@ _ANY_CASE_THREE = f"(?i:{THREE_LETTERS})"
 _RESIDUE = f"(?:{_THREE}|{_ONE})"
 _STOP = r"(?:Ter|[Ss]top|STOP|X|\*)"
 _WORD = f"(?:(?i:{AMINO_ACID_WORDS})|{_THREE})"
-_NEW_WORD = f"(?:{_WORD}|(?:premature )?(?:stop|termination) codon|stop)"
-_BASE_WORD = f"(?:[ACGT]|{'|'.join(' '.join(_BASES.values()).split())})"
+_NEW_WORD = f"(?:{_WORD}|(?:premature )?(?:stop|termination) codon|[Ss]top)"
+_BASE_NAME = f"(?:{'|'.join(' '.join(_BASES.values()).split())})"
+_BASE_WORD = f"(?:[ACGT]|{_BASE_NAME})"
 _BASES_IN_WORDS = f"(?:[ACGT]{{2,12}}|{_BASE_WORD})"
-_NOTE = r"(?: \(\w{1,3}\))?(?: residue)?"
+_NOTE = r"(?: residue| codon)?(?: ?\(\w{1,4}\))?(?: residue)?"
 _NUMBER = r"[1-9]\d{0,4}"
-_ARROW = r" ?(?:-{0,3}>|→|⟶) ?"
+_ARROW = r" ?(?:-{0,3}>|-{3,4}|→|⟶) ?"
 _TO = rf"(?:{_ARROW}|[- ](?:to|into)[- ])"
-_PLACE = r"(?:IVS[- ]?(?:\d\d?|[IVX]{1,4}) ?[-+] ?\d{1,5}|[-+*]?(?:\d\d?,\d{3}|\d{1,9})(?: ?[-+] ?\d{1,5})?)"
-_LEVEL = r"(?P<level>[cgmrn])(?:\. ?|(?=-?\d{3}))"
+_REPLACED = r"(?: (?:was |is )?(?:replaced|substituted|changed|mutated|converted))?"
+_BY = rf"(?:{_TO}|{_REPLACED} (?:by|with|to|into) )(?:an? )?"
+_FOR = r"(?:-for-| (?:(?:substitution|substituted|is substituted) for|for|instead of|in place of) )(?:an? |the )?"
+_INTRON = r"IVS[- ]?(?:\d\d?|[IVX]{1,4})"
+_OFFSET = r" ?[-+] ?\d{1,5}|\([-+]\d{1,4}\)"
+_PLACE = rf"(?:{_INTRON}(?:{_OFFSET}|nt[-+]?\d{{1,4}})|(?:[-+]|\* ?)?(?:\d\d?,\d{{3}}|\d{{1,9}})(?:{_OFFSET})?)"
+_LEVEL = r"(?P<level>[cgmr]|n(?!t))(?:\. ?|:|(?=-?\d{3}))"
 _PROTEIN = r"p\. ?"
 _EDIT = r"(?:del ?ins|del|ins|dup|inv)"
-_INSERTED = r"(?: ?[ACGT]{1,60}(?![a-z])|\([ACGT]{1,60}\)|[acgt]{1,30}|\d{1,5}(?: ?bp)?)?"
-_FRAMESHIFT = rf"(?P<fs>{_RESIDUE}? ?fs(?: ?{_STOP} ?(?:\d{{1,3}}|\?)?)?)"
+_INSERTED = r"(?: ?[ACGT]{1,60}(?!(?!ins)[a-z])|\([ACGT]{1,60}\)|[acgt]{1,30}|\d{1,5}(?: ?bp)?)?"
+_BASES_OF_AN_EDIT = rf"{_INSERTED}(?:/?ins[ACGT]{{1,30}})?"
+_NEW_END = rf" ?{_STOP} ?(?:\d{{1,4}}|\?)?|[/+]?\d{{1,4}}{_STOP}?|(?:del|ins)[ACGT]{{1,30}}"
+_FRAMESHIFT = rf"(?P<fs>{_RESIDUE}? ?fs(?:{_NEW_END})?)"
 _CHANGE = (
-    r"(?: (?:base |missense |point |amino acid )?(?:substitution|mutation|change|exchange|transition|transversion))?"
+    r"(?: (?:(?:single[- ])?(?:base|base[- ]pair|nucleotide) |missense |nonsense |point |amino[- ]acid )?"
+    r"(?:substitution|mutation|change|exchange|replacement|transition|transversion|polymorphism|SNP|variant)"
+    r"(?: (?:was |were )?(?:found|identified|detected|located))?)?"
 )
-_AT_RESIDUE = r"(?:at|in|of) (?:the )?(?:amino acid position|amino acid residue|amino acid|codon|residue|position) "
-_AT_BASE = r"(?:at|in) (?:the )?(?:nucleotide position|nucleotide|position|base|nt|np) (?:c\.)?"
+_AT_RESIDUE = (
+    r"(?:at|in|of) (?:the )?(?:(?:amino[- ]acid|peptide|codon|residue) )?(?:amino[- ]acid|codon|residue|position) "
+)
+_AT_BASE = (
+    r"(?:at|in) (?:the )?(?:(?:nucleotide|cDNA|base|nt) )?(?:nucleotide|position|base pair|base|bp|nt|np) ?(?:c\.)?"
+)
 _COUNT = r"(?:\d{1,5}(?:\.\d)?|single|one|two|three|four|five|six|seven|eight|nine|ten)"
-_UNIT = r"(?:[- ]?(?:bp|kb)|[- ](?:base[- ]?pairs?|nucleotides?|bases?))"
+_UNIT = r"(?:[- ]?(?:bp|kb|Mb|nt)|[- ](?:base[- ]?pairs?|nucleotides?|bases?|amino[- ]acids?))"
+_GAIN_OR_LOSS = "(?:insertion/deletion|deletion/insertion|deletion|insertion|duplication)"
+_AT_PLACE = rf" (?:starting |beginning )?(?:{_AT_BASE}|{_AT_RESIDUE}|at (?=-|\d{{3}})){_PLACE}"
+_FROM_TO = r"(?:amino acids?|residues|codons|nucleotides|bases|nt) \d{1,5}(?:-| to | through )\d{1,5}"
 _EDIT_WORD = "(?P<edit>del|ins|dup)(?:etion|ertion|lication)"
 
 
@@ -81,7 +100,7 @@ Parts = dict[str, str]
 
 
 def _letter(name: str) -> str:
-    return _LETTERS.get(name.lower().removeprefix("premature "), name.upper())
+    return _LETTERS.get(name.lower().removeprefix("premature "), name.strip().upper())
 
 
 def _letters(names: str) -> str:
@@ -89,7 +108,9 @@ def _letters(names: str) -> str:
 
 
 def _dna(parts: Parts, edit: str) -> str:
-    place = re.sub("[ ,]", "", parts["place"]).removeprefix("+")
+    place = (
+        re.sub(r"[ ,()]|(?<=IVS)-", "", re.sub(r"nt(?=\d)", "+", parts["place"])).replace("nt", "").removeprefix("+")
+    )
     if parts.get("last"):
         place += "_" + parts["last"].replace(" ", "")
     return f"{parts.get('level') or 'c'}.{place}{edit}"
@@ -101,7 +122,11 @@ def _dna_substitution(parts: Parts) -> str:
 
 def _dna_edit(parts: Parts) -> str:
     """A lone base is kept, as in c.35delG. What a range deletes or duplicates follows from it, and is not."""
-    edit, bases = parts["edit"].replace(" ", "").lower(), re.sub(r"[ ()]|bp", "", parts["bases"]).upper()
+    edit, bases = parts["edit"].replace(" ", "").lower(), re.sub(r"[ ()/]|bp", "", parts["bases"]).upper()
+    if "INS" in bases:
+        edit, bases = "delins", bases.partition("INS")[2]
+    elif edit == "delta":
+        edit = "del"
     return _dna(parts, edit if parts.get("last") and edit in ("del", "dup") else edit + bases)
 
 
@@ -129,7 +154,7 @@ def both_readings(words: str) -> tuple[str, ...]:
 
 def _protein_edit(parts: Parts) -> str:
     last = f"_{_letter(parts['last_old'])}{parts['last']}" if parts.get("last") else ""
-    edit = "fs" if parts.get("fs") else (parts.get("edit") or "del").replace(" ", "")
+    edit = "fs" if parts.get("fs") else (parts.get("edit") or "del").replace(" ", "").lower().removesuffix("ta")
     inserted = _letters(parts.get("new", "")) if "ins" in edit else ""
     return f"p.{_letter(parts['old'])}{parts['place']}{last}{edit}{inserted}"
 
@@ -156,91 +181,145 @@ _NOTATIONS = (
     ),
     # p.Arg58fs, p.N102DfsX4, F508del, p.Asp46_Gln48delinsGlu, ΔF508, DF508, delE746
     _Notation(rf"{_P}?{_OLD}{_AT} ?{_FRAMESHIFT}", _protein_edit),
-    _Notation(rf"{_P}?{_OLD}{_AT}{_RANGE} ?(?P<edit>{_EDIT})(?:(?<=ins)(?P<new>{_RESIDUE}{{1,12}}))?", _protein_edit),
-    _Notation(rf"(?:Δ|[Dd]elta|DELTA|[Dd]el)[- ]?\(?{_OLD}[- ]?(?P<place>[1-9]\d{{1,3}}){_RANGE}", _protein_edit),
+    _Notation(
+        rf"{_P}?{_OLD}{_AT}{_RANGE} ?(?P<edit>{_EDIT}|Del(?:ta)?)(?:(?P<new>{_RESIDUE}{{1,12}})|\d\d?)?", _protein_edit
+    ),
+    _Notation(rf"(?:Δ|[Dd]elta|DELTA|[Dd]el)[- ]?\(?{_OLD}[- (]?(?P<place>[1-9]\d{{1,3}}){_RANGE}", _protein_edit),
     _Notation(rf"{_OLD}(?P<place>[1-9]\d{{1,3}}) deletion", _protein_edit),
     _Notation(r"[Dd](?P<old>F)(?P<place>508)", _protein_edit),
     # c.35delG, 5382insC, c.429_452dup, 125-126insAA
     _Notation(
-        rf"(?:{_LEVEL})?(?P<place>\d{{1,9}})-(?P<last>\d{{2,9}})(?<!-\d\d) ?(?P<edit>{_EDIT})(?P<bases>{_INSERTED})",
+        rf"(?:{_LEVEL})?(?P<place>\d{{1,9}})-(?P<last>\d{{2,9}})(?<!-\d\d) ?(?P<edit>{_EDIT})(?P<bases>{_BASES_OF_AN_EDIT})",
         _dna_edit,
     ),
     _Notation(
-        rf"(?:{_LEVEL})?{_DNA_PLACE}(?:_(?P<last>{_PLACE}))?[- ]?(?P<edit>(?i:{_EDIT}))"
-        rf"(?P<bases>{_INSERTED}(?:ins[ACGT]{{1,30}})?)",
+        rf"(?:{_LEVEL})?{_DNA_PLACE}(?:_(?P<last>{_PLACE}))?[- ]?(?P<edit>delta(?=[ACGT])|(?i:{_EDIT}))"
+        rf"(?P<bases>{_BASES_OF_AN_EDIT})",
         _dna_edit,
     ),
     # c.1138G>A, IVS3+1G>A, -511C/T, c.G1714C, G-395A
     _Notation(
-        rf"(?:{_LEVEL})?{_DNA_PLACE} ?(?P<old>[ACGT]{{1,9}})(?:{_ARROW}| ?to ?)(?P<new>[ACGT]{{1,9}})",
+        rf"(?:{_LEVEL}|nt ?)?{_DNA_PLACE}(?:_(?P<last>{_PLACE}))?(?: |(?<=\d{{3}}),)?"
+        rf"(?P<old>[ACGT]{{1,9}})(?:{_ARROW}| ?to ?)(?P<new>[ACGT]{{1,9}})",
+        _dna_substitution,
+    ),
+    _Notation(
+        rf"(?=IVS|[cg]\.)(?:{_LEVEL})?{_DNA_PLACE}[ ,]?(?P<old>(?i:[acgt]))(?:{_ARROW}|-)(?P<new>(?i:[acgt]))",
         _dna_substitution,
     ),
     _Notation(
         rf"(?:{_LEVEL})?(?!\d\D){_DNA_PLACE}(?:,? | ?\()?(?P<old>[ACGT])/(?P<new>[ACGT])",
         _dna_substitution,
     ),
-    _Notation(rf"{_LEVEL}(?P<old>[ACGT]){_DNA_PLACE}(?P<new>[ACGT])", _dna_substitution),
+    _Notation(rf"{_LEVEL}(?P<old>[ACGT]){_DNA_PLACE}(?:{_ARROW})?(?P<new>[ACGT])", _dna_substitution),
     _Notation(r"(?P<old>[ACGT])\(?(?P<place>[-+]\d{2,5})\)? ?(?P<new>[ACGT])", _dna_substitution),
+    # -491a/t, -87 (C-A), T/G(-13915), G6410 by T; and c.850C4T and c.4600A_G, whose ">" was lost in typesetting
+    _Notation(r"(?P<place>[-+]?\d{3,5})(?P<old>[acgt])[/>](?P<new>[acgt])", _dna_substitution),
+    _Notation(rf"(?!\d\D){_DNA_PLACE} ?\((?P<old>[ACGT])(?:{_ARROW}|-)(?P<new>[ACGT])", _dna_substitution),
+    _Notation(rf"(?P<old>[ACGT])(?:{_ARROW}|/)(?P<new>[ACGT]) ?\((?P<place>[-+]\d{{2,5}})(?=\))", _dna_substitution),
+    _Notation(rf"(?P<old>[ACGT])(?P<place>\d{{3,5}})(?:{_TO}| by )(?P<new>[ACGT])", _dna_substitution),
+    _Notation(rf"{_LEVEL}{_DNA_PLACE} ?(?P<old>[ACGT])[4_-](?P<new>[ACGT])", _dna_substitution),
     # p.V600E, Arg399Gln, Gly(388)Arg, Cys 23 Ser, valine-539-aspartic acid, leucine 269 to phenylalanine, V600E
-    _Notation(rf"{_P}{_OLD} ?{_AT}(?P<new>{_THREE}|{_STOP}|{_ONE}|=)", _substitution),
     _Notation(
-        rf"(?P<old>{_WORD}|{_ANY_CASE_THREE}(?=\d))[- ]?\(?{_AT}\)?(?:{_TO}| by |[- ])?"
-        rf"(?P<new>{_WORD}|{_STOP}|(?<=\d){_ANY_CASE_THREE})(?![- (]?\d)",
+        rf"{_P}(?P<old>{_ANY_CASE_THREE}|{_ONE}) ?{_AT}(?P<new>{_ANY_CASE_THREE}|{_STOP}| ?{_ONE}|=|\?)", _substitution
+    ),
+    _Notation(
+        rf"(?:{_PROTEIN})?{_AT} ?(?P<old>{_ANY_CASE_THREE}){_ARROW}(?P<new>{_ANY_CASE_THREE}|{_STOP})", _substitution
+    ),
+    _Notation(
+        rf"(?P<old>{_WORD}|{_ANY_CASE_THREE}(?=\d))[- ]?\(?{_AT}\)?(?:(?: ?\([ACGT]{{3}}\))?{_BY}|[- ])?"
+        rf"(?P<new>{_NEW_WORD}|{_STOP}|(?<=[\d>]){_ANY_CASE_THREE})(?:\([ACGT]{{3}}\))?(?![- (]?\d)",
         _substitution,
     ),
-    _Notation(rf"(?P<old>{_ONE}){_AT}(?:{_ARROW})?(?P<new>{_STOP}|{_ONE})", _either_substitution, Certainty.BARE),
+    _Notation(
+        rf"(?P<old>{_ONE}){_AT}(?:{_ARROW})?(?P<new>{_STOP}|{_ONE})(?:/{_ONE}(?![^\W_]))*",
+        _either_substitution,
+        Certainty.BARE,
+    ),
     _Notation(rf"(?P<place>[1-9]\d{{1,3}}) ?(?P<old>{_RESIDUE})[/>](?P<new>{_RESIDUE})", _substitution, Certainty.BARE),
     # In words
     _Notation(
-        rf"(?P<old>{_WORD}){_NOTE}(?:{_TO}| (?:by|with) (?:an? )?)(?P<new>{_NEW_WORD}){_NOTE}{_CHANGE} "
+        rf"(?P<old>{_WORD}){_NOTE}(?:{_BY}|/)(?P<new>{_NEW_WORD}){_NOTE}{_CHANGE} "
         rf"{_AT_RESIDUE}{_AT}",
         _substitution,
     ),
     _Notation(
-        rf"(?P<new>{_NEW_WORD}){_NOTE} for (?:an? |the )?(?P<old>{_WORD}){_NOTE} {_AT_RESIDUE}{_AT}", _substitution
+        rf"(?P<new>{_NEW_WORD}){_NOTE}{_FOR}(?P<old>{_WORD})(?:{_NOTE}{_CHANGE} {_AT_RESIDUE}|[- ]?){_AT}",
+        _substitution,
     ),
     _Notation(rf"codon {_AT}(?:,| from) (?P<old>{_WORD}){_TO}(?P<new>{_NEW_WORD})", _substitution),
     _Notation(
-        rf"\(?(?P<old>{_BASE_WORD})(?:{_TO}|/)(?P<new>{_BASE_WORD})\)?{_CHANGE} (?:{_AT_BASE}|at ){_DNA_PLACE}",
+        rf"\(?(?P<old>{_BASE_WORD})(?:{_BY}|/)(?P<new>{_BASE_WORD})\)?{_CHANGE} (?:{_AT_BASE}|at ){_DNA_PLACE}",
         _dna_substitution,
     ),
+    _Notation(rf"(?P<old>{_ONE}){_TO}(?P<new>{_ONE}){_CHANGE} (?!at codon)(?:{_AT_RESIDUE}){_AT}", _substitution),
     _Notation(rf"{_EDIT_WORD} of (?:an? )?(?P<bases>{_BASES_IN_WORDS}) {_AT_BASE}{_DNA_PLACE}", _dna_edit_in_words),
-    _Notation(rf"(?P<bases>{_BASES_IN_WORDS}) {_EDIT_WORD} {_AT_BASE}{_DNA_PLACE}", _dna_edit_in_words),
     _Notation(
-        rf"(?P<old>{_WORD}){_NOTE} {_AT_RESIDUE}{_AT} (?:to|into|by|with) (?:an? )?(?P<new>{_NEW_WORD})",
+        rf"(?P<bases>{_BASES_IN_WORDS}) {_EDIT_WORD}{_CHANGE} (?:{_AT_BASE}|at ){_DNA_PLACE}", _dna_edit_in_words
+    ),
+    _Notation(
+        rf"(?P<old>{_WORD}){_NOTE} {_AT_RESIDUE}{_AT}{_BY}(?P<new>{_NEW_WORD})",
         _substitution,
     ),
     # Too little to tell which variant it is
-    _Notation(rf"{_BASE_WORD}{_TO}{_BASE_WORD}{_CHANGE} (?:at|in) codon \d+", _unplaced, Certainty.VAGUE),
-    _Notation(rf"{_WORD}{_NOTE}(?:{_TO}(?:an? )?| by (?:an? )?| with an? ){_NEW_WORD}", _unplaced, Certainty.VAGUE),
-    _Notation(r"(?:CAG|CGG|CTG|GAA) repeat|\([ACGT]{2,8}\)\d\d?", _unplaced, Certainty.VAGUE),
-    _Notation(rf"[ACGT] allele at (?:position )?{_PLACE}", _unplaced, Certainty.VAGUE),
-    _Notation(rf"Ex\d\d?[-+]\d{{1,4}} ?[ACGT]{_ARROW}[ACGT]", _unplaced, Certainty.VAGUE),
-    _Notation(rf"(?:deletion|insertion) of {_COUNT}{_UNIT}(?: {_AT_BASE}{_PLACE})?", _unplaced, Certainty.VAGUE),
-    _Notation(rf"[ACGT]{{1,2}}{_TO}[ACGT]{{1,2}}|(?!A/A|C/C|G/G|T/T)[ACGT]/[ACGT]", _unplaced, Certainty.VAGUE),
     _Notation(
-        rf"{_COUNT}{_UNIT}(?: [a-z-]{{4,10}})? (?:insertion/deletion|deletion|insertion|duplication)",
+        rf"\(?{_BASES_IN_WORDS}(?:{_BY}|/){_BASES_IN_WORDS}\)?{_CHANGE} (?:at|in|of) codon \d+",
         _unplaced,
         Certainty.VAGUE,
     ),
-    _Notation(r"(?:del|dup|ins)\d{1,4}(?:bp|[ACGT])|(?:Δ|[Dd]elta)[1-9]\d(?:-\d{2,4})?", _unplaced, Certainty.VAGUE),
+    _Notation(rf"codon \d+,? \(?{_BASES_IN_WORDS}(?:{_TO}|/){_BASES_IN_WORDS}", _unplaced, Certainty.VAGUE),
+    _Notation(rf"(?:\d{{2,5}} )?[ACGT]{{3}}{_TO}[ACGT]{{2,3}}", _unplaced, Certainty.VAGUE),
+    _Notation(
+        rf"{_WORD}{_NOTE}(?:{_TO}(?:an? )?|{_REPLACED} by (?:an? )?| with an? |-for-){_NEW_WORD}(?: \(\w{{1,4}}\))?",
+        _unplaced,
+        Certainty.VAGUE,
+    ),
+    _Notation(rf"{_THREE}-?\d{{1,4}}{_ARROW}{_THREE}-?\d{{1,4}}", _unplaced, Certainty.VAGUE),
+    _Notation(rf"{_INTRON}(?:nt[-+]?\d{{1,4}}|(?:{_OFFSET})(?: ?[ACGT]{{1,2}})?)", _unplaced, Certainty.VAGUE),
+    _Notation(
+        rf"(?:Δ|[Dd]el(?:ta)?)\d{{2,4}}-\d{{2,4}}|(?:del|ins)(?:[ACGT]{{1,20}}|{_RESIDUE}\d{{2,4}})",
+        _unplaced,
+        Certainty.VAGUE,
+    ),
+    _Notation(rf"{_BASE_NAME}{_NOTE}{_BY}{_BASE_NAME}{_NOTE}", _unplaced, Certainty.VAGUE),
+    _Notation(rf"(?:[ACGT]{{1,12}}|{_BASE_NAME}) {_GAIN_OR_LOSS}{_AT_PLACE}", _unplaced, Certainty.VAGUE),
+    _Notation(rf"(?:[ACGT]{{3,12}}|{_BASE_NAME}) {_GAIN_OR_LOSS}", _unplaced, Certainty.VAGUE),
+    _Notation(rf"{_GAIN_OR_LOSS} of (?:{_FROM_TO}|{_WORD}[- ]?\d+|[ACGT]{{3,20}})", _unplaced, Certainty.VAGUE),
+    _Notation(
+        rf"(?:{_PROTEIN})?\d{{2,4}}(?:del|ins|dup){_RESIDUE}{{1,12}}|\d{{2,4}}fs(?:{_NEW_END})?",
+        _unplaced,
+        Certainty.VAGUE,
+    ),
+    _Notation(r"(?:CAG|CGG|CTG|GAA) repeat|\([ACGT]{2,8}\)\d\d?", _unplaced, Certainty.VAGUE),
+    _Notation(rf"[ACGT] allele at (?:position )?{_PLACE}", _unplaced, Certainty.VAGUE),
+    _Notation(rf"Ex\d\d?[-+]\d{{1,4}} ?[ACGT]{_ARROW}[ACGT]", _unplaced, Certainty.VAGUE),
+    _Notation(rf"{_GAIN_OR_LOSS} of {_COUNT}{_UNIT}(?:{_AT_PLACE})?", _unplaced, Certainty.VAGUE),
+    _Notation(rf"[ACGT]{{1,2}}{_TO}[ACGT]{{1,2}}|(?!A/A|C/C|G/G|T/T)[ACGT]/[ACGT]", _unplaced, Certainty.VAGUE),
+    _Notation(
+        rf"{_COUNT}{_UNIT}(?: [a-z-]{{4,10}})?(?: \(\w+\))? {_GAIN_OR_LOSS}(?:{_AT_PLACE})?",
+        _unplaced,
+        Certainty.VAGUE,
+    ),
+    _Notation(r"(?:del|dup|ins)\d{1,4}(?:bp|[A-Z]{1,9})|(?:Δ|[Dd]elta)[1-9]\d", _unplaced, Certainty.VAGUE),
     _Notation(rf"{_PROTEIN}{_RESIDUE}{_NUMBER}|[1-9]\d{{1,3}}{_THREE}", _unplaced, Certainty.VAGUE),
-    _Notation(r"(?!-?293T)(?:(?:IVS\d\d? ?)?[-+]\d{2,5} ?|[1-9]\d{2,4})[ACGT]{1,2}", _unplaced, Certainty.VAGUE),
+    _Notation(r"(?!-?293T)(?:c\.)?(?:[-+]\d{2,5} ?|[1-9]\d{2,4})[ACGT]{1,2}", _unplaced, Certainty.VAGUE),
 )
-_BEGINS = (
-    r"(?:(?<![^\W_]|\.)(?<!\d{3}[-_])|(?=-\d{2,5} ?[ACGT][ />]|-\d{3,5} ?[ACGT]))"  # the dash of IL1B-511C/T is a minus
-)
+_BEGINS = r"(?:(?<![^\W_]|\.)(?:(?<!\d{3}[-_])|(?=rs\d|[A-Z]\d+[A-Z]\b))|(?=\+\d{2,5} ?[ACGT][ />])(?<![\d ])|(?=-\d{2,5} ?[ACGT][ />]|-\d{3,5} ?[ACGT]))"  # the dash of IL1B-511C/T is a minus
 _FIRST_LETTERS = "rs del dup ins ade cyt gua thy iso try sto ter pre cod sin one two thr fou fiv six sev eig nin ten"
-_MAY_BEGIN = rf"(?=[-+*(\dA-ZΔ]|[a-z][-.\dA-Z]|{THREE_LETTERS.lower()}|{_FIRST_LETTERS.replace(' ', '|')})"
+_MAY_BEGIN = (
+    r"(?=[-+*] ?\d|\((?:[ACGT]|ade|cyt|gua|thy)|[1-9](?![\d.]*[%)])"
+    r"|Δ|[A-Z](?![A-Za-z])|[ACGT](?:[ACGT]|to)|[a-z][-.:\dA-Z]|nt|IVS|DF|Ex\d"
+    rf"|(?i:{THREE_LETTERS}|{_FIRST_LETTERS.replace(' ', '|')}))"
+)
 """Spares most words the whole grammar."""
-_ENDS = r"(?![^\W_]|\.\d|_\d)"
+_ENDS = r"(?![^\W_]|\.\d|(?<!>[ACGT])_\d)"
 
 
 @cache
 def _finder() -> re.Pattern[str]:
     """Each notation is one group, so a match's `lastindex` tells which it is."""
     unnamed = (re.sub(r"\(\?P<\w+>", "(?:", notation.pattern) for notation in _NOTATIONS)
-    return re.compile(rf"{_MAY_BEGIN}{_BEGINS}(?:{'|'.join(f'({pattern})' for pattern in unnamed)}){_ENDS}")
+    return re.compile(rf"{_BEGINS}{_MAY_BEGIN}(?:{'|'.join(f'({pattern})' for pattern in unnamed)}){_ENDS}")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -263,6 +342,26 @@ def find_variants(text: str, start: int = 0, end: int | None = None) -> Iterator
         number, words = (found.lastindex or 1) - 1, found[0]
         closes = words.count("(") > words.count(")") and text.startswith(")", found.end())
         yield Written(found.start(), found.end() + closes, _form(number, words), _NOTATIONS[number].certainty)
+
+
+@cache
+def _allele() -> re.Pattern[str]:
+    before = rf"(?:{_WORD}|[ACGT] allele|\(?{_ONE}\)? allele|[ACGT]) at (?:the )?(?:codon|residue|position|nucleotide) "
+    return re.compile(
+        rf"(?<![\w-])(?:(?:{_WORD}[- ]?|{_ONE}|{before}[-+]?)(?P<after>\d+)"
+        rf"|[-+]?(?P<before>\d+) ?(?:{_THREE}|[ACGT]{{2}}|(?<! ){_ONE}|[ACGT](?= allele)))(?![\w/>]|[.-]\d)"
+    )
+
+
+def find_alleles(text: str, place: str) -> Iterator[Written]:
+    """One residue or base at a place where the text has a variant: Cys326, 399 Gln, 196R."""
+    at = text.find(place)
+    while at >= 0:
+        for found in _allele().finditer(text, max(at - _ALLELE_REACH, 0), at + _ALLELE_REACH):
+            number = "after" if found["after"] else "before"
+            if found.span(number) == (at, at + len(place)):
+                yield Written(*found.span(), "", Certainty.VAGUE)
+        at = text.find(place, at + 1)
 
 
 def short_form(name: str) -> str | None:

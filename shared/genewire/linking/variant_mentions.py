@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Set
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from genewire.lexicon.variant_notation import (
     Certainty,
     Written,
     both_readings,
+    find_alleles,
     find_variants,
     plain_marks,
 )
@@ -29,7 +30,7 @@ from genewire.text.tokens import Tokens
 
 _TELLING_WORD = re.compile(
     rf"""(?x) (?i:rs)\d+[ACGT]? | [A-Z]\d+[A-Z] | \w+[A-Z]\d{{2,4}}[A-Z] | [A-Z]\d{{2,}} | [dD]F508 | [ACGT]to[ACGT]
-    | [cg]?\d{{2,}}[A-Z] | [cg]?\d+[ACGT]+(?:to[ACGT]?)? | (?i:{THREE_LETTERS})\d+(?i:[a-z]{{3}})
+    | IVS\w* | (?:[Dd]elta|Δ)\d+ | \d{{3,}}[cgt] | [cg]?\d{{2,}}[A-Z] | [cg]?\d+[ACGT]+(?:to[ACGT]?)? | (?i:{THREE_LETTERS})\d+(?i:[a-z]{{3}})
     | \w*?(?:(?i:del|ins|dup)|inv|fs|{THREE_LETTERS})\w*"""
 )
 """Of the words that have a digit or an inner capital."""
@@ -37,7 +38,8 @@ _ALONE = name_keys(
     ["rs", "del", "ins", "dup", "deletion", "insertion", "duplication", "codon", "allele", "CAG", "CGG", "CTG", "GAA"]
 ).key
 _RESIDUES = name_keys(f"{THREE_LETTERS}|{AMINO_ACID_WORDS}".replace(" acid", "").split("|")).key
-_BASES = name_keys([*"ACGT", "adenine", "cytosine", "guanine", "thymine", "CC", "TT"]).cased
+_CODONS = list(map("".join, product("ACGT", repeat=3)))
+_BASES = name_keys([*"ACGT", *_CODONS, "adenine", "cytosine", "guanine", "thymine", "thymidine", "CC", "TT"]).cased
 _BETWEEN = range(2, 8)
 """How many tokens apart two residues or two bases of one variant may stand."""
 _BEFORE, _AFTER = 10, 18
@@ -51,11 +53,15 @@ _OF_CELLS = re.compile(
     r"\)?(?: (?:human|breast|cancer|tumou?r|glioma|glioblastoma)){0,3} (?:cell|strain|xenograft|mice)"
 )
 _OF_A_VIRUS = "virus viral SARS HIV HBV HCV"
+_REVERSE_TRANSCRIPTASE = "rt"
+"""As in rtM204V, which is no gene's name and so needs none."""
 _GLUED = re.compile(
     rf"""(?x) \b[A-Za-z0-9]{{1,20}}?
     ([A-Z][1-9]\d{{1,3}}[A-Z] | (?:{THREE_LETTERS})[1-9]\d{{1,3}}(?:{THREE_LETTERS})
-    | F508del | (?:Δ|[Dd]elta)F508)\b"""
+    | F508del | (?:Δ|[Dd]elta)(?:F508|32))\b"""
 )
+_PLACE_OF_A_FORM = re.compile(r"[pcgm]\.[A-Z-]?(\d{2,})")
+_LIST_GAP = len(", ")
 _ONE_DIGIT = re.compile(r"\D+\d\D+")
 _CALLED_ONE = re.compile(" (?:mutation|mutant|variant|substitution|polymorphism)")
 _POINTS_AHEAD = re.compile(r"[)\]]?(?: [a-z-]+){0,2} (?:in|of|within|on|at) ")
@@ -180,6 +186,11 @@ def is_too_short(text: str, written: Written) -> bool:
     return bool(_ONE_DIGIT.fullmatch(text, written.start, written.end)) and not _CALLED_ONE.match(text, written.end)
 
 
+def _is_listed_with(one: Written, others: Sequence[Written]) -> bool:
+    """As A6V is in "A6V, P163S"."""
+    return any(other.form and _LIST_GAP in (other.start - one.end, one.start - other.end) for other in others)
+
+
 def _credible(article: _Article, kinds: Mapping[str, int]) -> Iterator[tuple[Written, bool]]:
     """Each mention, and whether it needs a gene beside it. A gene's own name is no variant: S100P, CLEC10A.
 
@@ -193,13 +204,21 @@ def _credible(article: _Article, kinds: Mapping[str, int]) -> Iterator[tuple[Wri
     for one in apart:
         if one.certainty == Certainty.PLAIN or (one.certainty == Certainty.VAGUE and about_variants):
             yield one, False
-        elif (
-            one.certainty == Certainty.BARE and kinds[article.words(one)] != Kind.SYMBOL and not is_too_short(text, one)
-        ):
-            yield one, not about_variants or article.words(one) in of_cells
+        elif one.certainty == Certainty.BARE and kinds[article.words(one)] != Kind.SYMBOL:
+            if not is_too_short(text, one) or _is_listed_with(one, [x for x in apart if not is_too_short(text, x)]):
+                yield one, not about_variants or article.words(one) in of_cells
     for one, word in article.glued.items():
         if not kinds[word] and not (word[0].islower() and kinds[word[1:]]):
-            yield one, True
+            yield one, not (about_variants and word == _REVERSE_TRANSCRIPTASE + article.words(one))
+
+
+def _alleles(text: str, taken: Sequence[Written], forms: Sequence[str]) -> Iterator[Written]:
+    """At the places of these forms, and outside the mentions that are `taken`."""
+    if places := {found[1] for form in forms if (found := _PLACE_OF_A_FORM.match(form))}:
+        for one in taken:
+            text = text[: one.start].ljust(one.end, "_") + text[one.end :]
+        for place in places:
+            yield from find_alleles(text, place)
 
 
 def _as_the_article_reads(words: str, written: Written, plain: Set[str], on_mitochondria: str) -> Written:
@@ -216,6 +235,8 @@ def _mentions(number: int, document: Document, article: _Article, kinds: Mapping
     if not (credible := sorted(_credible(article, kinds))):
         return
     text, before = article.text, None
+    alleles = _alleles(text, [one for one, _ in credible], [one.form for one, needs_gene in credible if not needs_gene])
+    credible = sorted([*credible, *((one, False) for one in alleles)])
     starts = [start for passage in document.passages for start in sentence_starts(text, passage.start, passage.end)]
     bounds = [*starts, len(text)]
     plain = {one.form for one in article.apart if one.certainty == Certainty.PLAIN}
