@@ -12,7 +12,7 @@ from tests.support.models import genewire
 from tests.support.tagging import starter
 
 F1_NOISE, CALIBRATION_NOISE = 0.02, 0.015
-FIGURES = {"disease": (0.845, 0.821, 0.037), "chemical": (0.843, 0.870, 0.027)}
+FIGURES = {"disease": (0.845, 0.826, 0.029), "chemical": (0.843, 0.870, 0.049)}
 """The F1 of spans and of pairs, and the calibration error."""
 
 DOCUMENTS = [
@@ -57,6 +57,9 @@ def test_each_member_of_a_list_is_linked():
         ("Mutations in patients with sporadic ALS", {"Amyotrophic Lateral Sclerosis"}),
         ("Survival in patients with lung and ovarian cancer", {"Lung Neoplasms", "Ovarian Neoplasms"}),
         ("Children with congenital heart disease", {"Heart Defects, Congenital"}),
+        ("Patients with Angelman syndrome", {"Angelman Syndrome"}),
+        ("Children with congenital disorders of glycosylation", {"Congenital Disorders of Glycosylation"}),
+        ("Patients were treated with nitrous oxide", {"Nitrous Oxide"}),
         ("Patients were treated with statins", {"Hydroxymethylglutaryl-CoA Reductase Inhibitors"}),
     ],
 )
@@ -139,6 +142,10 @@ def test_findings_pass_between_the_stages():
         (DISEASE, "SMA", "MESH:D009134"),
         (DISEASE, "covid", "MESH:D000086382"),
         (CHEMICAL, "Gleevec", "MESH:D000068877"),
+        (DISEASE, "MONDO:0001056", "MESH:D013274"),
+        (DISEASE, "adrenal hypoplasia congenita", "MONDO:0010264"),
+        (DISEASE, "deficiency", "MESH:D003677"),
+        (CHEMICAL, "Herceptin", "MESH:D000068878"),
         (CHEMICAL, "statins", "MESH:D019161"),
         (CHEMICAL, "metformin", "MESH:D008687"),
     ],

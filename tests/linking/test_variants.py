@@ -115,10 +115,18 @@ def test_equated_forms_share_their_concepts_throughout_the_article():
         "A118G buses ran late.",
         "The mutation was expressed in HEK-293T cells.",
         "Vitamin A to C ratios.",
+        "The exon 19 del mutation, in 10 Val/Val homozygotes.",
+        "MET YDR316W mutants.",
     ],
 )
 def test_look_alikes_are_no_variants(text):
     assert tied(text) == []
+
+
+def test_the_starter_ties_no_variant_to_a_family():
+    document = Document(1, "Mice with the GSK-3 S21A mutation, and the ERK D319N mutation.")
+    found = stages.annotate(starter(), [document], TagOptions(types=("variant",)))
+    assert not [concept for concept in found.concepts.values() if concept.name.startswith(" ")]
 
 
 def test_the_starter_gives_all_spellings_one_concept_and_spares_genes_names():

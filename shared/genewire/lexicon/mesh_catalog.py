@@ -108,6 +108,8 @@ class MeshCatalog:
         if not meant:
             return None
         begun = [at for start in (f"{name} ", f"{name}'s ") for at in self._completed(start)]
+        if len(self._completed(f"{name} of ")) > _CLEAR_LEAD:  # a common noun, as in "deficiency of factor X"
+            begun = []
         fame = self._fame
         best, *others = sorted(dict.fromkeys([*meant, *begun]), key=lambda at: -fame[at])
         close = [at for at in others if _CLEAR_LEAD * fame[at] >= fame[best]]
@@ -140,6 +142,8 @@ class MeshCatalog:
             listed = [one for one in spelt if one.source != Source.CORPUS or one.weight >= ESTABLISHED]
         elif self._kind != DISEASE and best.source == Source.CORPUS:
             listed = [one for one in senses if one.source == Source.ENTRY_TERM]
+        elif not spelt and best.source == Source.CORPUS and best.weight < _CLEAR_LEAD:
+            listed = [one for one in senses if one.source != Source.CORPUS]
         else:
             return []
         return [one for at, one in enumerate(listed) if all(one.concept != other.concept for other in listed[:at])]

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from enum import IntEnum
+from enum import IntEnum, IntFlag
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from genewire.documents.concepts import Concept, EntityType
 from genewire.lexicon.mesh_entries import Entry, Source, is_written_out
-from genewire.lexicon.mesh_keys import meaning_key, spelling_key, stems
+from genewire.lexicon.mesh_keys import SALT, meaning_key, spelling_key, stems
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE, MESH, OMIM
 from genewire.numeric.arrays import Arrays, Strings
 
@@ -22,11 +22,9 @@ Array = NDArray[Any]
 
 ESTABLISHED = 3
 """How many annotated articles it takes to give one of MeSH's terms another meaning."""
-_LEFT_UNSAID = re.compile(
-    r"(?<=[a-z]{5}) (?:(?:di|tri)?hydro(?:chlor|brom)ide|sodium|calcium|potassium|bromide|acetate|besylate|citrate"
-    r"|fumarate|maleate|mesylate|succinate|sulfate|tartrate|tosylate)$| compound$",
-    re.IGNORECASE,
-)
+_LEFT_UNSAID = re.compile(rf"(?<=[a-z]{{5}}) (?:{SALT})$| compound$", re.IGNORECASE)
+_LONGEST_HEADING = 45
+"""Of a systematic name that an article may spell as MeSH does."""
 _LENGTH_OF_LATE_IDS = len("MESH:D000000000")
 
 
@@ -43,6 +41,29 @@ class Standing(IntEnum):
         if entry.id.startswith(MESH):
             return cls.DESCRIPTOR if entry.trees else cls.SUPPLEMENTARY
         return cls.OMIM if entry.id.startswith(OMIM) else cls.MONDO
+
+
+class Branch(IntFlag):
+    """The kinds of chemicals that corpora disagree on. Models store these numbers."""
+
+    DRUG_CLASS = 1
+    PROTEIN = 2
+    RESIDUE = 4
+    INORGANIC = 8
+    LIPID_OR_SUGAR = 16
+
+    @classmethod
+    def of(cls, entry: Entry) -> int:
+        return sum(branch for branch, trees in _TREES.items() if any(one.startswith(trees) for one in entry.trees))
+
+
+_TREES = {
+    Branch.DRUG_CLASS: ("D27",),
+    Branch.PROTEIN: ("D06.472", "D08", "D12.644", "D12.776", "D23"),
+    Branch.RESIDUE: ("D12.125", "D13"),
+    Branch.INORGANIC: ("D01",),
+    Branch.LIPID_OR_SUGAR: ("D09", "D10"),
+}
 
 
 class Use(NamedTuple):
@@ -106,6 +127,7 @@ class MeshConcepts:
             "standing": np.array(standing, np.uint8),
             "depth": np.array(depths, np.uint8),
             "articles": articles,
+            "branches": np.array(list(map(Branch.of, entries)), np.uint8),
         }
 
     def __getitem__(self, position: int) -> Concept:
@@ -154,7 +176,7 @@ def _listed(entries: Sequence[Entry]) -> Iterator[tuple[int, int, int]]:
         for name, source in entry.names.items():
             if is_reworded(entry):
                 yield from ((key, at, source) for key in keys_of(entry.type, name))
-            elif is_written_out(name):
+            elif is_written_out(name) or (name == entry.name and len(name) <= _LONGEST_HEADING):
                 yield spelling_key(entry.type.code, name), at, source
 
 

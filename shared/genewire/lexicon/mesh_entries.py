@@ -12,6 +12,7 @@ from genewire.lexicon.mesh_keys import spelling, stems
 from genewire.lexicon.mesh_tables import MeshRecord
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE, MESH, OMIM
 from genewire.lexicon.mondo_hierarchy import MondoHierarchy
+from genewire.lexicon.stray_names import StrayNames, is_numbered
 
 _BRANCHES = {DISEASE: ("C", "F03"), CHEMICAL: ("D",)}
 _PROTEIN_BRANCHES = ("D08.811", "D12.776", "D12.644.276", "D12.644.360", "D23")
@@ -100,7 +101,7 @@ def _entry(kind: EntityType, record: MeshRecord, parents: Collection[str]) -> En
 
 
 def _mesh_entries(records: Sequence[MeshRecord], annotated: Mapping[EntityType, Collection[str]]) -> list[Entry]:
-    """A supplementary concept has its descriptors' type, unless it is a gene product or nobody writes its names."""
+    """A supplementary concept has its descriptors' type, unless it is a gene product."""
     at_tree = {tree: record.ui for record in records for tree in record.trees}
     filed = {
         kind: {ui for tree, ui in at_tree.items() if tree.startswith(branches)} for kind, branches in _BRANCHES.items()
@@ -109,7 +110,7 @@ def _mesh_entries(records: Sequence[MeshRecord], annotated: Mapping[EntityType, 
     for record in records:
         above = {at_tree.get(tree.rpartition(".")[0], "") for tree in record.trees} | set(record.mapped)
         own = next((kind for kind in filed if not filed[kind].isdisjoint(record.mapped)), None)
-        if own == CHEMICAL and (_GENE_PRODUCT.search(record.names[0]) or not any(map(is_written_out, record.names))):
+        if own == CHEMICAL and _GENE_PRODUCT.search(record.names[0]):
             own = None
         kinds = [
             kind for kind in filed if kind == own or record.ui in filed[kind] or MESH + record.ui in annotated[kind]
@@ -119,14 +120,20 @@ def _mesh_entries(records: Sequence[MeshRecord], annotated: Mapping[EntityType, 
 
 
 def _add_mondo(diseases: dict[str, Entry], terms: Sequence[Stanza], annotated: Collection[str]) -> dict[str, Entry]:
-    """A term is the MeSH concept that it refers to or is named as. Any other has the ID that the corpora know."""
+    """A term is the MeSH concept that it is named as or refers to. Any other has the ID that the corpora know."""
     by_name = {spelling(name): entry.id for entry in diseases.values() for name in entry.names}
+    descriptors = [entry for entry in diseases.values() if entry.trees]
+    by_heading = {spelling(entry.name): entry.id for entry in descriptors}
+    by_meaning = {frozenset(stems(name)): entry.id for entry in descriptors for name in entry.names}
     of_term = {}
     for term in terms:
         own_id, name, references = term["id"][0], term["name"][0], identifiers(term, "xref")
         in_mesh = [one for one in references if one.startswith(MESH) and one in diseases]
         in_omim = [one for one in references if one.startswith(OMIM)]
-        choices = (*in_mesh, by_name.get(spelling(name)), *(one for one in in_omim if one in annotated), own_id)
+        heading = by_heading.get(spelling(name))
+        as_annotated = (one for one in in_omim if one in annotated)
+        alike = by_name.get(spelling(name)), None if is_numbered(name) else by_meaning.get(frozenset(stems(name)))
+        choices = (heading, *in_mesh, *alike, *as_annotated, own_id)
         concept_id = next(filter(None, choices))
         entry = of_term[own_id] = diseases.setdefault(concept_id, Entry(DISEASE, concept_id, {}))
         entry.other_ids |= {own_id, *in_omim} - {concept_id}
@@ -135,6 +142,16 @@ def _add_mondo(diseases: dict[str, Entry], terms: Sequence[Stanza], annotated: C
             if scope == "EXACT" and len(synonym) <= _LONGEST_NAME:
                 entry.names.setdefault(synonym, Source.SYNONYM)
     return of_term
+
+
+def _drop_stray_names(diseases: Mapping[str, Entry]) -> None:
+    """Of the rare diseases. An acronym stays, since articles define theirs."""
+    stray = StrayNames({concept_id: entry.name for concept_id, entry in diseases.items()})
+    for entry in (entry for entry in diseases.values() if not entry.trees):
+        for name, source in list(entry.names.items())[1:]:
+            is_doubted = source != Source.MONDO_NAME and not name.isupper()
+            if is_doubted and (stray.is_general(entry.id, name) or stray.only_shares_initials(entry.id, name)):
+                del entry.names[name]
 
 
 def _equivalents(terms: Sequence[Stanza], of_term: Mapping[str, Entry], hierarchy: MondoHierarchy) -> dict[str, str]:
@@ -218,6 +235,7 @@ def mesh_entries(
     entries = _mesh_entries(records, annotated)
     diseases = {entry.id: entry for entry in entries if entry.type == DISEASE}
     of_term, hierarchy = _add_mondo(diseases, mondo, annotated[DISEASE]), MondoHierarchy(mondo)
+    _drop_stray_names(diseases)
     equivalents = _equivalents(mondo, of_term, hierarchy)
     single = _single_diseases(diseases)
     _drop_doubtful_parents(diseases, single, equivalents, hierarchy)

@@ -12,11 +12,17 @@ KEYS = 256**_KEY_BYTES
 _LONGEST_CASED = 3
 _SHORTEST_STEM = 4
 
+SALT = (
+    "hydrochloride|dihydrochloride|trihydrochloride|hydrobromide|dihydrobromide|hcl|sodium|disodium|calcium|potassium"
+    "|bromide|acetate|besylate|citrate|fumarate|maleate|mesylate|succinate|sulfate|tartrate|tosylate"
+)
+"""What a drug's name may have beside it."""
+
 _GREEK = str.maketrans(
     {"ß": "beta", "’": "'"}
     | {chr(code): unicodedata.name(chr(code)).split()[-1].lower() for code in range(ord("α"), ord("ω") + 1)}
 )
-_UNREAD = re.compile(r"'s\b|[\u0300-\u036f®]")
+_UNREAD = re.compile(r"'s\b|[\u0300-\u036f®]|-(?<=\b[Nn]on-)")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _BRITISH = re.compile(r"[ao](?=e[a-z])|(?<=tumo)u|(?<=behavio)u|(?<=[a-z]{3}h)o(?=ea)")
 _ENDING = re.compile(
@@ -51,6 +57,16 @@ _SAME_MEANING = [
     "larynx laryngeal",
     "testis testicular",
     "tooth teeth dental",
+    "bone skeletal osseous",
+    "artery arterial",
+    "vein venous",
+    "nose nasal",
+    "esophagus esophageal",
+    "pharynx pharyngeal",
+    "intestine bowel",
+    "congenital congenita",
+    "hypoplasia hypoplastic",
+    "dysplasia dysplastic",
     "virus viral",
     "metastasis metastatic",
     "inflammation inflammatory",

@@ -189,11 +189,13 @@ _NOTATIONS = (
     _Notation(r"[Dd](?P<old>F)(?P<place>508)", _protein_edit),
     # c.35delG, 5382insC, c.429_452dup, 125-126insAA
     _Notation(
-        rf"(?:{_LEVEL})?(?P<place>\d{{1,9}})-(?P<last>\d{{2,9}})(?<!-\d\d) ?(?P<edit>{_EDIT})(?P<bases>{_BASES_OF_AN_EDIT})",
+        rf"(?:{_LEVEL})?(?P<place>\d{{1,9}})-(?P<last>\d{{2,9}})(?<!-\d\d) ?(?P<edit>{_EDIT})"
+        rf"(?P<bases>{_BASES_OF_AN_EDIT})",
         _dna_edit,
     ),
     _Notation(
-        rf"(?:{_LEVEL})?{_DNA_PLACE}(?:_(?P<last>{_PLACE}))?[- ]?(?P<edit>delta(?=[ACGT])|(?i:{_EDIT}))"
+        rf"(?<!xon )(?:{_LEVEL})?{_DNA_PLACE}(?:_(?P<last>{_PLACE}))?[- ]?"
+        rf"(?P<edit>delta(?=[ACGT])|(?i:{_EDIT}))"
         rf"(?P<bases>{_BASES_OF_AN_EDIT})",
         _dna_edit,
     ),
@@ -236,7 +238,11 @@ _NOTATIONS = (
         _either_substitution,
         Certainty.BARE,
     ),
-    _Notation(rf"(?P<place>[1-9]\d{{1,3}}) ?(?P<old>{_RESIDUE})[/>](?P<new>{_RESIDUE})", _substitution, Certainty.BARE),
+    _Notation(
+        rf"(?!\d\d )(?P<place>[1-9]\d{{1,3}}) ?(?P<old>{_RESIDUE})[/>](?P<new>{_RESIDUE})",
+        _substitution,
+        Certainty.BARE,
+    ),
     # In words
     _Notation(
         rf"(?P<old>{_WORD}){_NOTE}(?:{_BY}|/)(?P<new>{_NEW_WORD}){_NOTE}{_CHANGE} "
@@ -304,7 +310,11 @@ _NOTATIONS = (
     _Notation(rf"{_PROTEIN}{_RESIDUE}{_NUMBER}|[1-9]\d{{1,3}}{_THREE}", _unplaced, Certainty.VAGUE),
     _Notation(r"(?!-?293T)(?:c\.)?(?:[-+]\d{2,5} ?|[1-9]\d{2,4})[ACGT]{1,2}", _unplaced, Certainty.VAGUE),
 )
-_BEGINS = r"(?:(?<![^\W_]|\.)(?:(?<!\d{3}[-_])|(?=rs\d|[A-Z]\d+[A-Z]\b))|(?=\+\d{2,5} ?[ACGT][ />])(?<![\d ])|(?=-\d{2,5} ?[ACGT][ />]|-\d{3,5} ?[ACGT]))"  # the dash of IL1B-511C/T is a minus
+_BEGINS = r"""(?x:
+    (?<![^\W_]|\.) (?: (?<!\d{3}[-_]) | (?=rs\d|[A-Z]\d+[A-Z]\b) )
+    | (?<![\d ]) (?=\+\d{2,5}\ ?[ACGT][ />])
+    | (?=-\d{2,5}\ ?[ACGT][ />] | -\d{3,5}\ ?[ACGT])  # the dash of IL1B-511C/T is a minus
+)"""
 _FIRST_LETTERS = "rs del dup ins ade cyt gua thy iso try sto ter pre cod sin one two thr fou fiv six sev eig nin ten"
 _MAY_BEGIN = (
     r"(?=[-+*] ?\d|\((?:[ACGT]|ade|cyt|gua|thy)|[1-9](?![\d.]*[%)])"

@@ -11,9 +11,10 @@ import numpy as np
 from genewire.lexicon.fuzzy import FuzzyIndex
 from genewire.lexicon.mesh_concepts import ESTABLISHED, MeshConcepts, Senses, Standing
 from genewire.lexicon.mesh_entries import Source
+from genewire.lexicon.mesh_habits import Habits, habit_keys
 from genewire.lexicon.mesh_keys import stems
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
-from genewire.linking.mesh_lookups import Route, is_coordinated, partial_lookups, whole_keys
+from genewire.linking.mesh_lookups import Route, is_coordinated, partial_lookups, resembles, whole_keys
 from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.hashing import combine
@@ -112,6 +113,7 @@ def _trusted(names: MeshNames, whole: Hits) -> Hits:
     """A sense that only corpora give is no help for a list, nor does it count against a term of MeSH.
 
     But an established one may hold for a disease, as "hepatitis" does for a drug's injury to the liver.
+    A term that is spelt out is no other with the same stems: nitrous oxide is not nitric oxide.
     """
     is_term = among(whole.name, whole.name[whole.source == Source.ENTRY_TERM])
     is_spelt = among(whole.name, whole.name[(whole.source >= Source.ENTRY_TERM) & (whole.route == Route.SPELLING)])
@@ -120,7 +122,10 @@ def _trusted(names: MeshNames, whole: Hits) -> Hits:
     of_corpora = whole.source == Source.CORPUS
     void = Groups(pair_keys(whole.name, whole.route)).own_sum(whole.annotated * (of_corpora & is_overruled))
     whole = whole._replace(seen=np.maximum(whole.seen - void, whole.annotated).astype(whole.seen.dtype))
-    return whole.at(~of_corpora | ~(is_overruled | names.is_list[whole.name]))
+    pair = pair_keys(whole.name, whole.concept)
+    only_stems_agree = is_spelt & ~among(pair, pair[whole.route == Route.SPELLING])
+    only_stems_agree &= is_chemical | (whole.annotated < ESTABLISHED)
+    return whole.at(np.where(of_corpora, ~(is_overruled | names.is_list[whole.name]), ~only_stems_agree))
 
 
 @dataclass(frozen=True)
@@ -156,11 +161,14 @@ class MeshCandidates:
 
 
 class MeshCandidateFinder:
-    def __init__(self, concepts: MeshConcepts, senses: Senses, fuzzy: dict[int, FuzzyIndex], usage: Array) -> None:
+    def __init__(
+        self, concepts: MeshConcepts, senses: Senses, habits: Habits, fuzzy: dict[int, FuzzyIndex], usage: Array
+    ) -> None:
         """`fuzzy` is by type code, and gives rows of `senses`. `usage` counts each concept's annotated articles."""
         self.concepts, self.senses, self.fuzzy, self.usage = concepts, senses, fuzzy, usage
+        self.habits = habits
         self._broader_offsets = offsets_from(concepts.arrays["broader_sizes"].astype(np.int64))
-        self._vague = [at for one in _VAGUE if (at := concepts.position(DISEASE, one)) is not None]
+        self.vague = [at for one in _VAGUE if (at := concepts.position(DISEASE, one)) is not None]
 
     def find(self, names: MeshNames, own: OwnAnnotations | None = None) -> tuple[MeshCandidates, Hits]:
         """The candidates that corpora could annotate, and the whole names' hits on concepts of Mondo alone."""
@@ -168,42 +176,48 @@ class MeshCandidateFinder:
         spelt, meant, stem_counts = np.array(list(map(whole_keys, codes, names.texts)), np.int64).reshape(-1, 3).T
         short = [whole_keys(codes[at], text)[0] for at, text in zip(names.abbreviated, names.short_forms, strict=True)]
         whole = Hits.joined(
-            [self._hits(names, own, every, spelt, Route.SPELLING), self._hits(names, own, every, meant, Route.MEANING)]
+            [
+                self.hits(names.article, own, every, spelt, Route.SPELLING),
+                self.hits(names.article, own, every, meant, Route.MEANING),
+            ]
         )
         whole = _trusted(names, whole)
         in_mondo = self.concepts.standing[whole.concept] == Standing.MONDO
         unlisted = np.setdiff1d(every, whole.name[~in_mondo])
         guessed = unlisted[names.probability[unlisted] >= _WORTH_GUESSING]
-        by_short_form = self._hits(names, own, names.abbreviated, np.array(short, np.int64), Route.SHORT_FORM)
+        by_short_form = self.hits(names.article, own, names.abbreviated, np.array(short, np.int64), Route.SHORT_FORM)
         hits = Hits.joined(
             [
                 whole,
-                by_short_form.at(among(by_short_form.name, unlisted)),
+                self._resembling(names, by_short_form.at(among(by_short_form.name, unlisted))),
                 *(self._inexact_hits(names, own, guessed[names.code[guessed] == code], code) for code in self.fuzzy),
             ]
         )
-        hits = Hits.joined([hits, self._broader_hits(hits)])
+        habitual = self._habitual_hits(habit_keys(names.code, spelt, meant))
+        is_known = among(pair_keys(habitual.name, habitual.concept), pair_keys(whole.name, whole.concept))
+        hits = Hits.joined([hits, self._broader_hits(hits), habitual.at(is_known | among(habitual.name, guessed))])
         listed = np.isin(whole.name, whole.name[~in_mondo & (whole.source > 0)])
         of_mondo, standing = whole.at(in_mondo & ~listed), self.concepts.standing[hits.concept]
         # A name that Mondo lists is neither some other rare disease, nor what else its short form stands for.
         is_rare = (standing != Standing.DESCRIPTOR) & (hits.annotated < ESTABLISHED)
         is_other = among(hits.name, of_mondo.name) & (is_rare | (hits.route == Route.SHORT_FORM))
-        is_vague = np.isin(hits.concept, self._vague) & (hits.broader | (hits.route > Route.SHORT_FORM))
+        is_vague = np.isin(hits.concept, self.vague) & (hits.broader | (hits.route > Route.SHORT_FORM))
         hits = hits.at((standing != Standing.MONDO) & ~is_other & ~is_vague)
         usage = self.usage[hits.concept]
         if own:
             usage = usage - (positions(own.concepts, combine(names.article[hits.name], hits.concept)) >= 0)
         return MeshCandidates(names, stem_counts, hits, self.concepts, usage), of_mondo
 
-    def _hits(
+    def hits(
         self,
-        names: MeshNames,
+        article: Rows,
         own: OwnAnnotations | None,
         name: Rows,
         key: Array,
-        route: Array | Route,
+        route: Array | Route = Route.MEANING,
         share: Array | float = 1,
     ) -> Hits:
+        """For each name and its key. `article` is by name."""
         senses = self.senses
         asked, row = ranges(*senses.bounds(key))
         concept, source, seen, annotated = (
@@ -213,24 +227,37 @@ class MeshCandidateFinder:
             senses.annotated[row],
         )
         if own:
-            in_article = combine(names.article[name[asked]], key[asked])
+            in_article = combine(article[name[asked]], key[asked])
             seen = seen - (positions(own.keys, in_article) >= 0)
             annotated = annotated - (positions(own.senses, combine(in_article, concept)) >= 0)
         routes, shares = (np.broadcast_to(column, len(key))[asked] for column in (route, share))
         hits = Hits(name[asked], concept, routes.astype(int), shares, source, seen, annotated, np.zeros(len(row), bool))
         return hits.at((source > 0) | (annotated > 0))
 
+    def _resembling(self, names: MeshNames, hits: Hits) -> Hits:
+        """The article's long form overrules a short form's usual sense: this BMD is a bone mineral density."""
+        pairs = zip(hits.name.tolist(), hits.concept.tolist(), strict=True)
+        return hits.at(np.fromiter((resembles(names.texts[at], self.concepts.names[one]) for at, one in pairs), bool))
+
+    def _habitual_hits(self, key: Array) -> Hits:
+        """`key` is by name."""
+        habits = self.habits
+        name, row = ranges(habits.key.searchsorted(key), habits.key.searchsorted(key, "right"))
+        route, none = np.full(len(row), Route.INDEXED), np.zeros(len(row), np.uint8)
+        return Hits(name, habits.concept[row], route, habits.share[row], none, none, none, none > 0)
+
     def _inexact_hits(self, names: MeshNames, own: OwnAnnotations | None, name: Rows, code: int) -> Hits:
-        """For some names of one type: by their parts, and by similar names."""
+        """For some names of one type: by their parts, and by similar names, unless they list known members."""
         texts = [names.texts[at] for at in name.tolist()]
         their_stems = list(map(stems, texts))
         lookups = list(map(partial(partial_lookups, code), texts, their_stems))
         table = np.fromiter(chain.from_iterable(lookups), [("key", "i8"), ("route", "i8"), ("share", "f8")])
         asking = name.repeat(list(map(len, lookups)))
-        by_parts = self._hits(names, own, asking, table["key"], table["route"], table["share"])
+        by_parts = self.hits(names.article, own, asking, table["key"], table["route"], table["share"])
         query, row, similarity = self.fuzzy[code].search(list(map(" ".join, their_stems)))
-        similar = self._hits(names, own, name[query], self.senses.key[row], Route.SIMILAR, similarity)
-        is_trusted = (similar.source != Source.CORPUS) | ~names.is_list[similar.name]
+        similar = self.hits(names.article, own, name[query], self.senses.key[row], Route.SIMILAR, similarity)
+        has_members = among(similar.name, by_parts.name[by_parts.route == Route.MEMBER])
+        is_trusted = ~names.is_list[similar.name] | ((similar.source != Source.CORPUS) & ~has_members)
         return Hits.joined([by_parts, similar.at(is_trusted)])
 
     def _broader_hits(self, hits: Hits) -> Hits:

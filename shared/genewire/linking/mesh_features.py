@@ -10,7 +10,7 @@ from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Groups
 from genewire.text.keys import CASE
 
-MESH_LINK = ForestPlan("link", trees=150, learning_rate=0.12)
+MESH_LINK = ForestPlan("link", trees=60, learning_rate=0.15)
 LINK_FEATURES = FeatureSet[MeshCandidates]()
 feature = LINK_FEATURES.declare(MESH_LINK)
 raising = LINK_FEATURES.declare(MESH_LINK, direction=RAISES)
@@ -117,6 +117,11 @@ def above_a_part(table: MeshCandidates) -> Array:
 
 
 @raising
+def by_habit(table: MeshCandidates) -> Array:
+    return table.best(table.hits.share, Route.INDEXED)
+
+
+@raising
 def support(table: MeshCandidates) -> Array:
     return table.of_hits.sum(_strength(table) * table.hits.share / (1 + table.hits.broader))
 
@@ -142,6 +147,11 @@ def rivals_part(table: MeshCandidates) -> Array:
 @lowering
 def rivals_similarity(table: MeshCandidates) -> Array:
     return table.by_name.rival(similarity(table), -1)
+
+
+@lowering
+def rivals_habit(table: MeshCandidates) -> Array:
+    return table.by_name.rival(by_habit(table), -1)
 
 
 @feature

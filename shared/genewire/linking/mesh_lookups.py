@@ -5,17 +5,24 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache, lru_cache
 
-from genewire.lexicon.mesh_keys import KEYS, meaning_key, spelling_key, stem_key, stems
+from genewire.lexicon.mesh_keys import KEYS, SALT, meaning_key, spelling_key, stem_key, stems
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
 
 _CACHED = 1 << 15
 _MOST_STEMS = 8
 _MOST_MEMBERS = 8
 _SHORTEST_ENDING = 4
+_RUN = 4
+"""Names that share no run of so many letters have nothing in common."""
 _PREFIX_LENGTHS = range(2, 10)
 _DISEASE, _NEOPLASM = stems("disease neoplasm")
 _RESPELLINGS = ("s", ""), ("ic acid", "ate"), ("ate", "ic acid")
-_ISOMER = re.compile(r"(?:[DLdl]|DL|\([RS+±-]\))-(?=[A-Za-z]{4})")
+_ISOMER_OR_LABEL = re.compile(
+    r"(?:(?:[DLRSdls]|DL|dl|\((?:[RS+±-]|\+/?-)\)|\d{1,3}[CHIPSF])-|[(\[]\d{1,3}[CHIPSF][)\]][- ]?)(?=[A-Za-z]{4})"
+)
+_ONLY_A_PART = re.compile(rf"{SALT}|acids?|esters?|salts?|chloride|phosphate|sulphate|hydrogen|alcohol|ether")
+_SALT = re.compile(SALT, re.IGNORECASE)
+_PARTS_ONLY = set(stems(_ONLY_A_PART.pattern.replace("|", " ")))
 _TUMOUR = re.compile(r"omas?\b|cancer|tumou?r|neoplas|malignan", re.IGNORECASE)
 _CONJUNCTION = re.compile(r",? (?:and/or|and|or) |, |(?<=[a-z]{3})/(?=[a-z]{3})")
 
@@ -34,6 +41,8 @@ class Route(IntEnum):
     """The diseases or the neoplasms of an organ that the name has."""
     ENDING = 8
     """Of a compound word, as "macrothrombocytopenia" ends in "thrombocytopenia"."""
+    INDEXED = 9
+    """By the headings of other articles that use the name."""
 
 
 Lookup = tuple[int, Route, float]
@@ -49,6 +58,15 @@ def whole_keys(type_code: int, name: str) -> tuple[int, int, int]:
 
 def is_coordinated(name: str) -> bool:
     return " and " in name or " or " in name
+
+
+def _letter_runs(name: str) -> set[str]:
+    return {stem[at : at + _RUN] for stem in stems(name) for at in range(len(stem) - _RUN + 1)}
+
+
+@lru_cache(maxsize=_CACHED)
+def resembles(name: str, other: str) -> bool:
+    return not _letter_runs(name).isdisjoint(_letter_runs(other))
 
 
 def _members(name: str) -> Iterator[list[str]]:
@@ -87,12 +105,14 @@ def _of_a_disease(name: str, own: list[str]) -> list[Lookup]:
 
 
 def _of_a_chemical(name: str) -> list[Lookup]:
-    """In the singular, as the acid of a salt or the reverse, without its isomer, and by each word."""
+    """In the singular, as the acid of a salt or the reverse, without its isomer, label or salt, and by each word."""
     respelt = [name.removesuffix(ending) + other for ending, other in _RESPELLINGS if name.endswith(ending)]
-    respelt += [name[found.end() :]] if (found := _ISOMER.match(name)) else []
+    respelt += [name[found.end() :]] if (found := _ISOMER_OR_LABEL.match(name)) else []
+    words = name.split() if " " in name else []
+    telling = [word for word in words if not _ONLY_A_PART.fullmatch(word.lower())]
+    respelt += [" ".join(telling)] if telling and any(map(_SALT.fullmatch, words)) else []
     lookups: list[Lookup] = [(spelling_key(CHEMICAL.code, other), Route.MEANING, 1) for other in respelt]
-    words = name.split() if " " in name else ()
-    return lookups + [(spelling_key(CHEMICAL.code, word), Route.PART, len(word) / len(name)) for word in words]
+    return lookups + [(spelling_key(CHEMICAL.code, word), Route.PART, len(word) / len(name)) for word in telling]
 
 
 def partial_lookups(type_code: int, name: str, name_stems: list[str]) -> list[Lookup]:
@@ -102,7 +122,10 @@ def partial_lookups(type_code: int, name: str, name_stems: list[str]) -> list[Lo
         return []
     lookups = _of_a_disease(name, own) if type_code == DISEASE.code else _of_a_chemical(name)
     key_at = list(map(stem_key, own)).__getitem__
-    lookups += [(sum(map(key_at, some), type_code) % KEYS, route, share) for some, route, share in _parts(len(own))]
+    parts = _parts(len(own))
+    if type_code == CHEMICAL.code:
+        parts = [part for part in parts if len(part[0]) > 1 or own[part[0][0]] not in _PARTS_ONLY]
+    lookups += [(sum(map(key_at, some), type_code) % KEYS, route, share) for some, route, share in parts]
     if _CONJUNCTION.search(name):
         lookups += [(meaning_key(type_code, set(some)), Route.MEMBER, len(some) / len(own)) for some in _members(name)]
     return lookups

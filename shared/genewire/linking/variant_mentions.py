@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import pairwise, product
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,8 @@ from genewire.text.tokens import Tokens
 
 _TELLING_WORD = re.compile(
     rf"""(?x) (?i:rs)\d+[ACGT]? | [A-Z]\d+[A-Z] | \w+[A-Z]\d{{2,4}}[A-Z] | [A-Z]\d{{2,}} | [dD]F508 | [ACGT]to[ACGT]
-    | IVS\w* | (?:[Dd]elta|Δ)\d+ | \d{{3,}}[cgt] | [cg]?\d{{2,}}[A-Z] | [cg]?\d+[ACGT]+(?:to[ACGT]?)? | (?i:{THREE_LETTERS})\d+(?i:[a-z]{{3}})
+    | IVS\w* | (?:[Dd]elta|Δ)\d+ | \d{{3,}}[cgt] | [cg]?\d{{2,}}[A-Z]
+    | [cg]?\d+[ACGT]+(?:to[ACGT]?)? | (?i:{THREE_LETTERS})\d+(?i:[a-z]{{3}})
     | \w*?(?:(?i:del|ins|dup)|inv|fs|{THREE_LETTERS})\w*"""
 )
 """Of the words that have a digit or an inner capital."""
@@ -62,6 +64,7 @@ _GLUED = re.compile(
 )
 _PLACE_OF_A_FORM = re.compile(r"[pcgm]\.[A-Z-]?(\d{2,})")
 _LIST_GAP = len(", ")
+_YEAST_ORF = re.compile(r"Y[A-P][LR]\d{3}[CW]")
 _ONE_DIGIT = re.compile(r"\D+\d\D+")
 _CALLED_ONE = re.compile(" (?:mutation|mutant|variant|substitution|polymorphism)")
 _POINTS_AHEAD = re.compile(r"[)\]]?(?: [a-z-]+){0,2} (?:in|of|within|on|at) ")
@@ -155,6 +158,11 @@ def are_equated(text: str, before: Written, after: Written) -> bool:
     return bool(_EQUATES.fullmatch(between))
 
 
+def _unprefixed(word: str) -> str:
+    """Without the small letters before a gene's symbol, as in sCD40L and siHMG20A."""
+    return word.lstrip(ascii_lowercase)
+
+
 class _Article:
     """What the grammar finds in one article."""
 
@@ -176,9 +184,9 @@ class _Article:
         return self.text[written.start : written.end]
 
     def look_alikes(self) -> Iterator[str]:
-        """The words that may be genes' names instead. A first letter may be a prefix, as in sCD40L."""
+        """The words that may be genes' names instead."""
         yield from (self.words(one) for one in self.apart if one.certainty == Certainty.BARE)
-        yield from (part for word in self.glued.values() for part in (word, word[1:]))
+        yield from (part for word in self.glued.values() for part in (word, _unprefixed(word)))
 
 
 def is_too_short(text: str, written: Written) -> bool:
@@ -186,9 +194,11 @@ def is_too_short(text: str, written: Written) -> bool:
     return bool(_ONE_DIGIT.fullmatch(text, written.start, written.end)) and not _CALLED_ONE.match(text, written.end)
 
 
-def _is_listed_with(one: Written, others: Sequence[Written]) -> bool:
-    """As A6V is in "A6V, P163S"."""
-    return any(other.form and _LIST_GAP in (other.start - one.end, one.start - other.end) for other in others)
+def _long_enough(text: str, found: Sequence[Written]) -> set[Written]:
+    """With the short ones that are listed next to those, as A6V is in "A6V, P163S"."""
+    long = {one for one in found if not is_too_short(text, one)}
+    edges = {edge for one in long if one.form for edge in (one.start - _LIST_GAP, one.end + _LIST_GAP)}
+    return long | {one for one in found if one.start in edges or one.end in edges}
 
 
 def _credible(article: _Article, kinds: Mapping[str, int]) -> Iterator[tuple[Written, bool]]:
@@ -201,14 +211,14 @@ def _credible(article: _Article, kinds: Mapping[str, int]) -> Iterator[tuple[Wri
         return
     about_variants = any(one.certainty == Certainty.PLAIN for one in apart) or _has_any(text, _ABOUT_VARIANTS)
     of_cells = {article.words(one) for one in apart if _OF_CELLS.match(text, one.end)}
+    long_enough = _long_enough(text, apart)
     for one in apart:
         if one.certainty == Certainty.PLAIN or (one.certainty == Certainty.VAGUE and about_variants):
             yield one, False
-        elif one.certainty == Certainty.BARE and kinds[article.words(one)] != Kind.SYMBOL:
-            if not is_too_short(text, one) or _is_listed_with(one, [x for x in apart if not is_too_short(text, x)]):
-                yield one, not about_variants or article.words(one) in of_cells
+        elif one.certainty == Certainty.BARE and kinds[article.words(one)] != Kind.SYMBOL and one in long_enough:
+            yield one, not about_variants or article.words(one) in of_cells
     for one, word in article.glued.items():
-        if not kinds[word] and not (word[0].islower() and kinds[word[1:]]):
+        if not kinds[word] and not kinds[_unprefixed(word)] and not _YEAST_ORF.fullmatch(word):
             yield one, not (about_variants and word == _REVERSE_TRANSCRIPTASE + article.words(one))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from genewire.lexicon.mesh_keys import SALT
 from genewire.lexicon.mesh_lexicon import Listing
 from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.crf import Posterior, likely_spans
@@ -22,6 +23,7 @@ _POOLED = 0.5
 """How much of the probability of its rival spans a chosen span gains."""
 _LISTED_FAVOUR = 1.5
 _CONJUNCTIONS = name_keys(["and", "or"]).key
+_SALTS, _SODIUM = name_keys(SALT.split("|")).key, name_keys(["sodium"]).key
 _MEMBER_BEFORE = re.compile(r"(?<![\w-])([A-Za-z]{3,})(?:,|,? (?:and/or|and|or)) $")
 _MEMBER_REACH = 40
 
@@ -105,6 +107,20 @@ def _with_list_members(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     return spans._replace(first=first)
 
 
+def _with_salts(reading: Reading, spans: Spans) -> Spans:
+    """The sodium of "diclofenac sodium" or of "sodium warfarin" is no chemical of its own."""
+    tokens = reading.tokens
+    is_chemical, is_word = spans.kindred >= _LIKELY, spans.last - spans.first == 1
+    key = tokens.keys.key[tokens.word[spans.first]]
+    is_next = (spans.last[:-1] == spans.first[1:]) & is_chemical[:-1] & is_chemical[1:]
+    is_next &= (tokens.before(spans.first[1:]) == ord(" ")) & ~among(spans.first[1:], tokens.offsets)
+    (rows,) = (is_next & ((is_word & among(key, _SALTS))[1:] | (is_word & among(key, _SODIUM))[:-1])).nonzero()
+    rows = np.setdiff1d(rows, rows + 1)
+    last, kept = spans.last.copy(), np.ones(len(spans.last), bool)
+    last[rows], kept[rows + 1] = last[rows + 1], False
+    return spans._replace(last=last).at(kept)
+
+
 def _chosen(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """The likeliest of overlapping spans, favouring listed names. Doubt about its ends is not doubt that it is one."""
     is_listed = listed.lexicon.names.find(reading.keys(spans.first, spans.last).key) >= 0
@@ -123,4 +139,6 @@ def settled_spans(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """The likeliest spans that do not overlap, after the rules have had their say. Weak ones too."""
     spans = _chosen(reading, listed, spans.at(spans.either >= _PLAUSIBLE))
     spans = without_overlaps(_with_whole_long_forms(reading, _widened(listed, spans.at(spans.either >= WEAKEST))))
-    return _with_short_forms(reading, without_overlaps(_with_list_members(reading, listed, spans)))
+    return _with_short_forms(
+        reading, _with_salts(reading, without_overlaps(_with_list_members(reading, listed, spans)))
+    )

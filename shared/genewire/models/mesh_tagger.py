@@ -11,11 +11,13 @@ from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.fuzzy import FuzzyIndex
 from genewire.lexicon.mesh_concepts import MeshConcepts, Senses, Standing
 from genewire.lexicon.mesh_entries import Source
+from genewire.lexicon.mesh_habits import Habits
 from genewire.lexicon.mesh_lexicon import MeshLexicon
 from genewire.lexicon.mesh_types import DISEASE, MESH_TYPES, section
 from genewire.linking.mesh_candidates import Hits, MeshCandidateFinder, MeshCandidates, MeshNames
 from genewire.linking.mesh_features import LINK_FEATURES, MESH_LINK
 from genewire.linking.mesh_lookups import Route
+from genewire.linking.mesh_modifiers import with_modifiers
 from genewire.mentions.crf import Crf
 from genewire.mentions.mesh_span_features import MESH_SPAN_FORESTS
 from genewire.mentions.mesh_spans import plausible_or_listed, settled_spans, within_passages
@@ -29,14 +31,12 @@ from genewire.numeric.forests import Forest
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Floats, Groups, Rows, among, members, offsets_of
-from genewire.relevance.mesh_confidence import MESH_CONFIDENCE, MeshPairs
-from genewire.relevance.mesh_scorer import MeshFindings, with_heading, with_odds_times
-from genewire.text.keys import HAS_LOWER
+from genewire.relevance.mesh_confidence import MESH_CONFIDENCE, MeshPairs, adjusted
+from genewire.relevance.mesh_scorer import MeshFindings, with_heading
+from genewire.text.keys import HAS_DIGIT, HAS_LOWER
 
 THRESHOLD = 0.45
 """The probability above which a span is a mention even if it has no link."""
-_RECENT_DISEASE_ODDS, _RECENT_CHEMICAL_ODDS = 1.15, 1.8
-"""The forest learns from older articles, and is too cautious by about this much on the development set."""
 _SURE_NAME = 0.5
 _OWN_TERM = 0.6
 """The least that a name is held to mean the concept whose term it is, as a share of its span's probability."""
@@ -54,7 +54,7 @@ class NameLinks(NamedTuple):
 def candidate_finder(arrays: Arrays) -> MeshCandidateFinder:
     fuzzy = {kind.code: FuzzyIndex(section(arrays, kind.name)) for kind in MESH_TYPES}
     concepts, senses = MeshConcepts(section(arrays, "concepts")), Senses(section(arrays, "senses"))
-    return MeshCandidateFinder(concepts, senses, fuzzy, arrays["usage"])
+    return MeshCandidateFinder(concepts, senses, Habits(section(arrays, "habits")), fuzzy, arrays["usage"])
 
 
 def forest_links(pairs: MeshPairs, confidence: Floats) -> NameLinks:
@@ -69,9 +69,14 @@ def _rank(hits: Hits) -> Array:
     return np.asarray(2 * hits.source.astype(int) + (hits.route == Route.SPELLING))
 
 
+def _is_telling(names: MeshNames, name: Rows) -> Array:
+    """In words, or a numbered subtype such as SPG4. A bare acronym has too many senses."""
+    return np.asarray(names.traits[name] & (HAS_LOWER | HAS_DIGIT) > 0)
+
+
 def _mondo_links(names: MeshNames, hits: Hits) -> NameLinks:
     """No corpus has Mondo's IDs. So a name in words that Mondo alone lists, for one concept, is as sure as its span."""
-    hits = hits.at(names.traits[hits.name] & HAS_LOWER > 0)
+    hits = hits.at(_is_telling(names, hits.name))
     by_name = Groups(hits.name)
     hits = hits.at(by_name.margin(_rank(hits), -1) > 0)
     return NameLinks(hits.name, hits.concept, names.probability[hits.name])
@@ -83,12 +88,14 @@ def _with_own_terms(links: NameLinks, candidates: MeshCandidates) -> NameLinks:
     This holds for a rare disease, and for any name that the forest is sure of no concept for.
     """
     names, hits = candidates.names, candidates.hits
-    is_term = (hits.route <= Route.MEANING) & ~hits.broader & (hits.source >= Source.MONDO_NAME)
+    is_subtype = (names.traits[hits.name] & HAS_DIGIT > 0) & (hits.route == Route.SPELLING)
+    is_term = hits.source >= np.where(is_subtype, Source.SYNONYM, Source.MONDO_NAME)
+    is_term &= (hits.route <= Route.MEANING) & ~hits.broader
+    hits = hits.at(is_term & (names.code[hits.name] == DISEASE.code) & _is_telling(names, hits.name))
+    hits = hits.at(Groups(hits.name).argmax(_rank(hits)))
     is_rare = candidates.concepts.standing[hits.concept] != Standing.DESCRIPTOR
     is_open = ~among(hits.name, links.name[links.confidence >= _SURE_NAME])
-    in_words = (names.code[hits.name] == DISEASE.code) & (names.traits[hits.name] & HAS_LOWER > 0)
-    hits = hits.at(is_term & in_words & (is_rare | is_open))
-    hits = hits.at(Groups(hits.name).argmax(_rank(hits)))
+    hits = hits.at(is_rare | is_open)
     own = NameLinks(hits.name, hits.concept, _OWN_TERM * names.probability[hits.name])
     every = NameLinks._make(map(np.concatenate, zip(links, own, strict=True)))
     best = Groups(pair_keys(every.name, every.concept)).argmax(every.confidence)
@@ -101,36 +108,43 @@ def _last_words(reading: Reading, spans: Spans) -> Array:
     return reading.locate(np.where(is_joined, spans.first, spans.last - 1), spans.last)[1]
 
 
-class MeshTagger:
-    def __init__(self, arrays: Arrays, cutoff: float) -> None:
-        self.cutoff, self.finder = cutoff, candidate_finder(arrays)
+class MeshSpanFinder:
+    def __init__(self, arrays: Arrays, finder: MeshCandidateFinder) -> None:
+        self._finder = finder
         self.lexicon = MeshLexicon(section(arrays, "lexicon"))
         self._crf = Crf(section(arrays, "crf"), HashTable(section(arrays, "clusters"), "words"))
         self._second_pass = SecondPass(section(arrays, "crf"), MESH_SPAN_FORESTS)
-        self._link, self._confidence = Forest(arrays, MESH_LINK), Forest(arrays, MESH_CONFIDENCE)
-
-    def tag(self, reading: Reading, options: TagOptions) -> MeshFindings:
-        spans, floor = self.spans(reading), options.min_mention_probability
-        spans = with_plain_chemicals(reading, reading.listed(self.lexicon), self.finder.senses, spans)
-        if floor is not None:
-            spans = spans.at(np.maximum(spans.own, spans.kindred) >= floor)
-        names = MeshNames(reading, spans)
-        candidates, in_mondo = self.finder.find(names)
-        columns = LINK_FEATURES.columns(candidates)
-        pairs = MeshPairs(candidates, columns, self._link.probability(columns))
-        odds = np.where(names.code[pairs.name[pairs.best]] == DISEASE.code, _RECENT_DISEASE_ODDS, _RECENT_CHEMICAL_ODDS)
-        links = forest_links(pairs, with_odds_times(self._confidence.probability(pairs.columns()), odds))
-        links = _with_own_terms(links, candidates)
-        of_mondo = _mondo_links(names, in_mondo)
-        links = NameLinks._make(map(np.concatenate, zip(links, of_mondo, strict=True)))
-        return self._findings(reading, spans, names, links, THRESHOLD if floor is None else floor)
 
     def spans(self, reading: Reading) -> Spans:
         listed = reading.listed(self.lexicon)
         emissions = within_passages(reading, self._crf.emissions(reading, listed))
         posterior = self._crf.posterior(emissions, reading.tokens.offsets)
         plausible = plausible_or_listed(reading, listed, posterior)
-        return settled_spans(reading, listed, self._second_pass.rescored(reading, listed, posterior, plausible))
+        spans = settled_spans(reading, listed, self._second_pass.rescored(reading, listed, posterior, plausible))
+        spans = with_modifiers(reading, self.lexicon, spans, self._finder)
+        return with_plain_chemicals(reading, listed, self._finder.senses, spans)
+
+
+class MeshTagger:
+    def __init__(self, arrays: Arrays, cutoff: float) -> None:
+        self.cutoff, self.finder = cutoff, candidate_finder(arrays)
+        self.spans = MeshSpanFinder(arrays, self.finder).spans
+        self._link, self._confidence = Forest(arrays, MESH_LINK), Forest(arrays, MESH_CONFIDENCE)
+
+    def tag(self, reading: Reading, options: TagOptions) -> MeshFindings:
+        spans, floor = self.spans(reading), options.min_mention_probability
+        if floor is not None:
+            spans = spans.at(np.maximum(spans.own, spans.kindred) >= floor)
+        names = MeshNames(reading, spans)
+        candidates, in_mondo = self.finder.find(names)
+        columns = LINK_FEATURES.columns(candidates)
+        pairs = MeshPairs(candidates, columns, self._link.probability(columns))
+        is_chemical = names.code[pairs.name[pairs.best]] != DISEASE.code
+        links = forest_links(pairs, adjusted(self._confidence.probability(pairs.columns()), is_chemical, self.cutoff))
+        links = _with_own_terms(links, candidates)
+        of_mondo = _mondo_links(names, in_mondo)
+        links = NameLinks._make(map(np.concatenate, zip(links, of_mondo, strict=True)))
+        return self._findings(reading, spans, names, links, THRESHOLD if floor is None else floor)
 
     def _headed(self, documents: Sequence[Document], article: Rows, concept: Rows) -> Array:
         """Whether NLM has given the article the concept, as a heading or as a substance."""

@@ -2,15 +2,30 @@
 
 import numpy as np
 
+from genewire.lexicon.mesh_concepts import Branch
 from genewire.linking import mesh_features as link
 from genewire.linking.mesh_candidates import MeshCandidates
 from genewire.numeric.features import RAISES, Columns, FeatureSet, ForestPlan
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Floats, Groups, Rows
+from genewire.numeric.ragged import Array, Flags, Floats, Groups, Rows
+from genewire.relevance.mesh_scorer import with_odds_times
 
-MESH_CONFIDENCE = ForestPlan("confidence", trees=80)
+MESH_CONFIDENCE = ForestPlan("confidence", trees=60)
 _IN_THE_RUNNING = 0.15
 _WEAKEST_LINK = 0.03
+_CHEMICAL_ODDS = 1.3
+"""The forest is too cautious on recent articles. A higher factor would spoil its cross-validated calibration."""
+_WORTH_REPORTING = 0.42
+"""A pair raises the expected F1 if its probability is over half of that F1."""
+_NEAR_THE_CUTOFF = 0.3, 0.7
+
+
+def adjusted(probability: Floats, is_chemical: Flags, cutoff: float) -> Floats:
+    """The cutoff is chosen for genes. Figures near it are raised, so that a pair worth reporting reaches it."""
+    raised = with_odds_times(probability, np.where(is_chemical, _CHEMICAL_ODDS, 1))
+    low, high = _NEAR_THE_CUTOFF
+    reached = min(max(cutoff, _WORTH_REPORTING), high)
+    return np.asarray(np.interp(raised, [0, low, _WORTH_REPORTING, high, 1], [0, low, reached, high, 1]), np.float32)
 
 
 class MeshPairs:
@@ -39,6 +54,7 @@ class MeshPairs:
 
 
 PAIR_FEATURES = FeatureSet[MeshPairs]()
+feature = PAIR_FEATURES.declare(MESH_CONFIDENCE)
 raising = PAIR_FEATURES.declare(MESH_CONFIDENCE, direction=RAISES)
 _OF_BEST_LINK = [one.__name__ for one in (link.source, link.annotated, link.usage, link.type_code, link.stems)]
 _OF_BEST_LINK += [link.molecular_words.__name__, link.side_effect_words.__name__]
@@ -73,3 +89,32 @@ def best_margin(pairs: MeshPairs) -> Array:
 @raising
 def mentions(pairs: MeshPairs) -> Array:
     return pairs.of_link.sum(pairs.mentions * pairs.probability)
+
+
+def _is_in(branch: Branch, pairs: MeshPairs) -> Array:
+    return np.asarray(pairs.candidates.concepts.arrays["branches"][pairs.concept] & branch > 0)
+
+
+@feature
+def is_drug_class(pairs: MeshPairs) -> Array:
+    return _is_in(Branch.DRUG_CLASS, pairs)
+
+
+@feature
+def is_protein(pairs: MeshPairs) -> Array:
+    return _is_in(Branch.PROTEIN, pairs)
+
+
+@feature
+def is_residue(pairs: MeshPairs) -> Array:
+    return _is_in(Branch.RESIDUE, pairs)
+
+
+@feature
+def is_inorganic(pairs: MeshPairs) -> Array:
+    return _is_in(Branch.INORGANIC, pairs)
+
+
+@feature
+def is_lipid_or_sugar(pairs: MeshPairs) -> Array:
+    return _is_in(Branch.LIPID_OR_SUGAR, pairs)

@@ -17,10 +17,11 @@ from genewire.text.tokens import tokenise
 
 _BATCH = 2000
 _FEWEST_ARTICLES = 2
-_REGISTERED = r"(?: ?(?:®|™|\(R\)|\(TM\)|\(®\)))"
+_REGISTERED = r"(?: ?(?:®|™|\(R\)|\(\(R\)\)|\(TM\)|\(®\)))"
 _TRADE_NAME = r"[A-Z][a-z]{4,}"
 _BEFORE_THE_BRACKET = re.compile(rf"([A-Za-z]{{6,}})(?: (?:[a-z]+ate|hydrochloride|sodium))?{_REGISTERED}? $")
-_IN_BRACKETS = re.compile(rf"\((?:[A-Z]+[- ]?[0-9]+[,;] )?([A-Za-z]{{5,}})(?:{_REGISTERED}|\)|[,;] [A-Z]+[- ]?[0-9])")
+_IN_BRACKETS = re.compile(rf"\((?:[A-Z]+[- ]?[0-9]+[,;] )?([A-Za-z]{{5,}})(?:{_REGISTERED}| ?\)|[,;] [A-Z]+[- ]?[0-9])")
+_AFTER_A_COMMA = re.compile(rf"\(([a-z]{{6,}})[,;] ({_TRADE_NAME}){_REGISTERED}")
 _REACH = 50
 
 
@@ -41,6 +42,7 @@ def _short_forms(texts: Sequence[str]) -> Iterator[tuple[int, str, str]]:
 
 def _trade_names(text: str) -> Iterator[tuple[str, str]]:
     """What may be one, and the generic name that stands in brackets after it or before its brackets."""
+    yield from ((found[2], found[1]) for found in _AFTER_A_COMMA.finditer(text))
     for inner in _IN_BRACKETS.finditer(text):
         if outer := _BEFORE_THE_BRACKET.search(text, max(inner.start() - _REACH, 0), inner.start()):
             for name, generic in ((inner[1], outer[1]), (outer[1], inner[1])):

@@ -9,9 +9,11 @@ from genewire.lexicon.fuzzy import FuzzyIndex
 from genewire.lexicon.mesh_concepts import MeshConcepts, Senses, Use, is_reworded, senses_in
 from genewire.lexicon.mesh_entries import Entry
 from genewire.lexicon.mesh_keys import meaning_key, stems
+from genewire.lexicon.mesh_lexicon import MeshLexicon
 from genewire.lexicon.mesh_types import MESH_TYPES, as_section
 from genewire.linking.mesh_candidates import MeshCandidateFinder, MeshNames, OwnAnnotations
 from genewire.linking.mesh_features import LINK_FEATURES, MESH_LINK
+from genewire.linking.mesh_modifiers import with_modifiers
 from genewire.numeric.hashing import combine
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, among
@@ -92,11 +94,12 @@ def _own_annotations(articles: Sequence[Sequence[Annotation]]) -> OwnAnnotations
 class LinkedFold:
     """One fold's candidates, and the truth about them."""
 
-    def __init__(self, finder: MeshCandidateFinder, found: Found) -> None:
-        self.found = found
+    def __init__(self, finder: MeshCandidateFinder, lexicon: MeshLexicon, found: Found) -> None:
         articles = [annotations(example, finder.concepts) for example in found.examples]
+        own = _own_annotations(articles)
+        self.found = found = found._replace(spans=with_modifiers(found.reading, lexicon, found.spans, finder, own))
         self.names = names = MeshNames(found.reading, found.spans)
-        self.candidates = finder.find(names, _own_annotations(articles))[0]
+        self.candidates = finder.find(names, own)[0]
         self.columns = LINK_FEATURES.columns(self.candidates)
         self.annotated, self.outdated, meant = np.zeros(len(names), bool), np.zeros(len(names), bool), []
         located = found.reading.locate(found.spans.first, found.spans.last)

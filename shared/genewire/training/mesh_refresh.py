@@ -47,6 +47,7 @@ def refreshed_mesh(part: Arrays, mesh: Sequence[Path], mondo: Path | None) -> Ar
     arrays = {**part, "usage": carried(part["usage"])}
     arrays |= as_section("concepts", MeshConcepts.build(entries, articles))
     arrays |= as_section("senses", senses) | as_section("lexicon", lexicon)
+    arrays |= as_section("habits", {"concept": moved[section(part, "habits")["concept"]]})
     arrays |= as_section("profiles", _renumbered_profiles(section(part, "profiles"), moved))
     for kind in MESH_TYPES:
         own = section(part, kind.name)

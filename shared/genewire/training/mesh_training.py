@@ -16,6 +16,7 @@ from genewire.errors import GenewireError
 from genewire.lexicon.mesh_catalog import completion_arrays
 from genewire.lexicon.mesh_concepts import MeshConcepts, Standing
 from genewire.lexicon.mesh_entries import Entry
+from genewire.lexicon.mesh_habits import habit_arrays
 from genewire.lexicon.mesh_lexicon import MeshLexicon
 from genewire.lexicon.mesh_types import MESH_TYPES, as_section, section
 from genewire.lexicon.vocabulary import Vocabulary
@@ -33,6 +34,7 @@ from genewire.training.crf_training import CrfTrainer, leaving_out_each_fold
 from genewire.training.examples import Example
 from genewire.training.forest_training import Lesson, fit_forest
 from genewire.training.mesh_glosses import glossed_uses
+from genewire.training.mesh_habit_training import indexed_names
 from genewire.training.mesh_link_training import LinkedFold, annotations, sense_arrays, train_linker
 from genewire.training.mesh_materials import article_counts, with_concepts
 from genewire.training.part_builders import Workshop
@@ -62,7 +64,9 @@ class MeshTrainer:
     def train(self) -> dict[str, Any]:
         """Writes the part, and returns its cross-validated figures."""
         self.add_tables()
-        self.add_linker(self.add_mention_models(self.crfs()))
+        found = self.add_mention_models(self.crfs())
+        self.add_habits()
+        self.add_linker(found)
         self.add_profiles()
         self.add_subject()
         save_arrays(self.workshop.folder, self.arrays)
@@ -112,10 +116,15 @@ class MeshTrainer:
         self.arrays |= as_section("crf", crf | second_pass)
         return found
 
+    def add_habits(self) -> None:
+        self.workshop.progress("learning which headings go with each name")
+        names = indexed_names(self.indexed, self.arrays, self._vocabulary())
+        self.arrays |= as_section("habits", habit_arrays(names))
+
     def add_linker(self, found: Sequence[Found]) -> None:
         self.workshop.progress("training the linker of diseases and chemicals")
-        finder = candidate_finder(self.arrays)
-        forests, judged = train_linker([LinkedFold(finder, fold) for fold in found], self.workshop.seed)
+        finder, lexicon = candidate_finder(self.arrays), MeshLexicon(section(self.arrays, "lexicon"))
+        forests, judged = train_linker([LinkedFold(finder, lexicon, fold) for fold in found], self.workshop.seed)
         self.arrays |= forests
         self.quality["assignments"] = judged.rates(LIKELY)
 

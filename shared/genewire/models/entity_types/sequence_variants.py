@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from genewire.documents.annotations import Annotations
-from genewire.documents.concepts import GENE_PREFIX, Concept, EntityType
+from genewire.documents.concepts import GENE, GENE_PREFIX, Concept, EntityType
 from genewire.documents.sightings import Sighting, annotations_of
 from genewire.documents.type_catalog import Named
 from genewire.models.model import Model
@@ -55,10 +55,10 @@ def gene_mentions(genes: Annotations, articles: set[int], cutoff: float) -> dict
     from genewire.linking.variant_genes import GeneMention
 
     found = defaultdict(list)
-    spans = genes.mentions[genes.links["mention"]][["article", "start", "end"]].tolist()
+    spans = genes.mentions[genes.links["mention"]][["article", "start", "end", "type"]].tolist()
     scores = genes.assignments[genes.assignment_of_links()][["concept", "confidence", "subject"]].tolist()
-    for (article, start, end), (gene_id, confidence, subject) in zip(spans, scores, strict=True):
-        if article in articles and confidence >= cutoff:
+    for (article, start, end, code), (gene_id, confidence, subject) in zip(spans, scores, strict=True):
+        if code == GENE.code and article in articles and confidence >= cutoff:
             found[article].append(GeneMention(start, end, gene_id, confidence, subject))
     return found
 
