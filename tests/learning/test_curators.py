@@ -55,6 +55,14 @@ def test_a_gene_that_a_correction_of_a_name_hid_is_not_taken_for_accepted(curate
     assert read(curated).names == [("PC1", [PCSK1])]
 
 
+def test_of_a_full_text_only_the_title_and_abstract_and_their_genes_are_learnt(curated):
+    curated.load({1: "[p53|7157|0.9] binds"}, body="So do [IL-6|3569|0.8] and [PC1|5310|0.9].")
+    curated.alice.reject(1, PKD1)
+    curated.alice.seen(1)
+    (article,) = read(curated).taught
+    assert (article.right, article.wrong, article.citation.body) == ({TP53}, set(), ())
+
+
 def test_every_fifth_article_is_held_out_and_stays_so_after_an_undo_or_a_deletion(curated):
     curated.load(dict.fromkeys(range(1, 11), "[p53|7157|0.9] binds"))
     first, *_ = (curated.alice.accept(pmid, TP53) for pmid in range(10, 0, -1))

@@ -38,13 +38,15 @@ def live_articles(engine: Engine, *conditions: ColumnElement[bool]) -> Iterator[
 
 def _opening(citation: Document, row: Any) -> tuple[Document, list[Scores]]:
     """Profiles are of titles and abstracts, so a full text's body and the genes that only it names are left out."""
-    sections = assignment_sections(unpack_annotations([row]), [outline_of(citation)])
-    in_body_only = {
-        found.concept
-        for found, bits in zip(unpack_assignments(row.assignments), sections, strict=True)
-        if is_body_only(bits)
-    }
+    in_body_only = body_only_concepts(citation, row)
     return replace(citation, body=()), [gene for gene in _genes(row.assignments) if gene.concept not in in_body_only]
+
+
+def body_only_concepts(citation: Document, row: Any) -> set[int]:
+    """Their numbers, from anything that has the columns `mentions`, `links` and `assignments`."""
+    sections = assignment_sections(unpack_annotations([row]), [outline_of(citation)])
+    assignments = zip(unpack_assignments(row.assignments), sections, strict=True)
+    return {found.concept for found, bits in assignments if is_body_only(bits)}
 
 
 def _genes(blob: bytes) -> list[Scores]:

@@ -4,13 +4,16 @@ from collections import deque
 from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
+from msgspec.structs import replace
 from sqlalchemy import Engine, func, select
 
 from genewire.curation.article_case import ArticleCase
 from genewire.curation.decisions import curated_articles, name_corrections
 from genewire.documents.concepts import GENE, NUMBERS_PER_TYPE
 from genewire.index.corrections.draft import spelling
+from genewire.index.corrections.kept import uncorrected
 from genewire.index.corrections.log import ANY_ARTICLE, Correction
+from genewire.index.live_articles import body_only_concepts
 from genewire.index.schema import corrections
 from genewire.lexicon.catalog import Catalog
 from genewire.models.model import Model
@@ -74,8 +77,16 @@ class Curators:
         for number, verdict in case.verdicts.items():
             for gene_id in self._genes([number]):
                 is_right[gene_id], words[gene_id] = verdict.is_right, verdict.correction.words
-        right = frozenset(gene_id for gene_id in is_right if is_right[gene_id])
-        return Curated(case.document, right, frozenset(is_right) - right, case.is_seen, words)
+        decided = frozenset(is_right) - self._in_body_only(case)
+        right = frozenset(gene_id for gene_id in decided if is_right[gene_id])
+        return Curated(replace(case.document, body=()), right, decided - right, case.is_seen, words)
+
+    def _in_body_only(self, case: ArticleCase) -> set[int]:
+        """A round learns from titles and abstracts, which say nothing of these genes."""
+        if not case.document.body:
+            return set()
+        rejected = body_only_concepts(case.document, uncorrected(case.row)) - case.shown.scores.keys()
+        return self._genes(rejected | body_only_concepts(case.document, case.row))
 
     def _has_overruled(self, correction: Correction, shown: set[int], case: ArticleCase) -> bool:
         """Whether this correction of a name has taken from the article a gene that the model showed."""
