@@ -3,8 +3,8 @@
     python -m benchmarks.curator [CORPUS...] [--draws N] [--through-index]
 
 The model under test has seen no article of the corpus (see unseen_corpus.py). For each draw the articles are shuffled,
-the curator works on the first 200, and false and missed (article, gene) pairs are counted on the rest. The curator
-rejects and adds genes without marking any words, and then marks the article as seen. gold/test is not used.
+the curator works on the first 200 (120 of dev), and false and missed (article, gene) pairs are counted on the rest. The
+curator rejects and adds genes without marking any words, and then marks the article as seen. gold/test is not used.
 
 A draw teaches the model and checks it as a round does, but leaves the profiles as they are. With --through-index the
 articles are indexed, the corrections are recorded, and `learn` runs whole.
@@ -12,20 +12,25 @@ articles are indexed, the corrections are recorded, and `learn` runs whole.
 
 import argparse
 import json
+import math
 import os
 import random
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from statistics import mean, stdev
 
+from benchmarks.streams import REAL
 from benchmarks.unseen_corpus import CORPORA, documents_of, model_without, with_parts
 from genewire import Curation, Index
 from genewire.documents.tag_options import TagOptions
 from genewire.evaluation.gold_labels import Labels
 from genewire.evaluation.predictions import Predictions, calibration_error
+from genewire.formats.inputs import read_citations
 from genewire.learning.check_evidence import Evidence
 from genewire.learning.curators import held_out_of
 from genewire.learning.learning_plan import Plan
@@ -41,6 +46,7 @@ from tests.support.models import genewire
 
 CURATED = 200
 WRONG_SHARE = 0.1
+COSTED = 4000
 
 
 class Corpus:
@@ -154,13 +160,29 @@ def print_row(name: str, corpus: Corpus, curator: str, options: argparse.Namespa
     print("|", " | ".join(map(str, cells)), "|", *(refusals if options.reasons else ()), flush=True)
 
 
+def print_cost(corpus: Corpus) -> None:
+    """Of tagging and scoring all types in real records. The least of some turns, in CPU seconds."""
+    curated = careful(corpus, sorted(corpus.gold.citations)[:CURATED], random.Random())
+    with tempfile.TemporaryDirectory() as scratch:
+        adapted, _ = taught_directly(corpus, curated, Path(scratch))
+        assert adapter_arrays(adapted.taught)
+        citations = list(islice(read_citations(*REAL["daily"]), COSTED))
+        seconds = {corpus.model: math.inf, adapted: math.inf}
+        for model in [*seconds] * 5:
+            began = time.process_time()
+            Predictions.of(model, citations, TagOptions())
+            seconds[model] = min(seconds[model], time.process_time() - began)
+    print("\n{:,} records take {:.3f} CPU seconds, and {:.3f} with the adapter".format(COSTED, *seconds.values()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", nargs="*", default=["gnormplus", "nlm-gene", "biored"], help=", ".join(CORPORA))
-    parser.add_argument("--curators", nargs="+", choices=CURATORS, default=list(CURATORS))
+    parser.add_argument("--curators", nargs="*", choices=CURATORS, default=list(CURATORS))
     parser.add_argument("--draws", type=int, default=10)
     parser.add_argument("--first-draw", type=int, default=0, help="the seed of the first")
     parser.add_argument("--through-index", action="store_true")
+    parser.add_argument("--cost", action="store_true", help="also time tagging with and without an adapter")
     parser.add_argument("--reasons", action="store_true", help="say why the check refused a model")
     parser.add_argument("--work", type=Path, help="keep the models under test in this folder, and use them again")
     options = parser.parse_args()
@@ -171,6 +193,8 @@ def main() -> None:
             corpus = Corpus(name, options.work or Path(work))
             for curator in options.curators:
                 print_row(name, corpus, curator, options)
+            if options.cost:
+                print_cost(corpus)
 
 
 if __name__ == "__main__":
