@@ -12,7 +12,7 @@ from tests.support.models import genewire
 from tests.support.tagging import starter
 
 F1_NOISE, CALIBRATION_NOISE = 0.02, 0.015
-FIGURES = {"disease": (0.845, 0.826, 0.029), "chemical": (0.843, 0.870, 0.049)}
+FIGURES = {"disease": (0.845, 0.826, 0.029), "chemical": (0.843, 0.870, 0.027)}
 """The F1 of spans and of pairs, and the calibration error."""
 
 DOCUMENTS = [

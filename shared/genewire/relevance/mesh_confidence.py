@@ -13,8 +13,8 @@ from genewire.relevance.mesh_scorer import with_odds_times
 MESH_CONFIDENCE = ForestPlan("confidence", trees=60)
 _IN_THE_RUNNING = 0.15
 _WEAKEST_LINK = 0.03
-_CHEMICAL_ODDS = 1.3
-"""The forest is too cautious on recent articles. A higher factor would spoil its cross-validated calibration."""
+_CHEMICAL_ODDS = 1.6
+"""The forest learns from older articles, and is too cautious by about this much on the recent ones of the dev set."""
 _WORTH_REPORTING = 0.42
 """A pair raises the expected F1 if its probability is over half of that F1."""
 _NEAR_THE_CUTOFF = 0.3, 0.7
