@@ -1,5 +1,6 @@
 """What a user waits for: cold commands, one abstract when warm, and the commands that maintain an index."""
 
+from functools import partial
 from itertools import compress
 from statistics import median
 
@@ -15,20 +16,27 @@ def abstracts(size):
 
 
 def cold_seconds(repeats):
-    """Medians of `--help`, `search` in the daily file's index, and `tag`, with the kernels already compiled."""
+    """Medians of `--help`, `search` in the daily file's index, `ground` and `tag`, with the kernels already compiled."""
     with local() as cluster:
         cluster.command("run", *REAL["daily"])
         abstract = cluster.folder / "abstract.txt"
         abstract.write_text(next(text for text in abstracts(len(daily())) if "BRCA1" in text), "utf-8")
         assert "\t672" in cluster.command("tag", abstract).stdout
-        commands = ["--help"], ["search", "BRCA1"], ["tag", abstract]
+        commands = ["--help"], ["search", "BRCA1"], ["ground", "TNF-α"], ["tag", abstract]
         return [median(timed(cluster.command, *command) for _ in range(repeats)) for command in commands]
 
 
-def warm_seconds(size):
-    """Medians of `genewire.tag` and of POST /api/tag on an open connection, each abstract once.
+def first_run_seconds():
+    """`run` on the small sample with an empty cache, so that it unpacks the starter and compiles."""
+    with local() as cluster:
+        cluster.env["GENEWIRE_CACHE"] = str(cluster.folder / "cache")
+        return timed(cluster.command, "run", CHECKOUT / "examples/sample.xml")
 
-    The first two are over the daily file's abstracts, the last two over those of them that have a gene.
+
+def warm_seconds(size):
+    """Medians over the daily file's abstracts that have a gene, each once.
+
+    They are of `genewire.tag` for genes, the same for all types, and POST /api/tag on an open connection.
     """
     texts = abstracts(size)
     with scratch() as home, serving(home, CHECKOUT / "examples/sample.xml") as client:
@@ -36,11 +44,12 @@ def warm_seconds(size):
         def post(text):
             client.post("/api/tag", json={"text": text}).raise_for_status()
 
-        for call in tag, post:
+        calls = tag, partial(tag, types="all"), post
+        for call in calls:
             call("Tumour necrosis factor (TNF) in mice.")
-        seconds = [[timed(call, text) for text in texts] for call in (tag, post)]
+        seconds = [[timed(call, text) for text in texts] for call in calls]
     with_genes = [bool(tag(text).genes) for text in texts]
-    return [*map(median, seconds), *(median(compress(some, with_genes)) for some in seconds)]
+    return [median(compress(some, with_genes)) for some in seconds]
 
 
 def upkeep_seconds():

@@ -10,7 +10,6 @@ import re
 import subprocess
 import sys
 from functools import partial
-from itertools import product
 
 from benchmarks import command_speed, run_speed, tagging_speed
 from benchmarks.streams import REAL, local
@@ -50,24 +49,30 @@ def crf(options):
 
 
 def cold(options):
-    targets = {"`--help`": 0.3, "`search`": 0.7, "`tag` of one abstract": 1.5}
+    targets = {"`--help`": 0.3, "`search`": 0.5, "`ground`": 0.7, "`tag` of one abstract": 1}
     for (work, target), seconds in zip(targets.items(), command_speed.cold_seconds(options.repeats), strict=True):
         yield f"{work}, cold", f"{target} s", f"{seconds:.2f} s", seconds <= target
 
 
+def first(_):
+    seconds = command_speed.first_run_seconds()
+    yield "the first run after an install", "15 s", f"{seconds:.1f} s", seconds <= 15
+
+
 def warm(options):
-    rows = product(("one abstract", "one that has a gene"), (("the Python API", 3), ("HTTP", 10)))
-    for (text, (way, target)), seconds in zip(rows, command_speed.warm_seconds(options.sample), strict=True):
-        yield f"{text} through {way}, warm", f"{target} ms", f"{seconds * 1e3:.2f} ms", seconds * 1e3 <= target
+    targets = {"Python": 2, "Python, all types": 4, "HTTP": 10}
+    for (way, target), seconds in zip(targets.items(), command_speed.warm_seconds(options.sample), strict=True):
+        milliseconds = seconds * 1e3
+        yield f"an abstract with genes, warm: {way}", f"{target} ms", f"{milliseconds:.2f} ms", milliseconds <= target
 
 
 def memory(options):
     peaks = tagging_speed.stream_megabytes(options.records)
     yield (
-        f"a tagging process's memory over {options.records:,} records",
-        "under 500 MB, and flat",
+        f"a tagging process's memory, with all types, over {options.records:,} records",
+        "under 600 MB, and flat",
         f"peak by fifth: {', '.join(f'{peak:.0f}' for peak in peaks)} MB",
-        max(peaks) < 500 and peaks[-1] <= FLAT * peaks[1],
+        max(peaks) < 600 and peaks[-1] <= FLAT * peaks[1],
     )
 
 
@@ -94,7 +99,7 @@ def follow(_):
 
 
 ROWS = {name: partial(run, name) for name in run_speed.LOADS} | {
-    row.__name__: row for row in (gilda, crf, cold, warm, memory, services, upkeep, follow)
+    row.__name__: row for row in (gilda, crf, cold, first, warm, memory, services, upkeep, follow)
 }
 
 

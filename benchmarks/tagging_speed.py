@@ -146,9 +146,9 @@ def stream_megabytes(records):
     real = [citation for paths in REAL.values() for path in paths for citation in read_citations(path)]
     peaks = [0.0] * 5
     with local() as cluster:
-        cluster.command("tag", "-", input="BRCA1")  # compiling the kernels takes memory, once
+        cluster.command("tag", "-", "--types", "all", input="BRCA1")  # compiling takes memory, once
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
-        with subprocess.Popen([GENEWIRE, "tag", "-"], env=cluster.env, text=True, **pipes) as tagger:
+        with subprocess.Popen([GENEWIRE, "tag", "-", "--types", "all"], env=cluster.env, text=True, **pipes) as tagger:
             for number, citation in enumerate(islice(cycle(real), records)):
                 title = f"{citation.title} The ZQ{number:X} gene."
                 record = {"pmid": number + 1, "title": title, "abstract": citation.abstract}
