@@ -16,7 +16,7 @@ def abstracts(size):
 
 
 def cold_seconds(repeats):
-    """Medians of `--help`, `search` in the daily file's index, `ground` and `tag`, with the kernels already compiled."""
+    """Medians of `--help`, `search` in the daily file's index, `ground` and `tag`, with the kernels compiled."""
     with local() as cluster:
         cluster.command("run", *REAL["daily"])
         abstract = cluster.folder / "abstract.txt"
