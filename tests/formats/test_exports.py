@@ -288,3 +288,15 @@ def test_scripts_and_comments_are_not_text(file):
 def test_pandas_columns_are_refused_with_advice(file):
     with pytest.raises(InputError, match='orient="records"'):
         list(read(file('{"pmid": {"0": 11}, "title": {"0": "A title"}}')))
+
+
+def test_a_record_of_abstract_text_without_a_pmid_does_not_take_the_next_ones(file):
+    skipped, second = read(file(EXPORTS["abstract text"].replace("PMID: 11 [Indexed for MEDLINE]", "")))
+    assert skipped == Skipped("line 1", "the record has no PMID")
+    assert (second.pmid, second.title, second.abstract) == (12, "Second.", "")
+
+
+def test_a_row_of_many_quoted_lines_has_a_limit(file, monkeypatch):
+    monkeypatch.setattr(limits, "RECORD_ROWS", 50)
+    with pytest.raises(InputError, match="the record at line 3 is over the limit of 50 lines"):
+        list(read(file("pmid,title\n1,One\n2," + '"a\nb",' * 100)))

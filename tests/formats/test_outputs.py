@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genewire.documents.article import Article, Assignment, ConceptAssignment, Mention
+from genewire.documents.document import Document
 from genewire.formats import row_outputs
 from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import read
@@ -106,3 +107,13 @@ def test_a_network_names_its_nodes_apart():
     catalog = current_model().catalog
     rows = b"".join(edge_list([[(672, 16193, 2)], [(672, 24498, 1)]], catalog)).decode().splitlines()
     assert rows[1:] == ["BRCA1\tIl6 (mouse)\t2\tBRCA1\tIl6\t672\t16193", "BRCA1\tIl6 (rat)\t1\tBRCA1\tIl6\t672\t24498"]
+
+
+@pytest.mark.parametrize("layout", ["biocxml", "biocjson", "jsonl"])
+@pytest.mark.parametrize("identifier", [11, "PMC77"])
+def test_a_full_text_comes_back_as_the_same_article(tmp_path, layout, identifier):
+    made = article(identifier)
+    made.pmcid = "PMC77"
+    made.passages = Document(identifier, made.title, made.abstract, body=(("results", "More."),)).passages
+    (tmp_path / "written").write_text(written(layout, [made]))
+    assert [(one.pmid, one.pmcid) for one in read(tmp_path / "written")] == [(identifier, "PMC77")]

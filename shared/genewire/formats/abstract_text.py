@@ -8,7 +8,7 @@ from genewire.documents.records import Skipped, single_spaced, whole_number
 from genewire.formats.input_source import RecordSize, Source
 
 _PMID = re.compile(r"^PMID: *([0-9]+)(?: +\[[^\]\n]*\])?\s*$", re.MULTILINE)
-_NUMBER = re.compile(r"[0-9]{1,6}\. ")
+_NUMBER = re.compile(r"([0-9]{1,6})\. ")
 _JOURNAL_AND_YEAR = re.compile(r"(?P<journal>.{2,200}?)\. (?P<year>(?:1[89]|20)[0-9]{2})(?: [A-Z][a-z]{2}|[;:.(-])")
 _IDENTIFIER = re.compile(r"(DOI|PMCID|PMID): *(\S+)")
 _RETRACTED = "RETRACTED ARTICLE"
@@ -33,6 +33,9 @@ def read(source: Source) -> Iterator[Document | Skipped]:
     start = 0
     size = RecordSize(source, start)
     for number, paragraph in _paragraphs(source):
+        if paragraphs and _starts_next_record(paragraph, paragraphs[0]):
+            yield Skipped(f"line {start}", "the record has no PMID")
+            paragraphs = []
         if not paragraphs:
             if not _starts_record(paragraph):
                 if _PMID.search(paragraph):
@@ -50,6 +53,14 @@ def read(source: Source) -> Iterator[Document | Skipped]:
 
 def _starts_record(text: str) -> bool:
     return bool(_NUMBER.match(text) or _JOURNAL_AND_YEAR.match(text) or text == _RETRACTED)
+
+
+def _starts_next_record(paragraph: str, opening: str) -> bool:
+    """Whether it has the number after that of the record's `opening`, and a journal. Some abstracts are numbered."""
+    own, following = _NUMBER.match(opening), _NUMBER.match(paragraph)
+    if not (own and following) or int(following[1]) != int(own[1]) + 1:
+        return False
+    return bool(_JOURNAL_AND_YEAR.match(paragraph, following.end()))
 
 
 def _paragraphs(source: Source) -> Iterator[tuple[int, str]]:

@@ -9,7 +9,7 @@ from genewire import limits
 from genewire.documents.document import Document
 from genewire.documents.records import Skipped
 from genewire.formats.cells import column_name, is_missing, split_row
-from genewire.formats.input_source import Source
+from genewire.formats.input_source import RecordSize, Source
 from genewire.formats.references import COLUMNS, IDENTIFYING, TEXTUAL, Reference, Role, UnreadColumns, role_of
 
 BARE_ROW = re.compile(r"[0-9]+\t[^\t\n]*\t")
@@ -93,10 +93,17 @@ def _quoted_rows(source: Source, lines: Lines, separator: str) -> Iterator[tuple
     """Each row with its first line's number. A quoted cell may run over several lines."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))  # Scopus puts all references in one
     for number, line in lines:
-        texts = (f"{text}\n" for _, text in chain([(number, line)], lines))
+        texts = _within_limit(chain([(number, line)], lines), RecordSize(source, number))
         try:
             yield number, next(csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True))
         except csv.Error as error:
             raise source.error(
                 f"the row at line {number} has a stray quotation mark or is too long: {error}"
             ) from error
+
+
+def _within_limit(lines: Lines, size: RecordSize) -> Iterator[str]:
+    """The lines as a CSV reader wants them, for as long as it asks for more of one row."""
+    for _, line in lines:
+        size.add(line)
+        yield f"{line}\n"

@@ -249,6 +249,8 @@ def from_article(article: Article, types: Sequence[EntityType], clean: Callable[
     about = {"year": str(article.year or ""), "journal": article.journal, "retracted": "true" * article.retracted}
     if article.passages:
         about |= {"article-id_pmc": article.pmcid, "article-id_doi": article.doi, "license": article.licence}
+        if isinstance(article.pmid, int):  # beside a PMCID, a bare `id` is read as PMC's number
+            about["article-id_pmid"] = str(article.pmid)
     return BiocDocument(
         id=clean(str(article.pmid)),
         pmid=article.pmid if isinstance(article.pmid, int) else None,
