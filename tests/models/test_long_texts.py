@@ -155,3 +155,12 @@ def test_all_real_articles_load_with_every_offset_on_its_text(data):
             assert all(one.subject <= 0.001 for one in found.concepts if one.sections == ("methods",))
             assert all(one.subject <= 0.45 for one in found.concepts if {"title", "abstract"}.isdisjoint(one.sections))
     assert count == 331
+
+
+def test_a_chemicals_spelling_in_one_full_text_does_not_decide_for_another():
+    documents = [
+        replace(CITATION, body=(("methods", f"Tubes were kept on a shelf beside the {name} bottle."),))
+        for name in ("gamma-aminobutyric acid", "g-aminobutyric acid", "water's", "waters")
+    ]
+    alone = [tag_citations(starter(), [document], TagOptions())[0] for document in documents]
+    assert tag_citations(starter(), documents, TagOptions()) == alone

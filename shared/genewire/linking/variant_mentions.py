@@ -122,7 +122,8 @@ def _telling_tokens(tokens: Tokens) -> Array:
     for in_alphabet in (among(keys.key, _RESIDUES), among(keys.cased, _BASES)):
         token = in_alphabet[tokens.word].nonzero()[0]
         apart = np.diff(token)
-        found.append(token[1:][(apart >= _BETWEEN.start) & (apart < _BETWEEN.stop)])
+        in_one_text = np.diff(tokens.text_of(token)) == 0
+        found.append(token[1:][(apart >= _BETWEEN.start) & (apart < _BETWEEN.stop) & in_one_text])
     return np.unique(np.concatenate(found))
 
 

@@ -9,7 +9,7 @@ from genewire.lexicon.mesh_types import CHEMICAL
 from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans, without_overlaps
-from genewire.numeric.ragged import Array, Groups, among, take
+from genewire.numeric.ragged import Array, among, take
 from genewire.text.keys import HAS_UPPER
 
 _PROBABILITY = 0.6
@@ -27,8 +27,7 @@ def with_plain_chemicals(reading: Reading, listed: Listed, senses: Senses, spans
     first, last, row = listed.matches
     is_plain = (listed.lexicon.kind(row) == Listing.CHEMICAL) & (reading.keys(first, last).traits & HAS_UPPER == 0)
     first, last = first[is_plain], last[is_plain]
-    names = Groups(row[is_plain])
-    is_known = _are_established(senses, reading.strings(first[names.first], last[names.first]))[names.of_row]
+    is_known = _are_established(senses, reading.strings(first, last))
     (residue,) = among(reading.tokens.keys.cased, _RESIDUES).take(reading.tokens.word).nonzero()
     first, last = np.append(first[is_known], residue), np.append(last[is_known], residue + 1)
     plain = Spans(first, last, np.zeros(len(first), np.float32), np.full(len(first), _PROBABILITY, np.float32))
@@ -36,5 +35,6 @@ def with_plain_chemicals(reading: Reading, listed: Listed, senses: Senses, spans
 
 
 def _are_established(senses: Senses, names: list[str]) -> Array:
-    first, last = senses.bounds(np.array([spelling_key(CHEMICAL.code, name) for name in names], np.int64))
+    keys = {name: spelling_key(CHEMICAL.code, name) for name in set(names)}
+    first, last = senses.bounds(np.array([keys[name] for name in names], np.int64))
     return np.asarray(take(senses.seen, np.where(last > first, first, -1)) >= _ESTABLISHED)
