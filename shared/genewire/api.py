@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Generator, Iterable
 from functools import cache
+from numbers import Real
 from typing import get_args, overload
 
 from genewire.documents.article import Article
@@ -44,7 +45,7 @@ def tag(
     """Find the genes, or other types, in a text, or a title and an abstract. Offsets count over them as given."""
     from genewire.models.article_tagging import tag_text
 
-    options = _options(types, species, method, families, min_mention_probability, genetics_only=False)
+    options = _options(types, species, method, families, min_confidence, min_mention_probability, genetics_only=False)
     return tag_text(_model(), text, title=title, abstract=abstract, options=options, min_confidence=min_confidence)
 
 
@@ -64,7 +65,7 @@ def tag_many(
     """
     from genewire.models.article_tagging import tag_texts
 
-    options = _options(types, species, method, families, min_mention_probability, genetics_only=False)
+    options = _options(types, species, method, families, min_confidence, min_mention_probability, genetics_only=False)
     return tag_texts(_model(), texts, options, min_confidence)
 
 
@@ -80,7 +81,7 @@ def tag_file(
     genetics_only: bool = False,
 ) -> ArticleStream:
     """Find the genes, or other types, in every article of a file or a folder, in order and in flat memory."""
-    options = _options(types, species, method, families, min_mention_probability, genetics_only)
+    options = _options(types, species, method, families, min_confidence, min_mention_probability, genetics_only)
     return ArticleStream(str(path), _articles_of(path, options, min_confidence))
 
 
@@ -106,7 +107,7 @@ def ground(
 ) -> Groundings | ConceptGroundings:
     """The gene, or concept of another type, that each name or ID means, in order. A single string is one name."""
     if (kind := type_named(type)) == GENE:
-        return Groundings(_model().grounder.ground([names] if isinstance(names, str) else names, species))
+        return Groundings(_model().grounder.ground(names, species))
     if taxa(species):
         raise GenewireError(f"species applies to genes, and not to the type {kind.name}")
     return ConceptGroundings(ground_concepts(_model(), kind, names))
@@ -117,18 +118,26 @@ def _options(
     species: str | Iterable[str | int],
     method: Method,
     families: FamilyConvention,
-    probability: float | None,
+    min_confidence: float | None,
+    min_mention_probability: float | None,
     genetics_only: bool,
 ) -> TagOptions:
     if method not in get_args(Method):
         raise GenewireError(f"unknown method {method!r}: choose from {', '.join(get_args(Method))}")
     if families not in get_args(FamilyConvention):
         raise GenewireError(f"unknown families {families!r}: choose from {', '.join(get_args(FamilyConvention))}")
+    _check_probability("min_confidence", min_confidence)
+    _check_probability("min_mention_probability", min_mention_probability)
     return TagOptions(
         families=families,
         method=method,
         tax_ids=taxa(species),
-        min_mention_probability=probability,
+        min_mention_probability=min_mention_probability,
         genetics_only=genetics_only,
         types=type_names(types),
     )
+
+
+def _check_probability(name: str, value: object) -> None:
+    if value is not None and not (isinstance(value, Real) and 0 <= float(value) <= 1):
+        raise GenewireError(f"{name} must be a number from 0 to 1, not {value!r}")

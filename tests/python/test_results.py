@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from IPython.lib.pretty import pretty
 from lxml import html
@@ -127,3 +128,15 @@ names.to_pandas()
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert "672" in ended.stdout
     assert ended.stderr.strip().endswith("to_pandas needs pandas, which is optional: pip install 'genewire[pandas]'")
+
+
+@pytest.mark.parametrize(("kind", "name"), [("gene", "TP53"), ("disease", "Asthma")])
+def test_every_type_takes_its_names_in_the_same_ways(kind, name):
+    for given in (name, name.encode(), [name], pd.DataFrame({"heading": [name]})):
+        assert [row.symbol for row in genewire.ground(given, type=kind)] == [name]
+    with pytest.raises(GenewireError, match="give one column"):
+        genewire.ground(pd.DataFrame({"a": [name], "b": [name]}), type=kind)
+
+
+def test_one_gene_id_is_one_name():
+    assert [row.symbol for row in genewire.ground(672)] == ["BRCA1"]

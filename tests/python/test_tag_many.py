@@ -75,3 +75,16 @@ def test_rows_join_the_frame_that_the_texts_came_from():
 def test_what_is_no_list_of_texts_is_refused(texts, message):
     with pytest.raises(GenewireError, match=message):
         genewire.tag_many(texts)
+
+
+def test_no_word_of_one_text_is_a_cue_in_the_next():
+    texts = ["Intake of vitamin C.", "A large new study of the common -511 C polymorphism"]
+    assert genewire.tag_many(texts, types="all") == [genewire.tag(text, types="all") for text in texts]
+
+
+@pytest.mark.parametrize("option", ["min_confidence", "min_mention_probability"])
+@pytest.mark.parametrize("value", [50, -1, float("nan"), "0.5"])
+def test_a_threshold_that_is_no_probability_is_refused(option, value):
+    for tagging, given in ((genewire.tag, BRCA1), (genewire.tag_many, []), (genewire.tag_file, SAMPLE)):
+        with pytest.raises(GenewireError, match=f"{option} must be a number from 0 to 1"):
+            tagging(given, **{option: value})

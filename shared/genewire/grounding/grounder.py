@@ -62,7 +62,7 @@ class Grounder:
     def ground(self, names: Iterable[object], species: Wanted = ()) -> list[Grounding]:
         """One answer for each name, in order."""
         tax_ids = self.taxa(species)
-        given = list(map(spelling.as_text, islice(spelling.one_column(names), limits.GROUND_NAMES + 1)))
+        given = list(map(spelling.as_text, islice(spelling.given_names(names), limits.GROUND_NAMES + 1)))
         if len(given) > limits.GROUND_NAMES or sum(map(_most_names, given)) > limits.GROUND_NAMES:
             raise GenewireError(f"the list is over the limit of {limits.GROUND_NAMES:,} names")
         tidy = list(map(spelling.tidied, given))

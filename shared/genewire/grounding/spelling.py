@@ -56,8 +56,10 @@ def is_frame(given: object) -> bool:
     return hasattr(given, "columns") and hasattr(given, "to_csv")
 
 
-def one_column(names: Iterable[object]) -> Iterable[object]:
-    """The names themselves, or the cells of a data frame that has one column."""
+def given_names(names: object) -> Iterable[object]:
+    """From one name or ID, from several, or from a data frame that has one column."""
+    if isinstance(names, str | bytes) or not isinstance(names, Iterable):
+        return [names]
     if not is_frame(names):
         return names
     frame: Any = names

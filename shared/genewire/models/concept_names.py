@@ -22,8 +22,7 @@ def ground_concepts(model: Model, kind: EntityType, names: str | Iterable[object
     """One answer for each name, in order. A single string is one name."""
     if kind == GENE:
         raise GenewireError("genes are looked up by `resolve`")
-    listed = [names] if isinstance(names, str) else names
-    given = list(map(spelling.as_text, islice(listed, limits.GROUND_NAMES + 1)))
+    given = list(map(spelling.as_text, islice(spelling.given_names(names), limits.GROUND_NAMES + 1)))
     if len(given) > limits.GROUND_NAMES:
         raise GenewireError(f"the list is over the limit of {limits.GROUND_NAMES:,} names")
     answers = {name: _answer(model.catalog_of(kind), kind, name) for name in set(given)}

@@ -20,7 +20,7 @@ from genewire.documents.document import SECTIONS
 from genewire.documents.sections import section_bits
 from genewire.errors import GenewireError
 from genewire.formats.output_names import ROW_FORMATS
-from genewire.grounding.spelling import one_column
+from genewire.grounding.spelling import given_names
 from genewire.index import expressions, topics
 from genewire.index.bulk import among
 from genewire.index.expressions import AllOf, AnyOf, Expression, Phrase
@@ -125,9 +125,7 @@ class Query:
 
 def _names(given: object) -> tuple[object, ...]:
     """It may be one name, a column or a generator."""
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        return tuple(one_column(given))
-    return () if given is None else (given,)
+    return () if given is None else tuple(given_names(given))
 
 
 def _sections(given: object) -> tuple[str, ...]:
