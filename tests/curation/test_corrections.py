@@ -7,12 +7,15 @@ from genewire import GenewireError, Query
 from genewire.curation import recording
 from genewire.curation.article_case import gene_concept
 from genewire.curation.curating import ConflictError
+from genewire.documents.concepts import Concept
 from genewire.index import schema
 from genewire.index.annotator import Annotator
 from genewire.index.corrections.log import Correction
 from genewire.index.database import writing
+from genewire.index.writes import write_rows
+from genewire.models.entity_types.sequence_variants import VARIANT
 from tests.support.curated_index import IL6, MOUSE_IL6, PCSK1, PKD1, TP53
-from tests.support.indexes import table_rows
+from tests.support.indexes import citation_row, table_rows
 
 ARTICLES = {
     1: f"[PC1|{PKD1}|0.9] cleaves proinsulin, and [IL-6|{IL6}|0.6] rises in mice without Trp53",
@@ -98,6 +101,52 @@ def test_a_correction_of_a_name_covers_later_articles_but_not_an_accepted_pair(c
     assert curated.found("PKD1") == [1, 2, 5, 6]
     alice.correct_name("PC1", "PKD1", "PCSK1")
     assert (curated.found(PCSK1), curated.index.article(6).genes[0].confidence) == ([1, 2, 6], 0.9)
+
+
+@pytest.mark.parametrize("name_first", [False, True])
+def test_a_name_and_an_articles_own_corrections_give_the_same_in_either_order(on_sqlite, name_first):
+    titles = dict.fromkeys((1, 2), f"[PC1|{PKD1}|0.9]")
+    on_sqlite.load(titles)
+    alice = on_sqlite.alice
+    steps = [
+        lambda: (alice.reject(1, PKD1), alice.replace(2, PKD1, TP53)),
+        lambda: alice.correct_name("PC1", "PKD1", "PCSK1"),
+    ]
+    for step in reversed(steps) if name_first else steps:
+        step()
+    expected = [{"PCSK1": True}, {"TP53": True}]
+    assert [on_sqlite.genes(pmid) for pmid in titles] == expected
+    on_sqlite.load(titles)
+    assert [on_sqlite.genes(pmid) for pmid in titles] == expected
+
+
+@pytest.mark.parametrize("revised", ["Nothing now", None])
+def test_an_article_that_loses_a_name_no_longer_lists_its_correction(on_sqlite, revised):
+    on_sqlite.load({1: f"[PC1|{PKD1}|0.9]"})
+    never = on_sqlite.alice.correct_name("PC1", "PKD1")
+    assert on_sqlite.alice.corrections(1) == [never]
+    on_sqlite.load({1: revised})
+    assert on_sqlite.alice.corrections(1) == []
+
+
+def test_a_correction_of_a_variant_follows_its_genes_new_id(curated):
+    """PKD1 is taken to be the former ID of PCSK1. The model finds the variant in articles 1 and 2, but not in 3."""
+    old, new = (Concept(VARIANT, f"NCBIGene:{gene_id}:p.R80Q", "p.R80Q") for gene_id in (PKD1, PCSK1))
+
+    def load(variant, rank, annotator):
+        found = {1: {variant.number: 0.9}, 2: {variant.number: 0.3}, 3: {}}
+        with writing(curated.engine) as connection:
+            write_rows(connection, [citation_row(pmid, found[pmid], rank=rank) for pmid in found], annotator)
+
+    load(old, 2, Annotator())
+    actions = {1: "reject", 2: "accept", 3: "add"}
+    made = [Correction(action=action, curator="alice", pmid=pmid, concept=old) for pmid, action in actions.items()]
+    with writing(curated.engine) as connection:
+        recording.record(connection, made, Annotator())
+    load(new, 4, Annotator(successor={PKD1: PCSK1}.get))
+    rows = table_rows(curated.engine, schema.concept_assignments, "pmid", "concept", "curated")
+    assert rows == [(2, new.number, True), (3, new.number, True)]
+    assert curated.index.concepts([new.number]) == {new.number: new}
 
 
 def test_the_queue_has_what_nobody_has_seen_and_corrections_whose_words_are_gone(curated):

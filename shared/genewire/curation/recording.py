@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from sqlalchemy import Connection, Engine, select
+from sqlalchemy import Connection, Engine, select, union
 
-from genewire.documents.concepts import GENE
+from genewire.documents.concepts import GENE, GENE_PREFIX
 from genewire.errors import GenewireError
 from genewire.index.annotator import Annotator
 from genewire.index.assignments import GENES, OTHERS
@@ -82,11 +82,15 @@ def articles_touched(connection: Connection, correction: Correction, annotator: 
 
 
 def _with_concept(connection: Connection, correction: Correction) -> set[int]:
+    """The articles that have its concept, and those from which a curator has removed it."""
     assert correction.concept
     table = (GENES if correction.concept.type == GENE else OTHERS).assignments
     pmid, number = table.primary_key
     numbers = [correction.concept.number, *correction.former_ids]
-    return set(connection.scalars(select(pmid).where(among(connection, number, numbers))))
+    ids = [correction.concept.id, *(f"{GENE_PREFIX}{gene_id}" for gene_id in correction.former_ids)]
+    assigned = select(pmid).where(among(connection, number, numbers))
+    rejected = select(corrections.c.pmid).where(corrections.c.action == "reject", corrections.c.concept_id.in_(ids))
+    return set(connection.scalars(union(assigned, rejected))) - {ANY_ARTICLE}
 
 
 def _matched_by(connection: Connection, id: int) -> Sequence[int]:
