@@ -125,7 +125,7 @@ def test_a_text_outlasts_revisions_baselines_and_rescoring_but_not_a_deletion(tm
         assert home.run(home.texts([jats(pmid=3)], "deleted.xml")).hidden == 1
 
         home.run(home.medline("26n0001", CITATIONS[1:]))
-        remove_outdated(home.engine, 26)
+        remove_outdated(home.engine, 26, Annotator())
         assert home.with_text() == [2, 3]
         monkeypatch.setattr(rules_stamp, "source_stamp", lambda *modules: "another release")
         assert sum(rescore.rescore_here(home.engine, home.index.model, processes=1)) == 3

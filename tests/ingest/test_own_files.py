@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from click.testing import CliRunner
 
+from genewire.index.annotator import Annotator
 from genewire.index.baseline import remove_outdated
 from genewire.search import Index, Query
 from genewire_services.cli.main import main
@@ -121,7 +122,7 @@ def test_the_services_give_the_same_layers(here, postgres_url, redis_server):
 def test_an_outdated_year_is_said_to_store_nothing_and_does_not_return_from_under_an_own_file(here):
     mine = own(here, "mine.pubtator", {2: TP53})
     run(nlm(here, 1, full_record(2, BRCA1)), mine, nlm(here, 1, full_record(1, BRCA1), year=26, folder="baseline"))
-    remove_outdated(here.engine, 26)
+    remove_outdated(here.engine, 26, Annotator())
     for _ in range(2):
         said = run(nlm(here, 2, full_record(3, BRCA1)))
         assert "nothing stored, since its year is outdated" in said

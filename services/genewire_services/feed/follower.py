@@ -13,9 +13,11 @@ from sqlalchemy import Engine
 from genewire.errors import GenewireError, InputError
 from genewire.index.baseline import ImplausibleRemovalError, remove_outdated
 from genewire.ingest import local_run
+from genewire.ingest.batch_commit import annotator_of
 from genewire.ingest.convergence import Convergence
 from genewire.ingest.mirror import FolderMirror, Listed, StillArrivingError, WebMirror
 from genewire.ingest.pmc_bucket import NoBucketError
+from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 from genewire.system.downloads import ChecksumError, DownloadError, NotFoundError
 from genewire_services.feed import plan
@@ -99,7 +101,7 @@ class Follower:
     def confirm_removal(self, year: int) -> int:
         if self._loaded_baseline(self._wanted(), self._loads()) != year % 100:
             raise GenewireError(f"the baseline of 20{year % 100:02} has not loaded whole, so nothing was removed")
-        return remove_outdated(self.engine, year % 100, force=True)
+        return self._remove_outdated(year % 100, force=True)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -249,11 +251,15 @@ class Follower:
             log.info("nothing is removed, since no update follows on the baseline's last file", year=2000 + baseline)
             return
         try:
-            if removed := remove_outdated(self.engine, baseline):
+            if removed := self._remove_outdated(baseline):
                 log.info("removed what the new baseline lacks", year=2000 + baseline, citations=removed)
         except ImplausibleRemovalError as error:
             advice = f"if that is right, run `genewire follow --confirm-removal {2000 + baseline}`"
             self.round.problems[f"{error}; {advice}"] = "removal"
+
+    def _remove_outdated(self, year: int, *, force: bool = False) -> int:
+        annotator = annotator_of(ModelStore(self.settings.models).current())
+        return remove_outdated(self.engine, year, annotator, force=force)
 
     def _gaps(self, files: list[Listed], loads: Loads) -> list[tuple[int, int, int]]:
         year = plan.baseline_year(files)

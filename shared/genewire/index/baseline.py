@@ -3,6 +3,7 @@
 from sqlalchemy import ColumnElement, Engine, func, select, update
 
 from genewire.errors import GenewireError
+from genewire.index.annotator import Annotator
 from genewire.index.database import writing
 from genewire.index.files import NO_FILE, baseline_year, nlm_rank
 from genewire.index.rows import Row
@@ -19,7 +20,7 @@ class ImplausibleRemovalError(GenewireError):
     """More would go than a new baseline ever drops."""
 
 
-def remove_outdated(engine: Engine, year: int, *, force: bool = False) -> int:
+def remove_outdated(engine: Engine, year: int, annotator: Annotator, *, force: bool = False) -> int:
     """Delete the citations that only NLM's files from before `year` (two digits) hold, and return their number.
 
     The caller has made sure that the baseline is whole. It can be repeated, and resumes if it was interrupted.
@@ -52,7 +53,8 @@ def remove_outdated(engine: Engine, year: int, *, force: bool = False) -> int:
             ).all()
             if not keys:
                 return removed
-            write_rows(connection, [Row(pmid, version, rank, NO_FILE, 0, deleted=True) for pmid, version in keys])
+            tombstones = [Row(pmid, version, rank, NO_FILE, 0, deleted=True) for pmid, version in keys]
+            write_rows(connection, tombstones, annotator)
         removed += len(keys)
 
 

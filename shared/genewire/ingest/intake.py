@@ -75,9 +75,9 @@ def forget_set_aside(connection: Connection, ids: list[int]) -> None:
 def forget_failures(connection: Connection) -> tuple[int, int]:
     """Give up on the failed files and the set-aside records, and return their numbers."""
     forgotten = len(failed_files(connection))
-    holds_citations = exists().where(schema.citations.c.file_id == schema.files.c.id)
-    holds_texts = exists().where(schema.full_texts.c.file_id == schema.files.c.id)
-    connection.execute(delete(schema.files).where(schema.files.c.state == "failed", ~holds_citations, ~holds_texts))
+    with_records = schema.citations, schema.layers, schema.full_texts
+    left_none = (~exists().where(table.c.file_id == schema.files.c.id) for table in with_records)
+    connection.execute(delete(schema.files).where(schema.files.c.state == "failed", *left_none))
     return forgotten, connection.execute(delete(schema.set_aside)).rowcount
 
 
