@@ -2,8 +2,10 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 
+import msgspec
 import numpy as np
 import pytest
+import zstandard
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select
@@ -37,6 +39,14 @@ def changes(engine, cursor):
     found = table_rows(engine, schema.assignments, "change", "pmid", "gene_id", "confidence")
     found += [(*row, None) for row in table_rows(engine, schema.removals, "change", "pmid", "gene_id")]
     return sorted(row for row in found if row[0] > cursor)
+
+
+def test_a_row_that_an_earlier_release_left_waiting_gets_its_identifiers(engine):
+    """In the spool or set aside, release 0.2.0 kept 18 fields, and its records had no version."""
+    record = zstandard.compress(msgspec.msgpack.encode(Document(1, "Title", doi="10.1000/A", pmcid="PMC12")))
+    fields = [1, 1, 2, 1, 0, False, False, 0, "a", 0, None, False, False, record, b"", b"", b"", ""]
+    write(engine, msgspec.msgpack.decode(msgspec.msgpack.encode(fields), type=Row))
+    assert table_rows(engine, schema.citations, "pmcid", "doi") == [(12, "10.1000/a")]
 
 
 GENES = st.dictionaries(st.integers(1, 3), st.sampled_from([0.25, 0.5, 1.0]), max_size=3)

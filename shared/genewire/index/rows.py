@@ -37,7 +37,10 @@ _decode = msgspec.msgpack.Decoder(Document).decode
 
 
 class Row(msgspec.Struct, array_like=True, gc=False):
-    """The columns of `citations` in order, then what only the writer needs."""
+    """The columns of `citations` in order, then what only the writer needs.
+
+    The spool and `set_aside` keep rows by the order of these fields, so an earlier release's must stay readable.
+    """
 
     pmid: int
     version: int
@@ -151,6 +154,14 @@ class Row(msgspec.Struct, array_like=True, gc=False):
     def for_rescoring(self) -> "Row":
         untagged = {"model": "", "mentions": b"", "links": b"", "assignments": b"", "corrected": None}
         return msgspec.structs.replace(self, **untagged, rescored=True)
+
+
+def fill_identifiers(rows: Sequence[Row]) -> None:
+    """Release 0.2.0 may have left rows in the spool or set aside. They have no PMCID or DOI, nor a record's version."""
+    for row in rows:
+        if row.record.startswith(zstandard.FRAME_HEADER):
+            citation = row.citation
+            row.pmcid, row.doi = pmc_number_of(citation), doi_key(citation.doi)
 
 
 def pack_citations(citations: Sequence[Document]) -> list[bytes]:

@@ -17,7 +17,7 @@ from genewire.index.database import now
 from genewire.index.files import NO_FILE, baseline_year, files_by_id, outdated
 from genewire.index.layers import Key, in_need_of_layers, layered, restack
 from genewire.index.news import News, find_news
-from genewire.index.rows import NO_PMID, Row, Stamp
+from genewire.index.rows import NO_PMID, Row, Stamp, fill_identifiers
 from genewire.index.schema import citations, model_counts, totals
 from genewire.index.topics import replace_terms
 from genewire.index.turns import in_turn, lock_articles, lock_index, update_totals
@@ -72,6 +72,7 @@ def _write_records(connection: Connection, rows: Sequence[Row], annotator: Annot
     rows = [row for row in rows if row.file_id not in unloaded and not outdated(row.rank, year)]
     if not rows:
         return 0
+    fill_identifiers(rows)
     with_body = [row for row in rows if row.has_body]
     texts = [row.as_it_came() for row in with_body if row.is_full_text]
     records = [row.as_it_came() for row in rows if not row.is_full_text]
