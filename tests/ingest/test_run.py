@@ -10,7 +10,10 @@ from itertools import permutations
 import psutil
 import pytest
 
-from genewire.index import schema
+from genewire.documents.tag_options import TagOptions
+from genewire.index import files, schema
+from genewire.index.database import writing
+from genewire.index.schema import NEVER_NEW
 from genewire.ingest.local_run import load
 from genewire.ingest.rescore import rescore_here
 from genewire.models import stages
@@ -146,6 +149,15 @@ def test_a_record_that_fails_the_model_is_set_aside_until_retried(here):
     assert "PMID 666, at tag: ValueError: this record is poison" in here.command("status").stdout
     here.command("retry")
     assert (here.status()["articles"], here.status()["set_aside"]) == (10, 0)
+
+
+def test_a_baseline_file_that_is_retried_is_still_no_news(here):
+    path = write_medline(here.folder / "a.xml", [invented_record(1, BRCA1)])
+    with writing(here.engine) as connection:
+        _, file_id = files.register(connection, files.describe(path, "", TagOptions(), baseline=True))
+        files.set_state(connection, file_id, "failed", error="its batches were missing from the spool")
+    here.command("retry")
+    assert {row.first_indexed for row in here.table("assignments")} == {NEVER_NEW}
 
 
 def test_only_a_revision_that_the_model_can_see_is_tagged_again(here):

@@ -56,7 +56,8 @@ def command(wait: bool, forget: bool) -> None:
     else:
         records = retry_here(engine, ModelStore(settings.models).current())
         for path, file in files:
-            sound &= not loading.load_here(settings, [path], decode_options(file.options))[0].error
+            (outcome,) = loading.load_here(settings, [path], decode_options(file.options), baseline=file.baseline)
+            sound &= not outcome.error
         click.echo(f"Tried {counted(len(files), 'file')} and {counted(records, 'record')}.")
     if wait or not settings.broker:
         with engine.connect() as connection:
