@@ -6,11 +6,13 @@ from contextlib import contextmanager, suppress
 from threading import Event
 
 import pytest
+from sqlalchemy import true
 
 from genewire.documents.concepts import FAMILY, Concept
 from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
-from genewire.index import schema
+from genewire.index import jobs, schema, turns
+from genewire.index.bulk import insert_rows
 from genewire.index.database import IndexUnavailableError, open_index, writing
 from genewire.index.rows import Row, pack_citations
 from genewire.index.stored_concepts import store_concepts
@@ -172,6 +174,44 @@ def test_a_writer_that_dies_leaves_nothing_and_holds_nobody_up(writers, reached)
     writers.start(adding(1, 2)).result(PATIENCE)
     assert (writers.changed(), writers.changed(cursor)) == ([2, 3, 1], [1])
     assert table_rows(writers.engine, schema.totals, "articles", "assignments") == [(3, 3)]
+
+
+@pytest.mark.parametrize(
+    ("patience", "reached"),
+    [("_PATIENCE_AT_WORK", lambda connection: None), ("_PATIENCE_IN_LINE", wait_for_turn)],
+    ids=["its articles", "its turn"],
+)
+@pytest.mark.parametrize(
+    "on_waking",
+    [lambda connection: None, lambda connection: insert_rows(connection, schema.article_locks, [(9,)])],
+    ids=["commits", "copies"],
+)
+def test_a_frozen_writer_is_dropped_and_not_blamed(writers, monkeypatch, patience, reached, on_waking):
+    with pytest.raises(IndexUnavailableError), writing(writers.engine) as frozen:
+        with monkeypatch.context() as patched:
+            patched.setattr(turns, patience, "1s")
+            adding(1, 2)(frozen)
+            reached(frozen)
+        writers.start(adding(2, 3)).result(PATIENCE)
+        on_waking(frozen)
+    assert writers.changed() == [2, 3]
+
+
+def test_a_writer_that_has_lost_its_lease_holds_up_no_other_job(writers):
+    def forget_all(connection):
+        connection.exec_driver_sql("SET LOCAL lock_timeout = '5s'")
+        return jobs.forget_workers(connection, true())
+
+    with writing(writers.engine) as connection:
+        added = jobs.add(connection, "score", ["a", "b"], jobs.Priority.UPDATE, None)
+        held, free = (jobs.claim(connection, job_id, "score", "lost") for job_id in added)
+    with writing(writers.engine) as frozen:
+        jobs.remove(frozen, held)
+        with writing(writers.engine) as connection:
+            assert forget_all(connection) == [free.id]
+        frozen.rollback()
+    with writing(writers.engine) as connection:
+        assert forget_all(connection) == [held.id]
 
 
 def test_a_writer_of_the_whole_index_waits_for_all_others_and_they_for_it(writers):

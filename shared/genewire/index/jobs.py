@@ -76,10 +76,14 @@ def heartbeat(connection: Connection, worker: str, stage: str, model: str | None
 
 
 def forget_workers(connection: Connection, gone: ColumnElement[bool]) -> list[int]:
-    """Drop these workers, and put back the jobs of all that are not known. Returns the jobs' IDs."""
+    """Drop these workers, and put back the jobs of all that are not known. Returns the jobs' IDs.
+
+    A job whose worker has frozen in mid-transaction is left for a later call. To wait for it would stop all dispatch.
+    """
     take_turn(connection, "dispatch")
     connection.execute(delete(workers).where(gone))
-    lost = update(jobs).where(jobs.c.state == "running", jobs.c.worker.not_in(select(workers.c.id)))
+    orphans = select(jobs.c.id).where(jobs.c.state == "running", jobs.c.worker.not_in(select(workers.c.id)))
+    lost = update(jobs).where(jobs.c.id.in_(orphans.with_for_update(skip_locked=True).correlate(None)))
     values = {"state": "waiting", "worker": None, "sent_at": None, "error": "its worker was killed or timed out"}
     return list(connection.scalars(lost.values(values).returning(jobs.c.id)))
 

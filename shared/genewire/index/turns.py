@@ -50,8 +50,10 @@ _WAIT_FOR_EARLIER_PLACES = text("""
     )
     SELECT pg_advisory_xact_lock_shared(key) FROM held WHERE key > :numbering AND key < :numbering + :last
 """)
-_PATIENCE_IN_LINE = "SET LOCAL idle_in_transaction_session_timeout = '60s'"
+_PATIENCE_IN_LINE = "60s"
 """The server drops a client that has frozen or vanished, since all behind it wait."""
+_PATIENCE_AT_WORK = "15min"
+"""The same before it is in line, when it may be tagging and only the writers of its articles wait."""
 
 
 class Place(NamedTuple):
@@ -133,7 +135,7 @@ def wait_for_turn(connection: Connection) -> None:
     """Do now what was put off. From here to the commit, all that the other writers have committed stays as it is."""
     writer = _writer(connection)
     if not (writer.alone or writer.has_turn):
-        connection.exec_driver_sql(_PATIENCE_IN_LINE)
+        _drop_if_idle(connection, _PATIENCE_IN_LINE)
         _publish(connection, writer)
 
 
@@ -143,9 +145,15 @@ def _writer(connection: Connection, *, alone: bool = False) -> _Writer:
     if writer is None:
         writer = _Writer(alone or not is_postgres(connection))
         take_turn(connection, _INDEX_LOCK, shared=not writer.alone)
+        if not writer.alone:
+            _drop_if_idle(connection, _PATIENCE_AT_WORK)
         connection.execution_options(writer=writer)
         before_commit(connection, partial(wait_for_turn, connection))
     return writer
+
+
+def _drop_if_idle(connection: Connection, patience: str) -> None:
+    connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{patience}'")
 
 
 def _publish(connection: Connection, writer: _Writer) -> None:
