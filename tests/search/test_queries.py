@@ -13,7 +13,7 @@ import pytest
 from genewire import GenewireError, Query
 from genewire.index.expressions import parse
 from genewire.search import ranking
-from genewire.search.query import Selection
+from genewire.search.selection import Selection
 from tests.support.world import BRCA1, BRCA2, CFTR, MOUSE_BRCA1, TP53, World, phrase, random_queries
 
 

@@ -34,7 +34,8 @@ from genewire.ingest.batch_commit import annotator_of
 from genewire.lexicon.species import Wanted
 from genewire.models.type_taggers import type_named, type_names, types_named
 from genewire.search.index_reader import Index, Types
-from genewire.search.query import Condition, Query
+from genewire.search.query import Query
+from genewire.search.selection import Condition
 
 _LAST_ID = 2**63 - 1
 

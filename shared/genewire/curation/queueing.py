@@ -16,8 +16,9 @@ from genewire.index.corrections.log import STANDS, Correction
 from genewire.index.schema import corrections, lost_words
 from genewire.lexicon.catalog import Catalog
 from genewire.search.index_reader import Index
-from genewire.search.query import Query, Selection
+from genewire.search.query import Query
 from genewire.search.query_resolving import selection_of
+from genewire.search.selection import Selection
 
 QueueOrder = Literal["best", "uncertain"]
 DEFAULT_DAYS = 30

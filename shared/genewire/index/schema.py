@@ -369,4 +369,4 @@ workers = Table(
     Column("rules", Text, nullable=False, server_default=""),
 )
 
-# The full-text table `topics` differs between the databases: see `genewire.index.topics`.
+# The table `topics`, the index of terms, differs between the databases: see `genewire.index.topics`.

@@ -1,4 +1,4 @@
-"""Full-text search over the articles that have an assignment.
+"""The index of terms, which finds articles by the words of their titles and abstracts. Each has an assignment.
 
 In PostgreSQL, `topics` holds each article's terms as a tsvector, in partitions that have a GIN index each. In SQLite,
 `topics_by_term` is an FTS5 index without a copy of the text. It can forget an article only if given its terms again,

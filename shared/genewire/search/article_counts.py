@@ -13,8 +13,8 @@ from genewire.index.retired import current_id, former_ids
 from genewire.index.schema import assignments
 from genewire.lexicon.catalog import Catalog
 from genewire.search.number_columns import sorted_numbers
-from genewire.search.query import Selection
 from genewire.search.ranking import SORT_KEYS, TITLE_BONUS, article_count, each, is_tallied, tallies
+from genewire.search.selection import Selection
 
 _row = assignments.c
 _RECOUNTED_PER_ARTICLE = 10
@@ -54,7 +54,7 @@ def best_per_gene(connection: Connection, selection: Selection, limit: int | Non
     best = select(_row.pmid).where(own, *conditions)
     keys: list[Any] = list(_row[SORT_KEYS["relevance"]])
     if selection.titled:
-        keys[0] += case((_row.pmid.in_(selection.titled.full_text(connection)), TITLE_BONUS), else_=0.0)
+        keys[0] += case((_row.pmid.in_(selection.titled.by_terms(connection)), TITLE_BONUS), else_=0.0)
     if selection.former:  # an article may then have two rows for one gene
         best = best.where(keyed).group_by(_row.pmid)
         keys = [func.max(key) for key in keys]

@@ -19,7 +19,8 @@ from genewire.lexicon.species import Wanted
 from genewire.models.model import Model
 from genewire.models.type_taggers import type_names, types_named
 from genewire.search.association_results import DEFAULT_PMIDS, ConceptRanking, Enrichment, GeneRanking, KnownGenes
-from genewire.search.query import DatedArticles, Query, Selection
+from genewire.search.query import Query
+from genewire.search.selection import DatedArticles, Selection
 from genewire.text.wording import counted
 
 if TYPE_CHECKING:

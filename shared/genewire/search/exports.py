@@ -17,7 +17,8 @@ from genewire.index.schema import assignments, citations
 from genewire.lexicon.catalog import Catalog
 from genewire.search import article_counts
 from genewire.search.network import edge_list
-from genewire.search.query import Query, Selection
+from genewire.search.query import Query
+from genewire.search.selection import Selection
 from genewire.search.stored_articles import ArticleReader
 
 

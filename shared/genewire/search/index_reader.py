@@ -35,7 +35,7 @@ from genewire.models.type_taggers import type_named, type_names, types_named
 from genewire.search import article_counts, index_history, ranking
 from genewire.search.association_questions import AssociationQuestions
 from genewire.search.excerpts import moved
-from genewire.search.query import Query, Selection
+from genewire.search.query import Query
 from genewire.search.query_resolving import selection_of
 from genewire.search.search_results import (
     ConceptCount,
@@ -52,6 +52,7 @@ from genewire.search.search_results import (
     Paper,
     Results,
 )
+from genewire.search.selection import Selection
 from genewire.search.stored_articles import ArticleReader, best_sentence
 from genewire.settings import Settings
 

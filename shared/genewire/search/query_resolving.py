@@ -14,7 +14,8 @@ from genewire.lexicon.headings import Headings, heading_key
 from genewire.models.concept_names import of_any_type
 from genewire.models.model import Model
 from genewire.search.concept_resolving import asked_concepts
-from genewire.search.query import CONCEPT_FIELDS, Query, Selection
+from genewire.search.query import CONCEPT_FIELDS, Query
+from genewire.search.selection import Selection
 
 _NAMES_TRIED = 3
 

@@ -11,7 +11,7 @@ from sqlalchemy.types import ARRAY
 from genewire.index.bulk import among
 from genewire.index.database import is_postgres
 from genewire.index.schema import IS_LEADING, gene_counts
-from genewire.search.query import Condition, DatedArticles, Selection
+from genewire.search.selection import Condition, DatedArticles, Selection
 from genewire.search.shared_articles import ROWS_PER_LOOKUP
 
 FEW_ROWS = 3000
@@ -40,7 +40,7 @@ def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
     if not selection.titled or len(ranked.pmids) < 2:
         return ranked
     if ranked.total == len(ranked.pmids):
-        titled = set(connection.scalars(selection.titled.full_text(connection))).intersection(ranked.pmids)
+        titled = set(connection.scalars(selection.titled.by_terms(connection))).intersection(ranked.pmids)
     else:  # whatever is among the first with the bonus is among the first without it, or among the first that get it
         titled = set(_by_index(connection, selection.titled, wanted).pmids)
     if not titled:
@@ -93,7 +93,7 @@ def _candidates(connection: Connection, selection: Selection) -> Sequence[int]:
     """The PMIDs that may match. For genes alone, no more than show that there are many."""
     if selection.led_by_groups:
         return selection.shared(connection)
-    matching = selection.full_text(connection)
+    matching = selection.by_terms(connection)
     return connection.scalars(matching if selection.has_topic else matching.limit(FEW_ROWS + 1)).all()
 
 
@@ -199,6 +199,6 @@ def _first_rows(
 
 def _with_topic(connection: Connection, selection: Selection, pmids: list[int], limit: int) -> list[int]:
     """The first of these articles that have the topic."""
-    listed, matching = each(connection, pmids), selection.full_text(connection, keyed=False)
+    listed, matching = each(connection, pmids), selection.by_terms(connection, keyed=False)
     own = matching.where(matching.selected_columns.pmid == listed.c.value).correlate(listed).scalar_subquery()
     return list(connection.scalars(select(listed.c.value).where(own.is_not(None)).limit(limit)))

@@ -1,6 +1,6 @@
 """The articles that have a concept of each of several groups, from the indexes of the assignments alone.
 
-The full-text index can tell too, but a broad disease is a thousand terms to it, and it weighs each for every article.
+The index of terms can tell too, but a broad disease is a thousand terms to it, and it weighs each for every article.
 """
 
 from collections.abc import Sequence

@@ -26,7 +26,7 @@ from genewire.models.assembly import assemble
 from genewire.models.entity_types.sequence_variants import VARIANT
 from genewire.models.type_taggers import type_named
 from genewire.search.excerpts import as_licensed, body_sentences
-from genewire.search.query import Condition
+from genewire.search.selection import Condition
 from genewire.text.sentences import sentence_starts
 
 _LIVE = select(*citations.c["record", "model", "mentions", "links", "assignments", "corrected"]).where(citations.c.live)

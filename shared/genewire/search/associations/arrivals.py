@@ -13,7 +13,7 @@ from genewire.numeric.ragged import Array, Groups
 from genewire.search.associations.evidence import Pairs
 from genewire.search.associations.literature import Literature
 from genewire.search.number_columns import numbers_of
-from genewire.search.query import Selection
+from genewire.search.selection import Selection
 from genewire.search.shared_articles import ROWS_PER_LOOKUP
 
 _row = assignments.c

@@ -18,7 +18,7 @@ from genewire.search.associations.arrivals import first_arrivals
 from genewire.search.associations.chosen_articles import chosen, published, wanted_genes
 from genewire.search.associations.evidence import Scope, Weights
 from genewire.search.associations.literature import Literature
-from genewire.search.query import Selection
+from genewire.search.selection import Selection
 from genewire.search.stored_articles import ArticleReader, best_sentence
 from genewire.text.wording import counted
 

@@ -12,10 +12,11 @@ from genewire.search.associations.digest import Digest
 from genewire.search.associations.layers import Layer
 from genewire.search.associations.literature import Literature
 from genewire.search.number_columns import numbers_of
-from genewire.search.query import Query, Selection
+from genewire.search.query import Query
+from genewire.search.selection import Selection
 
 _FEW_GENES = 50
-"""So many make the full-text index quicker to ask, since it then gives only their articles."""
+"""So many make the index of terms quicker to ask, since it then gives only their articles."""
 
 
 def chosen(connection: Connection, literature: Literature, selection: Selection, *, needs_genes: bool) -> Array:

@@ -15,7 +15,7 @@ from genewire.search.associations.chosen_articles import chosen, published, want
 from genewire.search.associations.evidence import Scope, Weights
 from genewire.search.associations.literature import Literature
 from genewire.search.network import node_names
-from genewire.search.query import Selection
+from genewire.search.selection import Selection
 
 COLUMNS = (
     "source",

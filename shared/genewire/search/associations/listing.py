@@ -6,7 +6,7 @@ import numpy as np
 
 from genewire.search.associations.chosen_articles import published
 from genewire.search.associations.literature import Literature
-from genewire.search.query import DatedArticles, Selection
+from genewire.search.selection import DatedArticles, Selection
 
 
 def articles_of_groups(literature: Literature, selection: Selection) -> DatedArticles:

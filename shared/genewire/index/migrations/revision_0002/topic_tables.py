@@ -1,4 +1,4 @@
-"""Revision 0002 of the full-text table: it gains the order of the words, so it is made again from the citations."""
+"""Revision 0002 of the index of terms: it gains the order of the words, so it is made again from the citations."""
 
 from alembic import op
 from sqlalchemy import Connection, text
