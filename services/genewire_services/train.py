@@ -15,7 +15,7 @@ from sqlalchemy import select
 
 from genewire.errors import GenewireError
 from genewire.index import jobs, schema
-from genewire.index.database import Found, IndexUnavailableError, now, open_index, take_turn, writing
+from genewire.index.database import Found, IndexUnavailableError, now, open_index, take_lock, writing
 from genewire.index.files import printable
 from genewire.ingest.service_steps import Work
 from genewire.learning.round_outcome import Outcome
@@ -114,7 +114,7 @@ def _learn_if_due(process: Process) -> None:
             return
     if is_due(process.settings, process.engine):
         with writing(process.engine) as connection:
-            take_turn(connection, "intake")
+            take_lock(connection, "intake")
             if not jobs.count(connection, training):
                 jobs.add(connection, "train", [msgspec.json.encode(Request()).decode()], jobs.Priority.UPDATE, None)
 

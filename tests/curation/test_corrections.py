@@ -5,13 +5,13 @@ import pytest
 
 from genewire import GenewireError, Query
 from genewire.curation import recording
-from genewire.curation.article_case import gene_concept
 from genewire.curation.curating import ConflictError
 from genewire.documents.concepts import Concept
 from genewire.index import schema
 from genewire.index.annotator import Annotator
 from genewire.index.corrections.log import Correction
 from genewire.index.database import writing
+from genewire.index.stored_concepts import gene_concept
 from genewire.index.writes import write_rows
 from genewire.models.entity_types.sequence_variants import VARIANT
 from tests.support.curated_index import IL6, MOUSE_IL6, PCSK1, PKD1, TP53

@@ -1,13 +1,13 @@
 import pytest
 
 from genewire.curation import recording
-from genewire.curation.article_case import gene_concept
 from genewire.errors import GenewireError
 from genewire.index import files, schema
 from genewire.index.annotator import Annotator
 from genewire.index.baseline import ImplausibleRemovalError, remove_outdated
 from genewire.index.corrections.log import Correction
 from genewire.index.database import open_index, writing
+from genewire.index.stored_concepts import gene_concept
 from genewire.index.writes import write_rows
 from genewire.ingest.intake import forget_failures
 from genewire.settings import Settings

@@ -3,8 +3,8 @@
 In these articles, every gene that the model finds is named once, by the whole title.
 """
 
-from genewire.curation.article_case import gene_concept
 from genewire.index.corrections.log import Correction
+from genewire.index.stored_concepts import gene_concept
 
 
 def drawn(random, pmids):

@@ -7,8 +7,9 @@ import msgspec
 from sqlalchemy import Engine, Table, select
 
 from genewire.errors import InputError
+from genewire.index.bulk import put
 from genewire.index.database import writing
-from genewire.index.following import ONLY_ROW, feed, feed_files, feed_starts, put
+from genewire.index.following import ONLY_ROW, feed, feed_files, feed_starts
 from genewire_services.feed.plan import BEGINNING, Number
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from genewire.documents.concepts import GENE, GENE_PREFIX, Concept, EntityType
+from genewire.documents.concepts import GENE, Concept, EntityType
 from genewire.documents.records import whole_number
+from genewire.index.stored_concepts import gene_concept
 from genewire.lexicon.gene import Gene
 from genewire.search import Index
 
@@ -31,7 +32,7 @@ def completions(
     """Genes come first, unless the whole name is a concept's and no gene's own. Each side may fill half."""
     grounder = index.model.grounder
     found = grounder.complete(typed, limit, near_misses=near_misses) if GENE in kinds else []
-    genes = [Completed(Concept(GENE, f"{GENE_PREFIX}{gene.gene_id}", gene.symbol), gene) for gene in found]
+    genes = [Completed(gene_concept(gene.gene_id, gene.symbol), gene) for gene in found]
     called = concepts_called(index, typed, kinds)
     begun = index.complete(typed, types=[kind.name for kind in kinds], limit=limit)
     others = [Completed(concept) for concept in dict.fromkeys((*called, *begun))]

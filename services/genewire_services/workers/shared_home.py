@@ -12,7 +12,8 @@ from sqlalchemy import Engine, select
 
 from genewire.errors import GenewireError
 from genewire.index import following, jobs, schema
-from genewire.index.database import now, open_index, take_turn, writing
+from genewire.index.bulk import put
+from genewire.index.database import now, open_index, take_lock, writing
 from genewire.index.files import printable
 from genewire.settings import Settings
 from genewire.system.atomic import write_whole
@@ -98,13 +99,13 @@ def _compare_with_workers(settings: Settings, broker: "Broker") -> None:
 
 def _compare_with_index(mine: Home, engine: Engine, adopt: bool) -> None:
     with writing(engine) as connection:
-        take_turn(connection, "home")
+        take_lock(connection, "home")
         row = connection.execute(select(following.home)).first()
         if row and not adopt and not mine.is_same(recorded := Home(row.identity, row.path)):
             holds_work = recorded.path != mine.path and jobs.count(connection, schema.jobs.c.file_id.is_not(None))
             if recorded.is_in_reach() or holds_work:
                 raise _mismatch(mine, recorded, "this index uses", _ADOPT)
-        following.put(connection, following.home, id=following.ONLY_ROW, **mine._asdict())
+        put(connection, following.home, id=following.ONLY_ROW, **mine._asdict())
 
 
 def _mismatch(mine: Home, theirs: Home, users: str, remedy: str) -> GenewireError:

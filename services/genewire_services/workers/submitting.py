@@ -57,8 +57,8 @@ def dispatch(settings: Settings, engine: Engine) -> None:
 def rescore_on_workers(settings: Settings, engine: Engine, version: str) -> Iterator[int]:
     """Yields the size of each batch as it is queued, behind all other work, and ends when all are done."""
     require_shared_home(settings, engine)
-    spool, rescoring = Spool(settings.spool), schema.jobs.c.priority == int(jobs.Priority.RESCORE)
-    queued = poll(settings, engine, lambda connection: jobs.count(connection, rescoring))
+    spool = Spool(settings.spool)
+    queued = poll(settings, engine, lambda connection: jobs.count(connection, jobs.rescoring))
 
     def wait_until_at_most(batches: int) -> None:
         while next(queued) > batches:

@@ -1,15 +1,14 @@
 """One article as a curator finds it, and the corrections that can be made of it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from sqlalchemy import Connection
 
-from genewire.documents.concepts import GENE, GENE_PREFIX, NUMBERS_PER_TYPE, Concept
+from genewire.documents.concepts import GENE, Concept
 from genewire.documents.document import Document
 from genewire.errors import GenewireError
-from genewire.index import stored_concepts
 from genewire.index.annotation_blobs import Packed, Scores
 from genewire.index.corrections import log
 from genewire.index.corrections.draft import Draft, occurrences
@@ -18,6 +17,7 @@ from genewire.index.corrections.log import Action, Correction, Verdict
 from genewire.index.corrections.overlay import latest_verdicts
 from genewire.index.retired import retired_ids
 from genewire.index.rows import Row
+from genewire.index.stored_concepts import named_concepts
 from genewire.index.writes import live_rows
 from genewire.ingest.batch_commit import annotator_of
 from genewire.lexicon.catalog import Catalog
@@ -124,17 +124,6 @@ def read_cases(connection: Connection, model: Model, pmids: Collection[int]) -> 
     """Those that the index has."""
     standing = log.by_article(connection, pmids)
     return {row.pmid: ArticleCase(row, standing.get(row.pmid, []), model) for row in live_rows(connection, pmids)}
-
-
-def gene_concept(gene_id: int, symbol: str) -> Concept:
-    return Concept(GENE, f"{GENE_PREFIX}{gene_id}", symbol)
-
-
-def named_concepts(connection: Connection, catalog: Catalog, numbers: Iterable[int]) -> dict[int, Concept]:
-    wanted = set(numbers)
-    gene_ids = [number for number in wanted if number < NUMBERS_PER_TYPE]
-    genes = dict(zip(gene_ids, map(gene_concept, gene_ids, catalog.symbols(gene_ids)), strict=True))
-    return genes | stored_concepts.by_number(connection, wanted - genes.keys())
 
 
 def tax_id_of(catalog: Catalog, concept: Concept) -> int:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from genewire.curation.article_case import gene_concept, tax_id_of
+from genewire.curation.article_case import tax_id_of
 from genewire.documents.concepts import GENE, GENE_PREFIX, Concept, EntityType
 from genewire.errors import GenewireError
 from genewire.grounding import groundings
 from genewire.grounding.concept_groundings import described
 from genewire.grounding.groundings import GeneList
+from genewire.index.stored_concepts import gene_concept
 from genewire.lexicon.species import Wanted, species_name
 from genewire.models.concept_names import ground_concepts, of_any_type, refusal
 from genewire.models.model import Model

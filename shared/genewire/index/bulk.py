@@ -1,4 +1,4 @@
-"""Statements over thousands of rows, by each database's fastest route."""
+"""Statements that differ between the databases. Those over thousands of rows take each one's fastest route."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import BigInteger, ColumnElement, Connection, Table, Text, any_, cast, func, literal, select
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.types import ARRAY
 
 from genewire.index.database import is_postgres, unavailable
@@ -134,3 +135,9 @@ def add_to_counts(connection: Connection, table: Table, rows: Sequence[tuple[int
         )
     else:
         connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES (?, ?, ?) {adding}", list(rows))
+
+
+def put(connection: Connection, table: Table, **values: object) -> None:
+    """Add a row, or set these columns of the row that has the same key."""
+    insert = postgresql.insert(table) if is_postgres(connection) else sqlite.insert(table)
+    connection.execute(insert.values(values).on_conflict_do_update(index_elements=list(table.primary_key), set_=values))

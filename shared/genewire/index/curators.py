@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select, update
 
 from genewire.errors import GenewireError
-from genewire.index.database import now, take_turn
-from genewire.index.following import put
+from genewire.index.bulk import put
+from genewire.index.database import now, take_lock
 from genewire.index.schema import curators
 
 TOKEN_PREFIX = "gw_"
@@ -32,7 +32,7 @@ def issue_token(connection: Connection, name: str) -> str:
     """The token cannot be had again, since only its hash is kept."""
     if not (name.isprintable() and name == name.strip() and 0 < len(name) <= LONGEST_NAME):
         raise GenewireError(f"a curator's name has 1 to {LONGEST_NAME} printable characters, and no space at its ends")
-    take_turn(connection, "curators")
+    take_lock(connection, "curators")
     if name in _names_with_tokens(connection):
         raise GenewireError(f"{name} already has a token; to replace it, revoke it first")
     token = TOKEN_PREFIX + secrets.token_urlsafe(_TOKEN_BYTES)
@@ -62,7 +62,7 @@ def holder_of(connection: Connection, token: str) -> str | None:
 
 def open_first_free(connection: Connection, name: str, pmids: Iterable[int]) -> int | None:
     """The first of these articles that no other curator has open. It becomes the one that this curator has."""
-    take_turn(connection, "curators")
+    take_lock(connection, "curators")
     moment = now(connection)
     of_others = select(_row.open_pmid).where(_row.name != name, _row.opened_at > moment - OPEN_SECONDS)
     taken = set(connection.scalars(of_others))

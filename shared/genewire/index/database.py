@@ -117,8 +117,8 @@ def is_postgres(connection: Connection) -> bool:
     return connection.dialect.name == "postgresql"
 
 
-def take_turn(connection: Connection, name: str, *, shared: bool = False) -> None:
-    """Wait for other `writing` transactions that took a turn under this name, unless theirs and this are `shared`.
+def take_lock(connection: Connection, name: str, *, shared: bool = False) -> None:
+    """Wait for other `writing` transactions that hold the lock of this name, unless theirs and this are `shared`.
 
     SQLite's run one at a time anyway.
     """

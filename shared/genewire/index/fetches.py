@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, exists, select, update
 
-from genewire.index.bulk import among
+from genewire.index.bulk import among, put
 from genewire.index.database import now
-from genewire.index.following import full_text_fetches, put
+from genewire.index.following import full_text_fetches
 from genewire.index.schema import citations, files
 
 DAY = 86_400

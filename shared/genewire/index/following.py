@@ -1,9 +1,7 @@
 """The tables of what the feed and the services remember between runs."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Connection, Double, Integer, Table, Text
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, Table, Text
 
-from genewire.index.database import is_postgres
 from genewire.index.schema import metadata
 
 ONLY_ROW = 1
@@ -59,9 +57,3 @@ submissions = Table(
     Column("md5", Text),  # of what was submitted; NULL if it is not known
     Column("losses", Integer, nullable=False),  # how often its batches have gone from the spool
 )
-
-
-def put(connection: Connection, table: Table, **values: object) -> None:
-    """Add a row, or set these columns of the row that has the same key."""
-    insert = postgresql.insert(table) if is_postgres(connection) else sqlite.insert(table)
-    connection.execute(insert.values(values).on_conflict_do_update(index_elements=list(table.primary_key), set_=values))

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
-from genewire.index.database import Found, now, take_turn
+from genewire.index.database import Found, now, take_lock
 from genewire.index.files import printable
 from genewire.index.schema import jobs, workers
 from genewire.models.rules_stamp import rules_stamp
@@ -23,6 +23,9 @@ class Priority(IntEnum):
     RESCORE = 2
     FULL_TEXT = 3
     """Those that the feed fetches."""
+
+
+rescoring = jobs.c.priority == int(Priority.RESCORE)
 
 
 class LeaseLostError(Exception):
@@ -80,7 +83,7 @@ def forget_workers(connection: Connection, gone: ColumnElement[bool]) -> list[in
 
     A job whose worker has frozen in mid-transaction is left for a later call. To wait for it would stop all dispatch.
     """
-    take_turn(connection, "dispatch")
+    take_lock(connection, "dispatch")
     connection.execute(delete(workers).where(gone))
     orphans = select(jobs.c.id).where(jobs.c.state == "running", jobs.c.worker.not_in(select(workers.c.id)))
     lost = update(jobs).where(jobs.c.id.in_(orphans.with_for_update(skip_locked=True).correlate(None)))
@@ -90,7 +93,7 @@ def forget_workers(connection: Connection, gone: ColumnElement[bool]) -> list[in
 
 def forget_messages(connection: Connection, stages: Sequence[str], older_than: float) -> None:
     """Make due again the jobs that were sent to these queues and that nobody took."""
-    take_turn(connection, "dispatch")
+    take_lock(connection, "dispatch")
     lost = (jobs.c.stage.in_(stages), jobs.c.state == "waiting", jobs.c.sent_at < now(connection) - older_than)
     connection.execute(update(jobs).where(*lost).values(sent_at=None))
 
@@ -101,7 +104,7 @@ def take_due(connection: Connection, max_backlog: int) -> list[tuple[str, int]]:
     A stage is sent three jobs per worker, and no file is parsed while the backlog of batches is full. Both limits
     count only work of the same or a higher priority, which is how an update gets past a baseline.
     """
-    take_turn(connection, "dispatch")
+    take_lock(connection, "dispatch")
     clock = now(connection)
     staff = {
         row[0]: row[1] for row in connection.execute(select(workers.c.stage, func.count()).group_by(workers.c.stage))

@@ -1,16 +1,17 @@
 """The types, IDs and names of the concepts that are not genes. Readers need no model to show them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, select
 
-from genewire.documents.concepts import GENE, Concept, EntityType, concept_number
+from genewire.documents.concepts import GENE, GENE_PREFIX, NUMBERS_PER_TYPE, Concept, EntityType, concept_number
 from genewire.index.bulk import among, insert_rows
 from genewire.index.files import printable
 from genewire.index.schema import concept_assignments, concepts
 from genewire.index.terms import words
 from genewire.index.turns import in_turn
+from genewire.lexicon.catalog import Catalog
 from genewire.models.type_taggers import types_by_code
 
 _KEY_BYTES = 200
@@ -40,6 +41,18 @@ def by_number(connection: Connection, numbers: Collection[int]) -> dict[int, Con
     if not numbers:
         return {}
     return _read(connection, types_by_code().values(), among(connection, concepts.c.number, numbers))
+
+
+def gene_concept(gene_id: int, symbol: str) -> Concept:
+    return Concept(GENE, f"{GENE_PREFIX}{gene_id}", symbol)
+
+
+def named_concepts(connection: Connection, catalog: Catalog, numbers: Iterable[int]) -> dict[int, Concept]:
+    """As `by_number`, and genes too."""
+    wanted = set(numbers)
+    gene_ids = [number for number in wanted if number < NUMBERS_PER_TYPE]
+    genes = dict(zip(gene_ids, map(gene_concept, gene_ids, catalog.symbols(gene_ids)), strict=True))
+    return genes | by_number(connection, wanted - genes.keys())
 
 
 def matching(connection: Connection, text: str, types: Collection[EntityType], limit: int) -> list[Concept]:

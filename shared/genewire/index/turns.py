@@ -20,11 +20,11 @@ from sqlalchemy import Connection, select, text, update
 
 from genewire.index.bulk import use_indexes
 from genewire.index.cursors import record_run
-from genewire.index.database import before_commit, is_postgres, now, take_turn
+from genewire.index.database import before_commit, is_postgres, now, take_lock
 from genewire.index.schema import totals
 
 update_totals = update(totals).where(totals.c.id == 1)
-"""Before a statement that might change several rows, FTS5 writes out the terms that it has gathered in memory."""
+"""It names the one row, because FTS5 writes out its gathered terms before any statement that might change several."""
 
 _INDEX_LOCK = "articles"
 
@@ -100,7 +100,7 @@ def lock_index(connection: Connection) -> None:
     """
     writer = _writer(connection, alone=True)
     if not writer.alone:
-        take_turn(connection, _INDEX_LOCK)
+        take_lock(connection, _INDEX_LOCK)
         _publish(connection, writer)
         writer.alone = True
 
@@ -144,7 +144,7 @@ def _writer(connection: Connection, *, alone: bool = False) -> _Writer:
     writer: _Writer | None = connection.get_execution_options().get("writer")
     if writer is None:
         writer = _Writer(alone or not is_postgres(connection))
-        take_turn(connection, _INDEX_LOCK, shared=not writer.alone)
+        take_lock(connection, _INDEX_LOCK, shared=not writer.alone)
         if not writer.alone:
             _drop_if_idle(connection, _PATIENCE_AT_WORK)
         connection.execution_options(writer=writer)

@@ -11,7 +11,7 @@ from genewire.errors import InputError
 from genewire.index import full_texts
 from genewire.index.annotator import Annotator
 from genewire.index.bulk import among
-from genewire.index.database import Found, take_turn
+from genewire.index.database import Found, take_lock
 from genewire.index.files import name_some, nlm_number, printable, to_load_again
 from genewire.index.schema import citations, files, layers, set_aside, totals
 from genewire.index.turns import lock_index
@@ -32,7 +32,7 @@ class Unloaded(NamedTuple):
 
 def unload(connection: Connection, path: Path, annotator: Annotator, *, force: bool = False) -> Unloaded:
     """Undo every load of a file, or of a folder's files, within the caller's `writing` transaction."""
-    take_turn(connection, "intake")
+    take_lock(connection, "intake")
     lock_index(connection)
     before = connection.execute(select(totals)).one()
     loads = _loads(connection, path)

@@ -1,1 +1,1 @@
-"""Taking records from files to the index: on this machine (`local`), or as jobs for the services (`steps`)."""
+"""Taking records from files to the index: on this machine (`local_run`), or in the services (`service_steps`)."""

@@ -20,7 +20,6 @@ from genewire.models.model_store import ModelStore
 from genewire.settings import Settings
 
 _POLL_SECONDS = 0.5
-_RESCORING = schema.jobs.c.priority == int(jobs.Priority.RESCORE)
 
 log = logging.getLogger(__name__)
 
@@ -108,12 +107,12 @@ class Convergence:
         with self._engine.connect() as connection:
             live = workers.seen_at > now(connection) - self._settings.lease_seconds
             behind = select(is_stale(schema.workers, version, rules)).where(workers.stage == "tag", live)
-            return not jobs.count(connection, _RESCORING) and set(connection.scalars(behind)) == {False}
+            return not jobs.count(connection, jobs.rescoring) and set(connection.scalars(behind)) == {False}
 
     def _queue(self, batch: Batch, wanted: Callable[[], bool]) -> int:
         queued = rescore.queue_batch(self._engine, Spool(self._settings.spool), batch)
         while queued >= self._settings.max_backlog and wanted():
             time.sleep(_POLL_SECONDS)
             with self._engine.connect() as connection:
-                queued = jobs.count(connection, _RESCORING)
+                queued = jobs.count(connection, jobs.rescoring)
         return len(batch.rows)

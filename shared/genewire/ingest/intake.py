@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Engine, delete, exists, insert, select
 
 from genewire.errors import InputError
 from genewire.index import files, jobs, schema
-from genewire.index.database import Found, take_turn, writing
+from genewire.index.database import Found, take_lock, writing
 from genewire.index.following import submissions
 from genewire.index.rows import Row
 from genewire.ingest.batches import BATCH_RECORDS, Batch
@@ -38,7 +38,7 @@ def queue_file(
         spool.remove_folder(folder)
         raise
     with writing(engine) as connection:
-        take_turn(connection, "intake")
+        take_lock(connection, "intake")
         if earlier := files.loaded_as(connection, arrival):
             spool.remove_folder(folder)
             return int(earlier.id)
@@ -84,7 +84,7 @@ def forget_failures(connection: Connection) -> tuple[int, int]:
 def queue_set_aside(engine: Engine, spool: Spool) -> tuple[set[int], int]:
     """Returns the IDs of the files, and the number of records."""
     with writing(engine) as connection:
-        take_turn(connection, "intake")
+        take_lock(connection, "intake")
         found = set_aside_batches(connection)
         for file_id, ids, batch in found:
             forget_set_aside(connection, ids)

@@ -12,7 +12,7 @@ from typing import Any
 
 from sqlalchemy import Engine, func, select, tuple_
 
-from genewire.index import jobs, schema
+from genewire.index import jobs
 from genewire.index.database import writing
 from genewire.index.files import decode_options
 from genewire.index.rows import Row
@@ -54,7 +54,7 @@ def queue_batch(engine: Engine, spool: Spool, batch: Batch) -> int:
     name = spool.write(f"{spool.new_folder()}/0", batch)
     with writing(engine) as connection:
         jobs.add(connection, "tag", [name], jobs.Priority.RESCORE, None)
-        return jobs.count(connection, schema.jobs.c.priority == int(jobs.Priority.RESCORE))
+        return jobs.count(connection, jobs.rescoring)
 
 
 def retry_here(engine: Engine, model: Model) -> int:

@@ -14,9 +14,10 @@ from genewire.errors import InputError
 from genewire.formats import inputs
 from genewire.index import jobs, schema
 from genewire.index.annotation_blobs import unpack_annotations
+from genewire.index.bulk import put
 from genewire.index.database import Found, writing
 from genewire.index.files import decode_options, printable, set_state
-from genewire.index.following import put, submissions
+from genewire.index.following import submissions
 from genewire.index.reissues import is_reissued, take_back_earlier_issues
 from genewire.index.rows import Row
 from genewire.index.turns import lock_index, wait_for_turn
@@ -104,9 +105,8 @@ class Steps:
         reuse_annotations(self.engine, records, model.version)
         content, mentions = b"", len(unpack_annotations(records).mentions)
         fresh = batch.untagged()
-        if (
-            batches.full_text_bytes(fresh) > batches.FULL_TEXT_BYTES
-        ):  # the findings of all at once would fill the memory
+        if batches.full_text_bytes(fresh) > batches.FULL_TEXT_BYTES:
+            # Their findings would fill the memory, so they are scored here too, a part at a time.
             batches.annotate(model, batch, fresh, batches.citations_of(fresh))
             mentions = len(unpack_annotations(records).mentions)
         elif fresh:
@@ -239,7 +239,7 @@ def _restart_file(connection: Connection, job: Found) -> None:
 
 
 def _is_full(rows: list[Row]) -> bool:
-    """The last chunk takes a batch past these bounds, so that for full texts leaves room."""
+    """The last chunk takes a batch past these bounds, so full texts get only half of what can be tagged at once."""
     too_large = sum(len(row.record) for row in rows) > batches.BATCH_BYTES
     return (
         len(rows) >= batches.BATCH_RECORDS or too_large or batches.full_text_bytes(rows) > batches.FULL_TEXT_BYTES / 2

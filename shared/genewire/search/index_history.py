@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, Table, cast, null, select, union_all
 
-from genewire.documents.concepts import GENE, GENE_PREFIX, NUMBERS_PER_TYPE, Concept, EntityType
+from genewire.documents.concepts import GENE, NUMBERS_PER_TYPE, EntityType
 from genewire.documents.results import Result
 from genewire.documents.tables import Table as FlatTable
 from genewire.index import cursors, stored_concepts
@@ -158,10 +158,7 @@ def concept_changes(
     connection: Connection, catalog: Catalog, types: Collection[EntityType], cursor: int, limit: int
 ) -> ConceptChanges:
     rows, more = _changed(connection, types, cursor, limit)
-    concepts = stored_concepts.by_number(connection, {row.number for _, row in rows})
-    gene_ids = [row.number for _, row in rows if row.number not in concepts]
-    for gene_id, symbol in zip(gene_ids, catalog.symbols(gene_ids), strict=True):
-        concepts[gene_id] = Concept(GENE, f"{GENE_PREFIX}{gene_id}", symbol)
+    concepts = stored_concepts.named_concepts(connection, catalog, {row.number for _, row in rows})
     found = []
     for at, row in rows:
         kind, concept_id, name = concepts[row.number]
