@@ -145,6 +145,7 @@ def test_findings_pass_between_the_stages():
         (DISEASE, "MONDO:0001056", "MESH:D013274"),
         (DISEASE, "adrenal hypoplasia congenita", "MONDO:0010264"),
         (DISEASE, "deficiency", "MESH:D003677"),
+        (DISEASE, "autosomal recessive nonsyndromic hearing loss", "MESH:C564609"),
         (CHEMICAL, "Herceptin", "MESH:D000068878"),
         (CHEMICAL, "statins", "MESH:D019161"),
         (CHEMICAL, "metformin", "MESH:D008687"),
@@ -176,3 +177,12 @@ def test_what_a_disease_includes(name, included, unrelated):
     below = {concept.name for concept in catalog.below(catalog.ground(name).concept)}
     assert included in below
     assert unrelated not in below
+
+
+@pytest.mark.parametrize(
+    "wording", ["autosomal recessive nonsyndromic hearing loss (ARNSHL)", "nonsyndromic autosomal recessive deafness"]
+)
+def test_a_general_diagnosis_is_no_numbered_subtype(wording):
+    found = names(Document(1, f"Mutations of OTOF in families with {wording}."))
+    assert found
+    assert not any(character.isdigit() for name in found for character in name)

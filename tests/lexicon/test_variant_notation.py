@@ -5,6 +5,7 @@ from genewire.lexicon.variant_notation import find_variants, short_form
 SPELLINGS = {
     "p.F508del": "F508del|ΔF508|∆F508|deltaF508|Delta F508|DF508|delF508|p.Phe508del|p.(Phe508del)|F508 deletion",
     "c.35delG": "c.35delG|35delG|35 delG|c.35 del G|35DELG|35delg|deletion of G at nucleotide 35",
+    "p.*423L": "X423L|p.Ter423Leu|Ter423Leu|p.*423Leuext*14",
     "p.V600E": "V600E|p.V600E|Val600Glu|p.(Val600Glu)|Val(600)Glu|valine 600 to glutamic acid|v600e|val600glu",
     "p.R34*": "R34X|p.R34*|Arg34Ter|p.Arg34stop|arginine to stop codon at codon 34",
     "p.R58fs": "R58fs|p.Arg58fs|p.Arg58GlyfsX12|p.R58Gfs*12|R58fs12X|R58fs/19",

@@ -164,3 +164,8 @@ def test_spans_on_the_development_set(data):
     ours = {mention[:3] for mention in found.mentions.tolist()}
     gold = {(at, x.start, x.end) for at, one in enumerate(documents) for x in one.labels if VARIANT.is_called(x.type)}
     assert 2 * len(ours & gold) / (len(ours) + len(gold)) >= 0.92
+
+
+@pytest.mark.parametrize("word", ["R26R", "CaMV35S"])
+def test_a_reporter_or_promoter_is_no_variant(word):
+    assert tied(f"MET mutant lines carried {word} too.") == []

@@ -49,6 +49,28 @@ def test_species_are_decided_locally_and_an_antibodys_host_is_none():
     assert genes(tagged(mice, FILLER, antibody)).keys() == {"GJB2", "Pax6", "SOX10"}
 
 
+@pytest.mark.parametrize("padding", [0, WINDOW_CHARACTERS // 20])
+def test_a_variant_in_a_table_belongs_to_its_rows_gene_and_never_to_a_guessed_one(padding):
+    rows = [
+        "Patient | Gene | Change",
+        *["0 | none | not tested"] * padding,
+        "1 | MYO7A | c.700C>T",
+        "2 | c.3719G>A",
+        "3 | OTOF a | c.2485C>T",
+        "4 | unknown | c.100C>T",
+    ]
+    after = ["Another table.", "Change | Gene", "c.2168A>G | SLC26A4", "c.5098G>C | OTOF"]
+    found = tagged(*(("table", row) for row in ("Pathogenic variants.", *rows, *after)))
+    assert {concept.name for concept in found.concepts if concept.type == "variant"} == {
+        *("MYO7A c.700C>T", "MYO7A c.3719G>A", "OTOF c.2485C>T", "SLC26A4 c.2168A>G", "OTOF c.5098G>C")
+    }
+
+
+def test_a_table_without_genes_is_about_the_articles_gene():
+    found = tagged(("table", "Change | Patients"), ("table", "c.176del16 | 3"))
+    assert [concept.name for concept in found.concepts if concept.type == "variant"] == ["GJB2 c.176del16"]
+
+
 def test_software_and_reagents_are_no_genes_of_the_article():
     methods = "Reads were aligned with STAR (v2.7). RNA was treated with DNase I. Blots were probed for TP53 protein."
     found = tagged(("methods", methods))

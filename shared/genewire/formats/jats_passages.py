@@ -7,10 +7,9 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from genewire.documents.records import single_spaced
+from genewire.documents.table_rows import CELL_BORDER
 from genewire.formats import markup
 from genewire.formats.sections import LEFT_OUT, section_of
-
-CELL_BORDER = " | "
 
 _NOT_TEXT = (
     *("ref-list", "ack", "fn-group", "glossary", "bio", "sig-block", "permissions", "sec-meta", "contrib-group"),

@@ -14,6 +14,7 @@ from genewire.documents.type_catalog import Named
 from genewire.lexicon.mesh_concepts import ESTABLISHED, Array, MeshConcepts, Senses, Standing, is_reworded
 from genewire.lexicon.mesh_entries import Entry, Source
 from genewire.lexicon.mesh_keys import meaning_key, spelling_key, stems
+from genewire.lexicon.mesh_subtypes import NO_CONCEPT, Subtypes
 from genewire.lexicon.mesh_types import DISEASE, MESH, MONDO, OMIM, section
 from genewire.numeric.arrays import Arrays, Strings
 
@@ -64,6 +65,7 @@ class MeshCatalog:
     def __init__(self, arrays: Arrays, kind: EntityType) -> None:
         self._kind, self._own, self._usage = kind, section(arrays, kind.name), arrays["usage"]
         self._concepts, self._senses = MeshConcepts(section(arrays, "concepts")), Senses(section(arrays, "senses"))
+        self._subtypes = Subtypes(self._concepts, self._senses)
         self._parents = self._concepts.arrays["parents"]
 
     def get(self, concept_id: str) -> Concept | None:
@@ -81,7 +83,7 @@ class MeshCatalog:
         return whole if is_spelt else self._with_word_left_out(name) or self._with_number_left_out(name) or whole
 
     def by_whole_name(self, name: str) -> Named:
-        reworded = self._ranked(meaning_key(self._kind.code, own)) if (own := stems(name)) else []
+        reworded = self._ranked(name, meaning_key(self._kind.code, own)) if (own := stems(name)) else []
         if senses := self._spelt(name):
             overruling = self._overruling(name, senses, reworded)
             return self._chosen(overruling or senses, as_spelt=not overruling or overruling[0] in senses)
@@ -91,7 +93,7 @@ class MeshCatalog:
 
     def _spelt(self, name: str) -> list[_Sense]:
         spellings = dict.fromkeys((name, name.upper(), name.capitalize()))
-        return next(filter(None, (self._ranked(spelling_key(self._kind.code, one)) for one in spellings)), [])
+        return next(filter(None, (self._ranked(name, spelling_key(self._kind.code, one)) for one in spellings)), [])
 
     @cached_property
     def _fame(self) -> Array:
@@ -155,16 +157,19 @@ class MeshCatalog:
             )
         return Named("unresolved", f"no {self._kind.name} has the ID {concept_id}")
 
-    def _ranked(self, key: int) -> list[_Sense]:
+    def _ranked(self, name: str, key: int) -> list[_Sense]:
         senses, ((first,), (last,)) = self._senses, self._senses.bounds(np.array([key]))
         rows = zip(
             *(one[first:last].tolist() for one in (senses.concept, senses.source, senses.annotated)), strict=True
         )
-        ranked = [
-            _Sense(annotated + _WORTH_IN_ARTICLES.get(source, 0), self._concepts.articles[concept], concept, source)
-            for concept, source, annotated in rows
-        ]
-        return sorted(ranked, reverse=True)
+        ranked: dict[int, _Sense] = {}
+        for listed, source, annotated in rows:
+            concept = self._subtypes.meant(name, listed) if source == Source.CORPUS else listed
+            if concept != NO_CONCEPT:
+                weight = annotated + _WORTH_IN_ARTICLES.get(source, 0)
+                sense = _Sense(weight, self._concepts.articles[concept], concept, source)
+                ranked[concept] = max(sense, ranked.get(concept, sense))
+        return sorted(ranked.values(), reverse=True)
 
     def _chosen(self, senses: list[_Sense], *, as_spelt: bool) -> Named:
         best, *others = senses

@@ -58,6 +58,7 @@ _EDIT = r"(?:del ?ins|del|ins|dup|inv)"
 _INSERTED = r"(?: ?[ACGT]{1,60}(?!(?!ins)[a-z])|\([ACGT]{1,60}\)|[acgt]{1,30}|\d{1,5}(?: ?bp)?)?"
 _BASES_OF_AN_EDIT = rf"{_INSERTED}(?:/?ins[ACGT]{{1,30}})?"
 _NEW_END = rf" ?{_STOP} ?(?:\d{{1,4}}|\?)?|[/+]?\d{{1,4}}{_STOP}?|(?:del|ins)[ACGT]{{1,30}}"
+_EXTENSION = rf"(?:ext{_STOP}(?:\d{{1,3}}|\?))?"
 _FRAMESHIFT = rf"(?P<fs>{_RESIDUE}? ?fs(?:{_NEW_END})?)"
 _CHANGE = (
     r"(?: (?:(?:single[- ])?(?:base|base[- ]pair|nucleotide) |missense |nonsense |point |amino[- ]acid )?"
@@ -221,6 +222,9 @@ _NOTATIONS = (
     _Notation(rf"(?P<old>[ACGT])(?:{_ARROW}|/)(?P<new>[ACGT]) ?\((?P<place>[-+]\d{{2,5}})(?=\))", _dna_substitution),
     _Notation(rf"(?P<old>[ACGT])(?P<place>\d{{3,5}})(?:{_TO}| by )(?P<new>[ACGT])", _dna_substitution),
     _Notation(rf"{_LEVEL}{_DNA_PLACE} ?(?P<old>[ACGT])[4_-](?P<new>[ACGT])", _dna_substitution),
+    # A lost stop codon: p.Ter423Leu, p.*423Leuext*14, X423L
+    _Notation(rf"(?:{_PROTEIN}\(?|(?=Ter))(?P<old>{_STOP}){_AT}(?P<new>{_RESIDUE}){_EXTENSION}", _substitution),
+    _Notation(rf"(?P<old>X)(?P<place>[1-9]\d{{2,3}})(?P<new>{_ONE}){_EXTENSION}", _substitution, Certainty.BARE),
     # p.V600E, Arg399Gln, Gly(388)Arg, Cys 23 Ser, valine-539-aspartic acid, leucine 269 to phenylalanine, V600E
     _Notation(
         rf"{_P}(?P<old>{_ANY_CASE_THREE}|{_ONE}) ?{_AT}(?P<new>{_ANY_CASE_THREE}|{_STOP}| ?{_ONE}|=|\?)", _substitution

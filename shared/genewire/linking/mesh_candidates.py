@@ -13,6 +13,7 @@ from genewire.lexicon.mesh_concepts import ESTABLISHED, MeshConcepts, Senses, St
 from genewire.lexicon.mesh_entries import Source
 from genewire.lexicon.mesh_habits import Habits, habit_keys
 from genewire.lexicon.mesh_keys import stems
+from genewire.lexicon.mesh_subtypes import NO_CONCEPT, Subtypes
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
 from genewire.linking.mesh_lookups import Route, is_coordinated, partial_lookups, resembles, whole_keys
 from genewire.mentions.reading import Reading
@@ -167,6 +168,7 @@ class MeshCandidateFinder:
         """`fuzzy` is by type code, and gives rows of `senses`. `usage` counts each concept's annotated articles."""
         self.concepts, self.senses, self.fuzzy, self.usage = concepts, senses, fuzzy, usage
         self.habits = habits
+        self._subtypes = Subtypes(concepts, senses)
         self._broader_offsets = offsets_from(concepts.arrays["broader_sizes"].astype(np.int64))
         self.vague = [at for one in _VAGUE if (at := concepts.position(DISEASE, one)) is not None]
 
@@ -181,7 +183,7 @@ class MeshCandidateFinder:
                 self.hits(names.article, own, every, meant, Route.MEANING),
             ]
         )
-        whole = _trusted(names, whole)
+        whole = self._without_guessed_subtypes(names, _trusted(names, whole))
         in_mondo = self.concepts.standing[whole.concept] == Standing.MONDO
         unlisted = np.setdiff1d(every, whole.name[~in_mondo])
         guessed = unlisted[names.probability[unlisted] >= _WORTH_GUESSING]
@@ -202,7 +204,7 @@ class MeshCandidateFinder:
         is_rare = (standing != Standing.DESCRIPTOR) & (hits.annotated < ESTABLISHED)
         is_other = among(hits.name, of_mondo.name) & (is_rare | (hits.route == Route.SHORT_FORM))
         is_vague = np.isin(hits.concept, self.vague) & (hits.broader | (hits.route > Route.SHORT_FORM))
-        hits = hits.at((standing != Standing.MONDO) & ~is_other & ~is_vague)
+        hits = self._without_guessed_subtypes(names, hits.at((standing != Standing.MONDO) & ~is_other & ~is_vague))
         usage = self.usage[hits.concept]
         if own:
             usage = usage - (positions(own.concepts, combine(names.article[hits.name], hits.concept)) >= 0)
@@ -233,6 +235,14 @@ class MeshCandidateFinder:
         routes, shares = (np.broadcast_to(column, len(key))[asked] for column in (route, share))
         hits = Hits(name[asked], concept, routes.astype(int), shares, source, seen, annotated, np.zeros(len(row), bool))
         return hits.at((source > 0) | (annotated > 0))
+
+    def _without_guessed_subtypes(self, names: MeshNames, hits: Hits) -> Hits:
+        is_guess = (hits.source == Source.CORPUS) | (hits.route > Route.SHORT_FORM)
+        is_rare = self.concepts.standing[hits.concept] != Standing.DESCRIPTOR
+        (rows,) = (is_guess & is_rare & (names.code[hits.name] == DISEASE.code)).nonzero()
+        concept, texts = hits.concept.copy(), map(names.texts.__getitem__, hits.name[rows].tolist())
+        concept[rows] = list(map(self._subtypes.meant, texts, concept[rows].tolist()))
+        return hits._replace(concept=concept).at(concept != NO_CONCEPT)
 
     def _resembling(self, names: MeshNames, hits: Hits) -> Hits:
         """The article's long form overrules a short form's usual sense: this BMD is a bone mineral density."""

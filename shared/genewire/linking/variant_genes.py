@@ -6,13 +6,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from genewire.linking.variant_mentions import VariantMention, level
+from genewire.linking.variant_tables import InTable
 
 _ADJACENT = 3
 """Characters: a space, a dash or a bracket."""
 _JUST_AFTER = len(" polymorphism in the human ")
 
 # How strongly each kind of evidence ties a variant to a gene, and so how sure the tie is.
-BESIDE, CUSTOMARY, FOLLOWING, IN_THE_SENTENCE, IN_THE_ARTICLE = 0.98, 0.97, 0.9, 0.85, 0.7
+BESIDE, CUSTOMARY, FOLLOWING, IN_THE_SENTENCE, IN_THE_TABLE, IN_THE_ARTICLE = 0.98, 0.97, 0.9, 0.85, 0.8, 0.7
 
 
 class GeneMention(NamedTuple):
@@ -28,17 +29,22 @@ class Tie(NamedTuple):
     gene_id: int
 
 
+def _within(genes: Sequence[GeneMention], start: int, end: int) -> list[GeneMention]:
+    return [gene for gene in genes if start <= gene.start < end]
+
+
 def gene_beside(variant: VariantMention, genes: Sequence[GeneMention]) -> int | None:
     """The gene whose name ends just before the variant, or holds it: BRAF V600E, BRAFV600E."""
     if variant.after_comma and variant.points_ahead:  # "c.68del in BRCA1, c.5946del in BRCA2"
         return None
-    before = [gene for gene in genes if gene.start < variant.start <= gene.end + _ADJACENT]
+    earliest = variant.sentence_start if variant.in_table else 0
+    before = [gene for gene in genes if earliest <= gene.start < variant.start <= gene.end + _ADJACENT]
     return max(before, key=lambda gene: (gene.start, gene.confidence)).gene_id if before else None
 
 
 def gene_in_sentence(variant: VariantMention, genes: Sequence[GeneMention]) -> Tie | None:
     """The sentence's only gene; else one that follows closely, as in "V600E mutation in BRAF"; else the last before."""
-    near = [gene for gene in genes if variant.sentence_start <= gene.start < variant.sentence_end]
+    near = _within(genes, variant.sentence_start, variant.sentence_end)
     if not near:
         return None
     best_first = sorted(near, key=lambda gene: -gene.confidence)
@@ -53,6 +59,14 @@ def gene_in_sentence(variant: VariantMention, genes: Sequence[GeneMention]) -> T
     )
 
 
+def gene_of_table(place: InTable, genes: Sequence[GeneMention]) -> Tie | None:
+    """For a row with no gene: the only one of the fuller row above it, or of a table that has no gene column."""
+    for stretch in filter(None, (place.fuller_row, None if place.has_gene_column else place.table)):
+        if len(named := {gene.gene_id for gene in _within(genes, *stretch)}) == 1:
+            return Tie(IN_THE_TABLE, named.pop())
+    return None
+
+
 def _ties(
     variant: VariantMention, genes: Sequence[GeneMention], customary: Mapping[str, Sequence[int]]
 ) -> Iterator[Tie]:
@@ -62,7 +76,10 @@ def _ties(
     yield from (Tie(CUSTOMARY, gene_id) for gene_id in customary.get(variant.form, ()) if gene_id in named)
     if tie := gene_in_sentence(variant, genes):
         yield tie
-    if genes:
+    place = variant.in_table
+    if place and (place.has_gene_column or _within(genes, *place.table)):
+        yield from filter(None, [gene_of_table(place, genes)])
+    elif genes:
         yield Tie(IN_THE_ARTICLE, max(genes, key=lambda gene: gene.subject).gene_id)
     elif len(known := customary.get(variant.form, ())) == 1:
         yield Tie(IN_THE_ARTICLE, known[0])

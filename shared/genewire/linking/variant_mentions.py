@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.documents.document import Document
 from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.variant_notation import (
@@ -22,6 +21,7 @@ from genewire.lexicon.variant_notation import (
     find_variants,
     plain_marks,
 )
+from genewire.linking.variant_tables import InTable, place_in_table
 from genewire.mentions.reading import Reading
 from genewire.mentions.window_context import without_panels
 from genewire.numeric.ragged import Array, among
@@ -64,7 +64,8 @@ _GLUED = re.compile(
 )
 _PLACE_OF_A_FORM = re.compile(r"[pcgm]\.[A-Z-]?(\d{2,})")
 _LIST_GAP = len(", ")
-_YEAST_ORF = re.compile(r"Y[A-P][LR]\d{3}[CW]")
+_BENCH_WORD = re.compile(r"Y[A-P][LR]\d{3}[CW]|R26R|p?CaMV35S")
+"""Yeast's open reading frames, the Rosa26 reporter, and the promoter of cauliflower mosaic virus."""
 _ONE_DIGIT = re.compile(r"\D+\d\D+")
 _CALLED_ONE = re.compile(" (?:mutation|mutant|variant|substitution|polymorphism)")
 _POINTS_AHEAD = re.compile(r"[)\]]?(?: [a-z-]+){0,2} (?:in|of|within|on|at) ")
@@ -83,12 +84,14 @@ class VariantMention(NamedTuple):
     """Whether it is a variant only if it stands right after a gene, as in BRAFV600E or "KRAS G12D cells"."""
     in_title: bool
     sentence_start: int
+    """In a table, its sentence is its row."""
     sentence_end: int
     joined: bool
     """Whether the article equates it with the mention before it."""
     points_ahead: bool
     """Whether words such as "mutation in" follow it, which may lead to its gene."""
     after_comma: bool
+    in_table: InTable | None
 
 
 class VariantFindings(NamedTuple):
@@ -207,7 +210,7 @@ def _credible(article: _Article, kinds: Mapping[str, int]) -> Iterator[tuple[Wri
 
     A bare form stands by itself only in an article about variants, where it names no cells or strain.
     """
-    text, apart = article.text, article.apart
+    text, apart = article.text, [one for one in article.apart if not _BENCH_WORD.fullmatch(article.words(one))]
     if not apart and not article.glued:
         return
     about_variants = any(one.certainty == Certainty.PLAIN for one in apart) or _has_any(text, _ABOUT_VARIANTS)
@@ -219,7 +222,7 @@ def _credible(article: _Article, kinds: Mapping[str, int]) -> Iterator[tuple[Wri
         elif one.certainty == Certainty.BARE and kinds[article.words(one)] != Kind.SYMBOL and one in long_enough:
             yield one, not about_variants or article.words(one) in of_cells
     for one, word in article.glued.items():
-        if not kinds[word] and not kinds[_unprefixed(word)] and not _YEAST_ORF.fullmatch(word):
+        if not kinds[word] and not kinds[_unprefixed(word)] and not _BENCH_WORD.fullmatch(word):
             yield one, not (about_variants and word == _REVERSE_TRANSCRIPTASE + article.words(one))
 
 
@@ -242,10 +245,10 @@ def _as_the_article_reads(words: str, written: Written, plain: Set[str], on_mito
     return written._replace(form=form)
 
 
-def _mentions(number: int, document: Document, article: _Article, kinds: Mapping[str, int]) -> Iterator[VariantMention]:
+def _mentions(number: int, reading: Reading, article: _Article, kinds: Mapping[str, int]) -> Iterator[VariantMention]:
     if not (credible := sorted(_credible(article, kinds))):
         return
-    text, before = article.text, None
+    text, document, before = article.text, reading.documents[number], None
     alleles = _alleles(text, [one for one, _ in credible], [one.form for one, needs_gene in credible if not needs_gene])
     credible = sorted([*credible, *((one, False) for one in alleles)])
     starts = [start for passage in document.passages for start in sentence_starts(text, passage.start, passage.end)]
@@ -256,6 +259,8 @@ def _mentions(number: int, document: Document, article: _Article, kinds: Mapping
     for written, needs_gene in credible:
         one = _as_the_article_reads(article.words(written), written, plain, on_mitochondria)
         following = bisect_right(starts, one.start)
+        in_table = place_in_table(reading.tables.get(number, ()), one.start)
+        sentence_start, sentence_end = in_table.row if in_table else bounds[following - 1 : following + 1]
         yield VariantMention(
             article=number,
             start=one.start,
@@ -264,11 +269,12 @@ def _mentions(number: int, document: Document, article: _Article, kinds: Mapping
             probability=_PROBABILITY[one.certainty],
             needs_gene=needs_gene,
             in_title=one.start < len(document.title),
-            sentence_start=bounds[following - 1],
-            sentence_end=bounds[following],
+            sentence_start=sentence_start,
+            sentence_end=sentence_end,
             joined=before is not None and are_equated(text, before, one),
             points_ahead=bool(_POINTS_AHEAD.match(text, one.end)),
             after_comma=text.endswith(", ", 0, one.start),
+            in_table=in_table,
         )
         before = one
 
@@ -283,7 +289,7 @@ def find_variant_mentions(reading: Reading, lexicon: Lexicon) -> VariantFindings
     kinds = (
         dict(zip(words, lexicon.kind(lexicon.names.find(name_keys(words).key)).tolist(), strict=True)) if words else {}
     )
-    mentions = [one for at, article in articles.items() for one in _mentions(at, reading.documents[at], article, kinds)]
+    mentions = [one for at, article in articles.items() for one in _mentions(at, reading, article, kinds)]
     opening = {one.article: reading.opening.item(one.article) for one in mentions}
     viral = sorted(at for at, own in opening.items() if _has_any(reading.texts[own], _OF_A_VIRUS))
     return VariantFindings(mentions, viral, {at: own for at, own in opening.items() if own != at})

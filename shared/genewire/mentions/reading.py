@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.documents.document import Document
+from genewire.documents.table_rows import TextTable
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import Matches
 from genewire.lexicon.vocabulary import Vocabulary
@@ -52,7 +53,15 @@ class Reading:
     The windows of a long text are articles too. Their `opening` is the first of them; another article's is itself.
     """
 
-    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary, opening: Rows | None = None) -> None:
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        vocabulary: Vocabulary,
+        opening: Rows | None = None,
+        tables: Sequence[Sequence[TextTable]] = (),
+    ) -> None:
+        self.tables = dict(enumerate(tables))
+        """By window."""
         self.opening: Rows = np.arange(len(documents)) if opening is None else opening
         self.in_body: Flags = self.opening != np.arange(len(documents))
         self.has_windows = bool(self.in_body.any())

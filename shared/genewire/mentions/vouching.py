@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from genewire.documents.table_rows import cells
 from genewire.lexicon.name_index import Kind
 from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.dictionary_tagger import called_genes
@@ -21,6 +22,8 @@ _IN_THE_GENE = re.compile(
     r"(?=[.,;:)]| \(| ?$"
     r"| (?:gene|and|or|in\b|are|is|were|was|have|has|that|which|can|cause|lead|result|account|underlie))"
 )
+_SYMBOL_CELL = re.compile(r"[A-Z][A-Za-z\d]{2,}(?: [a-z*])?")
+"""With a footnote's mark, perhaps."""
 
 
 def _after_changes(reading: Reading, change: Rows) -> Rows:
@@ -40,16 +43,36 @@ def _before_changes(reading: Reading, change: Rows) -> Rows:
     return np.asarray(token[reading.abbreviations.with_short_form(token, token + 1) >= 0])
 
 
+def _official_symbols(reading: Reading, listed: Listed, token: Rows) -> tuple[Array, Array]:
+    (lexicon, word_row, _), word = listed, reading.tokens.word[token]
+    name, cased = word_row[word], reading.tokens.keys.cased[word]
+    official = token[(lexicon.kind(name) == Kind.SYMBOL) & lexicon.same_case(name, cased)]
+    return official, official + 1
+
+
 def _mutated_genes(reading: Reading, listed: Listed) -> tuple[Array, Array]:
     """The official symbols that are said to have mutations."""
-    (lexicon, word_row, _), tokens = listed, reading.tokens
+    tokens = reading.tokens
     (change,) = among(tokens.keys.key, _CHANGES).take(tokens.word).nonzero()
     if not len(change):
         return change, change
     token = np.concatenate((_after_changes(reading, change), _before_changes(reading, change)))
-    name, cased = word_row[tokens.word[token]], tokens.keys.cased[tokens.word[token]]
-    official = token[(lexicon.kind(name) == Kind.SYMBOL) & lexicon.same_case(name, cased)]
-    return official, official + 1
+    return _official_symbols(reading, listed, token)
+
+
+def _tabled_genes(reading: Reading, listed: Listed) -> tuple[Array, Array]:
+    """The official symbols that fill a cell of a table with a column of genes."""
+    found = [
+        (window, *cell)
+        for window, tables in reading.tables.items()
+        for table in tables
+        if table.has_gene_column
+        for row in table.rows
+        for cell in cells(row)
+        if _SYMBOL_CELL.fullmatch(reading.texts[window], *cell)
+    ]
+    first, _ = reading.touched(*np.array(found, np.int64).reshape(-1, 3).T)
+    return _official_symbols(reading, listed, first)
 
 
 def _hold_an_affix(reading: Reading, spans: Spans) -> Flags:
@@ -61,6 +84,7 @@ def with_vouched(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """These spans and the vouched ones, which may overlap them. What was cut from a symbol is in no span."""
     stems = reading.stems.first, reading.stems.last
     ranges = called_genes(reading, listed), _mutated_genes(reading, listed), viral_proteins(reading, listed), stems
-    first, last = map(np.concatenate, zip(*ranges, strict=True))
+    tabled = [_tabled_genes(reading, listed)] if reading.has_windows else []
+    first, last = map(np.concatenate, zip(*ranges, *tabled, strict=True))
     vouched = Spans(first, last, np.full(len(first), VOUCHED, np.float32), np.zeros(len(first), np.float32))
     return spans.at(~_hold_an_affix(reading, spans)).joined(vouched)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from genewire.documents.annotations import Table
 from genewire.documents.document import SECTIONS, Document, Passage
+from genewire.documents.table_rows import TextTable, tables_in
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Flags, Integers, Rows
 from genewire.text.sentences import sentence_starts
@@ -49,6 +50,13 @@ class Windows:
     @property
     def of_long_text(self) -> Flags:
         return np.array([bool(text) for text in self.texts])
+
+    def tables(self) -> list[list[TextTable]]:
+        """Each window's, with offsets in the window."""
+        passages: list[list[Passage]] = [[] for _ in self.texts]
+        for window, start, _, length, section in zip(*(column.tolist() for column in self.pieces), strict=True):
+            passages[window].append(Passage(SECTIONS[section], start, self.texts[window][start : start + length]))
+        return tables_in(passages)
 
     def pieces_of(self, mentions: Table) -> Rows:
         """Of mentions in long texts' windows, the pieces in which they start."""
