@@ -28,7 +28,11 @@ class Subtypes:
     def _without_number(self, position: int) -> int:
         concept, senses = self._concepts[position], self._senses
         general = _CLOSING_NUMBER.sub("", concept.name)
-        if general == concept.name or concept.type != DISEASE or self._concepts.standing[position] == Standing.DESCRIPTOR:
+        if (
+            general == concept.name
+            or concept.type != DISEASE
+            or self._concepts.standing[position] == Standing.DESCRIPTOR
+        ):
             return position
         (first,), (last,) = senses.bounds(np.array([spelling_key(DISEASE.code, general)]))
         listed = senses.concept[first:last][senses.source[first:last] >= Source.ENTRY_TERM]
