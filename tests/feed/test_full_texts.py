@@ -1,6 +1,7 @@
 """`follow --full-text`, against a mirror in the layout of PMC's bucket."""
 
 import signal
+import subprocess
 import time
 
 import pytest
@@ -23,6 +24,7 @@ from tests.support.full_texts import citation, jats
 from tests.support.indexes import table_rows
 from tests.support.medline import write_medline
 from tests.support.mirror import PmcMirror
+from tests.support.programs import GENEWIRE
 from tests.support.waiting import wait_for
 
 MOUSE = "Brca1 knockout mice and the mouse Brca1 gene."
@@ -94,6 +96,24 @@ def test_it_fetches_each_text_once_and_comes_back_for_the_absent_and_the_changed
     assert look() == ({"fetched": 1, "unchanged": 2}, {})
     assert [request for request in bucket.requests if request.endswith(".xml")] == ["PMC11.2/PMC11.2.xml"]
     assert index.article(1).text.endswith("It was corrected.")
+
+
+def test_the_metadata_alone_gives_the_licence_and_marks_a_retraction(look, bucket, index, engine):
+    look()
+    bucket.publish_article("PMC11", jats(pmcid="11"), pmid=1, retracted=True)
+    bucket.publish_article("PMC22", jats(pmcid="22"), licence=None)
+    let_pass(engine, fetches.RECHECK_DAYS)
+    assert look()[0] == {"fetched": 2, "absent": 1}
+    assert [(one.retracted, one.licence) for one in index.articles([1, 2])] == [(True, "CC BY"), (False, "")]
+    assert [hit.article.pmid for hit in index.search(Query(retracted="only")).hits] == [1]
+
+
+def test_the_summary_is_given_although_a_text_failed(mirror, bucket, settings, monkeypatch):
+    monkeypatch.setenv("GENEWIRE_HOME", str(settings.home))
+    bucket.publish_article("PMC33", jats(pmcid="33")[:-30])
+    sources = ["--source", mirror.url, "--full-text-source", bucket.url]
+    done = subprocess.run([GENEWIRE, "follow", "--once", "--full-text", *sources], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "Full texts: 2 fetched, 0 unchanged, 0 absent, 1 failed.\n")
 
 
 @pytest.mark.parametrize(("only", "expected"), [(Query(species="mouse"), [2]), (Query(genes=[672]), [1])])

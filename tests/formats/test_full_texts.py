@@ -1,21 +1,26 @@
 """JATS, archives of it, and BioC's full texts."""
 
+import bz2
 import gzip
 import io
 import json
+import lzma
 import tarfile
 
 import pytest
+from msgspec.structs import replace
 
 from genewire import limits
+from genewire.documents.article import Article
 from genewire.documents.document import Document
 from genewire.documents.licences import allows_whole_text, licence_code
 from genewire.documents.records import Skipped
 from genewire.errors import InputError
 from genewire.formats.corpora import read_corpus
 from genewire.formats.inputs import expand, read
+from genewire.formats.outputs import OUTPUTS
 from genewire.formats.sections import LEFT_OUT, section_of
-from tests.support.jats import article, sec
+from tests.support.jats import CC_BY, PMID, article, sec
 
 CITE = '<xref ref-type="bibr" rid="r">{}</xref>'.format
 PMC = '<article-id pub-id-type="pmc">77</article-id>'
@@ -234,3 +239,82 @@ def test_licences(statement, code, allowed):
 )
 def test_headings(heading, section):
     assert section_of(heading) == section
+
+
+BY = "https://creativecommons.org/licenses/by/4.0/"
+WAIVER = "The Creative Commons Public Domain Dedication waiver (creativecommons.org/publicdomain/zero/1.0/) applies to"
+
+
+@pytest.mark.parametrize(
+    ("terms", "code"),
+    [
+        (f"All rights reserved. {WAIVER} the data only.", ""),
+        (f"{WAIVER} the data made available in this article.", ""),
+        (f"It is distributed under CC BY 4.0. {WAIVER} the data made available in this article.", "CC BY"),
+        ("The author has applied a CC BY public copyright licence to any Author Accepted Manuscript.", ""),
+        ("This article is not covered by the Creative Commons Attribution license.", ""),
+        ("The CC BY licence does not apply to this version.", ""),
+        ("The abstract is under CC BY. The figures are under CC0.", ""),
+        (f"After six months it is available under {BY}", ""),
+        (f"It is under {BY}, which does not permit commercial exploitation.", "CC BY-NC"),
+        (f"It is under {BY}, for any purpose, even commercially. If material is not included, ask.", "CC BY"),
+        (f'<license_ref start_date="2999-01-01">{BY}</license_ref>', ""),
+        (f'<license_ref start_date="soon">{BY}</license_ref>', ""),
+        (f'<license_ref specific-use="am">{BY}</license_ref>', ""),
+        (f'<license_ref start_date="2020-01-01">{BY}</license_ref>', "CC BY"),
+    ],
+)
+def test_a_licence_that_is_not_surely_open_is_closed(file, terms, code):
+    (found,) = read(file(article("<p>A</p>", meta=f"<permissions><license>{terms}</license></permissions>")))
+    assert found.licence == code
+
+
+@pytest.mark.parametrize("prolog", ["", '\n<?xml version="1.0"?>\n<!DOCTYPE article SYSTEM "a.dtd">\n'])
+def test_articles_that_were_joined_in_one_file_stay_apart(file, prolog):
+    texts = [article(f"<p>{number}</p>", ids=ids, meta="") for number, ids in enumerate((PMC, DOI))] + [article(ids="")]
+    path = file("".join(prolog + text for text in texts))
+    *apart, last = read(path)
+    assert apart == [next(read(file(text, "alone"))) for text in texts[:2]]
+    assert (last.pmid, last.licence) == (f"{path}:{3 * prolog.count(chr(10)) + 1}", "CC BY")
+    with pytest.raises(InputError, match="malformed or truncated"):
+        list(read(file(texts[0] + prolog + texts[1][:-20])))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"%PDF-1.4\n1 0 obj", "a PDF"),
+        (b"PK\x03\x04\x14\0", "a zip archive"),
+        (bz2.compress(b"text"), "bzip2"),
+        (lzma.compress(b"text"), "xz"),
+        (packed({}), "an empty archive"),
+        (b'<?xml version="1.0" encoding="UTF-8"?>' + article("<p>é</p>").encode("cp1252"), "save it as UTF-8"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_of_a_kind_that_is_not_read_is_named_as_such(file, content, cause):
+    with pytest.raises(InputError, match=cause):
+        list(read(file(content)))
+
+
+def test_articles_in_an_archive_that_are_not_read_are_reported(file):
+    members = {"a.xml": article(), "b.xml.gz": gzip.compress(article().encode()), "c.tar.gz": packed({}), "d.ris": "TY"}
+    _, *skipped = read(file(packed(members)))
+    assert [one.where for one in skipped] == ["b.xml.gz", "c.tar.gz", "d.ris"]
+
+
+def test_the_metadata_in_a_copy_of_pmcs_bucket_is_passed_over(file):
+    file(json.dumps({"pmcid": "PMC1", "license_code": None, "is_pmc_openaccess": True}), "PMC1.1.json")
+    inputs = [file(article(), "PMC1.1.xml"), file("{", "cut.json"), file('{"pmid": 1, "title": "T"}', "own.json")]
+    assert expand([inputs[0].parent]) == inputs
+
+
+@pytest.mark.parametrize("layout", ["biocxml", "biocjson", "jsonl"])
+@pytest.mark.parametrize("ids", [PMID + PMC + DOI, PMID, PMC, DOI], ids=["all", "pmid", "pmcid", "doi"])
+def test_a_full_text_that_genewire_wrote_is_read_back(file, layout, ids):
+    keywords = "<kwd-group><kwd>Rett syndrome</kwd></kwd-group>"
+    (text,) = read(file(article(sec("Results", "One."), ids=ids, meta=CC_BY + keywords)))
+    fields = {name: getattr(text, name) for name in Article.__dataclass_fields__ if hasattr(text, name)}
+    written = OUTPUTS[layout].write([[Article(**fields, model="", mentions=[], genes=[])]])
+    (back,) = read(file(b"".join(written)))
+    assert back == (text if layout == "jsonl" else replace(text, keywords=()))

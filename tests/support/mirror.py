@@ -91,10 +91,11 @@ class Handler(SimpleHTTPRequestHandler):
 class PmcMirror(Mirror):
     """Laid out like PMC's bucket."""
 
-    def publish_article(self, pmcid, xml, *, version=1, pmid=None, licence="CC BY"):
+    def publish_article(self, pmcid, xml, *, version=1, pmid=None, licence="CC BY", retracted=False):
         name = f"{pmcid}.{version}"
         address = f"s3://pmc-oa-opendata/{name}/{name}.xml?md5={hashlib.md5(xml).hexdigest()}"
         metadata = {"pmcid": pmcid, "version": version, "pmid": pmid, "license_code": licence, "xml_url": address}
+        metadata["is_retracted"] = retracted
         self.publish(f"{name}/{name}.xml", xml)
         self.publish(f"metadata/{name}.json", json.dumps(metadata).encode())
 

@@ -1,6 +1,7 @@
 """Full texts in every interface: their sections, and no more text than their licences allow."""
 
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -125,6 +126,8 @@ def test_whole_text_is_given_only_where_the_licence_allows(site, index, pmid, wh
     answers += [command("show", pmid), hit.article.text]
     answers.append(str(tools.article(lambda: index, tools.Pmid(pmid=pmid, section="results"))))
     assert [(UNQUOTED in answer, "was mutated in" in answer) for answer in answers] == [(whole, True)] * len(answers)
+    marked = [bool(re.search(r'excerpted(">|":"|":|: the)\s*(true|licence)', answer, re.I)) for answer in answers]
+    assert marked[1 : len(addresses)] == [not whole] * (len(addresses) - 1)
 
     article = index.article(pmid, types="all")
     assert article.excerpted != whole

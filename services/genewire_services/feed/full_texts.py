@@ -175,5 +175,6 @@ class FullTextFeed:
 
 def _as_line(text: Document) -> bytes:
     """In the layout of `genewire tag --format jsonl`."""
-    names = "pmid", "title", "abstract", "year", "journal", "first_author", "doi", "pmcid", "licence", "passages"
+    names = ["pmid", "title", "abstract", "year", "journal", "first_author", "doi", "pmcid", "licence", "passages"]
+    names += ["publication_types", "keywords"]
     return msgspec.json.encode({name: getattr(text, name) for name in names}) + b"\n"

@@ -8,6 +8,8 @@ from itertools import chain
 import msgspec
 
 SECTIONS = ("title", "abstract", "introduction", "methods", "results", "discussion", "figure", "table", "other")
+RETRACTED = "Retracted Publication"
+"""NLM's publication type."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ class Document(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def retracted(self) -> bool:
-        return "Retracted Publication" in self.publication_types
+        return RETRACTED in self.publication_types
 
     @property
     def retraction_notice(self) -> bool:

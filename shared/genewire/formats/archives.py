@@ -8,10 +8,14 @@ from typing import Self
 
 from genewire import limits
 from genewire.documents.records import Skipped
+from genewire.formats.format_detection import suffix
 from genewire.formats.input_source import Source
 
 MEMBER_SUFFIXES = (".xml", ".nxml", ".bioc", ".json")
 """The other files of a package are images, PDFs and supplements."""
+
+_UNREAD_SUFFIXES = (".tar", ".tgz", ".jsonl", ".nbib", ".medline", ".pubtator", ".ris", ".enw", ".ciw", ".bib")
+"""These may hold articles too, so they are reported."""
 
 _HEADER_TYPES = (
     tarfile.GNUTYPE_LONGNAME,
@@ -58,11 +62,12 @@ def members(source: Source) -> Iterator[tuple[str, io.BytesIO] | Skipped]:
 
 
 def _may_hold_articles(name: str) -> bool:
-    path = PurePosixPath(name)
-    return path.suffix.lower() in MEMBER_SUFFIXES and not path.name.startswith(".")
+    return suffix(name) in MEMBER_SUFFIXES + _UNREAD_SUFFIXES and not PurePosixPath(name).name.startswith(".")
 
 
 def _content(archive: tarfile.TarFile, member: tarfile.TarInfo) -> tuple[str, io.BytesIO] | Skipped:
+    if suffix(member.name) in _UNREAD_SUFFIXES:
+        return Skipped(member.name, "only XML and JSON are read from an archive; unpack it")
     if member.size > limits.RECORD_BYTES:
         return Skipped(member.name, f"it is over the limit of {limits.RECORD_BYTES // limits.MB} MB")
     file = archive.extractfile(member) if member.isreg() and not member.issparse() else None

@@ -168,7 +168,8 @@ def _identifier(document: BiocDocument, infons: dict[str, Any]) -> int | str:
     if pmid := infons.get("article-id_pmid") or document.pmid:
         return identifier(str(pmid))
     own = identifier(str(document.id))
-    from_pmc = "article-id_pmc" in infons or infons.get("type") == "front"
+    in_pmc = pmcid(str(infons.get("article-id_pmc") or ""))
+    from_pmc = in_pmc == f"PMC{own}" if in_pmc else "article-id_pmc" in infons or infons.get("type") == "front"
     return f"PMC{own}" if from_pmc and isinstance(own, int) else own
 
 
@@ -246,14 +247,14 @@ def from_article(article: Article, types: Sequence[EntityType], clean: Callable[
         location = Location(mention.start, mention.end - mention.start)
         annotation = Annotation(id=str(number), infons=infons, text=clean(mention.text), locations=[location])
         passages[bisect_right(starts, mention.start) - 1].annotations.append(annotation)
+    pmid = article.pmid if isinstance(article.pmid, int) else None
     about = {"year": str(article.year or ""), "journal": article.journal, "retracted": "true" * article.retracted}
     if article.passages:
-        about |= {"article-id_pmc": article.pmcid, "article-id_doi": article.doi, "license": article.licence}
-        if isinstance(article.pmid, int):  # beside a PMCID, a bare `id` is read as PMC's number
-            about["article-id_pmid"] = str(article.pmid)
+        about |= {"article-id_pmid": str(pmid or ""), "article-id_pmc": article.pmcid, "article-id_doi": article.doi}
+        about |= {"license": article.licence, "excerpted": "true" * article.excerpted}
     return BiocDocument(
         id=clean(str(article.pmid)),
-        pmid=article.pmid if isinstance(article.pmid, int) else None,
+        pmid=pmid,
         infons={key: clean(value) for key, value in about.items() if value},
         passages=passages,
     )

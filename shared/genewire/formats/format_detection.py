@@ -119,7 +119,18 @@ def _is_input(file: Path, folder: Path) -> bool:
     hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
     if hidden or file.name.lower().startswith("readme") or suffix(file.name) not in _FOLDER_SUFFIXES:
         return False
-    return file.is_file() and (SUFFIXES.get(suffix(file.name)) != _TABLE or _has_abstracts(file))
+    if not file.is_file() or (suffix(file.name) == ".json" and _is_pmc_metadata(file)):
+        return False
+    return SUFFIXES.get(suffix(file.name)) != _TABLE or _has_abstracts(file)
+
+
+def _is_pmc_metadata(file: Path) -> bool:
+    """PMC's bucket has it beside each article."""
+    try:
+        with open_source(file) as source:
+            return jsonl.is_pmc_metadata(source.opening)
+    except InputError:
+        return False  # so that reading it reports the fault
 
 
 def _has_abstracts(table: Path) -> bool:

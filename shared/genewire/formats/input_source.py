@@ -1,6 +1,7 @@
 """An input's bytes and lines: from a file or standard input, plain or gzipped, within the limits."""
 
 import io
+import re
 import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
@@ -23,6 +24,14 @@ _SHOWN_BYTES = 20
 _BLOCK = 1 << 16
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _TAR_SIGNATURES, _TAR_SIGNATURE_AT = (b"ustar\0", b"ustar  \0"), 257
+_NOT_TEXT = {
+    re.compile(rb"%PDF-[0-9]"): "a PDF; give the article in JATS, or its text",
+    re.compile(rb"PK\x03\x04|PK\x05\x06"): "a zip archive or a workbook; unpack the one, or save the other as CSV",
+    re.compile(rb"BZh[1-9]1AY&SY"): "compressed with bzip2; unpack it, or use gzip",
+    re.compile(rb"\xfd7zXZ\0"): "compressed with xz; unpack it, or use gzip",
+    re.compile(rb"\x28\xb5\x2f\xfd"): "compressed with zstd; unpack it, or use gzip",
+    re.compile(rb"\0{1024,}\Z"): "an empty archive, or holds nothing but zeros",
+}
 
 
 class _Stream(io.BufferedIOBase):
@@ -61,6 +70,8 @@ class Source(_Stream):
         gzipped = self._stored.head.startswith(_GZIP_SIGNATURE)
         content = igzip.IGzipFile(fileobj=self._stored, mode="rb") if gzipped else self._stored  # type: ignore[no-untyped-call]
         unpacked = _Stream(content)
+        self.raw_head = unpacked.head
+        """The first bytes, decompressed but not recoded."""
         self.is_archive = unpacked.head.startswith(_TAR_SIGNATURES, _TAR_SIGNATURE_AT)
         self._text = None if self.is_archive else Utf8Stream(unpacked)
         super().__init__(self._text or unpacked)
@@ -155,6 +166,9 @@ def open_member(name: str, content: io.BytesIO) -> Iterator[Source]:
 
 
 def _textual(source: Source) -> Source:
+    for signature, kind in _NOT_TEXT.items():
+        if signature.match(source.raw_head):
+            raise source.error(f"is not text: it is {kind}")
     if b"\0" in source.head:
         raise source.error("is not text: it is binary, such as a workbook, or UTF-16 without a byte order mark")
     return source

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import UTC, datetime
 from html.entities import html5
 
 from lxml import etree
@@ -25,6 +26,8 @@ _PUBLICATION_TYPES = {
     "systematic-review": "Systematic Review",
     "retraction": "Retraction Notice",
 }
+_OF_THE_MANUSCRIPT = frozenset({"am", "AM", "aam", "AAM"})
+_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _NEVER_READ = (b"sub-article", b"ref-list")
 _NAMED_CHARACTER = re.compile(rb"&(?!#|amp;|lt;|gt;|quot;|apos;)(\w{1,32};)")
 
@@ -32,7 +35,10 @@ _NAMED_CHARACTER = re.compile(rb"&(?!#|amp;|lt;|gt;|quot;|apos;)(\w{1,32};)")
 def read(source: Source) -> Iterator[Document | Skipped]:
     """An article without a PMID goes by its PMCID, else by its DOI, else by its file and line."""
     prolog = xml_chunks.read_prolog(source)
-    for chunk in xml_chunks.split(source, prolog, RECORD_TAGS[prolog.root], limits.MB):
+    chunks = xml_chunks.split(source, prolog, RECORD_TAGS[prolog.root], limits.MB)
+    if not RECORD_TAGS[prolog.root]:
+        chunks = (document for chunk in chunks for document in xml_chunks.documents(chunk))
+    for chunk in chunks:
         root = xml_chunks.parse(replace(chunk, document=_NAMED_CHARACTER.sub(_by_number, _shortened(chunk.document))))
         for record in _records(root):
             line = chunk.lines_before + (record.sourceline or 1)
@@ -121,6 +127,15 @@ def _first_author(meta: Element) -> str:
 
 def _licence(meta: Element) -> str:
     """The article's own. A figure may have another, and PLoS once gave it in the copyright statement."""
-    statements = meta.iterchildren("permissions", "license", "copyright-statement")
+    statements = list(meta.iterchildren("permissions", "license", "copyright-statement"))
+    if not all(_is_in_force(terms) for statement in statements for terms in statement.iter()):
+        return ""
     parts = [part for statement in statements for part in statement.xpath(".//text() | .//@*")]
     return licence_code(" ".join(parts))
+
+
+def _is_in_force(terms: Element) -> bool:
+    """Not during an embargo, for a limited time, or for the author's manuscript alone."""
+    start = terms.get("start_date", "").strip()
+    has_begun = not start or bool(_ISO_DATE.match(start) and start[:10] <= datetime.now(UTC).date().isoformat())
+    return has_begun and not terms.get("end_date") and _OF_THE_MANUSCRIPT.isdisjoint(terms.attrib.values())

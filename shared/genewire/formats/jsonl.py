@@ -23,6 +23,8 @@ Fields = dict[str, msgspec.Raw]
 _BIOC_LISTS = ("documents", "PubTator3")
 _EUROPE_PMC_LIST = "resultList"
 _OF_PMC_METADATA = {"pmcid", "license_code", "is_pmc_openaccess"}
+_OF_OWN_OUTPUT = {"model", "mentions", "genes"}
+_LISTS = ("publication_types", "mesh", "substances", "keywords")
 _BY_ROW_NUMBER = re.compile(rb'\{\s*"[0-9]+"\s*:')
 _MALFORMED = (msgspec.DecodeError, RecursionError)
 
@@ -38,6 +40,13 @@ def is_jsonl(source: Source) -> bool:
         return False
     is_whole = first.rstrip().endswith(b"}")
     return (is_whole and rest.lstrip().startswith(b"{")) or (b'"pmid"' in first.lower() and (is_whole or not rest))
+
+
+def is_pmc_metadata(content: bytes) -> bool:
+    try:
+        return msgspec.json.decode(content, type=Fields).keys() >= _OF_PMC_METADATA
+    except (*_MALFORMED, UnicodeDecodeError):
+        return False
 
 
 def read(source: Source, *, labelled: bool) -> Iterator[Labelled | Skipped]:
@@ -115,6 +124,8 @@ class _Reader:
             citation = replace(citation, entry_date=msgspec.json.decode(fields["entrydate"], type=date | None))
         if "passages" in fields:
             citation = _with_body(citation, fields)
+        if "passages" in fields or fields.keys() >= _OF_OWN_OUTPUT:
+            citation = _with_indexing(citation, written)
         annotated = any(
             _is_nested(fields[key]) and len(fields[key]) > 2 for key in fields.keys() & {"mentions", "genes"}
         )
@@ -126,6 +137,20 @@ def _with_body(citation: Document, fields: Fields) -> Document:
     body = tuple((part.section, part.text) for part in passages if part.section not in ("title", "abstract"))
     pmcid, licence = (msgspec.json.decode(fields.get(key, b"null"), type=str | None) for key in ("pmcid", "licence"))
     return replace(citation, body=body, pmcid=pmcid or "", licence=licence_code(licence or ""))
+
+
+def _with_indexing(citation: Document, fields: Fields) -> Document:
+    """The model reads some of these lists, so that without them an article would be tagged otherwise than before."""
+    lists = {name: _strings(fields[name]) for name in _LISTS if name in fields}
+    return replace(citation, **lists)
+
+
+def _strings(value: msgspec.Raw) -> tuple[str, ...]:
+    """Another program may have written something else under the same name."""
+    try:
+        return msgspec.json.decode(value, type=tuple[str, ...])
+    except msgspec.ValidationError:
+        return ()
 
 
 def _is_bioc(fields: Fields) -> bool:

@@ -14,6 +14,8 @@ from genewire.formats.input_source import Source
 from genewire.formats.row_outputs import one_line
 
 SIGNATURE = re.compile(r"^([^|\t\n]+)\|([ta])\|", re.IGNORECASE | re.MULTILINE)
+EXCERPT_MARK = " [Excerpted: the licence allows only single sentences of the body.]"
+"""It ends the text, since the format has no field for it and offsets must hold."""
 _RELATION_LINE = re.compile(r"[^|\s]+\|r\|", re.IGNORECASE)
 _OFFSET = re.compile(r"-?[0-9]{1,9}")
 
@@ -74,7 +76,7 @@ def _label(source: Source, number: int, line: str) -> Label:
 def write(types: Sequence[EntityType], article: Article) -> str:
     """The format has two passages, so a body follows the abstract on its line."""
     name = one_line(str(article.pmid)).replace("|", "_")
-    rest = article.text[len(article.title) + 1 :]
+    rest = article.text[len(article.title) + 1 :] + EXCERPT_MARK * article.excerpted
     rows = [
         f"{name}\t{m.start}\t{m.end}\t{one_line(m.text)}\t{m.type}\t{one_line(kind.written_ids(m.concept_ids))}\n"
         for m, kind in article.mentions_of(types)

@@ -112,21 +112,39 @@ def _parser(*, recover: bool = False) -> etree.XMLParser:
     )
 
 
-def _as_one_document(data: bytes) -> bytes:
-    """Several answers that were saved to one file, with only line breaks left of what stood between their records."""
+def _seams(data: bytes) -> Iterator[tuple[int, re.Match[bytes]]]:
+    """Where documents with the same root were saved to one file: each root's end tag, and the prolog after it."""
     first = _PROLOG.match(data)
     if not first:
-        return data
-    closing = b"</" + first["root"] + b">"
-    pieces, start = [], 0
+        return
+    closing, start = b"</" + first["root"] + b">", 0
     while (end := data.find(closing, start)) >= 0:
         gap = _BETWEEN_DOCUMENTS.match(data, end + len(closing))
         following = gap and _PROLOG.match(data, gap.end())
         if not following or following["root"] != first["root"]:
-            break
+            return
+        yield end, following
+        start = following.end()
+
+
+def _as_one_document(data: bytes) -> bytes:
+    """Several lists of records, with only line breaks left of what stood between their records."""
+    pieces, start = [], 0
+    for end, following in _seams(data):
         pieces += [data[start:end], b"\n" * data.count(b"\n", end, following.end())]
         start = following.end()
     return b"".join([*pieces, data[start:]])
+
+
+def documents(chunk: XmlChunk) -> Iterator[XmlChunk]:
+    """The files that were joined in it. Where the root is itself a record, `parse` would make one record of them."""
+    data, lines = chunk.document, chunk.lines_before
+    opening, start = b"", 0
+    for _, following in _seams(data):
+        yield XmlChunk(chunk.source, opening + data[start : following.start()], lines - opening.count(b"\n"))
+        lines += data.count(b"\n", start, following.end())
+        opening, start = (following["declaration"] or b"") + following["start_tag"], following.end()
+    yield XmlChunk(chunk.source, opening + data[start:], lines - opening.count(b"\n"))
 
 
 def parse(chunk: XmlChunk) -> etree._Element:
@@ -141,4 +159,7 @@ def parse(chunk: XmlChunk) -> etree._Element:
         # libxml2's own line numbers count from the chunk's start, and its advice is for programmers.
         cause = re.sub(r",? line \d+(, column \d+)?|,? (use|try) XML_PARSE_HUGE( option)?|\n", "", error.msg)
         line = chunk.lines_before + (error.lineno or 1)
+        if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING:
+            advice = "is not in the encoding that it declares, or in UTF-8 if it declares none; save it as UTF-8"
+            raise InputError(chunk.source, f"{advice} (line {line})") from error
         raise InputError(chunk.source, f"is malformed or truncated XML at line {line}: {cause}") from error

@@ -12,7 +12,7 @@ from typing import Any
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, Select, Table, delete, exists, func, select
 
-from genewire.documents.document import Document
+from genewire.documents.document import RETRACTED, Document
 from genewire.index.bulk import among, among_texts, delete_pairs, insert_rows
 from genewire.index.files import files_by_id
 from genewire.index.rows import NO_PMID, Row, pack_citations
@@ -66,6 +66,8 @@ def attached(citation: Row, text: Row) -> Row:
     whole, own = text.citation, citation.citation
     lacking = {name: getattr(whole, name) for name in _FILLED_IN if not getattr(own, name)}
     joined: Document = replace(own, body=whole.body, licence=whole.licence, **lacking)
+    if whole.retracted and not own.retracted:
+        joined = replace(joined, publication_types=(*own.publication_types, RETRACTED))
     row = Row.of(joined, pack_citations([joined])[0], text.input_hash ^ whole.input_hash())
     row.rank, row.file_id, row.position = citation.origin
     row.full_text_file = text.file_id

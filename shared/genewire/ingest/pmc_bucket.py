@@ -13,7 +13,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from genewire.documents.document import Document
+from genewire.documents.document import RETRACTED, Document
 from genewire.documents.licences import licence_code
 from genewire.documents.records import Skipped
 from genewire.errors import InputError
@@ -36,6 +36,7 @@ class _Metadata(msgspec.Struct):
     pmid: int | None = None
     license_code: str | None = None
     xml_url: str | None = None
+    is_retracted: bool | None = None
 
 
 class Offer(NamedTuple):
@@ -45,13 +46,14 @@ class Offer(NamedTuple):
     pmid: int | None
     key: str
     md5: str
-    licence: str | None
-    """None if the bucket does not say."""
+    licence: str
+    """Empty if the bucket does not say."""
+    retracted: bool
 
     @property
     def stamp(self) -> str:
         """It changes when the article must be fetched again."""
-        return f"{self.md5} {self.licence or ''}".strip()
+        return " ".join(filter(None, (self.md5, self.licence, "retracted" * self.retracted)))
 
 
 class Bucket:
@@ -77,12 +79,12 @@ class Bucket:
                 continue
             if not (address := _XML_URL.search(metadata.xml_url)):
                 raise InputError(without_password(url), "its xml_url does not end in PMC123.1/NAME?md5=CHECKSUM")
-            licence = licence_code(metadata.license_code) if metadata.license_code else None
-            return Offer(pmcid, metadata.pmid, address[1], address[2], licence)
+            licence = licence_code(metadata.license_code or "")
+            return Offer(pmcid, metadata.pmid, address[1], address[2], licence, bool(metadata.is_retracted))
         return None
 
     def fetch(self, offer: Offer) -> Document:
-        """Under the bucket's licence, where that differs from the article's own words."""
+        """With the bucket's licence and its mark of a retraction, whatever the article's own words are."""
         url, path = f"{self._root}/{offer.key}", self._scratch / f"{offer.pmcid}.xml"
         try:
             self._downloader.save(url, path, md5=offer.md5)
@@ -97,7 +99,8 @@ class Bucket:
         if len(found) != 1 or not isinstance(article := found[0], Document):
             reasons = "; ".join(record.reason for record in found if isinstance(record, Skipped))
             raise InputError(without_password(url), reasons or "is not one article")
-        return replace(article, pmcid=offer.pmcid, licence=article.licence if offer.licence is None else offer.licence)
+        types = (*article.publication_types, RETRACTED) if offer.retracted else article.publication_types
+        return replace(article, pmcid=offer.pmcid, licence=offer.licence, publication_types=types)
 
     def _versions(self, pmcid: str) -> set[int]:
         try:

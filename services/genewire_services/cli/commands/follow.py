@@ -158,10 +158,11 @@ def command(
             click.echo(f"Removed {follower.confirm_removal(confirm_removal):,} citations.")
         elif not once:
             Watch(follower).run(interval or 10, metrics)
-        elif problems := follower.catch_up().problems:
-            raise GenewireError("\nError: ".join(problems))
         else:
-            verb = "Handed to the workers" if settings.broker else "Loaded"
-            click.echo(f"{verb}: {follower.round.loaded}. Not searchable yet: {follower.behind}.")
+            if not (problems := follower.catch_up().problems):
+                verb = "Handed to the workers" if settings.broker else "Loaded"
+                click.echo(f"{verb}: {follower.round.loaded}. Not searchable yet: {follower.behind}.")
             if texts := follower.full_texts:
                 click.echo(f"Full texts: {', '.join(f'{texts.outcomes[name]:,} {name}' for name in OUTCOMES)}.")
+            if problems:
+                raise GenewireError("\nError: ".join(problems))
