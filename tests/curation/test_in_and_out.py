@@ -51,7 +51,7 @@ def test_a_days_work_on_the_command_line(curated):
     curate("add", 3, "TP53", "--note", "no name")
     curate("accept", 2, PKD1)
     assert "overrules correction 4, by alice" in curate("reject", 2, "pkd1", "--curator", "bob").stderr
-    assert "undid correction 5" in curate("undo", "--curator", "bob").stdout
+    assert "undid correction 5, by bob: rejected PKD1 (human, 5310) on PMID 2" in curate("undo", "--curator", "bob").stdout
     curate("seen", 1, 2)
     assert "1 of 1 unseen article" in curate("queue", "--order", "uncertain").stderr
     assert "alice  added TP53 (human, 7157) on PMID 3; no name" in curate("list", 3).stdout

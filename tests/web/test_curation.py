@@ -210,6 +210,29 @@ def test_two_curators_get_different_articles_and_lose_no_decision(server, tokens
     expect(ada.locator("#empty")).to_contain_text("other curators have them open")
 
 
+def test_a_key_after_a_conflict_or_an_undo_decides_the_same_gene_and_a_note_stays_with_its_article(
+    home, server, tokens, post, visit
+):
+    load(home, 2, report(20, TWO_GENES, "CDKN2A"), report(21, TWO_GENES, "CDKN2A"))
+    page = visit(server)
+    sign_in(page, "/curate?genes=CDKN2A", tokens["Ada"])
+    expect_open(page, 21)
+    post("reject", by="Bob", pmid=21, concept="CDKN2A")
+    page.keyboard.press("a")
+    expect(page.get_by_role("alert")).to_contain_text("Bob has just rejected CDKN2A")
+    expect(page.locator("#decisions")).to_contain_text("Rejected by Bob")
+    for key, said in ("a", "Accepted CDKN2A (human"), ("u", "by Ada: accepted CDKN2A"), ("r", "Rejected CDKN2A"):
+        page.keyboard.press(key)
+        expect(page.get_by_role("status")).to_contain_text(said)
+    page.keyboard.type("nOn this one.\np")
+    expect(page.get_by_role("status")).to_contain_text("“On this one.” was not saved")
+    page.keyboard.type("ad")
+    expect(page.locator("#empty")).to_contain_text("passed over")
+    assert [one["note"] for one in server.get("/api/corrections?pmid=20").json()] == ["", ""]
+    page.keyboard.press("u")
+    expect(page.locator("#waiting")).to_contain_text("1 unseen")
+
+
 def test_the_article_page_corrects_a_name_after_counting_its_articles(server, tokens, visit):
     page = visit(server, width=360)
     page.goto("/articles/6")
@@ -253,7 +276,7 @@ def test_a_queue_is_worked_by_keyboard_and_its_decisions_outlast_a_restart_a_rev
     def reject_undo_and_accept():
         page.keyboard.type("ru")
         expect(page.get_by_role("status")).to_contain_text("Undid")
-        page.keyboard.type("ka")
+        page.keyboard.type("a")
 
     with serving(tmp_path, options=["--curate"]) as client:
         page, loads = visit(client), []

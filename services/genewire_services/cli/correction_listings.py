@@ -6,6 +6,7 @@ import click
 
 from genewire.curation.curating import Curation
 from genewire.curation.curation_results import NamePreview, Queue
+from genewire.curation.deeds import deed
 from genewire.curation.naming import describe
 from genewire.documents.results import first_of
 from genewire.formats.row_outputs import one_line
@@ -15,13 +16,11 @@ from genewire.search import Index, Query
 from genewire.text.wording import counted
 from genewire_services.cli import listings
 
-_PAST = {"accept": "accepted", "reject": "rejected", "add": "added", "replace": "replaced"}
-
 
 def confirm(curation: Curation, made: Iterable[Correction]) -> None:
     """Also says whose decision each one overrules."""
     for correction in made:
-        click.echo(one_line(f"Correction {correction.id}: {_deed(curation.index.model, correction)}."))
+        click.echo(one_line(f"Correction {correction.id}: {curation.summary(correction)}."))
         for other in _overruled(curation, correction):
             click.echo(one_line(f"It overrules correction {other.id}, by {other.curator}."), err=True)
 
@@ -29,7 +28,7 @@ def confirm(curation: Curation, made: Iterable[Correction]) -> None:
 def signed(model: Model, found: Iterable[Correction], *, err: bool = False) -> None:
     for one in found:
         remarks = one.source and f"from {one.source}", one.undone_by and f"undone by {one.undone_by}", one.note
-        line = f"{one.id:>5}  {one.made_at:%Y-%m-%d %H:%M}  {one.curator}  {_deed(model, one)}"
+        line = f"{one.id:>5}  {one.made_at:%Y-%m-%d %H:%M}  {one.curator}  {deed(model, one)}"
         click.echo(one_line("; ".join([line, *(str(remark) for remark in remarks if remark)])), err=err)
 
 
@@ -48,18 +47,6 @@ def queue(index: Index, query: Query, found: Queue, layout: str) -> None:
         click.secho(heading, bold=True, err=layout != "text")
         signed(index.model, found.second_looks, err=layout != "text")
     click.echo(f"{found.caption()}.", err=True)
-
-
-def _deed(model: Model, correction: Correction) -> str:
-    if correction.undoes:
-        return f"undid correction {correction.undoes}"
-    if not correction.concept:
-        return f"PMID {correction.pmid} is seen"
-    concept = describe(model, correction.concept)
-    right = describe(model, correction.replacement) if correction.replacement else ""
-    if correction.name:
-        return f"{correction.name} is {f'{right}, and ' if right else ''}never {concept}"
-    return f"{_PAST[correction.action]} {concept}{f' by {right}' if right else ''} on PMID {correction.pmid}"
 
 
 def _overruled(curation: Curation, correction: Correction) -> Sequence[Correction]:

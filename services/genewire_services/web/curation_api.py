@@ -29,7 +29,7 @@ router = APIRouter(prefix=_PREFIX, tags=["Curation"])
 
 
 class CorrectionEntry(BaseModel):
-    """Documents the CORRECTION_COLUMNS."""
+    """Documents the CORRECTION_COLUMNS, and a summary of them."""
 
     correction: int = Field(description="Its ID.")
     made_at: datetime
@@ -49,6 +49,7 @@ class CorrectionEntry(BaseModel):
     source: str
     undoes: int | None
     undone_by: int | None
+    summary: str = Field(description="What it does, in words.")
 
 
 @dataclass
@@ -70,18 +71,20 @@ class SignedIn:
     curator: str
 
 
-def _entry(correction: Correction) -> dict[str, object]:
-    return dict(zip(CORRECTION_COLUMNS, correction_row(correction), strict=True))
+def _entry(curation: Curation, correction: Correction) -> dict[str, object]:
+    columns = dict(zip(CORRECTION_COLUMNS, correction_row(correction), strict=True))
+    return columns | {"summary": curation.summary(correction)}
 
 
-def _entries(corrections: Iterable[Correction]) -> list[dict[str, object]]:
-    return list(map(_entry, corrections))
+def _entries(curation: Curation, corrections: Iterable[Correction]) -> list[dict[str, object]]:
+    return [_entry(curation, correction) for correction in corrections]
 
 
 @log_router.get("/corrections", response_model=list[CorrectionEntry], openapi_extra=example("/api/corrections?limit=5"))
 def corrections(index: TheIndex, filters: Annotated[taken.LogFilters, Query()]) -> Response:
     """The curators' latest corrections, in the order in which they were made."""
-    return as_json(_entries(Curation(index).corrections(**filters.model_dump())))
+    curation = Curation(index)
+    return as_json(_entries(curation, curation.corrections(**filters.model_dump())))
 
 
 @router.get("/curator", response_model=SignedIn, openapi_extra=example(f"{_PREFIX}/curator"))
@@ -99,7 +102,7 @@ def queue(curation: TheCuration, filters: Annotated[taken.QueuePaging, Query()])
     found = curation.queue(asked.query, order=filters.order, limit=filters.limit, offset=filters.offset)
     notes = list(dict.fromkeys((*asked.notes, *found.notes)))
     hits = chosen(found.hits, Hit, filters.fields)
-    return as_json({"hits": hits, "total": found.total, "second_looks": _entries(found.second_looks), "notes": notes})
+    return as_json({"hits": hits, "total": found.total, "second_looks": _entries(curation, found.second_looks), "notes": notes})
 
 
 @router.post("/next", response_model=NextArticle, openapi_extra=example(f"{_PREFIX}/next?species=human", skip=[]))
@@ -115,7 +118,7 @@ def next_article(
 )
 def accept(curation: TheCuration, given: taken.Decision) -> Response:
     """Vouch for a concept that an article has, at any confidence."""
-    return as_json(_entry(curation.accept(**given.options())))
+    return as_json(_entry(curation, curation.accept(**given.options())))
 
 
 @router.post(
@@ -123,13 +126,13 @@ def accept(curation: TheCuration, given: taken.Decision) -> Response:
 )
 def reject(curation: TheCuration, given: taken.Decision) -> Response:
     """Take a concept off an article."""
-    return as_json(_entry(curation.reject(**given.options())))
+    return as_json(_entry(curation, curation.reject(**given.options())))
 
 
 @router.post("/add", response_model=CorrectionEntry, openapi_extra=example(f"{_PREFIX}/add", pmid=PMID, concept="TP53"))
 def add(curation: TheCuration, given: taken.Addition) -> Response:
     """Give an article a concept that the model missed."""
-    return as_json(_entry(curation.add(**given.options())))
+    return as_json(_entry(curation, curation.add(**given.options())))
 
 
 @router.post(
@@ -139,13 +142,13 @@ def add(curation: TheCuration, given: taken.Addition) -> Response:
 )
 def replace(curation: TheCuration, given: taken.Replacement) -> Response:
     """Give a concept's mentions to a `replacement`, or to its ortholog in a `species`."""
-    return as_json(_entry(curation.replace(**given.options())))
+    return as_json(_entry(curation, curation.replace(**given.options())))
 
 
 @router.post("/seen", response_model=CorrectionEntry, openapi_extra=example(f"{_PREFIX}/seen", pmid=PMID))
 def seen(curation: TheCuration, given: taken.Sighting) -> Response:
     """Take an article out of every queue."""
-    return as_json(_entry(curation.seen(given.pmid, note=given.note)))
+    return as_json(_entry(curation, curation.seen(given.pmid, note=given.note)))
 
 
 @router.get("/name", response_model=Touched, openapi_extra=example(f"{_PREFIX}/name?name=PC1&concept=PKD1"))
@@ -160,10 +163,10 @@ def preview_name(curation: TheCuration, given: Annotated[taken.CoveredName, Quer
 )
 def correct_name(curation: TheCuration, given: taken.NameCorrection) -> Response:
     """In every article, now and later, this name is not this concept; or else it is the `replacement`."""
-    return as_json(_entry(curation.correct_name(**given.options())))
+    return as_json(_entry(curation, curation.correct_name(**given.options())))
 
 
 @router.post("/undo", response_model=list[CorrectionEntry], openapi_extra=example(f"{_PREFIX}/undo", ids=[1]))
 def undo(curation: TheCuration, given: taken.Undoing) -> Response:
     """Take back all of these corrections, or none. The undoings stay in the log."""
-    return as_json(_entries(curation.undo(*given.ids, note=given.note)))
+    return as_json(_entries(curation, curation.undo(*given.ids, note=given.note)))

@@ -14,6 +14,7 @@ from genewire import limits
 from genewire.curation import exporting, naming, queueing, recording
 from genewire.curation.article_case import ArticleCase, read_cases
 from genewire.curation.curation_results import Corrections, ImportReport, NamePreview, NextArticle, Queue
+from genewire.curation.deeds import deed
 from genewire.curation.importing import Importer
 from genewire.curation.name_wide import check_name, name_correction
 from genewire.curation.naming import Named
@@ -269,6 +270,14 @@ class Curation:
         unfounded = select(lost_words.c.correction).where(lost_words.c.pmid == _pmid(pmid))
         with self.index.engine.connect() as connection:
             return Corrections(log.read(connection, corrections.c.id.in_(unfounded)))
+
+    def summary(self, correction: Correction) -> str:
+        """What it does, in words. For an undoing, that includes whose correction it takes back, and what that did."""
+        if not correction.undoes:
+            return deed(self.index.model, correction)
+        with self.index.engine.connect() as connection:
+            (undone,) = log.read(connection, corrections.c.id == correction.undoes)
+        return deed(self.index.model, correction, undone)
 
     def _blank(self, note: str) -> Correction:
         """This curator's signature, to be filled in."""

@@ -1,13 +1,12 @@
 // Keys and buttons for the queue and the article page. Each decision is a call of the API.
 import {SignedOut, call, forgetToken, hasToken, keepToken} from "./curator.js";
-import {choose, chosen, move, openArticle, show} from "./desk.js";
+import {choose, chosen, move, openArticle, returnTo, show} from "./desk.js";
 
 const byId = id => document.getElementById(id);
 const desk = byId("desk"), note = byId("note");
 const isQueue = "queue" in desk.dataset;
 const made = [];  // on this page, for undoing
 const passed = [];
-const PAST = {accept: "Accepted", reject: "Rejected", add: "Added", replace: "Replaced", seen: "Marked as seen"};
 let line = Promise.resolve();
 let failures = 0;
 let isTurning = false;  // to another article, which the curator cannot have read yet
@@ -17,20 +16,22 @@ const hasArticle = () => !isTurning && !byId("open-article")?.hidden;
 const showArticle = pmid => show(isQueue ? `/curate/${pmid}${location.search}` : location.href);
 
 // Steps run in the order of the keys. Those that wait behind a failure are dropped, so that it is not passed over.
-function inTurn(step) {
+// If a step fails, the row of its `concept` is chosen again, so that the same key repeats it.
+function inTurn(step, concept) {
   const failuresBefore = failures;
   line = line.then(async () => {
     if (failures !== failuresBefore) return;
     byId("failure").hidden = true;
-    await step().catch(fail);
+    await step().catch(error => fail(error, concept));
   });
 }
 
-async function fail(error) {
+async function fail(error, concept) {
   Object.assign(byId("failure"), {textContent: error.message, hidden: false});
   byId("done").textContent = "";
   if (error instanceof SignedOut) signOut();
   else if (openArticle().pmid) await showArticle(openArticle().pmid).catch(() => {});
+  returnTo(concept);
   failures += 1;
   isTurning = false;
 }
@@ -43,11 +44,17 @@ function turn(step) {
   });
 }
 
-async function openNext() {
-  const {pmid, unseen, second_looks} = await call(`next${location.search}`, {skip: passed});
-  if (pmid) await showArticle(pmid);
+const askForNext = () => call(`next${location.search}`, {skip: passed});
+
+function showCounts({unseen, second_looks}) {
   const again = second_looks ? `, and ${second_looks} to look at again` : "";
   byId("waiting").textContent = counted(unseen, "unseen article") + again;
+}
+
+async function openNext() {
+  const {pmid, unseen, second_looks} = await askForNext();
+  if (pmid) await showArticle(pmid);
+  showCounts({unseen, second_looks});
   byId("empty").textContent = unseen || second_looks
     ? "You have passed over those that are left, or other curators have them open. Reload the page to look again."
     : "Nothing is waiting in this queue.";
@@ -72,9 +79,13 @@ async function record(action, decision) {
     throw error;
   });
   made.push(correction);
-  const replacement = correction.replacement_name && ` with ${correction.replacement_name}`;
-  const where = correction.pmid ? `PMID ${correction.pmid}` : `“${correction.covered_name}” in all articles`;
-  byId("done").textContent = `${`${PAST[correction.action]} ${correction.name}${replacement}`.trim()}: ${where}.`;
+  confirm(correction);
+}
+
+// The summary of a name's correction starts with the name, whose letter case matters.
+function confirm({summary, action, covered_name}) {
+  const isOfName = covered_name && action !== "undo";
+  byId("done").textContent = isOfName ? `In all articles, ${summary}.` : `${summary[0].toUpperCase()}${summary.slice(1)}.`;
 }
 
 function decide(action, more = {}) {
@@ -85,7 +96,7 @@ function decide(action, more = {}) {
   inTurn(async () => {
     await record(action, decision);
     await showArticle(decision.pmid);
-  });
+  }, decision.concept);
 }
 
 function undo(correction) {
@@ -97,7 +108,9 @@ function undo(correction) {
     if (correction) made.splice(0, made.length, ...made.filter(one => one.correction !== id));
     await showArticle(undoing.pmid ?? openArticle().pmid);
     if (isQueue) setOpen(true);
-    byId("done").textContent = `Undid correction ${id}.`;
+    returnTo(undoing.id);
+    if (isQueue && !undoing.id) showCounts(await askForNext());
+    confirm(undoing);
   });
 }
 
@@ -106,6 +119,15 @@ function markSeen() {
   turn(async () => {
     await record("seen", sighting);
     await (isQueue ? openNext() : showArticle(sighting.pmid));
+  });
+}
+
+function pass() {
+  const {pmid} = openArticle(), unsaved = takeNote();
+  passed.push(pmid);
+  turn(async () => {
+    await openNext();
+    byId("done").textContent = `Passed over PMID ${pmid}.${unsaved && ` Your note “${unsaved}” was not saved.`}`;
   });
 }
 
@@ -174,6 +196,7 @@ function signOut() {
   desk.querySelector("dialog[open]")?.close();
   desk.hidden = true;
   byId("sign-in").hidden = false;
+  byId("sign-in").elements[0].focus();
   document.body.classList.remove("signed-in");
 }
 
@@ -195,10 +218,7 @@ const ON_ARTICLE = {
   name: () => askOfName(chosen().dataset),
   add: askToAdd,
   seen: markSeen,
-  pass: () => {
-    passed.push(openArticle().pmid);
-    turn(openNext);
-  },
+  pass,
   choose: button => choose(button.closest("li")),
   "undo-this": button => undo(Number(button.dataset.correction)),
 };

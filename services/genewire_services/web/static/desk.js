@@ -15,11 +15,16 @@ export function choose(row) {
   for (const mark of document.querySelectorAll("#text mark")) mark.classList.toggle("evidence", words.includes(mark.textContent));
 }
 
-export function move(step) {
-  const row = rows()[rows().indexOf(chosen()) + step];
+// The chosen row stays if the concept has none.
+export function returnTo(concept) {
+  const row = rowOf(concept);
   if (!row) return;
   choose(row);
   row.scrollIntoView({block: "nearest"});
+}
+
+export function move(step) {
+  returnTo(rows()[rows().indexOf(chosen()) + step]?.dataset.concept);
 }
 
 // Replaces the page's live parts with those at this address. An article's rows keep their places while it is open.
