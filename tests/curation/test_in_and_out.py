@@ -51,7 +51,9 @@ def test_a_days_work_on_the_command_line(curated):
     curate("add", 3, "TP53", "--note", "no name")
     curate("accept", 2, PKD1)
     assert "overrules correction 4, by alice" in curate("reject", 2, "pkd1", "--curator", "bob").stderr
-    assert "undid correction 5, by bob: rejected PKD1 (human, 5310) on PMID 2" in curate("undo", "--curator", "bob").stdout
+    assert (
+        "undid correction 5, by bob: rejected PKD1 (human, 5310) on PMID 2" in curate("undo", "--curator", "bob").stdout
+    )
     curate("seen", 1, 2)
     assert "1 of 1 unseen article" in curate("queue", "--order", "uncertain").stderr
     assert "alice  added TP53 (human, 7157) on PMID 3; no name" in curate("list", 3).stdout
@@ -122,7 +124,13 @@ def test_an_import_reports_what_it_passes_over_and_is_undone_whole(curated):
     path = written(curated, "pmid\tgene\n1\tPKD1\n2\tPKD1\n2\t5310\n3\tp53\n3\tZORP99\n9\tTP53\n")
     dry = curate("import", path, "--dry-run")
     assert (dry.stdout, curated.genes(3)) == ("pairs.tsv would make 2 corrections (2 add) on 2 articles.\n", {})
-    for said in ("otherwise by hand (PMID 1)", "a later row", "ZORP99", "index (PMID 9)", "p53 is taken as TP53"):
+    for said in (
+        "by hand (PMID 1 on line 2)",
+        "a later row",
+        "3 on line 6: No gene is called 'ZORP99'",
+        "index (PMID 9 on line 7)",
+        "p53 is taken as TP53",
+    ):
         assert said in dry.stderr
     assert curate("import", path).stderr == dry.stderr
     assert curated.found(Query(genes=["TP53"], since="1d")) == []

@@ -17,6 +17,8 @@ from genewire.ingest.batches import Tally, start_batch
 from genewire.settings import Settings
 
 PKD1, PCSK1, IL6, MOUSE_IL6, TP53 = 5310, 5122, 3569, 16193, 7157
+YEAST_UBR1 = 853096
+_TAX_IDS = {MOUSE_IL6: 10090, 22222: 10090, YEAST_UBR1: 559292}
 _FOUND = re.compile(r"\[([^|]+)\|(\d+)\|([\d.]+)\]")
 
 
@@ -30,7 +32,7 @@ def annotations_of(marked):
     genes = [gene for _, _, gene, _ in found]
     confidences = {gene: confidence for _, _, gene, confidence in found}
     scores = [
-        (0, gene, 10090 if gene == MOUSE_IL6 else 9606, genes.count(gene), np.nan, confidence, confidence - 0.2)
+        (0, gene, _TAX_IDS.get(gene, 9606), genes.count(gene), np.nan, confidence, confidence - 0.2)
         for gene, confidence in sorted(confidences.items())
     ]
     links = list(enumerate(genes))

@@ -227,8 +227,9 @@ def test_a_key_after_a_conflict_or_an_undo_decides_the_same_gene_and_a_note_stay
     page.keyboard.type("nOn this one.\np")
     expect(page.get_by_role("status")).to_contain_text("“On this one.” was not saved")
     page.keyboard.type("ad")
-    expect(page.locator("#empty")).to_contain_text("passed over")
+    expect(page.locator("#empty")).to_be_visible()
     assert [one["note"] for one in server.get("/api/corrections?pmid=20").json()] == ["", ""]
+    assert server.get("/api/corrections?pmid=20").json()[-1]["summary"] == "marked PMID 20 as seen for human"
     page.keyboard.press("u")
     expect(page.locator("#waiting")).to_contain_text("1 unseen")
 

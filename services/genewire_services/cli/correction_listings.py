@@ -15,6 +15,7 @@ from genewire.models.model import Model
 from genewire.search import Index, Query
 from genewire.text.wording import counted
 from genewire_services.cli import listings
+from genewire_services.cli.asking import say
 
 
 def confirm(curation: Curation, made: Iterable[Correction]) -> None:
@@ -35,6 +36,7 @@ def signed(model: Model, found: Iterable[Correction], *, err: bool = False) -> N
 def preview(curation: Curation, found: NamePreview) -> None:
     touched = counted(len(found.pmids), "article") + first_of(list(map(str, found.pmids)))
     click.echo(one_line(f"{found.name} is taken for {describe(curation.index.model, found.concept)} in {touched}."))
+    say(found.notes)
 
 
 def queue(index: Index, query: Query, found: Queue, layout: str) -> None:

@@ -49,6 +49,7 @@ class CorrectionEntry(BaseModel):
     source: str
     undoes: int | None
     undone_by: int | None
+    species: int | None = Field(description="For `seen`, the taxonomy ID of the only species that it is for.")
     summary: str = Field(description="What it does, in words.")
 
 
@@ -102,7 +103,9 @@ def queue(curation: TheCuration, filters: Annotated[taken.QueuePaging, Query()])
     found = curation.queue(asked.query, order=filters.order, limit=filters.limit, offset=filters.offset)
     notes = list(dict.fromkeys((*asked.notes, *found.notes)))
     hits = chosen(found.hits, Hit, filters.fields)
-    return as_json({"hits": hits, "total": found.total, "second_looks": _entries(curation, found.second_looks), "notes": notes})
+    return as_json(
+        {"hits": hits, "total": found.total, "second_looks": _entries(curation, found.second_looks), "notes": notes}
+    )
 
 
 @router.post("/next", response_model=NextArticle, openapi_extra=example(f"{_PREFIX}/next?species=human", skip=[]))
@@ -147,8 +150,8 @@ def replace(curation: TheCuration, given: taken.Replacement) -> Response:
 
 @router.post("/seen", response_model=CorrectionEntry, openapi_extra=example(f"{_PREFIX}/seen", pmid=PMID))
 def seen(curation: TheCuration, given: taken.Sighting) -> Response:
-    """Take an article out of every queue."""
-    return as_json(_entry(curation, curation.seen(given.pmid, note=given.note)))
+    """Take an article out of every queue, or out of those of one `species`."""
+    return as_json(_entry(curation, curation.seen(given.pmid, species=given.species_names, note=given.note)))
 
 
 @router.get("/name", response_model=Touched, openapi_extra=example(f"{_PREFIX}/name?name=PC1&concept=PKD1"))

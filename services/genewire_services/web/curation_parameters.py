@@ -20,8 +20,12 @@ class Noted(Parameters):
     note: str = ""
 
 
-class Sighting(Noted):
+class OfArticle(Noted):
     pmid: Id
+
+
+class Sighting(InSpecies, OfArticle):
+    pass
 
 
 class OfConcept(InSpecies):
@@ -33,7 +37,7 @@ class OfConcept(InSpecies):
         return self.model_dump() | {"species": self.species_names}
 
 
-class Decision(OfConcept, Sighting):
+class Decision(OfConcept, OfArticle):
     unless_after: StrictInt | None = Field(
         None,
         ge=0,

@@ -12,9 +12,10 @@ from genewire.errors import GenewireError
 from genewire.index.annotation_blobs import Packed, Scores
 from genewire.index.corrections import log
 from genewire.index.corrections.draft import Draft, occurrences
-from genewire.index.corrections.kept import uncorrected
+from genewire.index.corrections.kept import curated_concepts, uncorrected
 from genewire.index.corrections.log import Action, Correction, Verdict
 from genewire.index.corrections.overlay import latest_verdicts
+from genewire.index.corrections.sightings import ANY_SPECIES, with_unseen_genes
 from genewire.index.retired import retired_ids
 from genewire.index.rows import Row
 from genewire.index.stored_concepts import named_concepts
@@ -28,8 +29,10 @@ ADDED_SUBJECT = 0.5
 
 
 class ArticleCase:
-    def __init__(self, row: Row, standing: Sequence[Correction], model: Model) -> None:
+    def __init__(self, row: Row, standing: Sequence[Correction], model: Model, *, is_seen: bool = False) -> None:
         self.row, self.standing, self.model = row, standing, model
+        self.is_seen = is_seen
+        """Whether it is marked as seen for the species of all its genes, and no revision has brought one since."""
         self._annotator = annotator_of(model)
 
     @cached_property
@@ -51,9 +54,24 @@ class ArticleCase:
         """By the concept's current number: what the curators have last said of it."""
         return latest_verdicts(self.standing, self.said, self._annotator)
 
-    @property
-    def is_seen(self) -> bool:
-        return any(correction.action == "seen" for correction in self.standing)
+    @cached_property
+    def species(self) -> list[int]:
+        """The model's species that it names or shows genes of; else those that words such as "patients" point to."""
+        from genewire.mentions.organisms import OUTSIDE, find_organisms
+        from genewire.mentions.reading import Reading
+
+        lexicon = self.model.lexicon
+        organisms = find_organisms(Reading([self.document], self.model.vocabulary), lexicon)
+        named, hinted = (lexicon.species[of[0, :OUTSIDE] > 0].tolist() for of in (organisms.named, organisms.signs))
+        of_genes = {self.shown.scores[number].tax_id for number in self._confident(self.shown)}
+        wanted = {*named, *of_genes}.intersection(self.model.grounder.species) or set(hinted)
+        return [tax_id for tax_id in self.model.grounder.species if tax_id in wanted]
+
+    def unvouched(self) -> set[int]:
+        """The stored numbers of the concepts that no curator has seen or decided."""
+        seen = {self._annotator.current(number) for correction in self.standing for number in correction.shown}
+        unseen = {number for number in self.shown.scores if self._annotator.current(number) not in seen}
+        return unseen.difference(curated_concepts(self.row.corrected))
 
     def concepts(self, connection: Connection) -> list[Concept]:
         """All that the model or a curator has put forward for it, at any confidence."""
@@ -88,25 +106,29 @@ class ArticleCase:
             replacement=replacement,
             tax_id=tax_id_of(self.model.catalog, replacement or concept) or (scores.tax_id if scores else 0),
             subject=max(subject, ADDED_SUBJECT) if action == "add" else subject,
-            words=tuple(words or self._names_of(concept) or self._spellings_of(concept)),
+            words=tuple(words or self.names_of(concept) or self._spellings_of(concept)),
             former_ids=former_ids_of(self.model.catalog, concept, replacement),
             model=self.row.model,
             confidence=said.confidence if said else None,
         )
 
-    def sighting(self, blank: Correction) -> Correction:
+    def sighting(self, blank: Correction, tax_id: int = ANY_SPECIES) -> Correction:
         """The mark that a curator has seen the article, and so has seen which of the corrections' words are gone."""
         words = dict.fromkeys(name for verdict in self.verdicts.values() for name in verdict.correction.words)
         gone = tuple(name for name in words if not self.shown.has_words(name))
-        shown = tuple(self.visible(self.said))
-        return replace(blank, action="seen", pmid=self.row.pmid, model=self.row.model, words=gone, shown=shown)
+        others = {one.concept for one in self.said.scores.values() if tax_id and one.tax_id not in (0, tax_id)}
+        shown = tuple(sorted({self._annotator.current(number) for number in self._confident(self.said) - others}))
+        mark = replace(blank, action="seen", pmid=self.row.pmid, model=self.row.model)
+        return replace(mark, tax_id=tax_id, words=gone, shown=shown)
 
     def visible(self, draft: Draft) -> list[int]:
         """The current numbers of the concepts at or above the cutoff."""
-        confident = (one for one in draft.scores.values() if one.confidence >= self._annotator.least_visible)
-        return sorted({self._annotator.current(one.concept) for one in confident})
+        return sorted(set(map(self._annotator.current, self._confident(draft))))
 
-    def _names_of(self, concept: Concept) -> list[str]:
+    def _confident(self, draft: Draft) -> set[int]:
+        return {one.concept for one in draft.scores.values() if one.confidence >= self._annotator.least_visible}
+
+    def names_of(self, concept: Concept) -> list[str]:
         for draft in (self.shown, self.said):
             numbers = draft.numbers_of(concept.number, self._annotator.current)
             if names := [name for number in numbers for name in draft.names_of(number)]:
@@ -123,7 +145,12 @@ class ArticleCase:
 def read_cases(connection: Connection, model: Model, pmids: Collection[int]) -> dict[int, ArticleCase]:
     """Those that the index has."""
     standing = log.by_article(connection, pmids)
-    return {row.pmid: ArticleCase(row, standing.get(row.pmid, []), model) for row in live_rows(connection, pmids)}
+    marked = {pmid for pmid, own in standing.items() if any(correction.action == "seen" for correction in own)}
+    seen = marked - with_unseen_genes(connection, marked, annotator_of(model).least_visible)
+    return {
+        row.pmid: ArticleCase(row, standing.get(row.pmid, []), model, is_seen=row.pmid in seen)
+        for row in live_rows(connection, pmids)
+    }
 
 
 def tax_id_of(catalog: Catalog, concept: Concept) -> int:

@@ -13,13 +13,14 @@ from sqlalchemy import Connection, or_, select
 from genewire import limits
 from genewire.curation import exporting, naming, queueing, recording
 from genewire.curation.article_case import ArticleCase, read_cases
+from genewire.curation.article_naming import may_need_species, new_concept, own_concept, right_concept
 from genewire.curation.curation_results import Corrections, ImportReport, NamePreview, NextArticle, Queue
 from genewire.curation.deeds import deed
 from genewire.curation.importing import Importer
 from genewire.curation.name_wide import check_name, name_correction
 from genewire.curation.naming import Named
 from genewire.curation.pair_files import PairFile
-from genewire.documents.concepts import GENE_PREFIX, Concept, EntityType
+from genewire.documents.concepts import GENE, GENE_PREFIX, EntityType
 from genewire.documents.records import whole_number
 from genewire.documents.tag_options import ALL_TYPES
 from genewire.errors import GenewireError
@@ -28,6 +29,7 @@ from genewire.formats.output_names import CURATION_FORMATS
 from genewire.index import curators
 from genewire.index.corrections import log
 from genewire.index.corrections.log import ANY_ARTICLE, STANDS, Correction, checked_text
+from genewire.index.corrections.sightings import ANY_SPECIES
 from genewire.index.database import writing
 from genewire.index.files import printable
 from genewire.index.schema import corrections, lost_words, name_matches
@@ -87,7 +89,7 @@ class Curation:
     ) -> Correction:
         """Vouch for a concept that the article has, at any confidence, or has had rejected."""
         with self._editing(pmid) as (connection, case):
-            found = _own_concept(connection, case, concept, _kind(type), species)
+            found = own_concept(connection, case, concept, _kind(type), species)
             return _record(connection, case, case.correction(self._blank(note), "accept", found), unless_after)
 
     def reject(
@@ -101,7 +103,7 @@ class Curation:
         unless_after: int | None = None,
     ) -> Correction:
         with self._editing(pmid) as (connection, case):
-            found = _own_concept(connection, case, concept, _kind(type), species)
+            found = own_concept(connection, case, concept, _kind(type), species, shown_first=True)
             return _record(connection, case, case.correction(self._blank(note), "reject", found), unless_after)
 
     def add(
@@ -116,7 +118,7 @@ class Curation:
         unless_after: int | None = None,
     ) -> Correction:
         """`words` are the article's names for the concept, which are then marked. The default is its own name."""
-        added = naming.concept_named(self.index.model, concept, _kind(type), species)
+        added = new_concept(self._case(pmid), concept, _kind(type), species)
         names = [words] if isinstance(words, str) else words
         names = [checked_text(name, "the words", limits.NAME_CHARACTERS) for name in names if name.strip()]
         with self._editing(pmid) as (connection, case):
@@ -136,14 +138,23 @@ class Curation:
     ) -> Correction:
         """Give a concept's mentions to another. `species` is that of the replacement, and alone means the ortholog."""
         with self._editing(pmid) as (connection, case):
-            wrong = _own_concept(connection, case, concept, _kind(type), ())
-            right = naming.replacement_for(case.model, wrong, replacement, species)
+            wrong = own_concept(connection, case, concept, _kind(type), shown_first=True)
+            right = right_concept(case, wrong, replacement, species)
             return _record(connection, case, case.correction(self._blank(note), "replace", wrong, right), unless_after)
 
-    def seen(self, pmid: int, *, note: str = "") -> Correction:
-        """Take the article out of every queue."""
-        with self._editing(pmid) as (connection, case):
-            return _record(connection, case, case.sighting(self._blank(note)), None)
+    def seen(self, pmid: int, *, species: Wanted = (), note: str = "") -> Correction:
+        """Take the article out of every queue, or out of those of one species."""
+        return self.all_seen([pmid], species=species, note=note)[0]
+
+    def all_seen(self, pmids: Collection[int], *, species: Wanted = (), note: str = "") -> Corrections:
+        """Mark all of these articles as seen, or none."""
+        model, blank, wanted = self.index.model, self._blank(note), list(dict.fromkeys(map(_pmid, pmids)))
+        tax_id, *others = model.grounder.taxa(species) or [ANY_SPECIES]
+        if others:
+            raise GenewireError("an article is marked as seen for one species at a time, or for all")
+        with recording.locked(self.index.engine, wanted) as connection:
+            made = [case.sighting(blank, tax_id) for case in self._cases(connection, wanted)]
+            return Corrections(recording.record(connection, made, annotator_of(model)))
 
     def preview_name(
         self,
@@ -161,7 +172,11 @@ class Curation:
         with self.index.engine.connect() as connection:
             check_name(connection, correction)
             pmids = recording.articles_touched(connection, correction, annotator_of(self.index.model))
-        return NamePreview(correction.name, correction.concept, correction.replacement, pmids)
+            spellings = recording.other_cases(connection, correction)
+        notes = [f"Letter case counts, so this does not cover {', '.join(spellings)}."] if spellings else []
+        if correction.concept.type == GENE and may_need_species(concept, GENE):
+            notes += self.index.model.grounder.resolve([concept], species).notes()
+        return NamePreview(correction.name, correction.concept, correction.replacement, pmids, notes)
 
     def correct_name(
         self,
@@ -224,18 +239,22 @@ class Curation:
         path: StrPath,
         *,
         types: Types = ALL_TYPES,
+        species: Wanted = (),
         complete: bool = False,
         dry_run: bool = False,
+        listed: bool = False,
         note: str = "",
     ) -> ImportReport:
         """Add the pairs of a table, of gene2pubmed, or of a PubTator or BioC corpus, whose `types` can be chosen.
 
         A `complete` corpus lists all that its articles name: the model's other concepts are rejected, and each is seen.
+        `species` is that of the names which have none. With `listed`, the report holds the corrections.
         """
-        report = ImportReport(printable(Path(path).name), dry_run)
+        report = ImportReport(printable(Path(path).name), dry_run, listed=[] if listed else None)
         file = PairFile(Path(path), types_named(type_names(types)))
         blank = replace(self._blank(note), source=report.source)
-        Importer(self.index.engine, self.index.model, blank, file, complete, report).run()
+        model = self.index.model
+        Importer(self.index.engine, model, blank, file, complete, report, model.grounder.taxa(species)).run()
         return report
 
     def export(
@@ -263,7 +282,7 @@ class Curation:
         waiting = [*again, *(int(hit.article.pmid) for hit in found.hits)]
         with writing(self.index.engine) as connection:
             pmid = curators.open_first_free(connection, self.curator, (one for one in waiting if one not in skipped))
-        return NextArticle(pmid, found.total, len(again))
+        return NextArticle(pmid, found.total, len(again), found.species)
 
     def second_looks(self, pmid: int) -> Corrections:
         """Those of the article's corrections whose words a revision has removed."""
@@ -286,11 +305,19 @@ class Curation:
 
     @contextmanager
     def _editing(self, pmid: int) -> Iterator[tuple[Connection, ArticleCase]]:
-        pmid, model = _pmid(pmid), self.index.model
-        with recording.locked(self.index.engine, [pmid]) as connection:
-            if not (case := read_cases(connection, model, [pmid]).get(pmid)):
-                raise NotIndexedError(f"PMID {pmid} is not in the index")
-            yield connection, case
+        with recording.locked(self.index.engine, [_pmid(pmid)]) as connection:
+            yield connection, self._cases(connection, [_pmid(pmid)])[0]
+
+    def _case(self, pmid: int) -> ArticleCase:
+        """Read without a lock, since the first look-up of a name can take seconds."""
+        with self.index.engine.connect() as connection:
+            return self._cases(connection, [_pmid(pmid)])[0]
+
+    def _cases(self, connection: Connection, pmids: Sequence[int]) -> list[ArticleCase]:
+        cases = read_cases(connection, self.index.model, pmids)
+        if missing := [pmid for pmid in pmids if pmid not in cases]:
+            raise NotIndexedError(f"PMID {missing[0]} is not in the index")
+        return [cases[pmid] for pmid in pmids]
 
     def _of_name(
         self,
@@ -321,18 +348,6 @@ def _check_unopposed(case: ArticleCase, correction: Correction, known: int) -> N
             if rival.id > known and rival.curator != correction.curator:
                 decided = f"{'accepted' if other.is_right else 'rejected'} {naming.describe(case.model, concept)}"
                 raise ConflictError(f"{rival.curator} has just {decided} on PMID {rival.pmid} (correction {rival.id})")
-
-
-def _own_concept(
-    connection: Connection, case: ArticleCase, named: Named, kind: EntityType | None, species: Wanted
-) -> Concept:
-    concepts = case.concepts(connection)
-    found = naming.concept_among(case.model, concepts, named, kind, species)
-    if found.number not in {concept.number for concept in concepts}:
-        others = [naming.describe(case.model, one) for one in concepts if one.type == found.type]
-        has = f"it has {', '.join(others)}" if others else f"it has no {found.type.noun}"
-        raise GenewireError(f"PMID {case.row.pmid} does not have {naming.describe(case.model, found)}; {has}")
-    return found
 
 
 def _kind(type_name: str | None) -> EntityType | None:

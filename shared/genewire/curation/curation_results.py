@@ -14,6 +14,7 @@ _EXAMPLES = 3
 CORRECTION_COLUMNS = (
     *("correction", "made_at", "curator", "action", "pmid", "covered_name", "type", "id", "name"),
     *("replacement_id", "replacement_name", "words", "model", "confidence", "note", "source", "undoes", "undone_by"),
+    "species",
 )
 
 
@@ -34,6 +35,7 @@ def correction_row(one: Correction) -> tuple[object, ...]:
         *((replacement.id, replacement.name) if replacement else ("", "")),
         *(list(one.words), one.model, one.confidence and round(one.confidence, 4)),
         *(one.note, one.source, one.undoes, one.undone_by),
+        (one.tax_id or None) if one.action == "seen" else None,
     )
 
 
@@ -45,6 +47,8 @@ class NamePreview(Result):
     concept: Concept
     replacement: Concept | None
     pmids: list[int]
+    notes: list[str] = field(default_factory=list)
+    """How the concept's name was read, and which other spellings the articles have."""
 
     def caption(self) -> str:
         touched = counted(len(self.pmids), "article") + first_of(list(map(str, self.pmids)))
@@ -52,6 +56,9 @@ class NamePreview(Result):
 
     def tables(self) -> dict[str, Table]:
         return {"articles": Table(("pmid",), ((pmid,) for pmid in self.pmids))}
+
+    def footnotes(self) -> list[str]:
+        return self.notes
 
 
 @dataclass(slots=True, repr=False)
@@ -63,6 +70,8 @@ class Queue(Result):
     second_looks: list[Correction]
     """The corrections whose words a revision has removed."""
     notes: list[str] = field(default_factory=list)
+    species: int | None = None
+    """The taxonomy ID of the queue's genes, if they are all of one species."""
 
     def caption(self) -> str:
         unseen = f"{len(self.hits):,} of {counted(self.total, 'unseen article')}"
@@ -87,8 +96,13 @@ class ImportReport(Result):
     """By the reason."""
     examples: dict[str, list[str]] = field(default_factory=dict)
     """The first few for each reason."""
-    readings: dict[str, str] = field(default_factory=dict)
+    readings: dict[str, set[str]] = field(default_factory=dict)
     """What was taken for each name that is neither an ID nor a concept's own name."""
+    species: Counter[str] = field(default_factory=Counter)
+    """The corrections of genes, by the gene's species."""
+    unread_columns: list[str] = field(default_factory=list)
+    listed: list[Correction] | None = None
+    """The corrections themselves, if they were asked for."""
 
     def pass_over(self, reason: str, example: str = "", count: int = 1) -> None:
         self.passed_over[reason] += count
@@ -105,7 +119,11 @@ class ImportReport(Result):
         return {"outcomes": Table(("outcome", "rows"), [*self.made.items(), *self.passed_over.items()])}
 
     def footnotes(self) -> list[str]:
-        sentences = [f"{name} is taken as {concept}." for name, concept in self.readings.items()]
+        sentences = [f"Column {heading!r} was not read." for heading in self.unread_columns]
+        if self.species:
+            shares = ", ".join(f"{count:,} {species}" for species, count in self.species.most_common())
+            sentences.append(f"The genes by species: {shares}.")
+        sentences += [f"{name} is taken as {' or '.join(sorted(taken))}." for name, taken in self.readings.items()]
         for reason, count in self.passed_over.items():
             examples = "; ".join(example.rstrip(".") for example in self.examples.get(reason, ()))
             sentences.append(f"Passed over {count:,} because {reason}{f' ({examples})' if examples else ''}.")
@@ -119,3 +137,5 @@ class NextArticle:
     unseen: int
     second_looks: int
     """The number of articles whose corrections need another look."""
+    species: int | None = None
+    """The taxonomy ID for which to mark the article as seen, if the queue is of one species."""

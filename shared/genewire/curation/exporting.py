@@ -58,7 +58,17 @@ def _corpus_batches(index: Index, types: Sequence[EntityType], seen_only: bool) 
     cases = (case for case in curated_articles(index.engine, index.model) if case.is_seen or not seen_only)
     while batch := {case.row.pmid: case for case in islice(cases, _ARTICLES)}:
         articles = index.articles(list(batch), types=[kind.name for kind in types])
+        if seen_only:
+            articles = [_as_seen(article, batch[int(article.pmid)]) for article in articles]
         yield [_as_labelled(article, batch[int(article.pmid)], types) for article in articles]
+
+
+def _as_seen(article: Article, case: ArticleCase) -> Article:
+    """Without the mentions that a later model has linked only to concepts which no curator saw."""
+    unvouched = case.unvouched()
+    later = {(span.start, span.end) for span in case.shown.spans if span.concepts and unvouched >= set(span.concepts)}
+    mentions = [one for one in article.mentions if not one.concept_ids or (one.start, one.end) not in later]
+    return replace(article, mentions=mentions)
 
 
 def _as_labelled(article: Article, case: ArticleCase, types: Sequence[EntityType]) -> Article:

@@ -14,8 +14,8 @@ from itertools import islice
 from sqlalchemy import Connection, Engine, select
 
 from genewire import limits
-from genewire.curation import naming, recording
-from genewire.curation.article_case import ArticleCase, read_cases
+from genewire.curation import article_naming, naming, recording
+from genewire.curation.article_case import ArticleCase, read_cases, tax_id_of
 from genewire.curation.curation_results import ImportReport
 from genewire.curation.name_wide import check_name, name_correction, same_name
 from genewire.curation.pair_files import Claim, PairFile
@@ -23,13 +23,21 @@ from genewire.documents.concepts import Concept, EntityType
 from genewire.errors import GenewireError
 from genewire.index.bulk import among
 from genewire.index.corrections.log import ANY_ARTICLE, Correction, verdicts_of
+from genewire.index.corrections.sightings import ANY_SPECIES
 from genewire.index.schema import citations
 from genewire.ingest.batch_commit import annotator_of
+from genewire.lexicon.species import Wanted, species_name
 from genewire.models.model import Model
 
 _LOOKED_UP = 20_000
 _ARTICLES_PER_WRITE = 500
 _STANDS = "it stands already"
+_UNKNOWN_SPECIES = "the model does not know its species"
+
+_Proposal = tuple[Correction, str]
+"""With its place in the file."""
+_Concepts = tuple[Concept, Concept | None]
+"""A concept and its replacement."""
 
 
 @dataclass
@@ -41,6 +49,8 @@ class Importer:
     file: PairFile
     complete: bool
     report: ImportReport
+    species: tuple[int, ...] = ()
+    """Those of the names that have none. Genes of others are passed over."""
 
     def __post_init__(self) -> None:
         self._annotator, self._looked_up = annotator_of(self.model), cache(self._look_up)
@@ -49,6 +59,9 @@ class Importer:
         by_article = self._indexed(self.file)
         if self.complete and not self.file.is_corpus:
             raise GenewireError("only a corpus can be complete; in a table, give rows the actions reject and seen")
+        if self.complete and self.species:
+            raise GenewireError("a complete corpus cannot be narrowed to a species")
+        self.report.unread_columns = self.file.unread_columns
         self.report.passed_over.update(self.file.passed_over)
         for claim in by_article.pop(ANY_ARTICLE, []):
             with self._transaction([ANY_ARTICLE]) as connection:
@@ -64,6 +77,11 @@ class Importer:
         made = list(corrections)
         self.report.made.update(correction.action for correction in made)
         self.report.articles += len({correction.pmid for correction in made} - {ANY_ARTICLE})
+        genes = (correction.replacement or correction.concept for correction in made)
+        tax_ids = (tax_id_of(self.model.catalog, gene) for gene in genes if gene)
+        self.report.species.update(species_name(tax_id) for tax_id in tax_ids if tax_id)
+        if self.report.listed is not None:
+            self.report.listed += made
         if made and not self.report.dry_run:
             recording.record(connection, made, self._annotator)
 
@@ -80,7 +98,7 @@ class Importer:
                     by_article[claim.pmid].append(claim)
                     kept += 1
                 else:
-                    self.report.pass_over("its article is not in the index", f"PMID {claim.pmid}")
+                    self.report.pass_over("its article is not in the index", claim.place)
             if kept > limits.IMPORTED_PAIRS:
                 raise GenewireError(
                     f"the file is over the limit of {limits.IMPORTED_PAIRS:,} pairs; import it in parts"
@@ -100,45 +118,55 @@ class Importer:
             else:
                 yield from self._new(cases[pmid], self._of_article(connection, cases[pmid], claims[pmid]))
 
-    def _of_article(self, connection: Connection, case: ArticleCase, claims: list[Claim]) -> Iterator[Correction]:
+    def _of_article(self, connection: Connection, case: ArticleCase, claims: list[Claim]) -> Iterator[_Proposal]:
         listed = set()
         for claim in claims:
             if claim.action == "seen":
                 continue
-            if concepts := self._concepts(claim):
+            if concepts := self._concepts(connection, claim, case):
                 listed.add(concepts[0].number)
                 correction = case.correction(self._signed(claim), claim.action, *concepts)
                 # A corpus may have another edition of the text. A table's words that are gone call for another look.
                 words = tuple(filter(case.shown.has_words, claim.words)) if self.file.is_corpus else claim.words
-                yield replace(correction, words=words or correction.words)
+                yield replace(correction, words=words or correction.words), claim.place
         if self.complete:
             unlisted = set(case.visible(case.shown)) - listed - _named_only_after(case, claims[-1].extent)
             for concept in case.concepts(connection):
                 if concept.number in unlisted and concept.type in self.file.labelled_types:
-                    yield case.correction(self.blank, "reject", concept)
-        yield from (case.sighting(self._signed(claim)) for claim in claims if claim.action == "seen")
+                    yield case.correction(self.blank, "reject", concept), claims[-1].place
+        for claim in (claim for claim in claims if claim.action == "seen"):
+            for tax_id in self._seen_species(claim):
+                yield case.sighting(self._signed(claim), tax_id), claim.place
 
-    def _new(self, case: ArticleCase, corrections: Iterable[Correction]) -> Iterator[Correction]:
+    def _seen_species(self, claim: Claim) -> Sequence[int]:
+        try:
+            return self.model.grounder.taxa(claim.species or self.species) or [ANY_SPECIES]
+        except GenewireError as error:
+            self.report.pass_over(_UNKNOWN_SPECIES, f"{claim.place}: {error}")
+            return []
+
+    def _new(self, case: ArticleCase, proposals: Iterable[_Proposal]) -> Iterator[Correction]:
         """A file's last word on a concept counts. It does not overrule what a curator has decided by hand."""
-        made = list(corrections)
-        last_word = {verdict.concept.number: verdict for verdict in verdicts_of(made)}
-        is_seen = case.is_seen
-        for correction in made:
+        made = list(proposals)
+        last_word = {verdict.concept.number: verdict for verdict in verdicts_of(one for one, _ in made)}
+        seen_for = {correction.tax_id for correction in case.standing if correction.action == "seen"}
+        for correction, place in made:
             own = [one for one in correction.verdicts if last_word[one.concept.number].correction is correction]
             earlier = [(other, one) for one in own if (other := case.verdicts.get(one.concept.number))]
             opposed = [other.correction for other, one in earlier if other.is_right != one.is_right]
             if correction.verdicts and not own:
-                self.report.pass_over("a later row decides the same pair", f"PMID {correction.pmid}")
+                self.report.pass_over("a later row decides the same pair", place)
             elif any(not other.source for other in opposed):
-                self.report.pass_over("a curator has decided otherwise by hand", f"PMID {correction.pmid}")
-            elif (len(earlier) == len(own) and not opposed) if own else is_seen:
+                self.report.pass_over("a curator has decided otherwise by hand", place)
+            elif (len(earlier) == len(own) and not opposed) if own else seen_for & {ANY_SPECIES, correction.tax_id}:
                 self.report.pass_over(_STANDS)
             else:
-                is_seen |= correction.action == "seen"
+                if correction.action == "seen":
+                    seen_for.add(correction.tax_id)
                 yield correction
 
     def _of_name(self, connection: Connection, claim: Claim) -> Iterator[Correction]:
-        if not (concepts := self._concepts(claim)):
+        if not (concepts := self._concepts(connection, claim)):
             return
         correction = name_correction(self.model.catalog, self._signed(claim), claim.covered_name, *concepts)
         if self._gist(correction) in map(self._gist, same_name(connection, correction)):
@@ -159,23 +187,48 @@ class Importer:
         curator, note = claim.curator or self.blank.curator, claim.note or self.blank.note
         return replace(self.blank, curator=curator, note=note, made_at=claim.made_at)
 
-    def _concepts(self, claim: Claim) -> tuple[Concept, Concept | None] | None:
-        """The concept and its replacement, unless either is unclear."""
-        found = self._looked_up(claim.concept, claim.kind, claim.species, claim.replacement)
-        if isinstance(found, str):
-            self.report.pass_over("the model does not know its concept, or knows several", found)
+    def _concepts(self, connection: Connection, claim: Claim, case: ArticleCase | None = None) -> _Concepts | None:
+        """None if they are unclear, or of a species that is not wanted."""
+        reason = _UNKNOWN_SPECIES
+        try:
+            species = self.model.grounder.taxa(claim.species or ())
+            reason = "the model does not know its concept, or knows several"
+            concept, replacement = self._read(connection, claim, species, case)
+        except GenewireError as error:
+            self.report.pass_over(reason, f"{claim.place}: {error}")
             return None
-        return found
+        tax_id = tax_id_of(self.model.catalog, replacement or concept)
+        if self.species and tax_id and tax_id not in self.species:
+            self.report.pass_over("its gene is of another species", claim.place)
+            return None
+        if claim.concept.casefold() not in (concept.name.casefold(), concept.id.casefold(), str(concept.number)):
+            self.report.readings.setdefault(claim.concept, set()).add(naming.describe(self.model, concept))
+        return concept, replacement
 
-    def _look_up(
-        self, named: str, kind: EntityType | None, species: str, replacement: str
-    ) -> tuple[Concept, Concept | None] | str:
+    def _read(self, connection: Connection, claim: Claim, species: Wanted, case: ArticleCase | None) -> _Concepts:
+        """As the commands read them. So in a row with a replacement, the species is the replacement's."""
+        if not species and article_naming.may_need_species(claim.replacement or claim.concept, claim.kind):
+            species = self.species
+        own_species = () if claim.replacement else species
+        if not case or own_species or not article_naming.may_need_species(claim.concept, claim.kind):
+            concept = self._looked_up(claim.concept, claim.kind, own_species)
+        elif claim.action == "add":
+            concept = article_naming.new_concept(case, claim.concept, claim.kind, ())
+        else:
+            known, is_wrong = case.concepts(connection), claim.action != "accept"
+            concept = article_naming.concept_among(case, known, claim.concept, claim.kind, (), shown_first=is_wrong)
+        if isinstance(concept, str):
+            raise GenewireError(concept)
+        if not claim.replacement:
+            return concept, None
+        if case:
+            return concept, article_naming.right_concept(case, concept, claim.replacement, species)
+        return concept, naming.replacement_for(self.model, concept, claim.replacement, species)
+
+    def _look_up(self, named: str, kind: EntityType | None, species: Wanted) -> Concept | str:
         """Or else what is wrong."""
         try:
-            concept = naming.concept_named(self.model, named, kind, species or ())
-            if named.casefold() not in (concept.name.casefold(), concept.id.casefold(), str(concept.number)):
-                self.report.readings[named] = naming.describe(self.model, concept)
-            return concept, naming.replacement_for(self.model, concept, replacement, ()) if replacement else None
+            return naming.concept_named(self.model, named, kind, species)
         except GenewireError as error:
             return str(error)
 

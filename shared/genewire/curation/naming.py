@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from genewire.curation.article_case import tax_id_of
 from genewire.documents.concepts import GENE, GENE_PREFIX, Concept, EntityType
 from genewire.errors import GenewireError
 from genewire.grounding import groundings
@@ -31,27 +30,8 @@ def concept_named(model: Model, named: Named, kind: EntityType | None = None, sp
     if not answer.concept:
         raise GenewireError(refusal(model, kind, answer))
     if answer.status == "ambiguous":
-        raise _ambiguous(text, [described(one) for one in (answer.concept, *answer.rivals)])
+        raise ambiguous(text, [described(one) for one in (answer.concept, *answer.rivals)])
     return answer.concept
-
-
-def concept_among(
-    model: Model, concepts: Sequence[Concept], named: Named, kind: EntityType | None = None, species: Wanted = ()
-) -> Concept:
-    """An article's own concepts come first, so that on a paper about mice IL6 needs no species."""
-    if isinstance(named, Concept):
-        return named
-    text, tax_ids = str(named).strip(), model.grounder.taxa(species)
-    eligible = [one for one in concepts if kind in (None, one.type)]
-    eligible = [one for one in eligible if not tax_ids or tax_id_of(model.catalog, one) in tax_ids]
-    by_id = [one for one in eligible if one.id in (text, f"{GENE_PREFIX}{text}")]
-    by_name = [one for one in eligible if one.name == text]
-    in_any_case = [one for one in eligible if one.name.casefold() == text.casefold()]
-    meant = by_id or by_name or in_any_case
-    meant = [one for one in meant if one.type == GENE] or meant
-    if len(meant) > 1:
-        raise _ambiguous(text, [describe(model, one) for one in meant])
-    return meant[0] if meant else concept_named(model, text, kind, species)
 
 
 def replacement_for(model: Model, wrong: Concept, named: Named | None, species: Wanted) -> Concept:
@@ -60,10 +40,17 @@ def replacement_for(model: Model, wrong: Concept, named: Named | None, species: 
         raise GenewireError("a replacement needs the right concept, or the right species")
     if named is None:
         return _ortholog_of(model, wrong, species)
-    right = concept_named(model, named, wrong.type, species)
-    if right.type != wrong.type or right.number == wrong.number:
-        raise GenewireError(f"{describe(model, wrong)} can only be replaced by another {wrong.type.noun}")
-    return right
+    return checked_replacement(model, wrong, concept_named(model, named, wrong.type, species), named)
+
+
+def checked_replacement(model: Model, wrong: Concept, right: Concept, named: Named) -> Concept:
+    """`right` is what was taken for `named`."""
+    if right.type == wrong.type and right.number != wrong.number:
+        return right
+    refused = f"{describe(model, wrong)} can only be replaced by another {wrong.type.noun}"
+    if right.type == wrong.type == GENE and not isinstance(named, Concept):
+        refused += f", and {named} was read as that same gene; give the right gene's species or its ID"
+    raise GenewireError(refused)
 
 
 def describe(model: Model, concept: Concept) -> str:
@@ -73,15 +60,20 @@ def describe(model: Model, concept: Concept) -> str:
 
 
 def _ortholog_of(model: Model, concept: Concept, species: Wanted) -> Concept:
+    """Or else the species' gene that has the same symbol."""
     if concept.type != GENE:
         raise GenewireError(f"{described(concept)} is no gene, so name its replacement and not a species")
     tax_ids = model.grounder.taxa(species)
     genes = [gene for gene in model.grounder.orthologs(concept.number) if gene.tax_id in tax_ids]
+    namesakes = (
+        gene for gene in model.catalog.named(concept.name) if gene.symbol.casefold() == concept.name.casefold()
+    )
+    genes = genes or [gene for gene in namesakes if gene.tax_id in tax_ids and gene.gene_id != concept.number]
     wanted = f"{' or '.join(map(species_name, tax_ids))} ortholog of {describe(model, concept)}"
     if not genes:
         raise GenewireError(f"the model knows no {wanted}; name the gene that replaces it")
     if len(genes) > 1:
-        raise _ambiguous(f"the {wanted}", list(map(groundings.described, genes)))
+        raise ambiguous(f"the {wanted}", list(map(groundings.described, genes)))
     return gene_concept(genes[0].gene_id, genes[0].symbol)
 
 
@@ -96,9 +88,9 @@ def _gene_named(model: Model, text: str, species: Wanted) -> Concept:
         raise GenewireError(" ".join([*problems, *hints]))
     if answer.status == "ambiguous":
         genes = answer.gene, *answer.rivals[: groundings.SHOWN_RIVALS]
-        raise _ambiguous(text, list(map(groundings.described, genes)))
+        raise ambiguous(text, list(map(groundings.described, genes)))
     return gene_concept(answer.gene.gene_id, answer.gene.symbol)
 
 
-def _ambiguous(text: str, meanings: Sequence[str]) -> GenewireError:
-    return GenewireError(f"{text} may be {' or '.join(meanings)}; give the ID")
+def ambiguous(text: str, meanings: Sequence[str], needed: str = "the ID") -> GenewireError:
+    return GenewireError(f"{text} may be {' or '.join(meanings)}; give {needed}")

@@ -17,6 +17,7 @@ from genewire.formats.delimited import Layout, Table, numeric_id
 from genewire.formats.format_detection import Format, detect
 from genewire.formats.input_source import Source, open_source
 from genewire.formats.row_outputs import without_guard
+from genewire.grounding.list_reading import SPECIES_HEADINGS
 from genewire.index.corrections.log import ANY_ARTICLE, Action, checked_text
 from genewire.lexicon.link_tables import GENE2PUBMED
 from genewire.models.type_taggers import type_named
@@ -25,7 +26,7 @@ WORD_SEPARATOR = "|"
 _ACTIONS = ("add", "accept", "reject", "replace", "seen")
 _CORPUS_FORMATS = (Format.PUBTATOR, Format.BIOC_XML, Format.JSON, Format.JSONL)
 _OPTIONAL = (
-    "type? species|taxid|organism? action|decision|verdict? replacementid|replacement? words? coveredname? "
+    f"type? {'|'.join(SPECIES_HEADINGS)}? action|decision|verdict? replacementid|replacement? words? coveredname? "
     "curator? madeat? note|notes|comment? undoneby?"
 )
 _OWN_TABLE = Layout(
@@ -51,6 +52,13 @@ class Claim(NamedTuple):
     note: str = ""
     extent: int = 0
     """For the `seen` of a corpus's document, the length of its text."""
+    line: int = 0
+    """In a table."""
+
+    @property
+    def place(self) -> str:
+        """Such as "PMID 1 on line 2"."""
+        return " on ".join(filter(None, (self.pmid and f"PMID {self.pmid}", self.line and f"line {self.line}")))
 
 
 class PairFile:
@@ -63,6 +71,7 @@ class PairFile:
         """Those of which a corpus has an ID."""
         self.passed_over: Counter[str] = Counter()
         """How many rows give no claim, by the reason."""
+        self.unread_columns: list[str] = []
 
     def __iter__(self) -> Iterator[Claim]:
         with open_source(self._path) as source:
@@ -80,15 +89,17 @@ class PairFile:
         table = Table(source, [_OWN_TABLE, _BARE_PAIRS, GENE2PUBMED])
         if table.layout is _BARE_PAIRS and source.opening.startswith(b"#"):
             raise source.error("has two columns under a comment; give them the header pmid and gene")
+        is_export = {"correction", "undoes"} <= set(table.unread_columns)
+        self.unread_columns = [] if is_export else table.unread_columns
         try:
             for row in table:
                 if table.layout is GENE2PUBMED:
                     tax_id, gene_id, pmid = map(numeric_id, row)
-                    yield Claim(pmid, str(gene_id), species=str(tax_id))
+                    yield Claim(pmid, str(gene_id), species=str(tax_id), line=table.line)
                 elif table.layout is _BARE_PAIRS:
-                    yield Claim(_pmid(row[0]), without_point(row[1]))
+                    yield Claim(pmid_in(row[0]), without_point(row[1]), line=table.line)
                 elif claim := _claim(row):
-                    yield claim
+                    yield claim._replace(line=table.line)
                 else:
                     self.passed_over["it was undone, or is an undoing"] += 1
         except UnicodeDecodeError:
@@ -133,7 +144,7 @@ def _claim(row: list[str]) -> Claim | None:
     _check_cells(action, concept, replacement, covered_name, pmid)
     try:
         return Claim(
-            ANY_ARTICLE if covered_name else _pmid(pmid),
+            ANY_ARTICLE if covered_name else pmid_in(pmid),
             concept,
             cast(Action, action),
             kind=type_named(type_name) if type_name else None,
@@ -160,7 +171,8 @@ def _check_cells(action: str, concept: str, replacement: str, covered_name: str,
         raise ValueError("a row that covers a name has no PMID, and the action reject or replace")
 
 
-def _pmid(cell: str) -> int:
+def pmid_in(cell: str) -> int:
+    """Such as 123 or PMID:123. Raises ValueError."""
     if not (pmid := whole_number(without_point(cell.upper().removeprefix("PMID").lstrip(": ")))):
         raise ValueError(f"expected a PMID, found {cell[:40]!r}")
     return pmid

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, get_args
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from genewire.curation.article_case import tax_id_of
 from genewire.curation.curation_results import Queue
@@ -12,8 +12,10 @@ from genewire.documents.concepts import GENE
 from genewire.errors import GenewireError
 from genewire.index.bulk import among
 from genewire.index.corrections import log
-from genewire.index.corrections.log import STANDS, Correction
+from genewire.index.corrections.log import Correction
+from genewire.index.corrections.sightings import ANY_SPECIES, was_seen
 from genewire.index.schema import corrections, lost_words
+from genewire.ingest.batch_commit import annotator_of
 from genewire.lexicon.catalog import Catalog
 from genewire.search.index_reader import Index
 from genewire.search.query import Query
@@ -34,12 +36,20 @@ def queue(index: Index, query: Query, order: QueueOrder, limit: int, offset: int
     with index.engine.connect() as connection:
         selection = selection_of(connection, model, query)
         pmid = selection.rows.c.pmid
-        seen = exists().where(corrections.c.pmid == pmid, corrections.c.action == "seen", STANDS)
+        tax_id = _only_species(selection, model.catalog)
+        seen = was_seen(selection.rows, annotator_of(model).least_visible, tax_id)
         unseen = select(pmid).where(*selection.conditions(connection), ~seen).group_by(pmid)
         total = connection.execute(select(func.count()).select_from(unseen.subquery())).scalar_one()
         page = unseen.order_by(*_sort_keys(selection, order, model.cutoff), pmid.desc()).limit(limit).offset(offset)
         hits = index.hits_of(connection, selection, list(connection.scalars(page)))
-        return Queue(hits, total, _second_looks(connection, selection, model.catalog), [*selection.notes, *notes])
+        again = _second_looks(connection, selection, model.catalog)
+        return Queue(hits, total, again, [*selection.notes, *notes], tax_id or None)
+
+
+def _only_species(selection: Selection, catalog: Catalog) -> int:
+    genes = filter(None, map(catalog.get, selection.gene_ids))
+    tax_ids = {gene.tax_id for gene in genes} or set(selection.tax_ids)
+    return tax_ids.pop() if len(tax_ids) == 1 else ANY_SPECIES
 
 
 def _sort_keys(selection: Selection, order: QueueOrder, cutoff: float) -> Sequence[ColumnElement[Any]]:

@@ -12,6 +12,8 @@ from genewire.index.annotator import Annotator
 from genewire.index.assignments import GENES, OTHERS
 from genewire.index.bulk import among
 from genewire.index.corrections import log
+from genewire.index.corrections.draft import Draft, spelling
+from genewire.index.corrections.kept import uncorrected
 from genewire.index.corrections.log import ANY_ARTICLE, Correction
 from genewire.index.corrections.overlay import correct
 from genewire.index.database import writing
@@ -79,6 +81,16 @@ def articles_touched(connection: Connection, correction: Correction, annotator: 
             if correct(row, own.get(row.pmid, []), [correction], annotator).matched:
                 touched.append(row.pmid)
     return touched
+
+
+def other_cases(connection: Connection, correction: Correction) -> list[str]:
+    """The names that articles give the correction's concept, and that differ from its name in letter case alone."""
+    assert correction.concept
+    covered, found = spelling(correction.name), set()
+    newest = sorted(_with_concept(connection, correction))[-_BATCH:]
+    for row in live_rows(connection, newest):
+        found.update(Draft(row.citation.text, uncorrected(row)).names_of(correction.concept.number))
+    return sorted(name for name in found if spelling(name) != covered and spelling(name).lower() == covered.lower())
 
 
 def _with_concept(connection: Connection, correction: Correction) -> set[int]:

@@ -110,6 +110,8 @@ def read_gold(path: Path, kind: EntityType = GENE) -> Labels:
         raise InputError(path, f"has only genes, so it cannot score the type {kind.name}")
     if is_genelist:
         return Labels(pairs=set(_read_genelist(path)))
+    if path.is_file() and _is_table_of_corrections(path):
+        raise InputError(path, "is a table of corrections; `genewire curate export --format pubtator` writes a corpus")
     gold = Labels(kind=kind).add_documents(read_corpus(path))
     if not gold.citations:
         raise InputError(path, "has no articles")
@@ -118,6 +120,11 @@ def read_gold(path: Path, kind: EntityType = GENE) -> Labels:
         gold.alternatives = set(_read_eval(others, gold)) if others.exists() else set()
         gold.families_are_genes = True
     return gold
+
+
+def _is_table_of_corrections(path: Path) -> bool:
+    with open_source(path) as source:
+        return source.opening.startswith(b"correction\tmade_at\t")
 
 
 def read_predictions(path: Path, gold: Labels) -> Labels:

@@ -44,6 +44,7 @@ class _Start(NamedTuple):
     width: int
     lines_above: int
     """How many come before the first row, the header among them."""
+    has_header: bool = False
 
 
 class Table:
@@ -62,8 +63,18 @@ class Table:
         self._header = texts[start.lines_above - 1] if start.lines_above else None
         self._lines = chain(top[start.lines_above :], lines)
 
+    @property
+    def unread_columns(self) -> list[str]:
+        """The headings that the layout does not take."""
+        headings = split_row(self._header, self._start.separator) if self._header and self._start.has_header else []
+        return [
+            heading.strip()
+            for at, heading in enumerate(headings)
+            if heading.strip() and at not in self._start.positions
+        ]
+
     def __iter__(self) -> Iterator[list[str]]:
-        _, positions, separator, width, _ = self._start
+        _, positions, separator, width, *_ = self._start
         for number, line in self._lines:
             self.line = number
             if (line.startswith(_COMMENT) and not _SPREADSHEET_ERROR.match(line)) or line == self._header:
@@ -111,7 +122,7 @@ def _find_header(top: Sequence[str], layouts: Sequence[Layout]) -> _Start | None
             header = {column_name(cell): position for position, cell in enumerate(cells)}
             for layout in layouts:
                 if positions := layout.positions(header):
-                    return _Start(layout, positions, separator, len(cells), number)
+                    return _Start(layout, positions, separator, len(cells), number, has_header=True)
     return None
 
 

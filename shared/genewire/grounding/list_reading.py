@@ -26,7 +26,7 @@ _EXACT, _INFERRED, _NUMBER, _SHORT_WORD = 1.0, 0.8, 0.6, 0.2
 _LONGEST_SHORT_WORD = 4
 _LABEL = re.compile(r"[A-Z][0-9]{0,2}")  # an allele, a sample or a well
 _GENE_HEADING, _OTHER_USUAL_HEADING = 1.3, 1.1
-_SPECIES_HEADINGS = ("species", "organism", "taxon", "taxid", "taxonid", "taxonomyid")
+SPECIES_HEADINGS = ("species", "organism", "taxon", "taxid", "taxonid", "taxonomyid", "ncbitaxid", "ncbitaxonid")
 _FROM_COLUMN = "Took each row's species from column"
 _GOOD = 0.45
 """A column with this score holds genes."""
@@ -106,7 +106,7 @@ def _read_table(lines: list[str], separator: str, ground: Ground) -> GeneList | 
     if _are_phrases(lines[-len(body) :: step], separator, best, ground):
         return None
 
-    species_at = next((at for at, heading in enumerate(header) if column_name(heading) in _SPECIES_HEADINGS), None)
+    species_at = next((at for at, heading in enumerate(header) if column_name(heading) in SPECIES_HEADINGS), None)
     rows = _answers(body, best.at, species_at, ground)
     found = _table(rows, best, lines[: len(titles)])
     if species_at is not None:

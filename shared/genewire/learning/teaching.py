@@ -71,7 +71,8 @@ def teach(model: Model, material: Material, report: Callable[[str], None]) -> di
     seen = [article for article in material.curated if article.complete][-MOST_SEEN:]
     if len(seen) < ENOUGH_SEEN or not material.held_out:
         if material.curated:
-            report(f"{len(seen)} of them are marked as seen; the scorer is adapted from {ENOUGH_SEEN}")
+            needed = f"{ENOUGH_SEEN} seen articles besides those held out for the check"
+            report(f"not adapting the scorer: that needs {needed}, and there are {len(seen)}")
         return counts
     report(f"adapting the scorer to {counted(len(seen), 'seen article')}")
     adapters = {

@@ -19,7 +19,16 @@ if TYPE_CHECKING:
     from genewire.index.corrections.log import Correction
 
 _ALL = 2**31
-_pmid = click.argument("pmid", type=click.IntRange(1, _ALL - 1))
+_SEARCHED_FOR_NAMES = 1000
+
+
+def _as_pmid(given: str) -> int:
+    from genewire.curation.pair_files import pmid_in
+
+    return pmid_in(given)
+
+
+_pmid = click.argument("pmid", type=_as_pmid)
 _concept = click.argument("concept", metavar="GENE")
 _type = click.option("--type", metavar="TYPE", help="For the name of a disease, chemical, variant and so on.")
 _species = options.species("Look the gene's name up in this species")
@@ -108,13 +117,13 @@ def replace(curation: "Curation", **given: Any) -> None:
 
 
 @_subcommand("seen")
-@click.argument("pmids", nargs=-1, required=True, metavar="PMID...", type=click.IntRange(1, _ALL - 1))
+@click.argument("pmids", nargs=-1, required=True, metavar="PMID...", type=_as_pmid)
+@options.species("Only for this one species")
 @_note
 @_curator
-def seen(curation: "Curation", pmids: tuple[int, ...], note: str) -> None:
-    """Take articles out of the queue."""
-    for pmid in dict.fromkeys(pmids):
-        _confirm(curation, curation.seen(pmid, note=note))
+def seen(curation: "Curation", **given: Any) -> None:
+    """Take articles out of every queue, or out of one species' queue."""
+    _confirm(curation, *curation.all_seen(**given))
 
 
 @_subcommand("name")
@@ -154,7 +163,7 @@ def undo(curation: "Curation", ids: tuple[int, ...], source: str | None, note: s
     elif not ids:
         ids = tuple(correction.id for correction in curation.corrections(curator=curation.curator, source="", limit=1))
     if not ids:
-        raise click.ClickException(f"no correction {f'from {source}' if source else f'by {curation.curator}'} stands")
+        raise click.ClickException(f"no correction from {source} stands" if source else _none_of_yours(curation))
     undone = curation.undo(*ids, note=note)
     if source:
         click.echo(f"Undid {counted(len(undone), 'correction')}.")
@@ -162,8 +171,14 @@ def undo(curation: "Curation", ids: tuple[int, ...], source: str | None, note: s
         _confirm(curation, *undone)
 
 
+def _none_of_yours(curation: "Curation") -> str:
+    name, latest = curation.curator, curation.corrections(source="", limit=_SEARCHED_FOR_NAMES)
+    alike = sorted({one.curator for one in latest if one.curator.casefold() == name.casefold()})
+    return f"no correction by {name} stands" + (f"; did you mean --curator {alike[0]}?" if alike else "")
+
+
 @_subcommand("list")
-@click.argument("pmid", required=False, type=click.IntRange(1, _ALL - 1))
+@click.argument("pmid", required=False, type=_as_pmid)
 @click.option("--by", metavar="NAME", help="Only this curator's.")
 @click.option("--history", is_flag=True, help="Include what was undone, and by whom.")
 @click.option("--limit", type=click.IntRange(0, _ALL), default=50, show_default=True, help="The latest; 0 for all.")
@@ -206,16 +221,21 @@ def queue(curation: "Curation", order: Any, limit: int, offset: int, layout: str
 @_subcommand("import")
 @click.argument("path", metavar="FILE", type=click.Path(allow_dash=True, path_type=Path))
 @click.option("--dry-run", is_flag=True, help="Say what it would do, and change nothing.")
+@click.option("--list", "listed", is_flag=True, help="Print each correction that it makes, or would make.")
+@options.species("That of the names which have none; other species' genes are passed over")
 @click.option("--complete", is_flag=True, help="Reject what a corpus does not list, and mark its articles as seen.")
 @options.types(ALL_TYPES)
 @_note
 @_curator
 def import_file(curation: "Curation", types: tuple[str, ...] | None, **given: Any) -> None:
-    """Add the curated pairs of a TSV, gene2pubmed, PubTator or BioC file."""
+    """Add the curated pairs of a table (TSV or CSV), or of a gene2pubmed, PubTator or BioC file."""
+    from genewire.curation.deeds import deed
     from genewire.formats.row_outputs import one_line
     from genewire_services.cli.asking import say
 
     report = curation.import_file(types=types or ALL_TYPES, **given)
+    for correction in report.listed or ():
+        click.echo(one_line(deed(curation.index.model, correction)))
     click.echo(one_line(f"{report.caption()}."))
     say(report.footnotes())
 

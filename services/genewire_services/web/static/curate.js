@@ -8,6 +8,7 @@ const isQueue = "queue" in desk.dataset;
 const made = [];  // on this page, for undoing
 const passed = [];
 let line = Promise.resolve();
+let queueSpecies = null;  // if it has just one
 let failures = 0;
 let isTurning = false;  // to another article, which the curator cannot have read yet
 
@@ -52,7 +53,8 @@ function showCounts({unseen, second_looks}) {
 }
 
 async function openNext() {
-  const {pmid, unseen, second_looks} = await askForNext();
+  const {pmid, unseen, second_looks, species} = await askForNext();
+  queueSpecies = species;
   if (pmid) await showArticle(pmid);
   showCounts({unseen, second_looks});
   byId("empty").textContent = unseen || second_looks
@@ -115,7 +117,7 @@ function undo(correction) {
 }
 
 function markSeen() {
-  const sighting = {pmid: openArticle().pmid, note: takeNote()};
+  const sighting = {pmid: openArticle().pmid, species: queueSpecies ?? "", note: takeNote()};
   turn(async () => {
     await record("seen", sighting);
     await (isQueue ? openNext() : showArticle(sighting.pmid));

@@ -40,7 +40,7 @@ class Correction:
     concept: Concept | None = None
     replacement: Concept | None = None
     tax_id: int = 0
-    """The species of the gene that it accepts, adds or puts in another's place."""
+    """The species of the gene that it accepts, adds or puts in another's place. For `seen`, the only species, or 0."""
     subject: float = 0
     """The least subject score of that concept."""
     words: tuple[str, ...] = ()
