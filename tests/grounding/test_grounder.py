@@ -268,3 +268,21 @@ def test_the_commonest_names_of_a_daily_file_ground_to_the_taggers_gene(grounder
         alone += not group.isdisjoint(grounder.resolve([name]).gene_ids)
         within_species += gene_id in grounder.resolve([name], gene.tax_id).gene_ids
     assert min(alone, within_species) >= 0.96 * len(names)
+
+
+@pytest.mark.parametrize(
+    ("names", "symbol", "species"),
+    [
+        (["Trp53-/-", "Trp53+/-", "Trp53 −/−", "Trp53fl/fl", "Trp53flox/+"], "Trp53", "mouse"),
+        (["Lgr5CreERT2", "Lgr5-CreERT2"], "Lgr5", "mouse"),
+        (["ApcMin", "ApcMin/+", "Apc<Min>"], "Apc", "mouse"),
+        (["PTEN-/-"], "PTEN", "human"),
+        (["atg1Δ"], "ATG1", "yeast"),
+    ],
+)
+def test_an_allele_means_the_gene_whose_symbol_it_starts_with(grounder, names, symbol, species):
+    assert [(answer.symbol, answer.species) for answer in grounder.ground(names)] == [(symbol, species)] * len(names)
+
+
+def test_a_name_that_is_unknown_in_a_lesser_known_species_may_be_the_models_fault(grounder):
+    assert "the model's yeast genes, which may be only some" in grounder.resolve("SAN1", "yeast").problems()[-1]

@@ -196,3 +196,9 @@ def test_each_name_of_a_list_is_its_own_gene(grounder, text, gene_ids):
 def test_shorthand_is_one_row_of_a_line(grounder, gap):
     names = ["TP53", "BRCA1/2", "EGFR"]
     assert [row.name for row in grounder.resolve(gap.join(names)).rows] == names
+
+
+def test_a_genus_initial_needs_neither_its_point_nor_its_space(grounder):
+    rows = grounder.resolve("gene,species\nlgg-1,C.elegans\nlgg-1,C elegans\nATG8,S.cerevisiae\nlgg-1,C.elgans\n").rows
+    assert [row.species for row in rows] == ["worm", "worm", "yeast", None]
+    assert rows[-1].why == "a name for a species that is not recognised"

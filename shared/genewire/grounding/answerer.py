@@ -12,7 +12,7 @@ from genewire.grounding import spelling
 from genewire.grounding.groundings import LISTED_AS, UNKNOWN, Grounding
 from genewire.grounding.official_names import Officials, lists_mitochondrial_genes
 from genewire.lexicon.catalog import Catalog
-from genewire.lexicon.species import FLY, HUMAN, filed_under, species_name, species_rank
+from genewire.lexicon.species import FLY, HUMAN, filed_under, species_name, species_rank, tax_id
 
 if TYPE_CHECKING:
     from genewire.grounding.sense_choice import SenseChooser
@@ -53,6 +53,21 @@ class Answerer:
                 others.append(name)
         return found | self._by_meaning(others, tax_ids) if others else found
 
+    def _as_allele(self, name: str, whole: Grounding, tax_ids: tuple[int, ...]) -> Grounding | None:
+        """Trp53-/- has the key of a human synonym, but Trp53 is the mouse's own symbol."""
+        from genewire.grounding import alleles
+
+        has_marks = "/" in name or not name.isascii()
+        if (whole.gene and not has_marks) or self._catalog.named(name):
+            return None
+        if not tax_ids and alleles.is_yeast_deletion(name):
+            tax_ids = tuple(number for number in self._species if number in filed_under(tax_id("yeast")))
+        for stem in alleles.stems(name):
+            found = Officials(self._catalog, tax_ids).answer(stem)
+            if found and found.symbol and found.symbol.casefold() == stem.casefold():
+                return _read_as(name, found)
+        return None
+
     def _by_meaning(self, names: list[str], tax_ids: tuple[int, ...]) -> Answers:
         from genewire.grounding.sense_choice import Closeness
 
@@ -69,6 +84,9 @@ class Answerer:
             may_be_list = "/" in name and all(gene.tax_id != HUMAN for gene in self._catalog.named(name))
             if closeness < Closeness.LISTED and (operator := _OPERATOR.search(name)):
                 found[name] = Grounding(name, "unresolved", _NO_OPERATORS[operator[1].upper()])
+                continue
+            if name in single and (allele := self._as_allele(name, found[name], tax_ids)):
+                found[name] = allele
                 continue
             qualified = spelling.with_species(name) if name in single else None
             if qualified and spelling.has_several_species(name):
@@ -114,8 +132,12 @@ class Answerer:
         known = tuple(number for number in self._species if number in filed_under(taxon))
         if not known or (tax_ids and set(known).isdisjoint(tax_ids)):
             which = "is not among the species asked for" if known else "the model lacks"
-            species = "another species" if taxon == spelling.OTHER_SPECIES else species_name(taxon)
-            why = f"a name for {species}, which {which}"
+            is_unknown = taxon == spelling.OTHER_SPECIES
+            why = (
+                "a name for a species that is not recognised"
+                if is_unknown
+                else f"a name for {species_name(taxon)}, which {which}"
+            )
             return {name: Grounding(name, "unresolved", why) for name in proper_names}
         found = self.answers(proper_names.values(), known)
         return {name: replace(found[proper], name=name) for name, proper in proper_names.items()}
@@ -152,8 +174,12 @@ def _from_within(whole: Grounding, within: Sequence[Grounding], first_species: i
     found = within[0] if len(within) == 1 else _settled(*within)
     if not found or not (found.gene or found.parts):
         return None
+    return _read_as(whole.name, found)
+
+
+def _read_as(name: str, found: Grounding) -> Grounding:
     status = "inferred" if found.status == "exact" else found.status
-    return replace(found, name=whole.name, status=status, why=f"read as {found.name}: {found.why}")
+    return replace(found, name=name, status=status, why=f"read as {found.name}: {found.why}")
 
 
 def _is_fusion(whole: Grounding, halves: Sequence[Grounding]) -> bool:

@@ -16,7 +16,7 @@ from genewire.formats.input_source import StrPath
 from genewire.formats.list_layouts import read_text
 from genewire.grounding import spelling
 from genewire.grounding.answerer import Answerer, date_answer
-from genewire.grounding.groundings import LISTED_AS, SHOWN_RIVALS, GeneList, Grounding
+from genewire.grounding.groundings import LISTED_AS, SHOWN_RIVALS, UNKNOWN, GeneList, Grounding
 from genewire.grounding.list_reading import read_list
 from genewire.grounding.orthology import Orthology
 from genewire.lexicon import short_forms
@@ -70,7 +70,15 @@ class Grounder:
         if 2 * sum(map(str.isdecimal, answers)) < len(answers):  # among symbols, 45352 is a date and not an ID
             answers |= {name: date_answer(name) for name in answers if spelling.is_day_number(name)}
         answers = {name: self._as_family(self._as_used(answer)) for name, answer in answers.items()}
+        if tax_ids and {HUMAN, MOUSE, RAT}.isdisjoint(tax_ids):
+            lacking = self._may_be_lacking(tax_ids)
+            answers |= {name: replace(answer, why=lacking) for name, answer in answers.items() if answer.why == UNKNOWN}
         return [_as_given(answers[name], text) for name, text in zip(tidy, given, strict=True)]
+
+    def _may_be_lacking(self, tax_ids: tuple[int, ...]) -> str:
+        """A model may have only some of a species' genes, as the starter has only the conserved ones of yeast."""
+        species = " or ".join(map(species_name, tax_ids))
+        return f"not among the model's {species} genes, which may be only some of them; `genewire sources` can add more"
 
     def _as_used(self, answer: Grounding) -> Grounding:
         """A mere synonym that articles nearly always use for something else is no gene's name: LPS is not IRF6."""

@@ -1,5 +1,6 @@
 """What users and articles call the common species."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -84,6 +85,8 @@ SPECIES = {
 
 # NCBI files these species' genes under the species, a strain or both. One of the two taxa stands for both.
 _SAME_SPECIES = {4932: 559292, 4896: 284812, 562: 511145, 39947: 4530}
+_GENUS_INITIAL = re.compile(r"^([a-z])(?:\. ?| )")
+"""As in C.elegans and C elegans."""
 _RANKS = {number: rank for rank, number in enumerate(SPECIES)}
 BY_NAME = {
     name.casefold(): number
@@ -105,6 +108,7 @@ def filed_under(number: int) -> set[int]:
 def tax_id(name: str) -> int:
     """The taxon of a common name, a Latin name or a number."""
     wanted = " ".join(name.replace("_", " ").casefold().split())
+    wanted = _GENUS_INITIAL.sub(r"\1. ", wanted)
     if wanted.isdecimal() and len(wanted) < 10:
         return reference_taxon(int(wanted))
     if wanted not in BY_NAME:
