@@ -57,7 +57,7 @@ def _cell(value: object) -> str:
 def _corpus_batches(index: Index, types: Sequence[EntityType], seen_only: bool) -> Iterator[list[Article]]:
     cases = (case for case in curated_articles(index.engine, index.model) if case.is_seen or not seen_only)
     while batch := {case.row.pmid: case for case in islice(cases, _ARTICLES)}:
-        articles = index.articles(list(batch), types=[kind.name for kind in types])
+        articles: list[Article] = index.articles(list(batch), types=[kind.name for kind in types])
         if seen_only:
             articles = [_as_seen(article, batch[int(article.pmid)]) for article in articles]
         yield [_as_labelled(article, batch[int(article.pmid)], types) for article in articles]

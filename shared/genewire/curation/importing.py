@@ -26,7 +26,7 @@ from genewire.index.corrections.log import ANY_ARTICLE, Correction, verdicts_of
 from genewire.index.corrections.sightings import ANY_SPECIES
 from genewire.index.schema import citations
 from genewire.ingest.batch_commit import annotator_of
-from genewire.lexicon.species import Wanted, species_name
+from genewire.lexicon.species import species_name
 from genewire.models.model import Model
 
 _LOOKED_UP = 20_000
@@ -205,7 +205,9 @@ class Importer:
             self.report.readings.setdefault(claim.concept, set()).add(naming.describe(self.model, concept))
         return concept, replacement
 
-    def _read(self, connection: Connection, claim: Claim, species: Wanted, case: ArticleCase | None) -> _Concepts:
+    def _read(
+        self, connection: Connection, claim: Claim, species: tuple[int, ...], case: ArticleCase | None
+    ) -> _Concepts:
         """As the commands read them. So in a row with a replacement, the species is the replacement's."""
         if not species and article_naming.may_need_species(claim.replacement or claim.concept, claim.kind):
             species = self.species
@@ -225,7 +227,7 @@ class Importer:
             return concept, article_naming.right_concept(case, concept, claim.replacement, species)
         return concept, naming.replacement_for(self.model, concept, claim.replacement, species)
 
-    def _look_up(self, named: str, kind: EntityType | None, species: Wanted) -> Concept | str:
+    def _look_up(self, named: str, kind: EntityType | None, species: tuple[int, ...]) -> Concept | str:
         """Or else what is wrong."""
         try:
             return naming.concept_named(self.model, named, kind, species)

@@ -58,7 +58,8 @@ class Claim(NamedTuple):
     @property
     def place(self) -> str:
         """Such as "PMID 1 on line 2"."""
-        return " on ".join(filter(None, (self.pmid and f"PMID {self.pmid}", self.line and f"line {self.line}")))
+        numbers = {"PMID": self.pmid, "line": self.line}
+        return " on ".join(f"{noun} {number}" for noun, number in numbers.items() if number)
 
 
 class PairFile:
