@@ -62,6 +62,9 @@ def test_no_name_runs_from_one_text_into_the_next():
         ("AKR1C1-AKR1C3", ["AKR1C1-AKR1C3", "AKR1C1", "AKR1C2", "AKR1C3"]),
         ("type I and III collagens", ["type I collagens", "type III collagens"]),
         ("ATM/ATR kinases", ["ATM kinases", "ATR kinases"]),
+        ("claudins 1 and 4", ["claudin 1", "claudin 4"]),
+        ("tuberous sclerosis 1 and 2", ["tuberous sclerosis 1", "tuberous sclerosis 2"]),
+        ("F4/80", ["F4/80"]),
         ("p-p65", ["p65"]),
         (f"ATM/ATR {'a' * 150}1", [f"ATM/ATR {'a' * 150}1"]),  # a pattern that backtracks would never return
         ("sodium/iodide symporter", ["sodium/iodide symporter"]),

@@ -14,6 +14,7 @@ def ids(text, types):
     [
         ("The m.1555A>G variant in MT-RNR1 causes hearing loss in patients.", "MT-RNR1", 4549),
         ("Boys had nonsense mutations in DMD.", "DMD", 1756),
+        ("Macrophages of the mice were stained for F4/80 and CD11b.", "F4/80", 13733),
         ("ERK1 and ERK2 were active in the patients' tumours.", "ERK1", 5595),
     ],
 )

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from genewire.mentions.dictionary_tagger import called_genes, dictionary_mentions
+from genewire.mentions.member_lists import over_member_lists
 from genewire.mentions.organisms import find_organisms
 from genewire.mentions.spans import Spans, without_overlaps
 from genewire.mentions.widening import identifier_end, list_end, rna_name_start, widened
@@ -22,6 +23,30 @@ from tests.support.toy_lexicon import lexicon, read, spans_of
 )
 def test_a_span_takes_in_the_rest_of_its_list(text, name, whole):
     assert text[: list_end(text, 0, len(name))] == whole
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "whole"),
+    [
+        ("ERK1 and 2 are active.", "ERK1", "ERK1 and 2"),
+        ("We studied ERK 1, 2.", "ERK", "ERK 1, 2"),
+        ("mitogen-activated protein kinases 1 and 3", "mitogen-activated protein kinases", ""),
+        ("ERK1 and 7 are active.", "ERK1", "ERK1"),
+        ("ERK1 and 2 others rose.", "ERK1", "ERK1"),
+        ("ERK1, 2.5 times.", "ERK1", "ERK1"),
+    ],
+)
+def test_a_loose_list_is_taken_in_if_every_member_is_a_gene(text, name, whole):
+    reading = read(text)
+    spans = over_member_lists(reading, lexicon(), spans_of(reading, name))
+    assert reading.strings(spans.first, spans.last) == [whole or text]
+
+
+def test_a_list_that_opens_with_a_familys_name_is_of_genes():
+    reading = read("ERK 1 and 2.")
+    family = spans_of(reading, "ERK")._replace(own=np.array([0.25]), kindred=np.array([0.5]))
+    spans = over_member_lists(reading, lexicon(), family)
+    assert (spans.own.tolist(), spans.kindred.tolist()) == ([0.75], [0])
 
 
 def test_an_rna_that_is_called_after_a_gene_keeps_its_prefix():

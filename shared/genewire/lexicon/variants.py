@@ -20,14 +20,14 @@ class Variant(IntEnum):
 
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _PHOSPHORYLATED = re.compile(r"^p-(?=[A-Z]\w\w|p\d)|^P-(?=[A-Z]{3})")  # p-ERK is not PERK, but P-Rex1 is PREX1
-_GREEK = "alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|[α-ω]"
+GREEK = "alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|[α-ω]"
 _SPLIT = re.compile(r"\s*(?:,\s*(?:and |or )?| and/or |/| and | or |&)\s*")
 # How the members of a list may end, each with the ending that it replaces in the first member.
 _ENDINGS = [
     (re.compile(rf"-?({ending})( [a-z]+)?"), re.compile(rf"(.*?[^\W_].*?)(?:{replaced})"))
     for ending, replaced in (
-        (rf"\d+(?:[A-Za-z]|{_GREEK})?", rf"\d+(?:[A-Za-z]|{_GREEK})?"),
-        (rf"(?:{_GREEK})\d?", rf"(?:{_GREEK}|[a-z])\d?"),
+        (rf"\d+(?:[A-Za-z]|{GREEK})?", rf"\d+(?:[A-Za-z]|{GREEK})?"),
+        (rf"(?:{GREEK})\d?", rf"(?:{GREEK}|[a-z])\d?"),
         (r"\d+[A-Za-z]\d+", r"\d+[A-Za-z]\d+"),
         (r"[IVX]{2,4}", r"[IVX]{1,4}"),
         (r"[A-Za-z]\d+", r"[A-Za-z]\d+"),
@@ -38,6 +38,9 @@ _RANGE = re.compile(r"(.+[^\W\d]-?)(\d\d?)(?:-| to -?| through -?)\1?(\d\d?)")
 _SHARED_HEAD = re.compile(r"(.+?) ([a-z]{4,}(?: [a-z]{4,})*|MAPKs?)")
 _TYPES = re.compile(r"types? ([IVX\d]+(?:(?:, |,? and |/)(?:type )?[IVX\d]+)+) (.+)")
 _LONGEST_RANGE = 8
+_PLURAL_STEM = re.compile(r"(?<=[a-z]{3})(?<![isu])s(?= (?:\d+|[IVX]+|[A-Z])$)")
+_NO_LIST = re.compile(r"[A-Z]\d/\d\d")
+"""The antigen F4/80 is not F4 and F80."""
 
 _BRACKETED = re.compile(r"(.+?) ?\(([^()]+)\)(.*)")
 _GENERIC = re.compile(
@@ -53,7 +56,7 @@ _MICRO_RNA = re.compile(
     r"(?:[a-z]{3}-)?(?:micro-?RNA|miRNA|miR|(let))[- ]?(\d+[a-z]?(?:-\d(?!p))?)(?:-[35]p|\*)?", re.I
 )
 _RECEPTOR = re.compile(r"[- ]receptors?\b[- ]?(?:type )?")
-_ISOFORM = re.compile(rf"(.{{2,}}\d|.*[A-Z]{{2}})-?(?:[A-Za-z]|{_GREEK})|(.*[^\W\d]{{3}})-?\d+")
+_ISOFORM = re.compile(rf"(.{{2,}}\d|.*[A-Z]{{2}})-?(?:[A-Za-z]|{GREEK})|(.*[^\W\d]{{3}})-?\d+")
 _GLUED_SUFFIX = re.compile(
     r"(\w{3,}?)(?:[A-Z]\d{2,4}[A-Z]|fl|flox|lox[Pp]?|Cre\w*|c?KO|tm\d\w*|high|low|hi|lo|mut|wt|WT|Δ\w*)"
 )
@@ -69,8 +72,9 @@ def enumerated(mention: str) -> tuple[str, ...]:
     if types := _TYPES.fullmatch(mention):
         return tuple(dict.fromkeys(f"type {kind} {types[2]}" for kind in re.findall(r"[IVX\d]+", types[1])))
     parts = _SPLIT.split(mention)
-    if len(parts) == 1:
+    if len(parts) == 1 or _NO_LIST.fullmatch(mention):
         return (mention,)
+    parts[0] = _PLURAL_STEM.sub("", parts[0])
     for ending, stem in _ENDINGS:
         others = [found for part in parts[1:] if (found := ending.fullmatch(part))]
         if len(others) == len(parts) - 1 and (first := stem.fullmatch(parts[0])):

@@ -24,6 +24,7 @@ from genewire.mentions.false_friends import without_false_friends
 from genewire.mentions.false_genes import without_false_genes
 from genewire.mentions.fusions import fusions_parted
 from genewire.mentions.homonyms import Homonyms
+from genewire.mentions.member_lists import over_member_lists
 from genewire.mentions.organisms import Organisms, find_organisms
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.second_pass import SecondPass
@@ -104,6 +105,7 @@ def _as_members(selection: Selection, named: Flags, stand_ins: list[str]) -> Sel
 def best_spans(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """The likeliest spans that do not overlap, after the rules have had their say. Weak ones too."""
     spans = widened(reading, listed, spans.at(spans.either >= WEAKEST))
+    spans = over_member_lists(reading, listed.lexicon, spans)
     return without_overlaps(fusions_parted(reading, listed.lexicon, with_vouched(reading, listed, spans)))
 
 
