@@ -4,7 +4,12 @@ from genewire.documents.document import Document
 from genewire.linking.foreign_genes import is_alias_among_foreigners, is_spelt_as_bacterial
 from genewire.linking.indexed_genes import indexed_gene_ids
 from genewire.linking.link_features import local_fit
-from genewire.linking.species_features import other_species, species_in_experiments, species_named
+from genewire.linking.species_features import (
+    evidence_over_orthologs,
+    other_species,
+    species_in_experiments,
+    species_named,
+)
 from genewire.mentions.organisms import find_organisms
 from genewire.mentions.reading import Reading
 from genewire.mentions.viral_proteins import viral_proteins
@@ -27,6 +32,11 @@ def test_the_patients_of_the_opening_are_not_those_of_the_experiments():
         MOUSE: 0,
         RAT: 1,
     }
+
+
+def test_a_species_is_weighed_against_the_best_of_its_rivals():
+    table = orthologs("IL6 rose in rats, in other rats and in patients.", "IL6")
+    assert by_taxon(table, evidence_over_orthologs) == {RAT: 1, HUMAN: -1, MOUSE: -2}
 
 
 def test_a_virus_and_its_host_are_no_rivals():

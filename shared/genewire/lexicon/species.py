@@ -36,6 +36,10 @@ SPECIES = {
         "SW620|LoVo|DLD-1|MKN45|SGC-7901|BGC-823|MGC-803|PANC-1|BxPC-3|MIA PaCa-2|Hep3B|SMMC-7721|HK-2|H1299|H460|"
         "H1975|SKOV3|A2780|OVCAR3|SiHa|T47D|SKBR3|MCF10A|A375|MG-63|Saos-2|22Rv1|LX-2|16HBE|Calu-3|HTR-8/SVneo|"
         "MRC-5|IMR-90|hESCs|hiPSC|hiPSCs|hMSCs|PBMCs|TCGA|"
+        "293 cells|HEK cells|HEK293A|HEK293F|tsA201|HepaRG|L02|LO2|SK-N-SH|H295R|BeWo|JEG-3|NB4|HT1080|A431|Raji|"
+        "MDA-MB-468|MDA-MB-453|BT549|BT-474|U87MG|LN229|NCI-H460|HCC827|HMC-1|EA.hy926|HMEC-1|U266|MH7A|RKO|LS174T|"
+        "NCM460|FaDu|SW1990|AsPC-1|Eca109|VCaP|PC-3 cells|AGS cells|KGN cells|HGC27|HCCLM3|CaSki|AC16|NK-92|MOLT-4|"
+        "786-O|patient-derived|"
         "xenograft|xenografts|nude mice|nude mouse|athymic mice|SCID mice|NSG mice",
     ),
     MOUSE: Species(
@@ -43,13 +47,15 @@ SPECIES = {
         "Mus musculus|M. musculus|mice|murine",
         "C57BL/6|C57BL/6J|BALB/c|NIH3T3|3T3|3T3-L1|RAW264.7|C2C12|MC3T3-E1|MEFs|BV-2|B16F10|Neuro2a|MIN6|HT22|ATDC5|"
         "C57BL/6N|C57BL6|C57BL|DBA/2|C3H/HeJ|C3H10T1/2|FVB/N|db/db|ob/ob|5xFAD|3xTg-AD|APP/PS1|SAMP8|MRL/lpr|fl/fl|"
-        "flox/flox|floxed|littermates|BMDMs|mESCs|RAW264|J774|L929|4T1|CT26|MC38|B16|Hepa1-6|AML12|N2a|MLE-12|MLO-Y4|HL-1",
+        "flox/flox|floxed|littermates|BMDMs|mESCs|RAW264|J774|L929|4T1|CT26|MC38|B16|Hepa1-6|AML12|N2a|MLE-12|MLO-Y4|HL-1|"
+        "BALB/cJ|C3H/HeN|Ts65Dn|Tg2576|rTg4510|Ba/F3|HEI-OC1|AtT-20|mIMCD3|Hepa1c1c7|MEF cells|syngeneic",
     ),
     RAT: Species(
         "rat",
         "Rattus norvegicus|R. norvegicus|rats",
         "Wistar|Sprague-Dawley|Long-Evans|Fischer 344|F344|Wistar-Kyoto|WKY|SHRs|Zucker|Goto-Kakizaki|PC12|H9c2|INS-1|"
-        "INS-1E|IEC-6|NRK-52E|NRK-49F|HSC-T6|RBL-2H3|A7r5|AR42J|RSC96|NR8383|BRL-3A|NRVMs|NRCMs",
+        "INS-1E|IEC-6|NRK-52E|NRK-49F|HSC-T6|RBL-2H3|A7r5|AR42J|RSC96|NR8383|BRL-3A|NRVMs|NRCMs|"
+        "GH3 cells|RLE-6TN|RIN-m5F|C6 glioma|L6 myotubes",
     ),
     ZEBRAFISH: Species("zebrafish", "Danio rerio|D. rerio|zebra fish"),
     FLY: Species(

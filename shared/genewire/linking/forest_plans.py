@@ -2,7 +2,7 @@
 
 from genewire.numeric.features import ForestPlan
 
-LINK = ForestPlan("link", trees=200)
+LINK = ForestPlan("link", trees=100, learning_rate=0.14)
 """Whether a name means a gene or any of its orthologs. It judges the likeliest ortholog's candidate."""
 SPECIES = ForestPlan("species", trees=100)
 """Which species' gene it then means."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from genewire.lexicon.variants import Variant
-from genewire.linking.forest_plans import CONFIDENCE, LINK, SPECIES
+from genewire.linking.forest_plans import CONFIDENCE, LINK
 from genewire.linking.meanings import Meanings
 from genewire.numeric.features import LOWERS, RAISES, FeatureSet
 from genewire.numeric.ragged import Array
@@ -16,7 +16,7 @@ feature = MEANING_FEATURES.declare
 # How the name, and its long or short form, fit the gene
 
 
-@feature(LINK, SPECIES, direction=RAISES)
+@feature(LINK, direction=RAISES)
 def fit(meanings: Meanings) -> Array:
     return meanings.support.fit
 
@@ -26,7 +26,7 @@ def human_fit(meanings: Meanings) -> Array:
     return meanings.support.human_fit
 
 
-@feature(LINK, SPECIES, direction=RAISES)
+@feature(LINK, direction=RAISES)
 def local_fit(meanings: Meanings) -> Array:
     return meanings.support.local_fit
 
@@ -88,7 +88,7 @@ def articles_tokens(meanings: Meanings) -> Array:
 # How the gene and the name are used in the literature. A name that was never seen gets the usual shares.
 
 
-@feature(LINK, SPECIES, direction=RAISES)
+@feature(LINK, direction=RAISES)
 def fame(meanings: Meanings) -> Array:
     return meanings.support.fame
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from genewire.linking.candidates import Candidates
 from genewire.linking.forest_plans import LINK, SPECIES
-from genewire.linking.species_features import indexed, own_fit, own_fit_margin
+from genewire.linking.species_features import asked_for, indexed, own_fit, own_fit_margin
 from genewire.numeric.features import Columns
 from genewire.numeric.forests import Forest
 from genewire.numeric.pairs import pair_keys
@@ -18,6 +18,8 @@ _WEAKEST_LINK, _STRONG_LINK = 0.02, 0.25
 _PER_STEP_OF_FIT = 0.03
 _INDEXED_ODDS, _PASSED_OVER_ODDS = 30, 0.2
 """How the odds change of a gene that the indexers name, and of its orthologs that they do not."""
+_ASKED_FOR_ODDS = 3
+"""Whoever asks for one species expects the articles to be about it, though they may name only another."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Linker:
         meanings, is_indexed = candidates.by_meaning, candidates[indexed].astype(bool)
         has_indexed = meanings.own_sum(is_indexed) > 0
         species_odds = np.select((is_indexed, has_indexed), (_INDEXED_ODDS, _PASSED_OVER_ODDS), 1)
+        species_odds *= np.where(candidates[asked_for], _ASKED_FOR_ODDS, 1)
         right_species = _with_odds(self._species.probability(features), species_odds)
         right_lead = self._link.probability(features, meanings.argmax(right_species))
         right_lead = _with_odds(right_lead[meanings.of_row], np.where(has_indexed, _INDEXED_ODDS, 1))

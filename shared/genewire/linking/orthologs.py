@@ -54,7 +54,7 @@ class Orthologs:
         tax_ids: tuple[int, ...],
         chosen: Rows | None,
     ) -> None:
-        self.meanings, self.organisms = meanings, organisms
+        self.meanings, self.organisms, self.wanted = meanings, organisms, tax_ids
         lexicon, senses, reading = meanings.lexicon, meanings.senses, meanings.reading
         meaning, gene = lexicon.led_by(meanings.lead)
         column = lexicon.species_column(gene)

@@ -29,6 +29,11 @@ def own_fit_margin(genes: Orthologs) -> Array:
     return Groups(pair_keys(genes.meaning, genes.column)).margin(genes.fit, -1)
 
 
+@feature(SPECIES, direction=RAISES)
+def fit_over_orthologs(genes: Orthologs) -> Array:
+    return genes.of_meaning.margin(genes.fit, 0)
+
+
 @feature(LINK)
 def coding(genes: Orthologs) -> Array:
     return genes.meanings.lexicon.coding[genes.gene]
@@ -48,6 +53,12 @@ def viral(genes: Orthologs) -> Array:
 def indexed(genes: Orthologs) -> Array:
     """No corpus has substances to learn their weight from, so the linker weighs them by rule."""
     return genes.indexed
+
+
+@feature()
+def asked_for(genes: Orthologs) -> Array:
+    """Whether its species is the only one that the user wants. That too is weighed by rule."""
+    return np.full(len(genes.gene), len(genes.wanted) == 1)
 
 
 # The way that the name is written
@@ -125,6 +136,11 @@ def share_of_experiments(genes: Orthologs) -> Array:
 @feature(LINK, SPECIES, direction=RAISES)
 def species_share(genes: Orthologs) -> Array:
     return (genes.evidence.own + 0.01) / (genes.all_evidence + 0.02)
+
+
+@feature(SPECIES, direction=RAISES)
+def evidence_over_orthologs(genes: Orthologs) -> Array:
+    return genes.of_meaning.margin(genes.evidence.own, 0)
 
 
 @feature(SPECIES, direction=RAISES)
@@ -222,6 +238,11 @@ def names_in_the_sentence(genes: Orthologs) -> Array:
 def names_case(genes: Orthologs) -> Array:
     """Above 0 if they are written as this species' genes are and their orthologs are not."""
     return _mean_over_names(genes, genes.same_case.astype(float) - orthologs_case(genes))
+
+
+@feature(SPECIES, direction=RAISES)
+def names_case_over_orthologs(genes: Orthologs) -> Array:
+    return genes.of_meaning.margin(names_case(genes), 0)
 
 
 # The article's other words

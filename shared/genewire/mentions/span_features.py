@@ -18,8 +18,8 @@ from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Floats, Groups, Integers, Rows, among, positions, ranges, take
 from genewire.text.keys import CASE, ENDS_WITH_DIGIT, HAS_DIGIT, HAS_GREEK
 
-OWN_FOREST = ForestPlan("own", trees=200)
-KINDRED_FOREST = ForestPlan("kindred", trees=100)
+OWN_FOREST = ForestPlan("own", trees=100, learning_rate=0.14)
+KINDRED_FOREST = ForestPlan("kindred", trees=60, learning_rate=0.14)
 
 _NO_LONG_FORM = -20
 _BRACKET = np.zeros(256, np.int8)

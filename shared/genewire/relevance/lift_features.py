@@ -4,7 +4,7 @@ import numpy as np
 
 from genewire.lexicon.name_index import Lexicon
 from genewire.linking.candidates import Candidates
-from genewire.linking.forest_plans import LINK, SPECIES, SUBJECT
+from genewire.linking.forest_plans import LINK, SUBJECT
 from genewire.numeric.features import RAISES, FeatureSet
 from genewire.numeric.ragged import Array, Floats, Groups
 from genewire.relevance.ep import Profiles
@@ -32,7 +32,7 @@ LIFT_FEATURES = FeatureSet[Lifts]()
 feature = LIFT_FEATURES.declare
 
 
-@feature(LINK, SPECIES, SUBJECT, direction=RAISES)
+@feature(LINK, SUBJECT, direction=RAISES)
 def lift(lifts: Lifts) -> Array:
     return lifts.lift
 
