@@ -14,7 +14,7 @@ from genewire.numeric.ragged import Groups, Rows
 _ENDING = rf"-?(?:[A-Z]?\d\d?[A-Za-z]?|[IVX]{{2,4}}|[A-Z]|{GREEK})"
 _JOINT = r"(?:, (?:and |or )?| and | or | & |/|,)"
 _NO_COUNT = (
-    r"(?=[,.;:)](?!\d)| ?$| (?:and|or|are|is|was|genes?|proteins?|mRNAs?|expression|levels?|activit\w+|activation"
+    r"(?=[,.;:)](?!\d)| ?$| (?:and|or|are|is|was|were|genes?|proteins?|mRNAs?|expression|levels?|activit\w+|activation"
     r"|receptors?|signal\w+|pathways?|isoforms|phosphorylation|mutations?)\b)"
 )
 """What may follow a list. "CD4 and 8 others" is none."""

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from genewire.lexicon.name_index import Kind
+from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.variants import enumerated
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
@@ -25,6 +26,8 @@ _ENDS_IN_A_LETTER = re.compile(rf"{_GREEK}[^\W\d_]*$")
 _RNA_PREFIX = re.compile(rf"{_WORD_START}(?:li?nc|circ){_DASH}$", re.IGNORECASE)
 _IDENTIFIER_TAIL = re.compile(r"(?:_[^\W_]+){1,8}")
 _LONGEST_PREFIX = len("linc-")
+(_MITOCHONDRIAL,) = name_keys(["MT"]).cased
+"""It opens HGNC's symbols such as MT-RNR1, which NCBI has only as synonyms."""
 _IS_JOINT = np.isin(np.arange(256), list(b"-."))
 _MAY_JOIN = np.isin(np.arange(256), list(b"-/_"))
 _TOKENS_TO_A_JOINT = len([",", "and", "-"])
@@ -63,8 +66,9 @@ def whole_symbols(reading: Reading, listed: Listed, first: Rows, last: Rows) -> 
     official = listed.lexicon.kind(take(matches.row, match, -1)) == Kind.SYMBOL
     is_head = (start == first) & (end == last + 2) & _IS_JOINT[tokens.after(last - 1)]
     is_tail = (start == first - 2) & (end == last) & _IS_JOINT[tokens.before(first)]
+    is_mitochondrial = is_tail & (tokens.keys.cased[tokens.word[start]] == _MITOCHONDRIAL)
     is_tail &= tokens.keys.length[tokens.word[start]] > 2  # p-Rb1 is not PRB1
-    whole = official & (is_head | is_tail)
+    whole = (official & (is_head | is_tail)) | is_mitochondrial
     return np.where(whole, start, first), np.where(whole, end, last)
 
 
