@@ -29,7 +29,7 @@ from genewire.training.second_pass_training import Found
 from genewire.training.usage_training import annotated_usage, tagged
 
 _FEWEST_LINKED_ARTICLES = 200
-_SLACK = 0.005
+_SLACK = 0.003
 """Annotated corpora have more genes than Medline, so of the cutoffs that do about equally well the highest is taken."""
 
 
