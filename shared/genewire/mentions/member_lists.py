@@ -46,7 +46,7 @@ def over_member_lists(reading: Reading, lexicon: Lexicon, spans: Spans) -> Spans
     """Such a list names single genes, even where its first words are a family's name: "claudins 1, 4 and 7"."""
     rows = _before_an_ending(reading, spans)
     article, start, end = reading.locate(spans.first[rows], spans.last[rows])
-    lists, members = [], []
+    lists, members = list[int](), list[str]()
     for at, (text, offset) in enumerate(zip(article.tolist(), end.tolist(), strict=True)):
         rest = _REST_OF_A_LIST.match(reading.texts[text], offset)
         if rest and (names := _members(reading.texts[text][start[at] : rest.end()])):
