@@ -39,6 +39,9 @@ def test_an_added_name_means_the_gene_of_the_articles_species(loaded):
         loaded.alice.add(BOTH, "CD4")
     with pytest.raises(GenewireError, match="is about yeast, where the model knows no IL6"):
         loaded.alice.add(YEAST, "IL6")
+    for pmid, name in (WORM, "p53"), (YEAST, "Sae2"):  # the starter lacks cep-1's name p53, and yeast SAE2
+        with pytest.raises(GenewireError, match=f"{name} is no name of"):
+            loaded.alice.add(pmid, name)
 
 
 @pytest.mark.parametrize("names", [("Ubr1",), ("UBR1",), ("UBR1", "UBR1")])

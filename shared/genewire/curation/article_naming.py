@@ -96,6 +96,9 @@ def new_concept(
     genes = _likeliest(genes, text, {*case.visible(case.shown), *case.verdicts})
     if len(genes) > 1:
         raise naming.ambiguous(text, list(map(described, genes)), "its species or its ID")
+    if not _goes_by(model, genes[0], text, alone):
+        doubt = f"{text} is no name of {described(genes[0])}, the nearest gene in the species of PMID {case.row.pmid}"
+        raise GenewireError(f"{doubt}; give the ID of the gene that you mean")
     return gene_concept(genes[0].gene_id, genes[0].symbol)
 
 
@@ -122,6 +125,13 @@ def _in_its_species(case: ArticleCase, text: str, alone: Grounding) -> list[Gene
     if alone.gene and alone.symbol == text and alone.status == "exact" and alone.tax_id != HUMAN and not is_taken:
         genes.append(alone.gene)
     return list(dict.fromkeys(genes))
+
+
+def _goes_by(model: Model, gene: Gene, text: str, alone: Grounding) -> bool:
+    """Whether it has the name or is its usual meaning, and is not just the ortholog of some gene that has it."""
+    if gene in model.catalog.named(text):
+        return True
+    return alone.gene is not None and gene in (alone.gene, *model.grounder.orthologs(alone.gene.gene_id))
 
 
 def _likeliest(genes: list[Gene], text: str, own: Collection[int]) -> list[Gene]:
