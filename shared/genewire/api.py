@@ -2,14 +2,14 @@
 
 import logging
 from collections.abc import Generator, Iterable
-from functools import cache
+from functools import cache, partial
 from numbers import Real
 from typing import get_args, overload
 
 from genewire.documents.article import Article
 from genewire.documents.concepts import GENE
 from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, FamilyConvention, Method, TagOptions
-from genewire.errors import GenewireError
+from genewire.errors import GenewireError, InputError
 from genewire.formats.article_lists import ArticleStream, TaggedTexts
 from genewire.formats.input_source import StrPath
 from genewire.grounding.concept_groundings import ConceptGroundings
@@ -86,16 +86,21 @@ def tag_file(
 
 
 def _articles_of(path: StrPath, options: TagOptions, min_confidence: float | None) -> Generator[Article, None, None]:
-    from genewire.formats.inputs import expand, split
+    from genewire.formats import file_runs
+    from genewire.formats.inputs import expand
     from genewire.models.article_tagging import tag_records
 
     model = _model()
-    for file in expand([path]):
-        for chunk in split(file):
-            articles, skipped = tag_records(model, file, chunk.records(), options, min_confidence)
+    run = file_runs.BadFiles(expand([path]), partial(log.warning, "%s"))
+    for file, part in file_runs.parts(run.files):
+        if isinstance(records := file_runs.records(part), InputError):
+            run.note(file, records)
+        elif file not in run.failed:
+            articles, skipped = tag_records(model, file, records, options, min_confidence)
             for message in skipped:
-                log.warning("%s", message)
+                run.report(message)
             yield from articles
+    run.raise_if_any()
 
 
 @overload

@@ -246,3 +246,13 @@ def test_both_databases_search_genes_and_their_families_together(indexed, databa
         assert index.count(Query(genes="CFTR", variant="F508del", disease="lung diseases")) == 1
         assert index.count(Query(genes="GJB2", variant="c.35del")) == 2
         assert [(family.concept.id, family.articles) for family in index.families("MAPK1")] == [("FPLX:ERK", 1)]
+
+
+def test_two_diseases_are_not_each_called_narrower_than_the_other():
+    assert "Authors use Deafness in a wider sense" in run("search", "--disease", "deafness").stderr
+    assert "Hearing Loss includes 1 narrower" in run("search", "--disease", "hearing loss").stderr
+
+
+@pytest.mark.parametrize(("name", "vocabulary"), [("HP:0000365", "the HPO"), ("orpha:90636", "Orphanet")])
+def test_an_id_of_a_vocabulary_that_is_not_read_is_named_as_such(name, vocabulary):
+    assert f"IDs of {vocabulary} are not read" in run("search", "--disease", name, status=1).stderr

@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -14,6 +15,7 @@ from bioc import biocjson, biocxml
 from click.testing import CliRunner
 
 import genewire
+from genewire.errors import InputError
 from genewire_services.cli.main import main
 from tests.support.programs import CHECKOUT, GENEWIRE
 
@@ -202,3 +204,26 @@ def test_reading_the_index_loads_nothing_heavy(home, words):
     loaded = {line.rpartition("|")[2].strip() for line in imports.stderr.splitlines()}
     assert "click" in loaded
     assert not loaded & {"numba", "alembic", "celery", "fastapi", "sklearn"}
+
+
+def test_a_bad_file_stops_no_other_from_being_tagged(tmp_path):
+    (folder := tmp_path / "papers").mkdir()
+    (folder / "a.xml").write_bytes(Path(SAMPLE).read_bytes()[:-30])
+    (folder / "b.txt").write_text(TEXT)
+    failed = run("tag", folder, "-o", tmp_path / "out", status=1)
+    assert "1 of 2 files were bad" in failed.stderr
+    assert (tmp_path / "out").read_text().endswith(run("tag", folder / "b.txt").stdout)
+    titles = []
+    with pytest.raises(InputError, match="1 of 2 files were bad"):
+        titles.extend(article.title for article in genewire.tag_file(folder))
+    assert titles[-1] == TEXT
+
+    (folder / "b.txt").write_text("")
+    assert "b.txt: is empty" in run("tag", folder, "-o", tmp_path / "none", status=1).stderr
+    assert not (tmp_path / "none").exists()
+
+
+@pytest.mark.parametrize("layout", ["gene2pubmed", "gene2pubtator3"])
+def test_a_column_of_pmids_that_holds_other_identifiers_gets_a_warning(layout):
+    assert "other identifiers for 1 article" in run("tag", "-", "--format", layout, stdin=TEXT).stderr
+    assert not run("tag", SAMPLE, "--format", layout).stderr

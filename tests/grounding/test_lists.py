@@ -202,3 +202,10 @@ def test_a_genus_initial_needs_neither_its_point_nor_its_space(grounder):
     rows = grounder.resolve("gene,species\nlgg-1,C.elegans\nlgg-1,C elegans\nATG8,S.cerevisiae\nlgg-1,C.elgans\n").rows
     assert [row.species for row in rows] == ["worm", "worm", "yeast", None]
     assert rows[-1].why == "a name for a species that is not recognised"
+
+
+def test_the_notes_on_a_clinical_panel_are_to_the_point(grounder):
+    found = grounder.resolve("Gene;Inheritance\nGJB2;AR\nDFNB31;AR\nMYO7A;AR/AD\nKARS;AR\nPAX6;AD\nOTOF;AR")
+    _, whirlin, synthetase = found.notes()
+    assert whirlin == "DFNB31 is taken as WHRN (human, 25861)."
+    assert synthetase.startswith("KARS is taken as KARS1 (human, 3735)")

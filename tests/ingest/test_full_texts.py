@@ -28,6 +28,7 @@ from genewire.models import rules_stamp, stages
 from genewire.models.model_store import ModelStore
 from genewire.search import Index, Query
 from genewire.settings import Settings
+from genewire_services.workers.submitting import file_progress
 from tests.index.test_released import OVERWRITTEN, restore
 from tests.support.full_texts import citation, jats
 from tests.support.indexes import contents, table_rows
@@ -113,6 +114,22 @@ def test_a_text_waits_for_its_citation_or_with_a_pmid_stands_for_it(home):
     with home.engine.connect() as connection:
         found = status(connection, cutoff=0.5, lease_seconds=1)
     assert (found.full_texts, found.full_texts_waiting) == (3, 1)
+    assert found.waiting_identifiers == ["10.1000/three"]
+    assert home.index.waiting_notice().startswith("1 full text cannot be found")
+
+
+def test_a_text_that_replaces_another_or_has_another_articles_pmid_is_reported(tmp_path, database_url):
+    with Home(tmp_path, database_url) as home:
+        home.run(home.medline("25n0001", CITATIONS))
+        first = home.run(home.texts([*TEXTS, jats(pmid=4, pmcid="44")]))
+        again = home.run(home.texts(TEXTS, "again.xml"))
+        wrong = home.run(home.texts([jats(pmid=pmid, pmcid=f"9{pmid}", title="Another.") for pmid in (2, 4)], "w.xml"))
+        assert [(one.replacing, one.misfiled) for one in (first, again, wrong)] == [(0, 0), (3, 0), (2, 2)]
+        with home.engine.connect() as connection:
+            assert status(connection, cutoff=0.5, lease_seconds=1).misfiled_pmids == [2, 4]
+            loads = sorted(file_progress(connection, range(1, 5)), key=lambda file: file.id)
+        assert [(load.replacing, load.misfiled) for load in loads[-2:]] == [(3, 0), (2, 2)]
+        assert [home.index.article(name).pmid for name in ("pmc22", "https://doi.org/10.1000/THREE")] == [2, 3]
 
 
 def test_a_text_outlasts_revisions_baselines_and_rescoring_but_not_a_deletion(tmp_path, database_url, monkeypatch):

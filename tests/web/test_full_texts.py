@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -11,7 +12,7 @@ from genewire.documents.article import Article, ConceptAssignment, Mention
 from genewire.documents.document import Document
 from genewire.errors import GenewireError
 from genewire.formats.output_names import EXPORT_FORMATS
-from genewire.search.excerpts import LONGEST_SENTENCE, as_licensed
+from genewire.search.excerpts import LONGEST_SENTENCE, as_licensed, by_section
 from genewire_services.agents import tools
 from genewire_services.cli.main import main
 from tests.support.full_texts import citation, jats
@@ -165,3 +166,26 @@ def test_quoted_sentences_are_short_and_a_small_share_of_the_body():
     assert {len(passage.text) for passage in given.body} == {LONGEST_SENTENCE}
     assert len(given.text) < len(article.text) / 9
     assert [given.text[one.start : one.end] for one in given.mentions] == [one.text for one in given.mentions] != []
+
+
+def test_an_article_is_found_by_its_pmcid(site, index):
+    assert command("show", "PMC10", "--format", "tsv") == command("show", "PMID: 1", "--format", "tsv")
+    for route in ("/api/articles", "/articles"):
+        statuses = [site.get(f"{route}/{name}").status_code for name in ("PMC10", "PMC99", "10.1000/none", "ten")]
+        assert statuses == [200, 404, 404, 422]
+    assert site.get("/api/articles/pmc10.1").json()["pmid"] == OPEN
+
+
+def test_sections_are_named_as_people_name_them(index):
+    assert Query(section=["Tables", "materials and methods", "result"]).section == ("methods", "results", "table")
+    assert command("search", "--section", "title", "methods", "GAPDH") == command(
+        "search", "GAPDH", "--section", "title,methods"
+    )
+
+
+def test_a_page_has_each_heading_once(site, index):
+    assert ">Results</p>" not in site.get(f"/articles/{OPEN}").text
+    body = ("results", "3. Results"), ("results", "TP53 is lost"), ("results", "It was."), ("table", "A | B")
+    article = replace(index.article(OPEN), mentions=[], passages=Document(1, "T", body=body).passages)
+    kinds = [(section, [one.is_heading for one in paragraphs]) for section, paragraphs in by_section(article)]
+    assert kinds == [("results", [True, False]), ("table", [False])]

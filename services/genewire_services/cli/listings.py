@@ -40,7 +40,7 @@ def hits(index: Index, query: Query, limit: int | None, offset: int, sentences: 
         shown += len(batch)
         _hit_lines(batch, with_concepts, sentences)
     if not shown:
-        click.echo("No articles found.", err=True)
+        click.echo(f"No articles found. {index.waiting_notice()}".rstrip(), err=True)
     elif shown == limit and (total := index.count(query)) > offset + shown:
         click.echo(f"{shown:,} of {total:,} articles; --limit 0 lists them all.", err=True)
 

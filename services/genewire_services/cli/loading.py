@@ -123,7 +123,14 @@ def _remarks(outcome: "Outcome | Found") -> Iterator[str]:
     if outcome.waiting:
         yield (
             f"{counted(outcome.waiting, 'full text')} without a PMID kept, "
-            "and not searchable until a citation with the same PMCID or DOI is loaded"
+            "and not searchable until a citation with the same PMCID or DOI is loaded; `genewire status` lists them"
+        )
+    if outcome.replacing:
+        yield f"{counted(outcome.replacing, 'full text')} replaced an earlier text of the same article"
+    if outcome.misfiled:
+        yield (
+            f"warning: {counted(outcome.misfiled, 'full text')} with the PMID of an article that has another PMCID or "
+            "DOI; `genewire status` lists them, and `genewire unload` takes the file out again"
         )
 
 

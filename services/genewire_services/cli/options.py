@@ -11,19 +11,22 @@ import click
 
 from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, FamilyConvention, Method, TagOptions
 from genewire.errors import GenewireError
+from genewire.formats.sections import section_called
 from genewire.lexicon.species import BY_NAME, SPECIES, tax_id
 
 Callback = Callable[..., Any]
 
 
 class Command(click.Command):
-    """Reads `--species human mouse` as two species. The list ends at the first word that is none."""
+    """Reads `--species human mouse` as two species, and `--section` likewise. A list ends at a word that is none."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         spelt_out: list[str] = []
         for word in _with_whole_species(args):
             if spelt_out[-2:-1] == ["--species"] and _continues_species(spelt_out[-1], word):
                 spelt_out.append("--species")
+            elif spelt_out[-2:-1] == ["--section"] and section_called(word) and not word.isupper():
+                spelt_out.append("--section")
             spelt_out.append(word)
         return super().parse_args(ctx, spelt_out)
 
@@ -193,7 +196,7 @@ def filtering(function: Callback) -> Callback:
         click.option(
             "--section",
             multiple=True,
-            metavar="NAME",
+            metavar="NAME...",
             help="Count only what these sections name: title, abstract, methods, results, figure and so on.",
         ),
         click.option("--since", callback=_moment, metavar="DATE", help="First indexed since this date (UTC), or 7d."),

@@ -275,9 +275,12 @@ def articles(index: TheIndex, filters: Annotated[ArticleFilters, Query()]) -> Re
     return _page(index, asked.query, filters, asked.notes)
 
 
-@router.get("/articles/{pmid}", response_model=Article, openapi_extra=example(f"/api/articles/{PMID}"))
-def article(index: TheIndex, pmid: int, given: Annotated[ArticleOptions, Query()]) -> Response:
-    """An article with its mentions and concepts. Offsets count code points over its passages, joined by one space."""
+@router.get("/articles/{pmid:path}", response_model=Article, openapi_extra=example(f"/api/articles/{PMID}"))
+def article(index: TheIndex, pmid: str, given: Annotated[ArticleOptions, Query()]) -> Response:
+    """An article with its mentions and concepts, by its PMID, PMCID or DOI.
+
+    Offsets count code points over its passages, joined by one space.
+    """
     return as_json(chosen(known_article(index, pmid, given.min_confidence, given.types), Article, given.fields))
 
 

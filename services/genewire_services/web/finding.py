@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from genewire.models.type_taggers import types_named
 from genewire.search import Index
 from genewire_services.web.completions import concepts_called
 from genewire_services.web.links import concept_link, link
-from genewire_services.web.parameters import Narrowing, TheIndex
+from genewire_services.web.parameters import Narrowing, TheIndex, known_article
 from genewire_services.web.rendering import render
 
 _CALLED_A_PMID = re.compile(
@@ -33,7 +33,7 @@ _GENE_ADDRESS = re.compile(
     r"(?:https?://)?(?:www\.)?ncbi\.nlm\.nih\.gov/(?:datasets/)?gene/(?:\?term=)?([0-9]{1,18})/?(?:[?#].*)?",
     re.IGNORECASE,
 )
-_DOI_OR_PMCID = re.compile(r"(?:^|doi[\s:]*|doi\.org/)10\.[0-9]{4,9}/\S|\bPMC[0-9]{4,}", re.IGNORECASE)
+_DOI_OR_PMCID = re.compile(r"(?:^|doi[\s:]*|doi\.org/)10\.[0-9]{4,9}/\S+|\bPMC[0-9]{4,}", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"(?:pmids?[\s:]*)?[^\s,;]+", re.IGNORECASE)
 _USUAL_PMIDS = range(1_000_000, 100_000_000)
 """Few gene IDs have seven or eight digits, and most PMIDs do."""
@@ -61,8 +61,8 @@ def find(request: Request, index: TheIndex, filters: Annotated[Sought, Query()])
         return _see(f"/articles/{int(called[1])}", filters)
     if address := _GENE_ADDRESS.fullmatch(typed):
         return _see(f"/genes/{int(address[1])}", filters)
-    if _DOI_OR_PMCID.search(typed):
-        raise HTTPException(404, "The index cannot be searched by DOI or PMCID. Give the article's PMID.")
+    if identifier := _DOI_OR_PMCID.search(typed):
+        return _see(f"/articles/{known_article(index, identifier[0], None).pmid}", filters)
     if pmids := _several_pmids(typed):
         articles = {article.pmid: article for article in index.articles(pmids)}
         return render(request, "pmids.html", filters=filters, pmids=pmids, articles=articles)

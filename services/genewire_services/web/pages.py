@@ -119,12 +119,12 @@ def concept(
     )
 
 
-@router.get("/articles/{pmid}")
-def article(request: Request, index: TheIndex, pmid: int, filters: Annotated[Narrowing, Query()]) -> Response:
+@router.get("/articles/{pmid:path}")
+def article(request: Request, index: TheIndex, pmid: str, filters: Annotated[Narrowing, Query()]) -> Response:
     """The confidence chooses the concepts shown. The other filters go on to their pages."""
     shown = known_article(index, pmid, filters.min_confidence)
     values: dict[str, Any] = {"article": shown, "reasons": index.explain(shown), "kept": filters.kept}
-    values |= curation_pages.corrections_of(request, pmid)
+    values |= curation_pages.corrections_of(request, int(shown.pmid))
     return render(request, "article.html", catalog=index.model.catalog, **values)
 
 

@@ -19,6 +19,7 @@ from genewire.lexicon.gene import Gene
 from genewire.models.article_tagging import tag_text
 from genewire.models.type_taggers import type_named, type_names
 from genewire.search import Index, Query
+from genewire.search.article_names import NoArticleNameError, labelled
 from genewire.search.moments import as_moment
 from genewire.search.query import CONCEPT_FIELDS, Order
 
@@ -290,7 +291,10 @@ def known_concept(index: Index, type_name: str, name: str) -> Concept:
     raise HTTPException(404, f"The model knows no {kind.noun} {name[:60]!r}.")
 
 
-def known_article(index: Index, pmid: int, min_confidence: float | None, types: str = ALL_TYPES) -> Article:
-    if article := index.article(pmid, min_confidence=min_confidence, types=types):
-        return article
-    raise HTTPException(404, f"PMID {pmid} is not in this index.")
+def known_article(index: Index, pmid: int | str, min_confidence: float | None, types: str = ALL_TYPES) -> Article:
+    try:
+        if article := index.article(pmid, min_confidence=min_confidence, types=types):
+            return article
+    except NoArticleNameError as error:
+        raise HTTPException(422, f"{error}.") from None
+    raise HTTPException(404, f"{labelled(pmid)} is not in this index.")

@@ -10,7 +10,7 @@ from typing import TypeVar
 from sqlalchemy import Connection, Engine, func, select
 
 from genewire.documents.tag_options import TagOptions
-from genewire.index import files, full_texts, jobs, schema
+from genewire.index import files, full_text_notices, jobs, schema
 from genewire.index.bulk import among
 from genewire.index.database import Found, IndexUnavailableError
 from genewire.index.status import unattended_stages
@@ -96,9 +96,9 @@ def poll(settings: Settings, engine: Engine, look: Callable[[Connection], Result
 
 
 def file_progress(connection: Connection, file_ids: Collection[int]) -> list[Found]:
-    """Rows of `files`, each with its `batches_left`, its records `set_aside` and its full texts `waiting`."""
+    """Rows of `files`, each with its `batches_left`, its records `set_aside` and the counts of its full texts."""
     file_id = schema.files.c.id
     counts = {"batches_left": schema.jobs, "set_aside": schema.set_aside}
     columns = [select(func.count()).where(t.c.file_id == file_id).scalar_subquery().label(n) for n, t in counts.items()]
-    columns.append(full_texts.waiting_count(schema.full_texts.c.file_id == file_id).scalar_subquery().label("waiting"))
+    columns += full_text_notices.counts_of_load(file_id)
     return list(connection.execute(select(schema.files, *columns).where(among(connection, file_id, file_ids))))

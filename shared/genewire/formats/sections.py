@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from genewire.documents.document import SECTIONS
+
 LEFT_OUT = ""
 """In place of a section: what is about the authors or about other articles."""
 
@@ -30,3 +32,9 @@ def section_of(heading: str) -> str | None:
     heading = _NUMBERING.sub("", heading, count=1)
     found = _ANY_HEADING.match(heading)
     return list(_HEADINGS)[found.lastindex - 1] if found and found.lastindex else None
+
+
+def section_called(name: str) -> str | None:
+    """The section that a user means: by its name, in the singular or the plural, or by a usual heading."""
+    name = name.strip().lower()
+    return next((one for one in SECTIONS if one.removesuffix("s") == name.removesuffix("s")), section_of(name) or None)

@@ -108,6 +108,8 @@ class Grounder:
         members = list(filter(None, map(self._catalog.get, families.members(family)))) if family else []
         if not family or not members:
             return answer
+        if answer.gene and answer.gene not in members and _is_former_symbol(answer.name, answer.gene):
+            return answer
         symbols = ", ".join(gene.symbol for gene in members[:SHOWN_RIVALS])
         more = f" and {len(members) - SHOWN_RIVALS} more" if len(members) > SHOWN_RIVALS else ""
         return replace(
@@ -209,3 +211,8 @@ def _most_names(text: str) -> int:
 
 def _as_given(answer: Grounding, text: str) -> Grounding:
     return answer if answer.name == text else replace(answer, name=text)
+
+
+def _is_former_symbol(name: str, gene: Gene) -> bool:
+    """KARS was KARS1's, though in another letter case it is the plural of a family's name."""
+    return name in gene.synonyms and gene.symbol.rstrip("0123456789") == name

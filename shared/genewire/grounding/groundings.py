@@ -87,7 +87,8 @@ class Grounding(Result):
             return f"{self.name} is {self.why}. {taken}"
         if not self.gene or self.status == "exact":
             return ""
-        also = f"; it also names {_listed(self.rivals[:SHOWN_RIVALS])}" if self.rivals else ""
+        rivals = _worth_naming(self.gene, self.rivals)
+        also = f"; it also names {_listed(rivals)}" if rivals else ""
         return f"{self.name} is taken as {described(self.gene)}{also}."
 
     def to_dict(self) -> dict[str, object]:
@@ -217,6 +218,13 @@ def tsv(rows: Iterable[Row], columns: Sequence[str] = COLUMNS) -> str:
     """A header and a line for each row, safe to open in a spreadsheet."""
     lines = [columns, *(map(cell, row.cells()) for row in rows)]
     return "".join("\t".join(line) + "\n" for line in lines)
+
+
+def _worth_naming(gene: Gene, rivals: Sequence[Gene]) -> list[Gene]:
+    """Those of its own species, and the first of any other that is not plainly its namesake there."""
+    abroad = (rival for rival in rivals if rival.tax_id != gene.tax_id)
+    first = next((rival for rival in abroad if not rival.symbol.casefold().startswith(gene.symbol.casefold())), None)
+    return [rival for rival in rivals if rival.tax_id == gene.tax_id or rival is first][:SHOWN_RIVALS]
 
 
 def _quoted(name: str) -> str:

@@ -25,6 +25,7 @@ _SHOWN_CHARACTERS = 60
 _EXACT, _INFERRED, _NUMBER, _SHORT_WORD = 1.0, 0.8, 0.6, 0.2
 _LONGEST_SHORT_WORD = 4
 _LABEL = re.compile(r"[A-Z][0-9]{0,2}")  # an allele, a sample or a well
+_INHERITANCE = re.compile(r"(?:(?:AR|AD|XL[RD]?|X[RD]|YL|MT|mt)\b[ ,;/]*)+")
 _GENE_HEADING, _OTHER_USUAL_HEADING = 1.3, 1.1
 SPECIES_HEADINGS = ("species", "organism", "taxon", "taxid", "taxonid", "taxonomyid", "ncbitaxid", "ncbitaxonid")
 _FROM_COLUMN = "Took each row's species from column"
@@ -42,6 +43,11 @@ class _Column:
     @property
     def label(self) -> str:
         return repr(self.heading[:_SHOWN_CHARACTERS]) if self.heading else str(self.at + 1)
+
+    @property
+    def holds_inheritance(self) -> bool:
+        """As in a clinical panel, where AR is not the androgen receptor."""
+        return 2 * sum(bool(_INHERITANCE.fullmatch(answer.name)) for answer in self.sample) > len(self.sample)
 
     def agrees_with(self, other: "_Column") -> bool:
         """Whether both give the same genes, as a column of IDs and one of symbols do."""
@@ -98,7 +104,8 @@ def _read_table(lines: list[str], separator: str, ground: Ground) -> GeneList | 
     step = -(-len(body) // _SAMPLED_ROWS)
     sample = body[::step]
     best, *others = sorted(_without_counts(_columns(header, sample, ground)), key=lambda column: -column.score)
-    differing = [other for other in others if other.score >= _GOOD and not other.agrees_with(best)]
+    holding_genes = [other for other in others if other.score >= _GOOD and not other.holds_inheritance]
+    differing = [other for other in holding_genes if not other.agrees_with(best)]
     if not header and _is_grid(sample, best, ground):
         return None
     if separator == list_layouts.SPACES and best.score < _GOOD:

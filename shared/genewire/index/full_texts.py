@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, Select, Table, delete, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Table, delete, select
 
 from genewire.documents.document import RETRACTED, Document
 from genewire.index.bulk import among, among_texts, delete_pairs, insert_rows
@@ -113,14 +113,6 @@ def remove(connection: Connection, file_ids: Collection[int]) -> set[int]:
     theirs = delete(full_texts).where(among(connection, full_texts.c.file_id, file_ids))
     removed = connection.execute(theirs.returning(*full_texts.c[_HEAD])).mappings()
     return _affected(connection, [Row(**columns) for columns in removed])
-
-
-def waiting_count(*conditions: ColumnElement[bool]) -> Select[int]:
-    """Counts the full texts without a PMID that belong to no citation."""
-    text, cited = full_texts.c, citations.c
-    by_pmcid = exists().where(cited.pmcid == text.pmcid)
-    by_doi = exists().where(cited.doi == text.doi, text.pmcid.is_(None) | (cited.pmcid + 0).is_(None))
-    return select(func.count()).select_from(full_texts).where(text.pmid == NO_PMID, ~by_pmcid, ~by_doi, *conditions)
 
 
 def _affected(connection: Connection, texts: Collection[Row]) -> set[int]:

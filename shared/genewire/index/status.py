@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from genewire.index.database import Found, now
 from genewire.index.files import latest_loads, to_load_again
-from genewire.index.full_texts import waiting_count
+from genewire.index.full_text_notices import misfiled_pmids, waiting_count, waiting_identifiers
 from genewire.index.jobs import STAGES, unfinished
 from genewire.index.schema import files, full_texts, gene_counts, jobs, model_counts, set_aside, totals, workers
 from genewire.models.rules_stamp import rules_stamp
@@ -48,6 +48,9 @@ class Status:
     full_texts: int
     full_texts_waiting: int
     """For a citation with their PMCID or DOI."""
+    waiting_identifiers: list[str]
+    misfiled_pmids: list[int]
+    """Those with a full text whose PMCID or DOI is another article's."""
     models: dict[str, ModelRows]
     files: dict[str, int]
     """By state."""
@@ -129,6 +132,8 @@ def status(connection: Connection, cutoff: float, lease_seconds: float, limit: i
         holdings=holdings(connection, cutoff),
         full_texts=connection.execute(select(func.count()).select_from(full_texts)).scalar_one(),
         full_texts_waiting=connection.execute(waiting_count()).scalar_one(),
+        waiting_identifiers=waiting_identifiers(connection, limit),
+        misfiled_pmids=misfiled_pmids(connection, limit),
         models=rows_by_model(connection),
         files={row[0]: row[1] for row in states},
         newest_file=connection.scalar(newest.limit(1)),

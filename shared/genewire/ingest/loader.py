@@ -13,7 +13,7 @@ from genewire import limits
 from genewire.documents.tag_options import TagOptions
 from genewire.errors import InputError
 from genewire.formats import inputs
-from genewire.index import files, full_texts, schema
+from genewire.index import files, full_text_notices, full_texts, schema
 from genewire.index.database import expect_many_writes, writing
 from genewire.index.reissues import TakenBack, take_back_earlier_issues
 from genewire.index.turns import lock_index
@@ -42,6 +42,10 @@ class Outcome:
     """The records of articles that NLM has deleted."""
     waiting: int = 0
     """The full texts that have not found their citations."""
+    replacing: int = 0
+    """Those that take the place of an earlier text."""
+    misfiled: int = 0
+    """Those whose PMID is that of an article with another PMCID or DOI."""
     taken_back: TakenBack = field(default_factory=TakenBack)
     error: str | None = None
 
@@ -111,9 +115,8 @@ class Loader:
             check_usable(path, tally, outcome.set_aside)
             files.set_state(connection, tally.file_id, "done", **tally.columns())
             outcome.taken_back = take_back_earlier_issues(connection, tally.file_id, annotator_of(self.model))
-            outcome.waiting = connection.execute(
-                full_texts.waiting_count(schema.full_texts.c.file_id == tally.file_id)
-            ).scalar_one()
+            texts = connection.execute(select(*full_text_notices.counts_of_load(tally.file_id))).one()
+            outcome.waiting, outcome.replacing, outcome.misfiled = texts.waiting, texts.replacing, texts.misfiled
             outcome.outdated = files.is_outdated(connection, arrival.year)
         return replace(outcome, records=tally.records, deletions=tally.deletions, annotated=self._annotated[number])
 

@@ -31,8 +31,18 @@ _LEFT_UNSAID = ("disease", "syndrome")
 _WORD = re.compile(r"[^\W\d]{3}")  # "N" is not the N syndrome
 _LONGEST_COMPLETED = 20
 """Of the names of supplementary chemicals. The longer ones are systematic, and nobody types them."""
-_USED_FOR = {"MESH:D003638": "MESH:D034381"}
+USED_FOR = {"MESH:D003638": "MESH:D034381"}
 """Authors write "deafness" for any hearing loss, though MeSH keeps it for the profound kind."""
+_UNREAD_VOCABULARIES = {
+    "HP": "the HPO",
+    "ORPHA": "Orphanet",
+    "ORPHANET": "Orphanet",
+    "DOID": "the Disease Ontology",
+    "EFO": "the EFO",
+    "UMLS": "the UMLS",
+    "CHEBI": "ChEBI",
+}
+_UNREAD_ID = re.compile(rf"({'|'.join(_UNREAD_VOCABULARIES)})[:_] ?C?[0-9]+")
 _LAST_CHARACTER = chr(0x10FFFF)
 
 
@@ -77,6 +87,10 @@ class MeshCatalog:
         for prefix, form in _ID_FORMS.items():
             if written := form.fullmatch(name.upper()):
                 return self._by_id(prefix + written[1])
+        if other := _UNREAD_ID.fullmatch(name.upper()):
+            return Named(
+                "unresolved", f"IDs of {_UNREAD_VOCABULARIES[other[1]]} are not read; give a name or a MeSH ID"
+            )
         name = name.removeprefix(self._kind.accession_prefix)
         whole = self.by_whole_name(name)
         is_spelt = whole.concept and (self._spelt(name) or len(stems(name)) > 1)
@@ -212,7 +226,7 @@ class MeshCatalog:
             return []
         reached = np.zeros(len(self._concepts.ids), bool)
         reached[top] = True
-        if (alike := self._concepts.position(self._kind, _USED_FOR.get(concept.id, concept.id))) is not None:
+        if (alike := self._concepts.position(self._kind, USED_FOR.get(concept.id, concept.id))) is not None:
             reached[alike] = True
         is_descriptor = self._concepts.standing == Standing.DESCRIPTOR
         from_descriptor, to_descriptor = is_descriptor[self._parents], is_descriptor[self._children]

@@ -121,8 +121,7 @@ def _with_narrower(
     asked.narrower |= stored.keys() - asked.known.keys()
     asked.narrower.discard(concept.number)
     if stored:
-        names = first_of(sorted((one.name for one in stored.values()), key=lambda name: (len(name), name)), "; ")
-        asked.notes.append(f"{concept.name} includes {counted(len(stored), 'narrower concept')} in this index{names}.")
+        asked.notes.append(_included(concept, list(stored.values())))
     if concept.type == CHEMICAL and concept.name.endswith("s"):  # as MeSH names its classes
         asked.notes.append(f"{concept.name} finds articles that name the class, and not those on its members alone.")
     if concept.type == VARIANT:
@@ -130,6 +129,16 @@ def _with_narrower(
         stored |= _with_or_without_bases(connection, concept)
     asked.known |= {concept.number: concept} | stored
     return [concept.number, *stored]
+
+
+def _included(concept: Concept, others: Sequence[Concept]) -> str:
+    from genewire.lexicon.mesh_catalog import USED_FOR
+
+    names = first_of(sorted((one.name for one in others), key=lambda name: (len(name), name)), "; ")
+    if concept.id in USED_FOR:
+        counting = counted(len(others), "other concept")
+        return f"Authors use {concept.name} in a wider sense than MeSH does, so it includes {counting} here{names}."
+    return f"{concept.name} includes {counted(len(others), 'narrower concept')} in this index{names}."
 
 
 def _stored_below(connection: Connection, model: Model, concept: Concept) -> dict[int, Concept]:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from genewire.documents.article import Article, Mention, text_pieces
 from genewire.documents.concepts import GENE
@@ -16,7 +17,13 @@ LONGEST_SENTENCE = 600
 _QUOTED_SHARE, _ALWAYS_QUOTED = 0.1, 2000
 """The sentences add up to no more than this share of the body, or this many characters if that is more."""
 
-Pieces = list[tuple[str, Mention | None]]
+_LONGEST_HEADING = 150
+
+
+class Paragraph(NamedTuple):
+    pieces: list[tuple[str, Mention | None]]
+    """Its text, cut at its mentions."""
+    is_heading: bool
 
 
 def as_licensed(article: Article, *, non_commercial: bool, showing: Sequence[tuple[int, int]] = ()) -> Article:
@@ -53,14 +60,27 @@ def licence_note(article: Article) -> str:
     return f"The full text is under {licence}. This copy may not be the latest."
 
 
-def by_section(article: Article) -> list[tuple[str, list[Pieces]]]:
-    """The body's passages, each cut at its mentions, under their sections in the order in which those first come."""
+def by_section(article: Article) -> list[tuple[str, list[Paragraph]]]:
+    """The body's passages under their sections, in the order in which those first come.
+
+    A heading that only repeats its section's name is left out.
+    """
     text, starts = article.text, [mention.start for mention in article.mentions]
-    sections: dict[str, list[Pieces]] = {}
+    sections: dict[str, list[Paragraph]] = {}
     for passage in article.body:
         own = article.mentions[bisect_left(starts, passage.start) : bisect_left(starts, passage.end)]
-        sections.setdefault(passage.section, []).append(list(text_pieces(text, own, passage.start, passage.end)))
+        paragraphs = sections.setdefault(passage.section, [])
+        if passage.text.lower().strip("0123456789.:| ") != passage.section:
+            pieces = list(text_pieces(text, own, passage.start, passage.end))
+            paragraphs.append(Paragraph(pieces, not article.excerpted and _reads_as_heading(passage)))
     return list(sections.items())
+
+
+def _reads_as_heading(passage: Passage) -> bool:
+    """Passages are stored without their kind, so a short line with no closing mark passes for a heading."""
+    text = passage.text.rstrip()
+    is_running_text = passage.section not in ("table", "figure")
+    return is_running_text and len(text) <= _LONGEST_HEADING and text[:1].isalnum() and text[-1] not in ".:;,"
 
 
 def moved(sentence: tuple[int, int], whole: Article, licensed: Article) -> tuple[int, int]:

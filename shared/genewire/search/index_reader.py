@@ -21,6 +21,7 @@ from genewire.index import stored_concepts
 from genewire.index.bulk import among
 from genewire.index.corrections import log
 from genewire.index.database import open_index
+from genewire.index.full_text_notices import waiting_count
 from genewire.index.identifiers import pmc_number
 from genewire.index.rows import unpack_citations
 from genewire.index.schema import NEVER_NEW, citations
@@ -33,6 +34,7 @@ from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
 from genewire.models.type_taggers import type_named, type_names, types_named
 from genewire.search import article_counts, index_history, ranking
+from genewire.search.article_names import pmids_called
 from genewire.search.association_questions import AssociationQuestions
 from genewire.search.excerpts import moved
 from genewire.search.query import Query
@@ -55,6 +57,7 @@ from genewire.search.search_results import (
 from genewire.search.selection import Selection
 from genewire.search.stored_articles import ArticleReader, best_sentence
 from genewire.settings import Settings
+from genewire.text.wording import counted
 
 Asked = Query | str | int
 """A query, or one gene's name or ID."""
@@ -219,9 +222,22 @@ class Index(AssociationQuestions):
         return {pmcid: found[number] for pmcid, number in numbers.items() if number in found}
 
     def article(
-        self, pmid: int, *, min_confidence: float | None = None, types: Types = DEFAULT_TYPE_NAMES
+        self, pmid: int | str, *, min_confidence: float | None = None, types: Types = DEFAULT_TYPE_NAMES
     ) -> Article | None:
-        return next(iter(self.articles([pmid], min_confidence=min_confidence, types=types)), None)
+        """By its PMID, or by a text that is its PMID, PMCID or DOI."""
+        if isinstance(pmid, str):
+            with self._engine.connect() as connection:
+                pmids = pmids_called(connection, pmid)
+        else:
+            pmids = [pmid]
+        return next(iter(self.articles(pmids, min_confidence=min_confidence, types=types)), None)
+
+    def waiting_notice(self) -> str:
+        """What to tell a user who finds nothing, if some full texts cannot be found yet; else empty."""
+        with self._engine.connect() as connection:
+            waiting = connection.execute(waiting_count()).scalar_one()
+        advice = "cannot be found for want of a citation; `genewire status` lists what to load."
+        return f"{counted(waiting, 'full text')} {advice}" if waiting else ""
 
     def explain(self, article: Article) -> Explanations:
         """The reasons for each gene, by ID: from the version that tagged the article, else from the current one."""

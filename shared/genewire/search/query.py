@@ -9,6 +9,7 @@ from typing import Literal, get_args
 from genewire.documents.concepts import NUMBERS_PER_TYPE
 from genewire.documents.document import SECTIONS
 from genewire.errors import GenewireError
+from genewire.formats.sections import section_called
 from genewire.grounding.spelling import given_names
 from genewire.index import expressions
 from genewire.search.moments import as_moment
@@ -107,9 +108,9 @@ def _names(given: object) -> tuple[object, ...]:
 
 def _sections(given: object) -> tuple[str, ...]:
     names = {name.strip().lower() for listed in _names(given) for name in str(listed).split(",")} - {""}
-    if unknown := sorted(names.difference(SECTIONS)):
+    if unknown := sorted(name for name in names if not section_called(name)):
         raise GenewireError(f"unknown section {unknown[0][:60]!r}: choose from {', '.join(SECTIONS)}")
-    return tuple(name for name in SECTIONS if name in names)
+    return tuple(name for name in SECTIONS if name in map(section_called, names))
 
 
 def _concept_group(numbers: Iterable[int]) -> tuple[int, ...]:

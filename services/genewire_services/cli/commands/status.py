@@ -123,6 +123,8 @@ def _lists(found: "Status") -> Iterator[str]:
             for file in found.recent_files
         ],
         "Failed files (`genewire retry` tries them again)": [file["error"] for file in found.failed_files],
+        "Full texts that wait for their citations": found.waiting_identifiers,
+        "PMIDs with a full text that has another PMCID or DOI": list(map(str, found.misfiled_pmids)),
         "Set aside (`genewire retry` tries again those that parsed)": [
             "{file}, {place}, at {stage}: {reason}".format(**record) for record in found.set_aside_records
         ],

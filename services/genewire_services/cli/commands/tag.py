@@ -23,10 +23,13 @@ def command(
     An input is PubMed's XML or text, RIS, BibTeX, an export of EndNote, Zotero, Scopus, Web of Science or Europe PMC,
     PubTator, BioC, JSON, a table or plain text, and may be gzipped.
     """
+    from genewire.formats.file_runs import BadFiles
     from genewire.formats.inputs import expand
     from genewire.ingest.tagged_files import tag_files
 
     def report(message: str) -> None:
         click.echo(message, err=True)
 
-    destination.write(tag_files(expand(inputs), layout, options, min_confidence, report), output)
+    run = BadFiles(expand(inputs), report)
+    destination.write(tag_files(run, layout, options, min_confidence), output)
+    run.raise_if_any()
