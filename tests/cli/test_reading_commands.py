@@ -210,7 +210,10 @@ def test_a_bad_file_stops_no_other_from_being_tagged(tmp_path):
     (folder := tmp_path / "papers").mkdir()
     (folder / "a.xml").write_bytes(Path(SAMPLE).read_bytes()[:-30])
     (folder / "b.txt").write_text(TEXT)
-    failed = run("tag", folder, "-o", tmp_path / "out", status=1)
+    assert "--keep-going" in run("tag", folder, "-o", tmp_path / "out", status=1).stderr
+    assert not (tmp_path / "out").exists()
+    failed = run("tag", folder, "-o", tmp_path / "out", "--keep-going", status=1)
+    assert run("tag", folder, status=1).stdout == (tmp_path / "out").read_text()
     assert "1 of 2 files were bad" in failed.stderr
     assert (tmp_path / "out").read_text().endswith(run("tag", folder / "b.txt").stdout)
     titles = []
@@ -219,7 +222,7 @@ def test_a_bad_file_stops_no_other_from_being_tagged(tmp_path):
     assert titles[-1] == TEXT
 
     (folder / "b.txt").write_text("")
-    assert "b.txt: is empty" in run("tag", folder, "-o", tmp_path / "none", status=1).stderr
+    assert "b.txt: is empty" in run("tag", folder, "-o", tmp_path / "none", "--keep-going", status=1).stderr
     assert not (tmp_path / "none").exists()
 
 

@@ -123,12 +123,14 @@ def test_a_text_that_replaces_another_or_has_another_articles_pmid_is_reported(t
         home.run(home.medline("25n0001", CITATIONS))
         first = home.run(home.texts([*TEXTS, jats(pmid=4, pmcid="44")]))
         again = home.run(home.texts(TEXTS, "again.xml"))
-        wrong = home.run(home.texts([jats(pmid=pmid, pmcid=f"9{pmid}", title="Another.") for pmid in (2, 4)], "w.xml"))
-        assert [(one.replacing, one.misfiled) for one in (first, again, wrong)] == [(0, 0), (3, 0), (2, 2)]
+        wrong = home.run(
+            home.texts([jats(pmid=pmid, pmcid=f"9{pmid}", title="Another.") for pmid in (1, 2, 4)], "w.xml")
+        )
+        assert [(one.replacing, one.misfiled) for one in (first, again, wrong)] == [(0, []), (3, []), (3, [1, 2, 4])]
         with home.engine.connect() as connection:
-            assert status(connection, cutoff=0.5, lease_seconds=1).misfiled_pmids == [2, 4]
+            assert status(connection, cutoff=0.5, lease_seconds=1).misfiled_pmids == [1, 2, 4]
             loads = sorted(file_progress(connection, range(1, 5)), key=lambda file: file.id)
-        assert [(load.replacing, load.misfiled) for load in loads[-2:]] == [(3, 0), (2, 2)]
+        assert [load.replacing for load in loads] == [0, 0, 3, 3]
         assert [home.index.article(name).pmid for name in ("pmc22", "https://doi.org/10.1000/THREE")] == [2, 3]
 
 

@@ -94,7 +94,7 @@ def load_here(
             name = outcome.path.name
             for record in outcome.set_aside[:SHOWN_SET_ASIDE]:
                 bar.echo(f"{name}: skipped {record.place}: {record.reason}", err=True)
-            for remark in (*_remarks(outcome), *_of_a_reissue(outcome)):
+            for remark in (*_remarks(outcome, outcome.misfiled), *_of_a_reissue(outcome)):
                 bar.echo(f"{name}: {remark}", err=True)
             if outcome.error:
                 bar.echo(f"Error: {outcome.error}", err=True)
@@ -115,7 +115,7 @@ def _of_a_reissue(outcome: "Outcome") -> Iterator[str]:
         yield f"{counted(incomplete_files, 'earlier file')} must be loaded again; `genewire status` has the names"
 
 
-def _remarks(outcome: "Outcome | Found") -> Iterator[str]:
+def _remarks(outcome: "Outcome | Found", misfiled: Sequence[int]) -> Iterator[str]:
     if outcome.annotated:
         yield f"ignored the annotations of {counted(outcome.annotated, 'record')}; the model tags every text itself"
     if outcome.hidden:
@@ -127,35 +127,41 @@ def _remarks(outcome: "Outcome | Found") -> Iterator[str]:
         )
     if outcome.replacing:
         yield f"{counted(outcome.replacing, 'full text')} replaced an earlier text of the same article"
-    if outcome.misfiled:
+    for pmid in misfiled[:SHOWN_SET_ASIDE]:
         yield (
-            f"warning: {counted(outcome.misfiled, 'full text')} with the PMID of an article that has another PMCID or "
-            "DOI; `genewire status` lists them, and `genewire unload` takes the file out again"
+            f"warning: the full text with PMID {pmid} seems to be of another article, by its PMCID, DOI or title; "
+            "`genewire unload` takes the file out again"
         )
 
 
 def wait_for_files(settings: "Settings", engine: "Engine", file_ids: Collection[int]) -> bool:
     """Report each file as the workers finish it. False if one failed."""
     from genewire.index.files import is_outdated
+    from genewire.index.full_text_notices import misfiled_pmids
     from genewire.ingest.batches import BATCH_RECORDS
     from genewire_services.workers.submitting import file_progress, poll
 
-    def look(connection: "Connection") -> list[tuple["Found", bool]]:
+    def look(connection: "Connection") -> list[tuple["Found", bool, list[int]]]:
         found = file_progress(connection, left)
-        return [(file, file.state == "done" and is_outdated(connection, file.year)) for file in found]
+        return [
+            (file, is_outdated(connection, file.year), misfiled_pmids(connection, file.id))
+            if file.state == "done"
+            else (file, False, [])
+            for file in found
+        ]
 
     left, total, sound = set(file_ids), len(set(file_ids)), True
     with Bar("waiting for the workers", total) as bar:
         for files in poll(settings, engine, look):
             begun = 0.0
-            for file, outdated in files:
+            for file, outdated, misfiled in files:
                 if file.state == "failed":
                     bar.echo(f"Error: {file.error}", err=True)
                     sound = False
                 elif outdated:
                     bar.echo(f"{file.name}: {OUTDATED}")
                 elif file.state in ("done", "unloaded", "incomplete"):
-                    for remark in _remarks(file):
+                    for remark in _remarks(file, misfiled):
                         bar.echo(f"{file.name}: {remark}", err=True)
                     bar.echo(file_line(file.name, file.records, file.deletions, file.set_aside))
                 else:

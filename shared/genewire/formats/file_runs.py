@@ -32,6 +32,7 @@ def records(part: inputs.Chunk | InputError) -> list[Record] | InputError:
 class BadFiles:
     files: Sequence[Path]
     report: Callable[[str], None]
+    keep_going: bool = True
     failed: dict[Path, InputError] = field(default_factory=dict)
 
     def note(self, file: Path, error: InputError) -> None:
@@ -41,6 +42,10 @@ class BadFiles:
         self.failed[file] = error
         if all(one in self.failed for one in self.files):
             raise error
+        if not self.keep_going:
+            raise InputError(
+                error.source, f"{error.cause}. With --keep-going, the other files are written all the same."
+            )
         self.report(f"Error: {error}")
 
     def raise_if_any(self) -> None:

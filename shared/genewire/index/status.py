@@ -50,7 +50,7 @@ class Status:
     """For a citation with their PMCID or DOI."""
     waiting_identifiers: list[str]
     misfiled_pmids: list[int]
-    """Those with a full text whose PMCID or DOI is another article's."""
+    """Those with a full text that seems to be of another article."""
     models: dict[str, ModelRows]
     files: dict[str, int]
     """By state."""
@@ -133,7 +133,7 @@ def status(connection: Connection, cutoff: float, lease_seconds: float, limit: i
         full_texts=connection.execute(select(func.count()).select_from(full_texts)).scalar_one(),
         full_texts_waiting=connection.execute(waiting_count()).scalar_one(),
         waiting_identifiers=waiting_identifiers(connection, limit),
-        misfiled_pmids=misfiled_pmids(connection, limit),
+        misfiled_pmids=misfiled_pmids(connection)[:limit],
         models=rows_by_model(connection),
         files={row[0]: row[1] for row in states},
         newest_file=connection.scalar(newest.limit(1)),

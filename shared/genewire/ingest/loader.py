@@ -44,8 +44,8 @@ class Outcome:
     """The full texts that have not found their citations."""
     replacing: int = 0
     """Those that take the place of an earlier text."""
-    misfiled: int = 0
-    """Those whose PMID is that of an article with another PMCID or DOI."""
+    misfiled: list[int] = field(default_factory=list)
+    """The PMIDs that got a text which seems to be of another article."""
     taken_back: TakenBack = field(default_factory=TakenBack)
     error: str | None = None
 
@@ -116,7 +116,8 @@ class Loader:
             files.set_state(connection, tally.file_id, "done", **tally.columns())
             outcome.taken_back = take_back_earlier_issues(connection, tally.file_id, annotator_of(self.model))
             texts = connection.execute(select(*full_text_notices.counts_of_load(tally.file_id))).one()
-            outcome.waiting, outcome.replacing, outcome.misfiled = texts.waiting, texts.replacing, texts.misfiled
+            outcome.waiting, outcome.replacing = texts.waiting, texts.replacing
+            outcome.misfiled = full_text_notices.misfiled_pmids(connection, tally.file_id)
             outcome.outdated = files.is_outdated(connection, arrival.year)
         return replace(outcome, records=tally.records, deletions=tally.deletions, annotated=self._annotated[number])
 

@@ -124,7 +124,7 @@ def _lists(found: "Status") -> Iterator[str]:
         ],
         "Failed files (`genewire retry` tries them again)": [file["error"] for file in found.failed_files],
         "Full texts that wait for their citations": found.waiting_identifiers,
-        "PMIDs with a full text that has another PMCID or DOI": list(map(str, found.misfiled_pmids)),
+        "PMIDs with a full text that seems to be of another article": list(map(str, found.misfiled_pmids)),
         "Set aside (`genewire retry` tries again those that parsed)": [
             "{file}, {place}, at {stage}: {reason}".format(**record) for record in found.set_aside_records
         ],

@@ -12,11 +12,17 @@ from genewire_services.cli import output as destination
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT... | -")
 @click.option("--format", "layout", type=click.Choice(ARTICLE_FORMATS, False), default="pubtator", show_default=True)
 @destination.option
+@click.option("--keep-going", is_flag=True, help="Write the file of -o even if some inputs are bad.")
 @options.min_confidence
 @options.types()
 @options.tagging
 def command(
-    inputs: tuple[str, ...], layout: str, output: Path | None, min_confidence: float | None, options: TagOptions
+    inputs: tuple[str, ...],
+    layout: str,
+    output: Path | None,
+    keep_going: bool,
+    min_confidence: float | None,
+    options: TagOptions,
 ) -> None:
     """Tag files, folders or standard input. Touches no index.
 
@@ -30,6 +36,6 @@ def command(
     def report(message: str) -> None:
         click.echo(message, err=True)
 
-    run = BadFiles(expand(inputs), report)
+    run = BadFiles(expand(inputs), report, keep_going or output is None or str(output) == "-")
     destination.write(tag_files(run, layout, options, min_confidence), output)
     run.raise_if_any()
