@@ -5,12 +5,13 @@ spaCy imports this module whenever it makes a pipeline, so the tagger is importe
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 import genewire
+from genewire.system.batching import batched
 from genewire.system.extras import needing
 
 with needing("spacy", "the spaCy component"):
@@ -36,8 +37,7 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        remaining = iter(docs)
-        while batch := list(islice(remaining, batch_size)):
+        for batch in batched(docs, batch_size):
             articles = genewire.tag_many([doc.text for doc in batch], **self._options)
             for doc, article in zip(batch, articles, strict=True):
                 self._annotate(doc, article)

@@ -7,10 +7,11 @@ from genewire.lexicon.short_forms import short_forms_in
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.linking.forms import Forms, find_names
 from genewire.mentions.false_friends import without_false_friends
+from genewire.mentions.false_genes import without_false_genes
 from genewire.mentions.homonyms import Homonyms
 from genewire.mentions.reading import Reading
 from genewire.training.type_parts.short_form_part import Sample, short_form_part
-from tests.support.toy_lexicon import ENGLISH, lexicon, read, spans_of
+from tests.support.toy_lexicon import ENGLISH, lexicon, read, spans_of, whole_batch
 
 # A text, the name that the tagger finds in it, and how many articles have it.
 ARTICLES = [
@@ -84,3 +85,17 @@ def test_a_short_form_has_its_customary_long_form_unless_its_article_defines_it(
     forms = Forms(reading, spans_of(reading, "ERK"))
     names = find_names(reading, lexicon(), forms, Homonyms(part()).long_forms, lists=True)
     assert names.texts[names.partner[0]] == partner
+
+
+def test_a_list_of_genes_does_not_go_on_into_the_next_text():
+    reading, spans = whole_batch(("We measured IL6,", "IL6"), ("AR brings sneezing in the pollen season.", "AR"))
+    spans.own[1] = 0.6
+    spans = without_false_friends(reading, reading.listed(lexicon()), spans, Homonyms(part()))
+    assert reading.strings(spans.first, spans.last) == ["IL6"]
+
+
+@pytest.mark.parametrize("names", [("rs693", "rs-693"), ("rs-693", "rs693")])
+def test_each_spelling_is_a_variant_or_not_on_its_own(names):
+    reading, spans = whole_batch(*((f"We typed {name}.", name) for name in names))
+    spans = without_false_genes(reading, reading.listed(lexicon()), spans, None)
+    assert reading.strings(spans.first, spans.last) == ["rs-693"]

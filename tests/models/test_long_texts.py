@@ -186,3 +186,13 @@ def test_a_chemicals_spelling_in_one_full_text_does_not_decide_for_another():
     ]
     alone = [tag_citations(starter(), [document], TagOptions())[0] for document in documents]
     assert tag_citations(starter(), documents, TagOptions()) == alone
+
+
+def test_a_title_without_end_is_cut_too():
+    title = "mutations " + "BRAF V600E and " * (LONGEST_ABSTRACT // 10)
+    citations, _ = cut([Document(1, title, "Human BRCA1 was lost.")])
+    assert max(len(one.text) for one in citations) <= WINDOW_CHARACTERS + 3
+    found = genewire.tag(title=title, abstract="Human BRCA1 was lost.", types="gene,variant")
+    assert {one.text for one in found.mentions} == {"BRAF", "V600E", "BRCA1"}
+    assert sum(one.text == "V600E" for one in found.mentions) == LONGEST_ABSTRACT // 10
+    assert genes(found)["BRAF"].sections == ("title",)

@@ -77,8 +77,14 @@ def test_what_is_no_list_of_texts_is_refused(texts, message):
         genewire.tag_many(texts)
 
 
-def test_no_word_of_one_text_is_a_cue_in_the_next():
-    texts = ["Intake of vitamin C.", "A large new study of the common -511 C polymorphism"]
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Intake of vitamin C.", "A large new study of the common -511 C polymorphism"],
+        ["Vaccines against SARS-CoV-2", "Membrane fusion by SARS-CoV-2"],
+    ],
+)
+def test_no_word_of_one_text_is_a_cue_in_the_next(texts):
     assert genewire.tag_many(texts, types="all") == [genewire.tag(text, types="all") for text in texts]
 
 

@@ -59,6 +59,15 @@ def spans_of(reading, *names):
     return Spans(first, last, np.ones(len(names), np.float32), np.zeros(len(names), np.float32))
 
 
+def whole_batch(*texts_and_names):
+    """A reading of several texts, and each one's name as a sure mention."""
+    reading = Reading([Document(1, text) for text, _ in texts_and_names], vocabulary())
+    start = np.array([text.rindex(name) for text, name in texts_and_names])
+    end = start + [len(name) for _, name in texts_and_names]
+    first, last = reading.touched(np.arange(len(start)), start, end)
+    return reading, Spans(first, last, np.ones(len(first), np.float32), np.zeros(len(first), np.float32))
+
+
 def meanings(title, *names, abstract=""):
     """The table that a linker's features and rules take, with these names as the text's mentions."""
     reading = read(title, abstract)

@@ -14,6 +14,7 @@ from genewire.evaluation.gold_labels import Labels, mention_spans
 from genewire.evaluation.measures import Curve, calibration, expected_calibration_error
 from genewire.models.model import Model
 from genewire.models.stages import annotate
+from genewire.system.batching import batched
 
 BATCH = 1000
 JUDGED = np.dtype(
@@ -33,8 +34,7 @@ class Predictions:
 
     @classmethod
     def of(cls, model: Model, citations: Sequence[Document], options: TagOptions) -> "Predictions":
-        batches = (citations[start : start + BATCH] for start in range(0, len(citations), BATCH))
-        return cls([(batch, annotate(model, batch, options)) for batch in batches])
+        return cls([(batch, annotate(model, batch, options)) for batch in batched(citations, BATCH)])
 
     def labels(self, min_confidence: float, kind: EntityType = GENE) -> Labels:
         labels = Labels(kind=kind)

@@ -4,10 +4,10 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 from genewire.documents.article import Article
 from genewire.documents.concepts import DEFAULT_TYPES, GENE, GENE_PREFIX, EntityType
+from genewire.system.batching import batched
 
 COLUMNS = {
     "pmid": "int64",
@@ -118,7 +118,7 @@ def parquet(
     rows = (row for batch in batches for article in batch for row in _rows(types, curated, article))
     sink = io.BytesIO()
     with pq.ParquetWriter(sink, schema, compression="zstd") as writer:
-        while group := list(islice(rows, _ROW_GROUP)):
+        for group in batched(rows, _ROW_GROUP):
             writer.write_table(pa.table(list(zip(*group, strict=True)), schema=schema))
             yield sink.getvalue()
             sink.seek(0)

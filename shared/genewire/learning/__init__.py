@@ -1,1 +1,1 @@
-"""Improves the profiles from the index, and lets a new model serve only if it is no worse."""
+"""Learns from the index and its curators, and lets a new model serve only if it is no worse."""

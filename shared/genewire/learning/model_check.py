@@ -13,7 +13,7 @@ from genewire.learning.curator_agreement import as_gold, where_decided
 from genewire.learning.probe import probe
 from genewire.learning.round_outcome import Measure
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.name_tables import name_keys
+from genewire.lexicon.name_tables import name_key, name_keys
 from genewire.models import starter
 from genewire.models.manifest import Checksum
 from genewire.models.model import TAUGHT_PART, Model
@@ -148,7 +148,7 @@ class _Trial:
         for span, gene_ids in labels.spans.items():
             for gene in filter(None, map(model.catalog.get, gene_ids)):
                 if known := other.catalog.get(gene.gene_id):
-                    own = gene != known and _key(labels.text(span)) in _keys(gene) - _keys(known)
+                    own = gene != known and name_key(labels.text(span)) in _keys(gene) - _keys(known)
                 else:
                     own = new_genes or gene.tax_id not in self.species
                 if own:
@@ -158,10 +158,6 @@ class _Trial:
 def _learnt_files(model: Model) -> dict[str, Checksum]:
     learnt = "crf/", "confidence/", f"{TAUGHT_PART}/{ADAPTER.name}."
     return {name: file for name, file in model.manifest.files.items() if name.startswith(learnt)}
-
-
-def _key(name: str) -> int:
-    return int(name_keys([name]).key[0])
 
 
 def _keys(gene: Gene) -> set[int]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TypeVar
 
 from genewire.documents.concepts import GENE
 from genewire.documents.document import Document
@@ -17,6 +16,7 @@ from genewire.models.model import Model
 from genewire.numeric.arrays import Arrays
 from genewire.numeric.ragged import Array
 from genewire.relevance.adapter import adapter_arrays
+from genewire.system.batching import batched
 from genewire.text.wording import counted
 from genewire.training.adapter_training import Decided, decided, fit_adapter
 from genewire.training.curated_articles import Curated, Uses, curated_uses, uses_of_name
@@ -31,8 +31,6 @@ MOST_SEEN = 5000
 _FOLDS = 5
 _BATCH = 1000
 _GENES = TagOptions(types=(GENE.name,))
-
-Item = TypeVar("Item")
 
 
 @dataclass
@@ -51,10 +49,6 @@ class Material:
 
     def __bool__(self) -> bool:
         return bool(self.curated or self.names or self.indexed)
-
-
-def _batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
 
 
 def _with_genes(model: Model, citations: Sequence[Document]) -> list[Document]:
@@ -102,7 +96,7 @@ class _Teacher:
         if material.curated:
             report(f"learning names and species from {counted(len(material.curated), 'curated article')}")
         self.uses: dict[int | str, Uses] = {}
-        for batch in _batches(material.curated):
+        for batch in batched(material.curated, _BATCH):
             uses = curated_uses(untaught.tagger, self._read(batch), batch)
             self.uses.update(zip((article.citation.pmid for article in batch), uses, strict=True))
 
@@ -127,7 +121,7 @@ class _Teacher:
     def _decided(self, articles: Sequence[Curated], counts: Arrays) -> Iterator[Decided]:
         model, usage = self.model.retaught(counts), Usage(counts)
         tagger = replace(model.tagger, curated_names=usage.annotated_names())
-        for batch in _batches(articles):
+        for batch in batched(articles, _BATCH):
             findings = tagger.tag(self._read(batch), _GENES)
             if findings.candidates:
                 links, _ = model.scorer.judge(findings)

@@ -1,1 +1,1 @@
-"""Gene tables, name variants and species."""
+"""The names of genes and of the other types, and the tables that they come from."""

@@ -95,7 +95,7 @@ class ListedConcepts:
         return bisect_left(self._typed, typed(name)), bisect_right(self._typed, typed(name))
 
     def ground(self, name: str) -> Named:
-        noun = self.kind.name.replace("-", " ")
+        noun = self.kind.noun
         if concept_id := self._as_id(name.strip()):
             concept = self.get(concept_id)
             return (

@@ -22,6 +22,10 @@ def name_keys(names: Sequence[str]) -> SpanKeys:
     return span_keys(tokens.word, tokens.keys, tokens.offsets[:-1], tokens.offsets[1:])
 
 
+def name_key(name: str) -> int:
+    return int(name_keys([name]).key[0])
+
+
 class Matches(NamedTuple):
     """Tokens `first[i]:last[i]` spell the name in row `row[i]` of a table."""
 

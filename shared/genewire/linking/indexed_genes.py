@@ -11,7 +11,7 @@ from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.protein_concepts import products_of
 from genewire.lexicon.species import PRESUMED_NAMES_OF
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Groups, Rows
+from genewire.numeric.ragged import Groups, Rows, among
 
 _OWN_SPECIES = 8
 """More than any kind of name, so that a species' own name for a gene comes before one that an ortholog lends."""
@@ -35,7 +35,7 @@ def indexed_genes(documents: Sequence[Document], lexicon: Lexicon) -> IndexedGen
     owner = lexicon.entry_gene[entry]
     source, gene = lexicon.led_by(lexicon.lead[owner])
     substance, entry, owner = substance[source], entry[source], owner[source]
-    is_lent = np.isin(lexicon.tax_id[owner], PRESUMED_NAMES_OF)
+    is_lent = among(lexicon.tax_id[owner], PRESUMED_NAMES_OF)
     kept = (lexicon.tax_id[gene] == tax_ids[substance]) & ((gene == owner) | is_lent)
     fit = (lexicon.entry_kind[entry] + _OWN_SPECIES * (gene == owner))[kept].astype(float)
 

@@ -10,7 +10,7 @@ from genewire.linking.senses import Route, Thesaurus
 from genewire.mentions.organisms import Organisms, local_species
 from genewire.mentions.reading import Reading
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Flags, Floats, Groups, Rows, members, offsets_of, take
+from genewire.numeric.ragged import Array, Flags, Floats, Groups, Rows, among, members, offsets_of, take
 
 MOST_RIVALS = 5
 _SURE = 1000
@@ -85,7 +85,7 @@ class Meanings:
         is_partners, name = np.divmod(source, max(len(names.string), 1))
         gene = senses.gene[sense]
         is_local = local[self.forms.article[names.form[name]], lexicon.species_column(gene)]
-        heard = is_local | np.isin(lexicon.tax_id[gene], PRESUMED_NAMES_OF) | ~np.isin(HUMAN, lexicon.species)
+        heard = is_local | among(lexicon.tax_id[gene], PRESUMED_NAMES_OF) | (HUMAN not in lexicon.species)
         if chosen is not None:
             heard |= gene == chosen[name]
         name, sense, gene = name[heard], sense[heard], gene[heard]
@@ -112,7 +112,7 @@ class Meanings:
         found, definition = self.reading.abbreviations, self.names.definition[self.name]
         first, last = take(found.long_first, definition), take(found.long_last, definition)
         shared = self.lexicon.descriptions.overlaps(self.reading.tokens, first, last, self.lead).any_name
-        has_full_names = np.isin(self.lexicon.tax_id[self.lead], PRESUMED_NAMES_OF) | (self.support.local_fit == 0)
+        has_full_names = among(self.lexicon.tax_id[self.lead], PRESUMED_NAMES_OF) | (self.support.local_fit == 0)
         return np.where((definition >= 0) & (has_full_names | (shared > 0)), shared, -1)
 
 

@@ -157,7 +157,7 @@ class MeshCandidates:
 
     def best(self, values: Array, *routes: Route, broader: bool = False) -> Array:
         """The highest of the hits' values by these routes; -1 if there is none."""
-        taken = np.isin(np.arange(len(Route)), routes)[self.hits.route] & (self.hits.broader == broader)
+        taken = among(self.hits.route, routes) & (self.hits.broader == broader)
         return self.of_hits.max(np.where(taken, values, -1))
 
 
@@ -198,12 +198,12 @@ class MeshCandidateFinder:
         habitual = self._habitual_hits(habit_keys(names.code, spelt, meant))
         is_known = among(pair_keys(habitual.name, habitual.concept), pair_keys(whole.name, whole.concept))
         hits = Hits.joined([hits, self._broader_hits(hits), habitual.at(is_known | among(habitual.name, guessed))])
-        listed = np.isin(whole.name, whole.name[~in_mondo & (whole.source > 0)])
+        listed = among(whole.name, whole.name[~in_mondo & (whole.source > 0)])
         of_mondo, standing = whole.at(in_mondo & ~listed), self.concepts.standing[hits.concept]
         # A name that Mondo lists is neither some other rare disease, nor what else its short form stands for.
         is_rare = (standing != Standing.DESCRIPTOR) & (hits.annotated < ESTABLISHED)
         is_other = among(hits.name, of_mondo.name) & (is_rare | (hits.route == Route.SHORT_FORM))
-        is_vague = np.isin(hits.concept, self.vague) & (hits.broader | (hits.route > Route.SHORT_FORM))
+        is_vague = among(hits.concept, self.vague) & (hits.broader | (hits.route > Route.SHORT_FORM))
         hits = self._without_guessed_subtypes(names, hits.at((standing != Standing.MONDO) & ~is_other & ~is_vague))
         usage = self.usage[hits.concept]
         if own:

@@ -81,7 +81,7 @@ class Orthologs:
         self.indexed: Flags = among(pair_keys(self.article, self.gene), pair_keys(named.article, named.gene))
         """Whether the record's substances name this very gene."""
 
-        self.viral: Flags = np.isin(self.tax_id, VIRUSES)
+        self.viral: Flags = among(self.tax_id, VIRUSES)
         self.votes = Tally(species_votes(reading, organisms, meanings.forms), self.form, self.column)
         self.evidence = self._tally(organisms.evidence[:, :MICROBES])
         self.all_evidence: Floats = self.evidence.own + self.evidence.others

@@ -14,6 +14,7 @@ from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.numeric.ragged import Array, Flags, Groups, Rows
+from genewire.text.characters import one_of
 from genewire.text.keys import HAS_DIGIT, HAS_GREEK, HAS_UPPER, Keys
 from genewire.text.tokens import MAX_WORD_LENGTH, Tokens
 
@@ -38,7 +39,7 @@ _KNOWN = 5
 """The fame from which any name of a gene is a stem, and not only its official symbol."""
 _SYMBOLIC = HAS_UPPER | HAS_DIGIT | HAS_GREEK
 _SLASH = ord("/")
-_WILD_TYPE = np.isin(np.arange(256), list(b"+-"))
+_WILD_TYPE = one_of(b"+-")
 
 
 class Cut(NamedTuple):

@@ -59,12 +59,12 @@ def names_before(text: str, cue: int) -> Iterator[tuple[int, int]]:
 def cued_names(reading: Reading, articles: Array | None = None) -> tuple[Array, Array]:
     """Their ranges of tokens, in some articles or all. Text is read only around a promising cue."""
     tokens = reading.tokens
-    (cue,) = np.isin(tokens.keys.key, _CUES)[tokens.word].nonzero()
+    (cue,) = among(tokens.keys.key, _CUES)[tokens.word].nonzero()
     cue = cue if articles is None else cue[among(tokens.text_of(cue), articles)]
     article, start, _ = reading.locate(cue, cue + 1)
     following = tokens.word.take(cue + 1, mode="clip")
     may_lead = np.any([_is_symbol(reading, cue - back) for back in range(1, _WORDS_BETWEEN + 1)], axis=0)
-    may_follow = np.isin(tokens.keys.key[following], _LINE) | (tokens.keys.length[following] == 0)
+    may_follow = among(tokens.keys.key[following], _LINE) | (tokens.keys.length[following] == 0)
     spans = []
     for at, offset in zip(article[may_lead].tolist(), start[may_lead].tolist(), strict=True):
         spans += [(at, *span) for span in names_before(reading.texts[at], offset)]

@@ -44,8 +44,8 @@ def chosen_dictionaries(species: Array, organisms: Organisms, tax_ids: tuple[int
     present = organisms.evidence[:, :MICROBES] > 0
     own, count = present[:, : len(species)], present.sum(axis=1)
     single = (count == 1) & own.any(axis=1)
-    human_and_mouse = (count == 2) & (own[:, np.isin(species, (HUMAN, MOUSE))].sum(axis=1) == 2)
-    wanted = np.isin(species, tax_ids) | (not tax_ids)
+    human_and_mouse = (count == 2) & (own[:, among(species, (HUMAN, MOUSE))].sum(axis=1) == 2)
+    wanted = among(species, tax_ids) | (not tax_ids)
     dictionaries = np.where((single | human_and_mouse)[:, None], own, True) & wanted
     return np.where(dictionaries.any(axis=1, keepdims=True), dictionaries, wanted)
 
@@ -54,7 +54,7 @@ def _before_gene_word(reading: Reading) -> Array:
     """For each token, whether "gene" or its like follows it in its article."""
     tokens = reading.tokens
     before = np.zeros(len(tokens.word) + 1, bool)
-    before[:-2] = np.isin(tokens.keys.key, _GENE_WORDS)[tokens.word[1:]]
+    before[:-2] = among(tokens.keys.key, _GENE_WORDS)[tokens.word[1:]]
     before[tokens.offsets - 1] = False
     return before[:-1]
 

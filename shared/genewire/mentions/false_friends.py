@@ -12,12 +12,13 @@ from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.hashing import combine
 from genewire.numeric.ragged import Flags, Groups, Hashes, Rows, among, take
+from genewire.text.characters import one_of
 
 _ODDS_AGAINST, _PER_ODDS_OF_THE_SPAN = 4.0, 2.0
 """The log odds of another sense that drop a name: so much, and so much more for each unit of its spans' log odds."""
 _SURE_GENE, _SUREST = 0.9, 0.99
 _MOST_WORDS = 0.6
-_LISTS = np.isin(np.arange(256), list(b",/"))
+_LISTS = one_of(b",/")
 
 _PEOPLE = "patients patient children individuals families subjects adults infants people persons"
 _SUFFERERS, (_WITH,) = name_keys(_PEOPLE.split()).key, name_keys(["with"]).key
@@ -62,6 +63,7 @@ def _in_another_sense(reading: Reading, spans: Spans, names: Groups, homonyms: H
 def _beside_a_gene(reading: Reading, spans: Spans) -> Flags:
     """Whether a comma or a slash alone parts each span from a sure gene's, as in "IL1B, MET"."""
     is_paired = (spans.first[1:] == spans.last[:-1] + 1) & _LISTS[reading.tokens.after(spans.last[:-1] - 1)]
+    is_paired &= np.diff(reading.tokens.text_of(spans.first)) == 0
     is_sure, is_beside = spans.own >= _SURE_GENE, np.zeros(len(spans.first), bool)
     is_beside[1:] |= is_paired & is_sure[:-1]
     is_beside[:-1] |= is_paired & is_sure[1:]

@@ -56,11 +56,8 @@ def is_plain_variant(name: str) -> bool:
 def _variants(reading: Reading, spans: Spans, is_no_gene_name: Flags) -> Flags:
     keys = reading.keys(spans.first, spans.last)
     (doubtful,) = (is_no_gene_name & (keys.traits & HAS_DIGIT > 0)).nonzero()
-    spellings = Groups(keys.cased[doubtful])
-    examples = spans.at(doubtful[spellings.first])
     is_variant = np.zeros(len(spans.first), bool)
-    verdicts = np.array(list(map(is_plain_variant, reading.strings(examples.first, examples.last))), bool)
-    is_variant[doubtful] = verdicts[spellings.of_row]
+    is_variant[doubtful] = list(map(is_plain_variant, reading.strings(spans.first[doubtful], spans.last[doubtful])))
     return is_variant
 
 

@@ -6,9 +6,10 @@ from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.ragged import Flags, Rows
+from genewire.text.characters import one_of
 from genewire.text.keys import INNER_UPPER
 
-_JOINS = np.isin(np.arange(256), list(b"-:"))
+_JOINS = one_of(b"-:")
 _MOST_TOKENS = len(["BCR", ":", ":", "ABL1"])
 _SHORTEST_PART = 3
 _KNOWN, _WELL_KNOWN = 5, 7

@@ -14,7 +14,7 @@ from genewire.lexicon.species import HUMAN, SPECIES, VIRUSES, reference_taxon, t
 from genewire.lexicon.vocabulary import MICROBE
 from genewire.mentions.reading import Reading
 from genewire.mentions.window_context import with_context, without_reagents
-from genewire.numeric.ragged import Array, Flags, Floats, Rows, positions
+from genewire.numeric.ragged import Array, Flags, Floats, Rows, among, positions
 from genewire.text.keys import HAS_LOWER
 from genewire.text.tokens import tokenise
 
@@ -52,7 +52,7 @@ class Organisms(NamedTuple):
 def local_species(species: Array, organisms: Organisms, tax_ids: tuple[int, ...] = ()) -> Array:
     """(articles, species): those asked for, or else those that each article points to."""
     if tax_ids:
-        return np.broadcast_to(np.isin(species, tax_ids), (len(organisms.named), len(species)))
+        return np.broadcast_to(among(species, tax_ids), (len(organisms.named), len(species)))
     return np.asarray((organisms.evidence + organisms.viruses)[:, :OUTSIDE] > 0)
 
 
@@ -63,10 +63,10 @@ class _Taxa:
         self.width = len(lexicon.species) + len(_OTHER_COLUMNS)
         self._columns = dict.fromkeys((MICROBE, tax_id("E. coli")), self.width + MICROBES)
         self._columns |= {reference_taxon(number): at for at, number in enumerate(lexicon.species.tolist())}
-        self.virus_column = np.where(np.isin(taxa, VIRUSES), positions(lexicon.species, taxa), -1)
+        self.virus_column = np.where(among(taxa, VIRUSES), positions(lexicon.species, taxa), -1)
         self._columns |= dict.fromkeys(VIRUSES, self.width + MICROBES)
         self.column = np.array([self.column_of(number) for number in taxa.tolist()], np.int64)
-        self.telling = animal | np.isin(taxa, list(SPECIES))
+        self.telling = animal | among(taxa, list(SPECIES))
         """Other plants and fungi mostly yield drugs, and are not what the article's genes belong to."""
 
     def column_of(self, taxon: int) -> int:

@@ -12,7 +12,7 @@ from genewire.mentions.word_features import BITS, WORD_COLUMNS, bucket_of, word_
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.kernels import inlined, kernel
 from genewire.numeric.ragged import Array
-from genewire.text.characters import IS_DIGIT, SPACE
+from genewire.text.characters import IS_DIGIT, SPACE, one_of
 
 
 class PositionTemplate(IntEnum):
@@ -43,7 +43,7 @@ _AROUND_BITS = 3 * PLACE_BITS
 _AROUND = 2**_AROUND_BITS - 1
 """The places in a name of the previous token, this one and the next."""
 _HYPHEN = ord("-")
-_SEPARATES = np.isin(np.arange(256), list(b",."))
+_SEPARATES = one_of(b",.")
 
 Number = int | np.integer
 

@@ -17,13 +17,10 @@ from genewire.text.cuts import cut_tokens
 from genewire.text.keys import SpanKeys, span_keys
 from genewire.text.sentences import sentence_starts
 from genewire.text.tokens import tokenise
-from genewire.text.windows import LONGEST_ABSTRACT
 from genewire.text.word_sets import Words, article_words
 
 LONGEST_NAME = 200
 """Only this many characters of a mention are looked up."""
-_LONGEST_SHARED = 2 * LONGEST_ABSTRACT
-"""Of a title and an abstract, for each window of their body."""
 
 
 class Listed(NamedTuple):
@@ -103,11 +100,8 @@ class Reading:
     def citation_words(self, articles: Rows) -> Words:
         """For EP: those of these articles' titles and abstracts. The other articles have none."""
         wanted = set(articles.tolist())
-        citations = (
-            self.texts[own] if own == at else self.texts[own][:_LONGEST_SHARED]
-            for at, own in enumerate(self.opening.tolist())
-        )
-        return article_words([text if at in wanted else "" for at, text in enumerate(citations)])
+        openings = enumerate(self.opening.tolist())
+        return article_words([self.texts[opening] if at in wanted else "" for at, opening in openings])
 
     def listed(self, lexicon: Lexicon) -> Listed:
         if lexicon not in self._listed:

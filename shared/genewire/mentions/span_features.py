@@ -127,6 +127,7 @@ def other_names_in_article(table: SpanTable) -> Array:
     every = np.bincount(table.article, table.spans.own)[table.article]
     itself = table.mean_own * table.uses
     if table.reading.has_windows:
+        # Divided and multiplied as above, so that an abstract gets the same figure in a batch with a long text.
         in_window = Groups(combine(table.article, table.keys.key))
         itself = in_window.own_sum(table.spans.own) / in_window.own_size() * in_window.own_size()
     return np.asarray((every - itself).round(3) / articles_tokens(table))
@@ -160,7 +161,7 @@ def local_kind(table: SpanTable) -> Array:
     """What the name is to a gene of a species that the article names, other than those whose names all articles use."""
     lexicon, organisms = table.lexicon, table.reading.organisms
     taxon = table.reading.vocabulary.organisms["tax_id"][organisms.row]
-    named = pair_keys(table.tokens.text_of(organisms.first), taxon)[~np.isin(taxon, PRESUMED_NAMES_OF)]
+    named = pair_keys(table.tokens.text_of(organisms.first), taxon)[~among(taxon, PRESUMED_NAMES_OF)]
     span, entry = lexicon.entries(table.name)
     is_local = among(pair_keys(table.article[span], lexicon.tax_id[lexicon.entry_gene[entry]]), named)
     kinds = np.zeros(len(table.name), np.uint8)

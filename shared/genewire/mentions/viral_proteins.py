@@ -1,7 +1,5 @@
 """The proteins of a virus that the article names. The corpora hardly know them, and several are English words."""
 
-import numpy as np
-
 from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.species import VIRUSES
 from genewire.mentions.reading import Listed, Reading
@@ -18,9 +16,9 @@ def viral_proteins(reading: Reading, listed: Listed) -> tuple[Array, Array]:
     """An English word, such as "spike", needs a cue: a capital, the virus's name before it, or "protein" after it."""
     (lexicon, _, found), tokens, organisms = listed, reading.tokens, reading.organisms
     taxon = reading.vocabulary.organisms["tax_id"][organisms.row]
-    is_virus = np.isin(taxon, VIRUSES)
+    is_virus = among(taxon, VIRUSES)
     host_article, article = tokens.text_of(organisms.first[is_virus]), tokens.text_of(found.first)
-    (doubtful,) = np.isin(article, host_article).nonzero()
+    (doubtful,) = among(article, host_article).nonzero()
     source, entry = lexicon.entries(found.row[doubtful])
     owners = pair_keys(article[doubtful[source]], lexicon.tax_id[lexicon.entry_gene[entry]])
     match = distinct(doubtful[source[among(owners, pair_keys(host_article, taxon[is_virus]))]])
@@ -34,5 +32,6 @@ def viral_proteins(reading: Reading, listed: Listed) -> tuple[Array, Array]:
     is_in_sentence = tokens.keys.traits[tokens.word[first - 1]] & (HAS_UPPER | HAS_LOWER) == HAS_LOWER
     is_in_abstract = reading.locate(first, last)[1] > reading.title_ends[article[match]] + 1
     is_proper = has_capital & is_in_sentence & is_in_abstract
-    is_viral = ~is_english | is_product | is_proper | np.isin(first, organisms.last[is_virus])
+    follows_its_virus = among(first, organisms.last[is_virus]) & (first > tokens.offsets[article[match]])
+    is_viral = ~is_english | is_product | is_proper | follows_its_virus
     return first[is_viral], last[is_viral]

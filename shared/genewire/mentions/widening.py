@@ -10,6 +10,7 @@ from genewire.lexicon.variants import enumerated
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.ragged import Array, Rows, take
+from genewire.text.characters import one_of
 
 _DASH = "[-\u2010-\u2015\u2212]"
 _WORD_START, _WORD_END = r"(?<![^\W_])", r"(?![^\W_])"
@@ -28,8 +29,8 @@ _IDENTIFIER_TAIL = re.compile(r"(?:_[^\W_]+){1,8}")
 _LONGEST_PREFIX = len("linc-")
 (_MITOCHONDRIAL,) = name_keys(["MT"]).cased
 """It opens HGNC's symbols such as MT-RNR1, which NCBI has only as synonyms."""
-_IS_JOINT = np.isin(np.arange(256), list(b"-."))
-_MAY_JOIN = np.isin(np.arange(256), list(b"-/_"))
+_IS_JOINT = one_of(b"-.")
+_MAY_JOIN = one_of(b"-/_")
 _TOKENS_TO_A_JOINT = len([",", "and", "-"])
 
 

@@ -53,7 +53,5 @@ def without_panels(reading: Reading, token: Rows) -> Rows:
     tokens = reading.tokens
     is_short = tokens.end[token] - tokens.start[token] <= _PANEL_CHARACTERS
     is_numbered = tokens.keys.traits[tokens.word[token]] & HAS_DIGIT > 0
-    is_panel = np.isin(tokens.after(token), _AFTER_A_PANEL) & (
-        is_numbered | np.isin(tokens.before(token), _BEFORE_A_PANEL)
-    )
+    is_panel = among(tokens.after(token), _AFTER_A_PANEL) & (is_numbered | among(tokens.before(token), _BEFORE_A_PANEL))
     return token[~(is_short & is_panel & reading.in_body[tokens.text_of(token)])]

@@ -1,1 +1,1 @@
-"""The model store and the starter model."""
+"""The model store, the starter model, the entity types, and the tag and score stages."""

@@ -1,5 +1,6 @@
 """Array operations on rows that come in groups. Group `g` of a ragged array is rows `offsets[g]:offsets[g + 1]`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -164,8 +165,8 @@ def _among(values: Array, others: Array, bits: int) -> Array:
     return found
 
 
-def among(values: Array, others: Array) -> Array:
-    """`np.isin` of integers, at a fraction of its cost."""
+def among(values: Array, others: Array | Sequence[int]) -> Array:
+    """`np.isin` of integers in one dimension, at a fraction of its cost."""
     return _among(values.astype(np.uint64), np.array(others, np.uint64), len(others).bit_length() + 2)
 
 

@@ -10,7 +10,7 @@ from genewire.linking.linker import Links, in_the_running
 from genewire.numeric.features import LOWERS, RAISES, Columns, FeatureSet, ForestPlan
 from genewire.numeric.forests import Forest
 from genewire.numeric.hashing import combine
-from genewire.numeric.ragged import Array, Flags, Floats
+from genewire.numeric.ragged import Array, Flags, Floats, among
 from genewire.relevance.confidence_features import Pairs
 from genewire.relevance.findings import Findings
 
@@ -100,7 +100,7 @@ def overruled(contenders: Contenders) -> Array:
 def named_as_family(contenders: Contenders) -> Array:
     findings = contenders.findings
     as_genes = findings.form[findings.mentions["type"] != FAMILY.code]
-    return np.equal(contenders.best(np.isin(contenders.links.candidates.form, as_genes)), 0)
+    return np.equal(contenders.best(among(contenders.links.candidates.form, as_genes)), 0)
 
 
 # What curators have meant by its name

@@ -7,7 +7,7 @@ from genewire.documents.document import SECTIONS
 from genewire.linking.shared_senses import WindowLinks
 from genewire.numeric.features import FeatureSet
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Flags, Floats, Groups, Integers, Rows
+from genewire.numeric.ragged import Array, Flags, Floats, Groups, Integers, Rows, among
 
 _SUREST = 0.99
 _SHORT = 3
@@ -37,7 +37,7 @@ class Evidence:
 
     def is_in(self, *sections: str) -> Flags:
         """For each link."""
-        return np.isin(self.section, [SECTIONS.index(section) for section in sections])
+        return among(self.section, [SECTIONS.index(section) for section in sections])
 
     def mentions_in(self, *sections: str) -> Array:
         return self.of_link.sum(self.is_in(*sections))

@@ -10,7 +10,7 @@ from genewire.documents.contested_spans import with_mentions
 from genewire.lexicon.name_index import Lexicon
 from genewire.linking.shared_senses import WindowLinks, with_shared_senses
 from genewire.mentions.bench_names import is_no_gene, is_reagent
-from genewire.numeric.ragged import Array, Groups, Rows, positions
+from genewire.numeric.ragged import Array, Groups, Rows, among, positions
 from genewire.relevance import long_text_scores
 from genewire.relevance.long_text_features import Evidence
 from genewire.text.windows import Windows
@@ -35,7 +35,7 @@ class Spellings:
         keys = ((documents[window], code, texts[window][start:end]) for window, start, end, code in spans)
         self.of_mention: Rows = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
         first = mentions[Groups(self.of_mention).first]
-        is_gene = np.isin(first["type"], [kind.code for kind in DEFAULT_TYPES])
+        is_gene = among(first["type"], [kind.code for kind in DEFAULT_TYPES])
         (rows,) = (is_gene & (windows.opening[first["article"]] != first["article"])).nonzero()
         doubtful = first[rows][["article", "start", "end"]].tolist()
         self.is_no_gene, self.is_reagent = np.zeros((2, len(first)), bool)

@@ -27,6 +27,11 @@ IS_LOWER = np.array([97 <= c <= 122 for c in range(256)])
 LOWERED = (np.arange(256) + 32 * IS_UPPER).astype(np.uint8)
 
 
+def one_of(characters: bytes) -> Array:
+    """For each folded character, whether it is one of these."""
+    return np.isin(np.arange(256), list(characters))
+
+
 @lru_cache(maxsize=8192)
 def _folded(code: int) -> int:
     original = chr(code).translate(_LOOK_ALIKES)

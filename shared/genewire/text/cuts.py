@@ -3,7 +3,7 @@
 import numpy as np
 
 from genewire.numeric.hashing import combine
-from genewire.numeric.ragged import Array, Groups, Rows, positions, take
+from genewire.numeric.ragged import Array, Groups, Rows, among, positions, take
 from genewire.text.keys import Keys, word_keys
 from genewire.text.tokens import Tokens, spell
 
@@ -19,7 +19,7 @@ def _with_words(tokens: Tokens, start: Array, end: Array) -> tuple[Tokens, Rows]
     spelt = spell(tokens.characters, start, end)
     pieces = _spellings(word_keys(*spelt), *spelt)
     alike, old = Groups(pieces), _spellings(tokens.keys, tokens.letters, tokens.letter_offsets)
-    (same,) = np.isin(old, pieces).nonzero()
+    (same,) = among(old, pieces).nonzero()
     same = same[old[same].argsort(kind="stable")]
     word = take(same, positions(old[same], pieces[alike.first]), -1)
     new = alike.first[word < 0]

@@ -69,7 +69,7 @@ class Windows:
 
 
 def is_long(document: Document) -> bool:
-    return bool(document.body) or len(document.abstract) > LONGEST_ABSTRACT
+    return bool(document.body) or max(len(document.title), len(document.abstract)) > LONGEST_ABSTRACT
 
 
 def cut(documents: Sequence[Document]) -> tuple[list[Document], Windows]:
@@ -90,11 +90,16 @@ def cut(documents: Sequence[Document]) -> tuple[list[Document], Windows]:
 def _windows(document: Document) -> Iterator[tuple[Document, list[tuple[int, Passage]]]]:
     """Each with its passages and their starts in it. A passage ends its sentence, and a tab its table's cell."""
     title, abstract, *rest = document.passages
+    if len(title.text) > LONGEST_ABSTRACT:  # a pasted text without a full stop is all title
+        title, *beyond = _parts(title)
+        rest = [Passage("other", part.start, part.text) for part in (*beyond, abstract)] + rest
+        abstract = Passage(abstract.section, title.end + 1, "")
     abstract = Passage(abstract.section, abstract.start, abstract.text.rstrip())
     if len(abstract.text) > LONGEST_ABSTRACT:
         abstract, *beyond = _parts(abstract)
         rest = [Passage("other", part.start, part.text) for part in beyond] + rest
-    yield replace(document, abstract=abstract.text, body=()), [(title.start, title), (abstract.start, abstract)]
+    opening = replace(document, title=title.text, abstract=abstract.text, body=())
+    yield opening, [(title.start, title), (abstract.start, abstract)]
     text = ""
     placed: list[tuple[int, Passage]] = []
     for part in (part for passage in rest for part in _parts(passage)):

@@ -32,6 +32,7 @@ from genewire.numeric.arrays import Arrays, load_arrays, save_arrays
 from genewire.numeric.hashing import HashTable
 from genewire.relevance.ep import Profiles
 from genewire.system.atomic import naming
+from genewire.system.batching import batched
 from genewire.system.source_stamps import source_stamp
 from genewire.training.cluster_training import build_clusters
 from genewire.training.crf_cache import cached_crfs
@@ -343,7 +344,7 @@ class Builder:
         if recipe.unlabelled:
             self.progress("clustering words")
             citations = list(islice(self._citations(recipe.unlabelled), limits.unlabelled))
-            batches = ([c.text for c in citations[at : at + _BATCH]] for at in range(0, len(citations), _BATCH))
+            batches = batched((citation.text for citation in citations), _BATCH)
             save_arrays(self.folder / "clusters", build_clusters(batches, recipe.seed))
             annotated |= {example.citation.pmid for example in (*linked, *others)}
             unlinked = [c for c in citations if c.pmid not in annotated and not self.links.of(c)]

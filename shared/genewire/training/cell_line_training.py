@@ -22,6 +22,7 @@ from genewire.mentions.listed_mentions import TABLE
 from genewire.mentions.reading import Reading
 from genewire.numeric.arrays import save_arrays
 from genewire.numeric.ragged import Array
+from genewire.system.batching import batched
 from genewire.training.part_builders import Workshop
 from genewire.training.typed_corpora import labelled_with, labels_of
 
@@ -121,7 +122,7 @@ def build_cell_lines(
     headings = [bare_name(name) for record in lines_only for name in record.names if "," not in name]
     vocabulary = Vocabulary(workshop.part("vocabulary"))
     citations = [one for path in expand(articles) for one in read_citations(path) if one.pmid not in workshop.excluded]
-    readings = [Reading(citations[at : at + _BATCH], vocabulary) for at in range(0, len(citations), _BATCH)]
+    readings = [Reading(batch, vocabulary) for batch in batched(citations, _BATCH)]
     arrays = cell_line_arrays(list(lines.values()), headings, readings)
     save_arrays(workshop.folder, arrays)
     return {"lines": len(lines), "names": len(NameTable(arrays, TABLE))}

@@ -21,6 +21,7 @@ from genewire.mentions.tag_scheme import OUTSIDE, begin_label, label_names
 from genewire.mentions.word_features import BITS, REACH, SHAPE, WINDOW, WORD, WORD_TEMPLATES
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.ragged import Array, Flags
+from genewire.system.batching import batched
 from genewire.text.keys import INNER_UPPER
 from genewire.training.examples import Example, label_spans, read_examples
 
@@ -124,8 +125,7 @@ class CrfTrainer:
 
     def _sequences(self, examples: Sequence[Example]) -> Iterator[tuple[list[list[str]], list[str]]]:
         seen, names = set[tuple[str, int]](), label_names(self.types)
-        for start in range(0, len(examples), _BATCH):
-            batch = examples[start : start + _BATCH]
+        for batch in batched(examples, _BATCH):
             reading = self.read(batch)
             labels, features = self._labels(reading, batch), self.features(reading)
             for at, example in enumerate(batch):

@@ -9,7 +9,7 @@ import numpy as np
 
 from genewire.documents.document import Document
 from genewire.lexicon.name_index import Lexicon
-from genewire.lexicon.name_tables import name_keys
+from genewire.lexicon.name_tables import name_key, name_keys
 from genewire.lexicon.usage import SEEN
 from genewire.lexicon.variants import enumerated
 from genewire.linking.link_features import fit, partners_fit
@@ -107,5 +107,5 @@ def curated_uses(tagger: GeneTagger, reading: Reading, articles: Sequence[Curate
 
 def uses_of_name(name: str, meant: Iterable[int], lexicon: Lexicon) -> Uses:
     """Those of a correction that covers a name, which counts as one article."""
-    (key,) = name_keys([name]).key.tolist()
+    key = name_key(name)
     return {(key, lead) for lead in (SEEN, *_leads(lexicon, meant))}

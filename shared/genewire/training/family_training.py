@@ -13,7 +13,7 @@ from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.families import Families
 from genewire.lexicon.famplex import Family, FamilyName, name_words
 from genewire.lexicon.name_index import Kind, Lexicon
-from genewire.lexicon.name_tables import name_keys
+from genewire.lexicon.name_tables import name_key, name_keys
 from genewire.lexicon.species import HUMAN
 from genewire.lexicon.variants import enumerated
 from genewire.linking.family_linker import SPELLINGS, cased_keys
@@ -38,10 +38,6 @@ _PLURAL = ("{}s", "{} family", "{} proteins", "{} genes", "{} kinases", "{} comp
 
 Use = frozenset[int]
 """The leads that one abstract links a name to; none if it calls the name a family's."""
-
-
-def _key(name: str) -> int:
-    return int(name_keys([name]).key[0])
 
 
 def _title(term: Stanza) -> str:
@@ -112,10 +108,10 @@ class FamilyTrainer:
         narrowest_first = sorted(self._terms, key=lambda term_id: len(self._members[term_id]))
         shared = [(term_id, stem) for term_id in narrowest_first for stem in self._shared_stems(term_id)]
         # A list, such as ERK1/2, names each of its genes.
-        lists = {_key(name) for _, name in (*titles, *others) if len(enumerated(name)) > 1}
+        lists = {name_key(name) for _, name in (*titles, *others) if len(enumerated(name)) > 1}
         by_key: dict[int, tuple[str, str]] = {}
         for term_id, name in (*titles, *bare, *others, *shared):
-            if (key := _key(name)) not in lists:
+            if (key := name_key(name)) not in lists:
                 by_key.setdefault(key, (term_id, name))
         names = defaultdict(list)
         for term_id, name in by_key.values():
@@ -152,7 +148,7 @@ class FamilyTrainer:
             prior = 1.0
         else:
             prior = self._citations(members) / self._citations([*members, *others])
-        uses = self._uses.get(_key(name), {}).values()
+        uses = self._uses.get(name_key(name), {}).values()
         agreeing = sum(not use or not members or not use.isdisjoint(kin) for use in uses)
         return round((agreeing + _PRIOR_USES * prior) / (len(uses) + _PRIOR_USES), 3)
 
@@ -173,7 +169,7 @@ class FamilyTrainer:
         members = self._members[term_id]
         above = [other for other, below in self._below.items() if term_id in below]
         kin = set(members).union(*(self._members[other] for other in above))
-        uses = [use for text in texts for use in self._uses.get(_key(text), {}).values()]
+        uses = [use for text in texts for use in self._uses.get(name_key(text), {}).values()]
         names = [FamilyName(text, self._trust(text, members, kin), self._owner(text, members, uses)) for text in texts]
         genes = [self._catalog.at(gene) for gene in members]
         described = [*texts, *(name for gene in genes for name in (gene.name, *gene.designations))]

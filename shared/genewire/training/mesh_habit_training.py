@@ -14,6 +14,7 @@ from genewire.mentions.reading import Reading
 from genewire.models.mesh_tagger import MeshSpanFinder, candidate_finder
 from genewire.numeric.arrays import Arrays
 from genewire.numeric.ragged import Array
+from genewire.system.batching import batched
 from genewire.training.profile_training import Linked
 
 _BATCH = 2000
@@ -46,8 +47,7 @@ def indexed_names(indexed: Sequence[Linked], arrays: Arrays, vocabulary: Vocabul
     """`arrays` has the tables and the models of spans. An article's substances count as headings."""
     finder = candidate_finder(arrays)
     span_finder, by_name = MeshSpanFinder(arrays, finder), {name: at for at, name in enumerate(finder.concepts.names)}
-    for start in range(0, len(indexed), _BATCH):
-        batch = indexed[start : start + _BATCH]
+    for batch in batched(indexed, _BATCH):
         reading = Reading([article for article, _ in batch], vocabulary)
         headings = [{*own, *(by_name[one] for one in article.substances if one in by_name)} for article, own in batch]
         yield from _in_batch(MeshNames(reading, span_finder.spans(reading)), headings, finder)

@@ -18,6 +18,7 @@ from genewire.linking.species_priors import ANNOTATED, ANY_OTHER, BITS, NAMED, w
 from genewire.mentions.organisms import MICROBES, Organisms, find_organisms
 from genewire.mentions.reading import Reading
 from genewire.numeric.ragged import Array, positions, take
+from genewire.system.batching import batched
 from genewire.training.examples import Example
 from genewire.training.profile_training import Linked
 
@@ -37,8 +38,7 @@ def _words(
     citations: Sequence[Document], lexicon: Lexicon, vocabulary: Vocabulary
 ) -> Iterator[tuple[sparse.csr_array, Organisms]]:
     """By batch: each article's weighted buckets, and its organisms."""
-    for start in range(0, len(citations), _BATCH):
-        batch = citations[start : start + _BATCH]
+    for batch in batched(citations, _BATCH):
         reading = Reading(batch, vocabulary)
         organisms = find_organisms(reading, lexicon)
         buckets = word_buckets(reading, organisms, np.arange(len(batch)))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +13,7 @@ from genewire.numeric.arrays import save_arrays
 from genewire.numeric.hashing import HashTable, combine
 from genewire.numeric.ragged import Array, Groups, members, offsets_from, offsets_of, positions
 from genewire.relevance.ep import Profiles
+from genewire.system.batching import batched
 from genewire.text.word_sets import Words, article_words
 
 MOST_GENES = 10
@@ -138,9 +138,9 @@ def build_profiles(folder: Path, articles: Iterable[Linked], base: Profiles | No
     """Write `base` plus the articles that it has not counted. Those without genes count if they are about genetics."""
     folder.mkdir(parents=True)
     with TemporaryDirectory(dir=folder) as name:
-        scratch, stream = Path(name), iter(articles)
+        scratch = Path(name)
         counter = _Counter(base, scratch / "words")
-        while batch := list(islice(stream, _BATCH)):
+        for batch in batched(articles, _BATCH):
             counter.add(batch)
         hashes, background = counter.words.total()
         commonest = (-background).argsort(kind="stable")

@@ -9,7 +9,6 @@ import numpy as np
 
 from genewire.documents.document import Document
 from genewire.errors import InputError
-from genewire.formats.cells import split_row
 from genewire.formats.input_source import open_source
 from genewire.lexicon.catalog import Catalog
 from genewire.lexicon.gene import Gene
@@ -117,30 +116,24 @@ def _with_predecessors(count: Citations, catalog: Catalog) -> Array:
     return np.bincount(heirs, count(gene_ids), len(catalog)).astype(np.int64)
 
 
-def _lines(path: Path | None) -> Iterator[tuple[int, str]]:
-    if path:
-        with open_source(path) as source:
-            lines = list(source.lines())
-        if not lines:
-            raise InputError(path, "is empty")
-        yield from lines
+def _words(path: Path) -> list[str]:
+    with open_source(path) as source:
+        words = [line.strip() for _, line in source.lines()]
+    if not words:
+        raise InputError(path, "is empty")
+    return words
 
 
-def _descriptors(path: Path | None) -> Iterator[Descriptor]:
-    for number, line in _lines(path):
-        _, heading, terms, trees, taxa, *_ = *split_row(line, "\t"), "", "", "", ""
-        if not heading:
-            raise InputError(
-                path or "", f"line {number}: expected a MeSH ID, heading, entry terms and tree numbers, tab-separated"
-            )
-        names = [heading, *filter(None, terms.split("|"))]
-        yield Descriptor(
-            names, trees.split("|"), [int(taxon) for taxon in taxa.split("|") if taxon.strip().isdecimal()]
-        )
+def _descriptors(path: Path) -> list[Descriptor]:
+    """Supplementary concepts have no tree numbers, and so no category."""
+    descriptors = [Descriptor(record.names, record.trees, record.tax_ids) for record in read_mesh(path) if record.trees]
+    if not descriptors:
+        raise InputError(path, "has only supplementary concepts, and none of MeSH's descriptors")
+    return descriptors
 
 
 def build_vocabulary(folder: Path, recipe: Recipe) -> None:
-    words = (line.strip() for _, line in _lines(recipe.english))
-    descriptors = list(_descriptors(recipe.mesh))
+    words = _words(recipe.english) if recipe.english else []
+    descriptors = _descriptors(recipe.mesh) if recipe.mesh else []
     headings = Headings.build(descriptor.names for descriptor in descriptors)
     save_arrays(folder / "vocabulary", {**Vocabulary.build(words, descriptors), **headings})

@@ -16,6 +16,7 @@ from genewire.models.gene_tagger import GeneTagger
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, among, positions
 from genewire.relevance.findings import Findings
+from genewire.system.batching import batched
 from genewire.training.examples import Example
 from genewire.training.profile_training import Linked
 
@@ -26,8 +27,7 @@ _MOST_IDS = 3
 
 def tagged(tagger: GeneTagger, vocabulary: Vocabulary, articles: Sequence[Linked]) -> Iterator[tuple[Findings, Array]]:
     """The batches that have candidates, each with the keys of its linked (article, gene ID) pairs."""
-    for start in range(0, len(articles), _BATCH):
-        batch = articles[start : start + _BATCH]
+    for batch in batched(articles, _BATCH):
         pairs = np.array([(at, gene) for at, (_, genes) in enumerate(batch) for gene in genes]).reshape(-1, 2)
         findings = tagger.tag(Reading([document for document, _ in batch], vocabulary), TagOptions())
         if findings.candidates:

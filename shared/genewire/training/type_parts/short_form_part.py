@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from math import log
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from genewire.models.gene_tagger import GeneTagger
 from genewire.numeric.arrays import save_arrays
 from genewire.numeric.hashing import HashTable, combine
 from genewire.numeric.ragged import Array
+from genewire.system.batching import batched
 from genewire.text.keys import HAS_DIGIT, HAS_LOWER
 from genewire.training.part_builders import PartBuilder, Section, Workshop
 
@@ -235,9 +236,9 @@ def build(section: ShortFormSection, workshop: Workshop) -> dict[str, int]:
     vocabulary = Vocabulary(workshop.part("vocabulary"), lexicon)
     tagger = GeneTagger.of(lexicon, *map(workshop.part, ("clusters", "crf", "confidence")))
     every = chain.from_iterable(map(read_citations, expand(section.articles)))
-    documents = iter({document.pmid: document for document in every if document.pmid not in workshop.excluded}.values())
+    documents = {document.pmid: document for document in every if document.pmid not in workshop.excluded}.values()
     sample = Sample()
-    while batch := list(islice(documents, _BATCH)):
+    for batch in batched(documents, _BATCH):
         reading = Reading(batch, vocabulary)
         sample.add(reading, tagger.spans(reading))
     arrays = short_form_part(sample, lexicon)

@@ -1,7 +1,7 @@
 """The `variants` part: the gene that articles customarily write just before each form, as CFTR before F508del."""
 
 from collections import Counter
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from genewire.linking.variant_genes import GeneMention, gene_beside
 from genewire.linking.variant_mentions import find_variant_mentions
 from genewire.mentions.reading import Reading
 from genewire.numeric.arrays import save_arrays
+from genewire.system.batching import batched
 from genewire.training.part_builders import PartBuilder, Section, Workshop
 
 _BATCH = 2000
@@ -46,7 +47,7 @@ def build(section: VariantSection, workshop: Workshop) -> dict[str, int]:
     every = chain.from_iterable(map(read_citations, expand(section.articles)))
     documents = (document for document in every if document.pmid not in workshop.excluded)
     articles = Counter[tuple[str, int]]()
-    while batch := list(islice(documents, _BATCH)):
+    for batch in batched(documents, _BATCH):
         articles.update((form, gene_id) for _, form, gene_id in _ties(Reading(batch, vocabulary), lexicon))
     kept = sorted((-count, form, gene_id) for (form, gene_id), count in articles.items() if count >= _FEWEST_ARTICLES)
     forms, gene_ids = [form for _, form, _ in kept], [gene_id for _, _, gene_id in kept]
