@@ -1,5 +1,6 @@
 import pytest
 
+import genewire
 from genewire.documents.document import Document
 from genewire.linking.foreign_genes import is_alias_among_foreigners, is_spelt_as_bacterial
 from genewire.linking.indexed_genes import indexed_gene_ids
@@ -98,3 +99,18 @@ def test_a_record_on_humans_alone_has_no_animals_proteins(headings, genes):
 def test_substances_label_the_records_that_are_not_held_out():
     records = [Document(pmid, "IL-6 and MET in rats.", substances=("Il6 protein, rat",)) for pmid in (9, 10)]
     assert [set(genes) for _, genes in with_indexed_genes(((one, {7}) for one in records), lexicon())] == [{7, 9}, {7}]
+
+
+@pytest.mark.parametrize(
+    ("text", "species"),
+    [
+        ("daf-16 extends lifespan downstream of daf-2. In daf-2(e1370) mutants, DAF-16 induces sod-3.", {6239}),
+        ("Loss of unc-18 paralyses worms. The unc-13 gene and the egl-30 gene act in motor neurons.", {6239}),
+        ("Atg8 is recruited by Atg21 and Atg18. The Cvt pathway needs Atg11, Atg19 and Vps34.", {559292}),
+        ("In patients, let-7 and miR-21 lower KRAS and PTEN.", {HUMAN}),
+        ("In mice, Vps34 and Atg7 drive autophagy.", {MOUSE}),
+    ],
+)
+def test_symbols_that_only_worms_or_yeasts_have_give_the_species_away(text, species):
+    article = genewire.tag(text)
+    assert {gene.tax_id for gene in article.genes} == species

@@ -13,6 +13,7 @@ from genewire.lexicon.protein_concepts import is_on_humans_alone, products_of
 from genewire.lexicon.species import HUMAN, SPECIES, VIRUSES, reference_taxon, tax_id
 from genewire.lexicon.vocabulary import MICROBE
 from genewire.mentions.reading import Reading
+from genewire.mentions.telltales import telltales
 from genewire.mentions.window_context import with_context, without_reagents
 from genewire.numeric.ragged import Array, Flags, Floats, Rows, among, positions
 from genewire.text.keys import HAS_LOWER
@@ -30,7 +31,7 @@ class Organisms(NamedTuple):
     """Counts are (articles, columns), with a column for each of the lexicon's species."""
 
     named: Floats
-    """How often each is named in the text or by MeSH."""
+    """How often each is named in the text or by MeSH. One that only its genes' names give away counts as named once."""
     signs: Floats
     """How often a word such as "patients" or "HeLa" points to it."""
     in_title: Floats
@@ -141,6 +142,10 @@ def find_organisms(reading: Reading, lexicon: Lexicon, presumed: Sequence[int] =
         also_named, also_signs = _by_indexers(reading, taxa)
         named, signs = named + also_named + _of_substances(reading, taxa), signs + also_signs
     named, signs = with_context(reading, named), with_context(reading, signs)
+    is_unsaid = (named + signs)[:, :OUTSIDE] == 0
+    is_given_away = telltales(reading, lexicon) & is_unsaid & (named[:, [OUTSIDE]] == 0)
+    named[:, :OUTSIDE] += is_given_away
+    signs[:, :OUTSIDE] += is_given_away
     if presumed:
         silent = ((named + signs)[:, :MICROBES].sum(axis=1) == 0).nonzero()[0]
         named[np.ix_(silent, list(map(taxa.column_of, presumed)))] = 1
