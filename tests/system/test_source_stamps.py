@@ -39,5 +39,5 @@ def test_only_the_run_that_compiles_says_so_and_a_later_one_loads_no_compiler(tm
     )
     options = {"env": {"GENEWIRE_CACHE": str(tmp_path)}, "capture_output": True, "text": True, "check": True}
     first, second = (subprocess.run([sys.executable, "-c", script], **options) for _ in range(2))
-    assert first.stderr.startswith("Compiling genewire")
+    assert first.stderr.startswith("Compiling the code")
     assert (second.stdout, second.stderr) == ("[2 3] False\n", "")

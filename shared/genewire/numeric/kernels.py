@@ -17,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 @cache
 def _announce_compiling() -> None:
-    logging.getLogger(__name__).warning("Compiling genewire's fast code for this machine. Later runs will reuse it.")
+    logging.getLogger(__name__).warning("Compiling the code that this task needs. That happens once on each machine.")
 
 
 class _KernelCache(FunctionCache):  # type: ignore[misc]
