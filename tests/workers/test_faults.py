@@ -65,6 +65,15 @@ def test_workers_whose_processes_are_spawned_work_count_and_stop(cluster, stream
     assert "job done" in {json.loads(line)["event"] for line in cluster.logs().splitlines()}
 
 
+def test_a_score_worker_freezes_in_its_transaction(cluster, stream):
+    in_flight(cluster, stream, "score")
+    os.killpg(cluster.workers["score"].pid, signal.SIGSTOP)
+    cluster.mend()
+    cluster.start("score")
+    assert_undisturbed(cluster, stream)
+    assert "ended the transactions of frozen processes" in cluster.logs()
+
+
 def test_a_child_of_each_service_is_killed(cluster, stream):
     for stage in PIPELINE:
         cluster.fault(f"hold-{stage}")

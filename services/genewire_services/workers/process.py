@@ -14,6 +14,7 @@ from sqlalchemy import Connection, select
 from genewire.errors import GenewireError
 from genewire.index import jobs, schema
 from genewire.index.database import Found, IndexUnavailableError, now, open_index, writing
+from genewire.index.frozen_clients import client_name, drop_frozen_clients
 from genewire.ingest.batches import reason_for
 from genewire.ingest.service_steps import Steps, Work
 from genewire.models.manifest import ModelError
@@ -63,14 +64,14 @@ class Process:
         self._family = family
         self._id = f"{family}:{os.getpid()}"
         self._pause = settings.lease_seconds / BEATS_PER_LEASE
-        self.engine = patiently(lambda: open_index(settings), self._pause, stopping)
+        self.engine = patiently(lambda: open_index(settings, client=client_name(self._id)), self._pause, stopping)
         self.steps = Steps(settings, self.engine, store)
         self._broker = Broker(settings, self.engine)
         self._model: str | None = None
         self._in_touch_since = self._last_beat = time.monotonic()
         self._left = False
         self.write(self._beat)
-        threading.Thread(target=self._repeat, args=(self._renew,), daemon=True).start()
+        threading.Thread(target=self._repeat, args=(self._keep_watch,), daemon=True).start()
         threading.Thread(target=self._repeat, args=(self._reconcile,), daemon=True).start()
         threading.Thread(target=self._repeat, args=(self._chore, BEATS_PER_LEASE), daemon=True).start()
 
@@ -143,6 +144,14 @@ class Process:
         if time.monotonic() - self._last_beat > self.settings.lease_seconds / 2:
             self._in_touch_since = time.monotonic()
         self._last_beat = time.monotonic()
+
+    def _keep_watch(self) -> None:
+        """The other threads may be waiting for a frozen process's locks, so this one frees them."""
+        self._renew()
+        with self.engine.connect() as connection:
+            dropped = drop_frozen_clients(connection, self.settings.lease_seconds, self._id)
+        if dropped:
+            log.warning("ended the transactions of frozen processes", postgresql_pids=dropped)
 
     def _reconcile(self) -> None:
         if self._service.stage in ("tag", "score"):

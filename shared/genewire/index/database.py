@@ -23,6 +23,9 @@ from genewire.settings import Settings, hide_passwords
 Found: TypeAlias = Row[*tuple[Any, ...]]
 """One row of a query's result."""
 
+CLIENT_NAME = "genewire"
+"""The `application_name` of a connection to PostgreSQL."""
+
 SQLITE_PRAGMAS = (
     "synchronous = NORMAL",
     "cache_size = -65536",  # KiB
@@ -59,7 +62,7 @@ class IndexUnavailableError(GenewireError):
     """The database is down, full, read-only or damaged. The work in hand is not at fault."""
 
 
-def open_index(settings: Settings, *, create: bool = False) -> Engine:
+def open_index(settings: Settings, *, create: bool = False, client: str = CLIENT_NAME) -> Engine:
     """Connect, and migrate an index of an earlier release."""
     url = _url(settings)
     path = Path(url.database or "") if url.drivername == "sqlite" else None
@@ -70,7 +73,7 @@ def open_index(settings: Settings, *, create: bool = False) -> Engine:
             raise GenewireError(f"{path.parent}: the folder is read-only, so the index cannot be written")
     elif path and not path.exists():
         raise missing
-    engine = _sqlite_engine(url, path, create) if path else _postgres_engine(url)
+    engine = _sqlite_engine(url, path, create) if path else _postgres_engine(url, client)
     event.listen(engine, "handle_error", _explain)
     _engines.add(engine)
     try:
@@ -178,10 +181,11 @@ def _explain(context: ExceptionContext) -> None:
         raise unavailable(context.engine.url, error) from error
 
 
-def _postgres_engine(url: URL) -> Engine:
+def _postgres_engine(url: URL, client: str) -> Engine:
     # Without these, a server that vanishes leaves its clients waiting for hours.
     limits = {"connect_timeout": "10", "keepalives_idle": "30", "keepalives_interval": "10", "keepalives_count": "3"}
     arguments = {name: value for name, value in limits.items() if name not in url.query}
+    arguments["application_name"] = client
     # A prepared statement keeps a plan that was made when its table was small, or for a gene that is seldom cited.
     return create_engine(url, pool_pre_ping=True, connect_args={"prepare_threshold": None, **arguments})
 
