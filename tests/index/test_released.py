@@ -8,6 +8,7 @@ Never edit them.
 
 import json
 import sqlite3
+import time
 from contextlib import closing
 from datetime import date
 from pathlib import Path
@@ -17,8 +18,10 @@ import pytest
 
 from genewire import Curation
 from genewire.index.cursors import CursorError
+from genewire.index.database import EarlierWorkersError, open_index
 from genewire.index.status import ModelRows, rows_by_model
 from genewire.search import Index, Query
+from genewire.settings import Settings
 from tests.support.cluster import Cluster
 from tests.support.programs import CHECKOUT
 
@@ -28,12 +31,21 @@ DELETED = 99900014
 
 
 def restore(release, url):
+    run_sql(url, (release / ("sqlite.sql" if url.startswith("sqlite") else "postgresql.sql")).read_text("utf-8"))
+
+
+def run_sql(url, script):
     if url.startswith("sqlite"):
         with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as connection:
-            connection.executescript((release / "sqlite.sql").read_text("utf-8"))
+            connection.executescript(script)
     else:
         with psycopg.connect(url) as connection:
-            connection.execute((release / "postgresql.sql").read_text("utf-8"))
+            connection.execute(script)
+
+
+def start_earlier_worker(url):
+    """Its lease outlasts any test."""
+    run_sql(url, f"INSERT INTO workers VALUES ('host:1', 'score', NULL, {time.time() + 3600})")
 
 
 def assert_exports(index, release):
@@ -134,3 +146,15 @@ def test_the_cursors_counts_and_news_of_an_earlier_release_carry_over(database_u
             assert {(c.pmid, c.removed) for c in index.changes(cursor).changes} == {(2, True), (3, True), (6, True)}
         with pytest.raises(CursorError):
             index.changes(13)
+
+
+def test_an_index_is_not_migrated_under_the_workers_of_its_release(database_url):
+    restore(RELEASES[0], database_url)
+    start_earlier_worker(database_url)
+    for create in False, True:
+        with pytest.raises(EarlierWorkersError, match=r"earlier release .*\(score\).*stop them"):
+            open_index(Settings(db=database_url), create=create)
+    run_sql(database_url, "UPDATE workers SET seen_at = 0")
+    open_index(Settings(db=database_url)).dispose()
+    run_sql(database_url, f"UPDATE workers SET seen_at = {time.time() + 3600}")
+    open_index(Settings(db=database_url)).dispose()

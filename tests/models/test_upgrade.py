@@ -12,6 +12,7 @@ from genewire.models.manifest import Manifest, Origin
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
 from genewire.numeric.arrays import save_arrays
+from tests.index.test_released import RELEASES, restore, run_sql, start_earlier_worker
 from tests.support.models import genewire, unpack_release
 
 OLD, NEW = "3cd568c111f4", "97185aeaf2df"
@@ -134,3 +135,13 @@ def test_a_part_that_was_converted_and_kept_still_counts_as_its_starters(install
     assert kept.manifest.digests()["crf"] != digests["crf"]
     borrowed = starter.manifest().digests().keys() - digests.keys()
     assert origin.inherited_parts(kept, origin.origin_of(kept)) == {"crf", *borrowed}
+
+
+def test_a_model_is_not_upgraded_under_the_workers_of_an_earlier_release(install, opened, tmp_path):
+    old, url = opened().current().version, f"sqlite:///{tmp_path}/home/index.sqlite"
+    install()
+    restore(RELEASES[0], url)
+    start_earlier_worker(url)
+    assert opened().current().version == old
+    run_sql(url, "DELETE FROM workers")
+    assert opened().current().version != old

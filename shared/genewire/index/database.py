@@ -12,12 +12,12 @@ from datetime import date
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from sqlalchemy import URL, Connection, Engine, Row, create_engine, event, inspect, make_url
+from sqlalchemy import URL, Connection, Engine, Row, create_engine, event, inspect, make_url, select
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError
 
 from genewire.errors import GenewireError
-from genewire.index.schema import REVISION
+from genewire.index.schema import REVISION, workers
 from genewire.settings import Settings, hide_passwords
 
 Found: TypeAlias = Row[*tuple[Any, ...]]
@@ -62,11 +62,16 @@ class IndexUnavailableError(GenewireError):
     """The database is down, full, read-only or damaged. The work in hand is not at fault."""
 
 
-def open_index(settings: Settings, *, create: bool = False, client: str = CLIENT_NAME) -> Engine:
-    """Connect, and migrate an index of an earlier release."""
+class EarlierWorkersError(GenewireError):
+    """An upgrade would pull the index, or the model, from under the workers of an earlier release."""
+
+
+def open_index(settings: Settings, *, create: bool = False, migrate: bool = True, client: str = CLIENT_NAME) -> Engine:
+    """Connect, and migrate an index of an earlier release. One on which that release's workers run is refused."""
     url = _url(settings)
     path = Path(url.database or "") if url.drivername == "sqlite" else None
-    missing = NoIndexError(f"there is no index at {_name(url)}; make one with `genewire run FILE`")
+    remedy = "make one with `genewire run FILE`, or an empty one with `genewire migrate`"
+    missing = NoIndexError(f"there is no index at {_name(url)}; {remedy}")
     if path and create:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not os.access(path.parent, os.W_OK):
@@ -78,13 +83,14 @@ def open_index(settings: Settings, *, create: bool = False, client: str = CLIENT
     _engines.add(engine)
     try:
         with engine.connect() as connection:
-            stamped = inspect(connection).has_table("alembic_version")
-            revision = stamped and connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+            revision = _revision(connection)
+            if revision and revision < REVISION:
+                _refuse_earlier_workers(connection, settings.lease_seconds)
         if not revision and not create:
             raise missing
         if revision and revision > REVISION:
             raise GenewireError(f"{_name(url)}: the index was written by a newer genewire; upgrade this one")
-        if revision != REVISION:
+        if migrate and revision != REVISION:
             from genewire.index.migrations import upgrade
 
             with writing(engine) as connection:
@@ -93,6 +99,22 @@ def open_index(settings: Settings, *, create: bool = False, client: str = CLIENT
         engine.dispose()
         raise
     return engine
+
+
+def _revision(connection: Connection) -> str | None:
+    stamped = inspect(connection).has_table("alembic_version")
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() if stamped else None
+
+
+def _refuse_earlier_workers(connection: Connection, lease_seconds: float) -> None:
+    leased = select(workers.c.stage).where(workers.c.seen_at > now(connection) - lease_seconds)
+    stages = sorted(set(connection.scalars(leased)))
+    if stages and _revision(connection) != REVISION:  # another process may have migrated it meanwhile
+        raise EarlierWorkersError(
+            f"{_name(connection.engine.url)}: workers of an earlier release are using the index ({', '.join(stages)}), "
+            "so it was not migrated; stop them, take a backup and run `genewire migrate`. "
+            f"A worker that was killed counts for {lease_seconds:g} seconds more"
+        )
 
 
 @contextmanager
@@ -163,7 +185,9 @@ def _url(settings: Settings) -> URL:
 
 
 def _name(url: URL) -> str:
-    return str(url.database) if url.drivername == "sqlite" else hide_passwords(url.render_as_string())
+    if url.drivername == "sqlite":
+        return str(url.database)
+    return hide_passwords(url.set(drivername="postgresql").render_as_string())
 
 
 def _explain(context: ExceptionContext) -> None:

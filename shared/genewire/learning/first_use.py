@@ -1,11 +1,14 @@
 """The upgrade that happens by itself. The command line and the Python interface ask for it before they use a model."""
 
 import logging
+from contextlib import suppress
+from dataclasses import replace
 
 from genewire.errors import GenewireError
 from genewire.models import starter
 from genewire.models.model_store import ModelStore
 from genewire.models.origin import is_outdated
+from genewire.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -16,6 +19,7 @@ def upgrade_if_due(store: ModelStore) -> None:
         return
     old = store.current().version
     try:
+        _refuse_earlier_workers(store)
         with store.locked("upgrade.lock"):
             if not _is_due(store):
                 return
@@ -29,6 +33,14 @@ def upgrade_if_due(store: ModelStore) -> None:
                     decisions.starters.append(starter.version())
     except (GenewireError, OSError) as error:
         log.warning("model %s serves on, as it could not be upgraded: %s", old, error)
+
+
+def _refuse_earlier_workers(store: ModelStore) -> None:
+    """They could not read the upgraded model."""
+    from genewire.index.database import IndexUnavailableError, NoIndexError, open_index
+
+    with suppress(NoIndexError, IndexUnavailableError):
+        open_index(replace(Settings.from_env(), home=store.folder.parent), migrate=False).dispose()
 
 
 def _is_due(store: ModelStore) -> bool:
