@@ -5,6 +5,8 @@ import os
 
 import pytest
 
+from genewire.index.database import writing
+from genewire.index.files import to_load_again
 from genewire.ingest.local_run import load
 from genewire.ingest.mirror import WebMirror
 from genewire.system.downloads import Downloader
@@ -165,3 +167,13 @@ def test_a_reissue_leaves_no_trace_of_the_first_issue(mirror, follow, engine, tm
     mirror.publish(update(25, 4), medline(8))
     assert [follow().catch_up().loaded for _ in range(2)] == [3, 0]
     assert pmids(engine) == {2501, 2502, 2503, 8}
+
+
+def test_files_that_an_own_file_overwrote_under_an_earlier_release_are_loaded_again(mirror, follow, engine):
+    publish_updates(mirror, 25, range(2, 5))
+    follow().catch_up()
+    with writing(engine) as connection:
+        connection.exec_driver_sql("UPDATE files SET overwritten = TRUE WHERE number < 4")  # as the migration does
+    assert [follow().catch_up().loaded for _ in range(2)] == [2, 0]
+    with engine.connect() as connection:
+        assert to_load_again(connection) == []

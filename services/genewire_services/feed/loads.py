@@ -3,6 +3,7 @@
 from sqlalchemy import Engine, select
 
 from genewire.index.database import Found
+from genewire.index.files import to_load_again
 from genewire.index.schema import files
 from genewire.ingest.mirror import Listed
 
@@ -14,14 +15,17 @@ class Loads:
         with engine.connect() as connection:
             rows = connection.execute(select(files).order_by(files.c.id))
             self._latest = {row.path if row.year is None else (row.year, row.number): row for row in rows}
+            self._lacking = set(to_load_again(connection))
 
     def latest(self, file: Listed) -> Found | None:
         """Its row of `files`."""
         return self._latest.get(file.number or file.shown)
 
     def done(self, file: Listed) -> bool:
-        """One that the user has unloaded needs no more work either. One that a reissue left incomplete does."""
-        return self._state(file) in ("done", "unloaded")
+        """One that the user has unloaded needs no more work either. One whose records were replaced does."""
+        if not (row := self.latest(file)):
+            return False
+        return bool(row.state == "unloaded" or (row.state == "done" and row.name not in self._lacking))
 
     def busy(self, file: Listed) -> bool:
         return self._state(file) in ("waiting", "parsed")
