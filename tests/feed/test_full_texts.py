@@ -193,3 +193,15 @@ def test_the_services_index_full_texts_behind_the_abstracts(mirror, bucket, redi
         cluster.drain()
         assert "Full texts: 2 fetched, 0 unchanged, 1 absent, 0 failed." in cluster.logs("follow*")
         assert [row.pmid for row in cluster.table("citations") if row.full_text_file] == [1, 2]
+
+
+@pytest.mark.parametrize("fault", ["corrupt", 503])
+def test_a_bad_text_is_not_tried_again_past_the_next_look(follow, bucket, settings, engine, fault):
+    follower, path = follow(), "PMC11.1/PMC11.1.xml"
+    follower.catch_up()
+    bucket.fail(path, *[fault] * 5)
+    with Downloader(pause=20) as downloader:
+        source = Bucket(bucket.url, downloader, package_folder(settings), pause=0)
+        follower.full_texts = FullTextFeed(settings, engine, source)
+        problems = follower.catch_up(time.monotonic() + 3).problems
+    assert (list(problems.values()), bucket.requests.count(path)) == (["file"], 1)

@@ -63,6 +63,7 @@ class FullTextFeed:
 
     def catch_up(self, deadline: float, reporting: Reporting) -> None:
         """Ask once for each article that is due, until `time.monotonic()` passes `deadline`."""
+        self.bucket.stop_retrying_at(deadline)
         with writing(self.engine) as connection:
             fetches.want_again(connection, "failed")
         below = None

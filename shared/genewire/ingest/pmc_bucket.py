@@ -63,6 +63,9 @@ class Bucket:
         self._downloader, self._scratch, self._pause = downloader, scratch, pause
         self._next_at = 0.0
 
+    def stop_retrying_at(self, deadline: float) -> None:
+        self._downloader.deadline = deadline
+
     def offer(self, pmcid: str) -> Offer | None:
         """The latest version that has XML. Its address is taken within this source, whatever host it names."""
         time.sleep(max(self._next_at - time.monotonic(), 0))

@@ -1,7 +1,9 @@
 """Polite downloads: one connection, a named client, back-off when the server fails, resuming when the line does."""
 
 import io
+import math
 import re
+import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -100,6 +102,8 @@ class Downloader:
     def __init__(self, *, attempts: int = 5, pause: float = 2) -> None:
         self._attempts = attempts
         self._pause = pause
+        self.deadline = math.inf
+        """No attempt is repeated after this `time.monotonic()`."""
         self._client = httpx.Client(
             headers={"User-Agent": f"genewire/{version('genewire')}", "Accept-Encoding": "identity"},
             follow_redirects=True,
@@ -206,9 +210,17 @@ class Downloader:
             retry=tenacity.retry_if_exception_type(kind),
             stop=tenacity.stop_after_attempt(self._attempts),
             wait=self._announce_pause,
+            before_sleep=self._heed_deadline,
             reraise=True,
         )
         return retrying(attempt)
+
+    def _heed_deadline(self, state: tenacity.RetryCallState) -> None:
+        """The time that is left is still waited, since the caller may go straight on to ask the server for more."""
+        assert state.outcome and state.next_action
+        if state.next_action.sleep > (left := self.deadline - time.monotonic()):
+            time.sleep(max(left, 0))
+            state.outcome.result()  # raises the attempt's error
 
     def _announce_pause(self, state: tenacity.RetryCallState) -> float:
         error = state.outcome and state.outcome.exception()
