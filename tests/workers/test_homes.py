@@ -112,6 +112,10 @@ def test_commands_without_workers_heed_the_indexs_home_too(cluster):
     with beside(cluster) as other:
         for command in "run", "unload":
             assert "not the folder that this index uses" in refusal(other, command, path)
+        assert (
+            "not the folder that this index uses"
+            in other.command("serve", "--curate", "--port", 0, status=1, timeout=120).stderr
+        )
         for command in "status", "models":
             assert "Warning: GENEWIRE_HOME" in other.command(command).stderr
     assert not cluster.command("status").stderr

@@ -17,7 +17,7 @@ from genewire_services.cli import commands
 from genewire_services.cli.endings import fail
 
 WRITE_TO_THE_INDEX = {"run", "unload", "rescore", "retry", "follow", "curate"}
-SPEAK_OF_THE_MODEL = {"status", "models", "train", "learn"}
+SPEAK_OF_THE_MODEL = {"status", "models", "train", "learn", "serve"}
 
 
 def _in_the_indexs_home(name: str, callback: Callable[..., Any], /, **arguments: Any) -> Any:
@@ -28,7 +28,7 @@ def _in_the_indexs_home(name: str, callback: Callable[..., Any], /, **arguments:
         from genewire_services.workers.shared_home import foreign_home
 
         if error := foreign_home(settings):
-            if name in WRITE_TO_THE_INDEX:
+            if name in WRITE_TO_THE_INDEX or arguments.get("curate"):
                 raise error
             click.echo(f"Warning: {error}", err=True)
     return callback(**arguments)
