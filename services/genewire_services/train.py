@@ -47,7 +47,8 @@ def _ask(settings: Settings, request: Request) -> Outcome:
         [job_id] = jobs.add(connection, "train", [msgspec.json.encode(request).decode()], jobs.Priority.UPDATE, None)
     dispatch(settings, engine)
     finished = select(schema.jobs).where(schema.jobs.c.id == job_id, ~jobs.unfinished)
-    job = next(filter(None, poll(settings, engine, lambda connection: connection.execute(finished).first())))
+    looks = poll(settings, engine, lambda connection: connection.execute(finished).first(), needed=["train"])
+    job = next(filter(None, looks))
     if job.state == "failed":
         raise GenewireError(job.error)
     return Outcome(job.state, job.model, job.error)

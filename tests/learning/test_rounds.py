@@ -153,6 +153,7 @@ def test_a_rollback_holds_and_learning_never_serves_the_rejected_version_again(s
     run("learn")
     run("models", "rollback")
     assert "a rollback holds" in run("learn", status=3)
+    assert "a rollback holds" in run("models")
     run("models", "unpin")
     assert "was rejected" in run("learn", status=3)
     assert store.current().version == starter

@@ -119,7 +119,8 @@ def _remarks(outcome: "Outcome | Found", misfiled: Sequence[int]) -> Iterator[st
     if outcome.annotated:
         yield f"ignored the annotations of {counted(outcome.annotated, 'record')}; the model tags every text itself"
     if outcome.hidden:
-        yield f"{counted(outcome.hidden, 'record')} not shown, since NLM has deleted the same PMID"
+        cause = "NLM has deleted the same PMID or left it out of a new baseline"
+        yield f"{counted(outcome.hidden, 'record')} not shown, since {cause}"
     if outcome.waiting:
         yield (
             f"{counted(outcome.waiting, 'full text')} without a PMID kept, "

@@ -23,6 +23,7 @@ from genewire_services.workers.broker import Broker, BrokerUnavailableError
 from genewire_services.workers.shared_home import require_shared_home
 
 POLL_SECONDS = 0.25
+PIPELINE = ("parse", "tag", "score")
 
 Result = TypeVar("Result")
 log = logging.getLogger(__name__)
@@ -74,8 +75,10 @@ def rescore_on_workers(settings: Settings, engine: Engine, version: str) -> Iter
     wait_until_at_most(0)
 
 
-def poll(settings: Settings, engine: Engine, look: Callable[[Connection], Result]) -> Iterator[Result]:
-    """Look again and again, through any restart of the database, and say so if the wait looks hopeless."""
+def poll(
+    settings: Settings, engine: Engine, look: Callable[[Connection], Result], needed: Collection[str] = PIPELINE
+) -> Iterator[Result]:
+    """Look again and again, through any restart of the database, and say so if a `needed` stage has no worker."""
     said: list[str] = []
     impatient = time.monotonic() + settings.lease_seconds
     while True:
@@ -87,7 +90,11 @@ def poll(settings: Settings, engine: Engine, look: Callable[[Connection], Result
             complaints = [f"{error}; still waiting"]
         else:
             yield seen
-            complaints = [f"work is waiting for `genewire worker {stage}`, which is not running" for stage in stages]
+            complaints = [
+                f"work is waiting for `genewire worker {stage}`, which is not running"
+                for stage in stages
+                if stage in needed
+            ]
         for complaint in complaints:
             if complaint not in said:
                 log.warning("%s", complaint)

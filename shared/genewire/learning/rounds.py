@@ -77,7 +77,9 @@ def run_round(
         version = builder.publish(store)
     decisions = store.decisions()
     if decisions.hold or version in decisions.rejected:
-        return Outcome("refused", version, decisions.hold or "it has served before, and was rejected")
+        reason = decisions.hold or "it has served before, and was rejected"
+        store.note_refusal(version, reason)
+        return Outcome("refused", version, reason)
     report("checking the candidate")
     outcome = promote(store, version, lambda: evidence, expected=current.version)
     profiled = (len(model.profiles.gene_ids) for model in (current, store.open(version)))

@@ -18,7 +18,7 @@ class Decisions(msgspec.Struct):
     rejected: list[str] = []
     """The versions that someone went back from. Learning never serves one again."""
     refusals: dict[str, str] = {}
-    """Why the check refused each of these versions."""
+    """Why each of these versions was refused."""
     baseline: str = ""
     """The version from which drift is measured."""
     starters: list[str] = []
