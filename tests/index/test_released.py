@@ -17,8 +17,9 @@ import psycopg
 import pytest
 
 from genewire import Curation
+from genewire.index import jobs
 from genewire.index.cursors import CursorError
-from genewire.index.database import EarlierWorkersError, open_index
+from genewire.index.database import EarlierWorkersError, open_index, writing
 from genewire.index.status import ModelRows, rows_by_model
 from genewire.search import Index, Query
 from genewire.settings import Settings
@@ -158,3 +159,13 @@ def test_an_index_is_not_migrated_under_the_workers_of_its_release(database_url)
     open_index(Settings(db=database_url)).dispose()
     run_sql(database_url, f"UPDATE workers SET seen_at = {time.time() + 3600}")
     open_index(Settings(db=database_url)).dispose()
+
+
+def test_a_stale_index_asks_for_rescore_only_if_no_services_will_do_it(tmp_path):
+    restore(RELEASES[0], url := f"sqlite:///{tmp_path}/index.sqlite")
+    with Index(tmp_path, url) as index:
+        for stage in "tag", "score":
+            assert "Run `genewire rescore`" in index.stale_notice()
+            with writing(index.engine) as connection:
+                jobs.heartbeat(connection, stage, stage, None)
+        assert index.stale_notice().endswith("The services rescore them by themselves.")

@@ -33,7 +33,7 @@ def announce(settings: "Settings", outcome: "Outcome", *, err: bool = False) -> 
     with suppress(NoIndexError):
         engine = open_index(settings)
         with engine.connect() as connection:
-            if notice := stale_notice(connection, str(outcome.version)):
+            if notice := stale_notice(connection, str(outcome.version), settings.lease_seconds):
                 click.echo(notice, err=err)
         engine.dispose()
 

@@ -2,8 +2,9 @@
 
 from sqlalchemy import Connection, func, select
 
+from genewire.index.database import now
 from genewire.index.jobs import versions_in_flight
-from genewire.index.schema import model_counts
+from genewire.index.schema import model_counts, workers
 from genewire.index.status import rows_by_model, stale_citations
 from genewire.models.model_store import ModelStore
 from genewire.models.origin import EARLIER_STARTERS
@@ -11,14 +12,18 @@ from genewire.models.rules_stamp import rules_stamp
 from genewire.text.wording import counted
 
 
-def stale_notice(connection: Connection, version: str) -> str:
+def stale_notice(connection: Connection, version: str, lease_seconds: float) -> str:
     """What to tell the user, or nothing if the whole index is at this version."""
     if not (stale := stale_citations(connection, version)):
         return ""
+    staffed = connection.scalars(select(workers.c.stage).where(workers.c.seen_at > now(connection) - lease_seconds))
+    if {"tag", "score"} <= set(staffed):
+        remedy = "The services rescore them by themselves."
+    else:
+        remedy = "Run `genewire rescore`, or leave it to the services or `genewire follow`."
     return (
         f"The index is stale: {counted(stale, 'citation')} did not come from model {version} "
-        "under this release's rules. "
-        "Run `genewire rescore`, unless the services or `genewire follow` are running, which do it by themselves."
+        f"under this release's rules. {remedy}"
     )
 
 

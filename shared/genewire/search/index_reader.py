@@ -78,6 +78,7 @@ class Index(AssociationQuestions):
             self._engine.dispose()
             event.listen(self._engine, "connect", _without_jit)
         self._non_commercial = settings.non_commercial
+        self._lease_seconds = settings.lease_seconds
         self._store = ModelStore(settings.models)
         self._earlier: Model | None = None
         self._serving: Model | None = None
@@ -315,7 +316,8 @@ class Index(AssociationQuestions):
     def stale_notice(self) -> str:
         """What to tell the user if some rows are not from the current model and rules; else empty."""
         with self._engine.connect() as connection:
-            return lost_notice(connection, self._store) or stale_notice(connection, self.model.version)
+            lost = lost_notice(connection, self._store)
+            return lost or stale_notice(connection, self.model.version, self._lease_seconds)
 
     def export(self, output: str, query: Query | None = None, *, types: Types = DEFAULT_TYPE_NAMES) -> Iterator[bytes]:
         """A file in one of `genewire export`'s formats, in pieces and in flat memory."""

@@ -43,7 +43,7 @@ def command(everything: bool, as_json: bool) -> None:
     with engine.connect() as connection:
         found = status(connection, model.cutoff, settings.lease_seconds, None if everything else LISTED)
         stale, lost = stale_citations(connection, model.version), lost_notice(connection, store)
-        notice = lost or stale_notice(connection, model.version)
+        notice = lost or stale_notice(connection, model.version, settings.lease_seconds)
         curated = curated_precision(connection, model.cutoff)
     if as_json:
         fields = asdict(found)
