@@ -6,11 +6,13 @@ python -m benchmarks.full_texts overlap ../shared/data/gold/train/craft.pubtator
 """
 
 import argparse
+import csv
 import random
 import subprocess
 import tarfile
 import zlib
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
@@ -31,7 +33,8 @@ GENES, ALL_TYPES = TagOptions(types=("gene", "family")), TagOptions()
 SAMPLE_ABSTRACTS, SAMPLE_ARTICLES, BATCH_ARTICLES = 4500, 105, 35
 SAMPLE_ASSIGNMENTS, QUOTED = 150, 90
 ALSO_READ = ("10.7554/eLife.00592", "10.7554/eLife.08363", "10.1371/journal.pbio.0030186")
-"""Besides those with an even checksum, the articles whose errors led to a rule."""
+"""Besides those with an even checksum or an error among the fitted labels, the articles whose errors led to a rule."""
+FITTED_LABELS = Path(__file__).parents[1] / "tools" / "long_text_labels.tsv"
 PEER = """
 import sys, time, pubmed_parser as p
 started = time.process_time()
@@ -121,14 +124,18 @@ def overlap(arguments):
 
 
 def sample(arguments):
-    """Genes that only a body names, to be judged, from the articles that no rule or weight comes from."""
+    """Genes that only a body names, to be judged, from articles whose errors were not studied. None has a label yet."""
+    with FITTED_LABELS.open() as file:
+        labels = list(csv.DictReader(file, delimiter="\t"))
+    labelled = {(label["doi"], int(label["gene_id"])) for label in labels}
+    studied = {*ALSO_READ, *(label["doi"] for label in labels if label["right"] == "no")}
     articles = (one for archive in ARCHIVES for one in read_citations(archive))
-    unread = [one for one in articles if zlib.crc32(one.doi.encode()) % 2 and one.doi not in ALSO_READ]
+    unread = [one for one in articles if zlib.crc32(one.doi.encode()) % 2 and one.doi not in studied]
     found = [
         (article, gene)
         for article in tag_citations(starter(), unread, GENES)
         for gene in article.genes
-        if {"title", "abstract"}.isdisjoint(gene.sections)
+        if {"title", "abstract"}.isdisjoint(gene.sections) and (article.doi, gene.gene_id) not in labelled
     ]
     print("doi\tgene_id\tsymbol\ttax_id\tconfidence\ttitle\tmentions")
     for position in sorted(random.Random(arguments.seed).sample(range(len(found)), SAMPLE_ASSIGNMENTS)):
@@ -161,7 +168,7 @@ if __name__ == "__main__":
     craft.add_argument("corpus")
     craft.set_defaults(action=overlap)
     drawing = commands.add_parser("sample")
-    drawing.add_argument("--seed", type=int, default=1)
+    drawing.add_argument("--seed", type=int, default=2)
     drawing.set_defaults(action=sample)
     given = parser.parse_args()
     given.action(given)

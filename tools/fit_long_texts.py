@@ -31,7 +31,7 @@ def evidence(documents, kind):
     """The features of each pair, and its article's position and its concept's ID."""
     model = current_model()
     tagged = stages.tag(model, documents, TagOptions(types=(kind.name,)))
-    texts = LongTexts(stages.score_windows(model, tagged), tagged.windows, model.lexicon)
+    texts = LongTexts(stages.score_windows(model, tagged), tagged.windows, tagged.organisms, model.lexicon)
     found = texts.annotations()
     pairs = found.assignments[["article", "concept"]].tolist()
     named = [(article, number if kind == GENE else found.concepts[number].id) for article, number in pairs]

@@ -196,3 +196,38 @@ def test_a_title_without_end_is_cut_too():
     assert {one.text for one in found.mentions} == {"BRAF", "V600E", "BRCA1"}
     assert sum(one.text == "V600E" for one in found.mentions) == LONGEST_ABSTRACT // 10
     assert genes(found)["BRAF"].sections == ("title",)
+
+
+def test_a_gene_is_doubted_in_an_article_on_a_species_that_the_lexicon_lacks():
+    def confidence(organism, sentence):
+        citation = Document(1, f"Roots of {organism}", f"We grew {organism} in sand. The roots of {organism} swelled.")
+        found = tag_citations(starter(), [replace(citation, body=(("results", sentence),))], TagOptions(), 0)[0]
+        return max(gene.confidence for gene in found.genes if gene.symbol == "WRKY33")
+
+    unnamed = "Expression of the WRKY33 gene rose. Little is known. " + FILLER[1][:380] + "Arabidopsis is smaller."
+    named = "Expression of the Arabidopsis WRKY33 gene rose."
+    assert 1 - confidence("Phaseolus", unnamed) > 2 * (1 - confidence("Arabidopsis", unnamed))
+    assert 1 - confidence("Phaseolus", unnamed) > 2 * (1 - confidence("Phaseolus", named))
+
+
+def test_a_name_that_is_only_lent_is_not_linked():
+    lent = (
+        "The human protein has a Src homology domain, binds the BCL2 family, and was fused as LRP4-MBP. GAL4 drove it."
+    )
+    assert genes(tagged(("results", lent))).keys().isdisjoint({"SRC", "BCL2", "MBP", "LGALS4"})
+    assert {"BCL2", "MBP"} <= genes(tagged(("results", "Patients' BCL2 and MBP genes were mutated."))).keys()
+
+
+def test_a_step_of_a_protocol_is_no_disease():
+    def diseases(text):
+        return [one.text for one in tagged(("methods", text)).mentions if one.type == "Disease" and one.text in text]
+
+    assert diseases("Sections were incubated with gentle agitation, before dehydration in ethanol.") == []
+    assert diseases("Patients who had agitation or dehydration were excluded.") == ["agitation", "dehydration"]
+
+
+def test_the_windows_vote_on_a_variants_gene():
+    body = ("results", "Patients had FGFR3 N540K."), FILLER, ("results", "The N540K mutant activated human STAT1.")
+    assert [one.name for one in tagged(*body).concepts if "N540K" in one.name] == ["FGFR3 p.N540K"]
+    both = tagged(*body, FILLER, ("results", "Others had STAT1 N540K."))
+    assert {one.name for one in both.concepts if "N540K" in one.name} == {"FGFR3 p.N540K", "STAT1 p.N540K"}

@@ -33,6 +33,10 @@ def _within(genes: Sequence[GeneMention], start: int, end: int) -> list[GeneMent
     return [gene for gene in genes if start <= gene.start < end]
 
 
+Tied = tuple[VariantMention, list[str], Tie | None]
+"""A mention, its forms and its gene."""
+
+
 def gene_beside(variant: VariantMention, genes: Sequence[GeneMention]) -> int | None:
     """The gene whose name ends just before the variant, or holds it: BRAF V600E, BRAFV600E."""
     if variant.after_comma and variant.points_ahead:  # "c.68del in BRCA1, c.5946del in BRCA2"
@@ -102,7 +106,7 @@ def tie_to_genes(
     customary: Mapping[str, Sequence[int]],
     *,
     viral: bool = False,
-) -> Iterator[tuple[VariantMention, list[str], Tie | None]]:
+) -> Iterator[Tied]:
     """One article's variants, each with its forms and its gene.
 
     A gene beside a mention is that mention's. Its other mentions take the gene with the strongest, and then the most,
@@ -124,3 +128,31 @@ def tie_to_genes(
         beside = gene_beside(variant, genes)
         strongest = max(ties, key=lambda tie: (tie.strength, ties[tie]), default=None)
         yield variant, forms, Tie(BESIDE, beside) if beside else strongest
+
+
+def settled(tied: Sequence[Tied], openings: Mapping[int, int]) -> Iterator[Tied]:
+    """Where a long text's windows give a form to several genes, it goes to the one that is written beside most forms.
+
+    Between equals, the form's mentions vote. A gene keeps a form that is beside it anywhere, or customary for it.
+    Tables are left as they are.
+    """
+    long_texts = set(openings.values())
+    texts = [openings.get(variant.article, variant.article) for variant, _, _ in tied]
+    in_prose = [
+        (row, texts[row], variant.form, tie)
+        for row, (variant, _, tie) in enumerate(tied)
+        if tie and variant.form and texts[row] in long_texts and not variant.in_table
+    ]
+    sure_forms: dict[tuple[int, int], set[str]] = defaultdict(set)
+    votes: dict[tuple[int, str], Counter[int]] = defaultdict(Counter)
+    for _, text, form, tie in in_prose:
+        votes[text, form][tie.gene_id] += 1
+        if tie.strength >= CUSTOMARY:
+            sure_forms[text, tie.gene_id].add(form)
+    overruled = {}
+    for row, text, form, tie in in_prose:
+        claims = {gene_id: (len(sure_forms[text, gene_id]), count) for gene_id, count in votes[text, form].items()}
+        leader = max(claims, key=claims.__getitem__)
+        if form not in sure_forms[text, tie.gene_id] and claims[tie.gene_id] < claims[leader]:
+            overruled[row] = tie._replace(gene_id=leader)
+    return ((variant, forms, overruled.get(row, tie)) for row, (variant, forms, tie) in enumerate(tied))

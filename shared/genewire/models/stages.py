@@ -12,6 +12,7 @@ from genewire.documents.contested_spans import yielding
 from genewire.documents.document import Document
 from genewire.documents.tag_options import TagOptions
 from genewire.mentions.genetics_filter import is_genetics
+from genewire.mentions.named_organisms import NamedOrganisms, named_organisms
 from genewire.mentions.reading import Reading
 from genewire.models.model import Model
 from genewire.models.type_taggers import TypeTagger, type_modules, types_named
@@ -34,21 +35,23 @@ class Tagged:
     windows: Windows | None = None
     """If the batch has a long text, the findings are those of its windows."""
     floor: float = CONFIDENCE_FLOOR
+    organisms: NamedOrganisms | None = None
+    """Those of the windows."""
 
     @property
     def mentions(self) -> int:
         return sum(len(found.mentions) for found in self.findings.values())
 
     def to_bytes(self) -> bytes:
-        return to_bytes((self.codes, self.findings, self.windows, self.floor))
+        return to_bytes((self.codes, self.findings, self.windows, self.floor, self.organisms))
 
     @classmethod
     def from_bytes(cls, model: Model, content: bytes) -> "Tagged":
-        codes, parts, windows, floor = from_bytes(
-            content, tuple[list[int], dict[str, msgspec.Raw], Windows | None, float]
+        codes, parts, windows, floor, organisms = from_bytes(
+            content, tuple[list[int], dict[str, msgspec.Raw], Windows | None, float, NamedOrganisms | None]
         )
         findings = {name: from_bytes(part, _tagger(model, name).findings) for name, part in parts.items()}
-        return cls(codes, findings, windows, floor)
+        return cls(codes, findings, windows, floor, organisms)
 
 
 def _tagger(model: Model, module_name: str) -> TypeTagger[Any]:
@@ -79,13 +82,16 @@ def tag(model: Model, documents: Sequence[Document], options: TagOptions = _DEFA
     modules = _modules_of([GENE, *wanted, *stronger])
     findings = {name: _tagger(model, name).tag(reading, options) for name in modules}
     floor = 0 if options.method == "dictionary" else CONFIDENCE_FLOOR
-    return Tagged([kind.code for kind in wanted], findings, windows, floor)
+    organisms = None if windows is None else named_organisms(reading, model.lexicon)
+    return Tagged([kind.code for kind in wanted], findings, windows, floor, organisms)
 
 
 def score(model: Model, tagged: Tagged) -> Annotations:
     """All assignments down to the confidence floor; the dictionary method keeps even those below it."""
     found = score_windows(model, tagged)
-    return found if tagged.windows is None else whole_articles(found, tagged.windows, model.lexicon, tagged.floor)
+    if tagged.windows is None or tagged.organisms is None:
+        return found
+    return whole_articles(found, tagged.windows, tagged.organisms, model.lexicon, tagged.floor)
 
 
 def score_windows(model: Model, tagged: Tagged) -> Annotations:

@@ -8,25 +8,26 @@ from genewire.linking.shared_senses import WindowLinks
 from genewire.numeric.features import FeatureSet
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Flags, Floats, Groups, Integers, Rows, among
+from genewire.relevance.species_context import SpeciesContext
 
 _SUREST = 0.99
 _SHORT = 3
-_A_VOTE = 1e-6
-"""Keeps a share defined where the dictionary tagger's links have no confidence at all."""
 
 
 class Evidence:
-    """One row per article and concept. `mentions` are in their documents, and `verdicts` in their windows."""
+    """One row per article and concept. `mentions` are in their documents."""
 
-    def __init__(self, mentions: Table, section: Integers, links: WindowLinks, verdicts: Table) -> None:
+    def __init__(self, mentions: Table, section: Integers, links: WindowLinks, species: SpeciesContext) -> None:
         self.links, self.linked, self.section = links, mentions[links.mention], section[links.mention]
+        self.species = species
         """These have a row for each link."""
         self.of_link = Groups(pair_keys(self.linked["article"], links.concept))
         self.best: Rows = self.of_link.argmax(links.confidence)
         """Each one's surest link."""
         self.article: Rows = self.linked["article"][self.best]
         self.type: Integers = self.linked["type"][self.best]
-        self.tax_id: Integers = verdicts["tax_id"][links.verdict[self.best]]
+        self.lacks_its_species: Flags = self.of_link.sum(species.is_named_nearby) == 0
+        """Whether none of its mentions has its species named nearby."""
         self.surest: Floats = links.confidence[self.best]
         by_mention = Groups(links.mention)
         self.votes: Floats = self.of_link.sum(links.confidence)
@@ -41,6 +42,9 @@ class Evidence:
 
     def mentions_in(self, *sections: str) -> Array:
         return self.of_link.sum(self.is_in(*sections))
+
+    def share_of_mentions(self, flags: Flags) -> Array:
+        return np.asarray(self.of_link.sum(flags) / self.of_link.size())
 
     def is_only_in(self, *sections: str) -> Array:
         return np.equal(self.mentions_in(*sections), self.of_link.size())
@@ -89,22 +93,8 @@ def only_in_tables_and_figures(table: Evidence) -> Array:
 
 
 @feature
-def only_in_background(table: Evidence) -> Array:
-    """Where other studies, in other species, are discussed."""
-    return table.is_only_in("introduction", "discussion")
-
-
-@feature
 def only_short_names(table: Evidence) -> Array:
     return table.of_link.max(table.linked["end"] - table.linked["start"]) <= _SHORT
-
-
-@feature
-def species_share(table: Evidence) -> Array:
-    """Of the votes for the article's genes, those for its species."""
-    of_type = pair_keys(table.article, table.type)
-    alike = Groups(pair_keys(Groups(of_type).of_row, table.tax_id)).own_sum(table.votes)
-    return np.asarray((alike + _A_VOTE) / (Groups(of_type).own_sum(table.votes) + _A_VOTE))
 
 
 @feature
@@ -115,6 +105,23 @@ def articles_links(table: Evidence) -> Array:
 
 
 @feature
-def share_among_orthologs(table: Evidence) -> Array:
-    senses = Groups(pair_keys(table.article, table.links.sense[table.best]))
-    return np.asarray((table.votes + _A_VOTE) / (senses.own_sum(table.votes) + _A_VOTE))
+def rival_named_nearby(table: Evidence) -> Array:
+    """The share of its mentions that have only other organisms beside them."""
+    return table.share_of_mentions(table.species.has_rival_nearby)
+
+
+@feature
+def stray_species(table: Evidence) -> Array:
+    """How seldom the article names its species, unless it does so beside the gene."""
+    return np.asarray(-np.log(table.species.share[table.best]) * table.lacks_its_species)
+
+
+@feature
+def outside_species(table: Evidence) -> Array:
+    """How much the article is about organisms that the lexicon lacks, unless the gene's own is named beside it."""
+    return np.asarray(table.species.outside_share[table.best] * table.lacks_its_species)
+
+
+@feature
+def spelt_as_another_species(table: Evidence) -> Array:
+    return table.share_of_mentions(table.species.is_spelt_otherwise)

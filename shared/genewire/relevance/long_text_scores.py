@@ -11,17 +11,18 @@ from genewire.relevance.long_text_features import EVIDENCE_FEATURES, Evidence
 
 WEIGHTS: dict[int, dict[str, float]] = {
     GENE.code: {
-        "constant": -0.2,
-        "surest_window": 0.84,
-        "average_mention": 0.02,
-        "windows": -0.36,
-        "only_in_methods": -0.99,
-        "only_in_tables_and_figures": -0.5,
-        "only_in_background": 0.05,
-        "only_short_names": -0.76,
-        "species_share": 0.29,
-        "articles_links": 0.71,
-        "share_among_orthologs": 0.31,
+        "constant": 0.94,
+        "surest_window": 0.61,
+        "average_mention": 0.27,
+        "windows": -0.39,
+        "only_in_methods": -1.15,
+        "only_in_tables_and_figures": -0.38,
+        "only_short_names": -0.53,
+        "articles_links": 0.53,
+        "rival_named_nearby": -0.58,
+        "stray_species": -0.65,
+        "outside_species": -1.44,
+        "spelt_as_another_species": -0.88,
     },
     CHEMICAL.code: {
         "constant": 0.73,
@@ -60,7 +61,9 @@ def confidence(table: Evidence) -> Array:
         rows = table.type == code
         weights = WEIGHTS.get(code, _OF_DISEASES if code == DISEASE.code else _UNFITTED)
         odds[rows] = sum(weight * columns[name][rows] for name, weight in weights.items())
-    return np.asarray(1 / (1 + np.exp(-odds)))
+    # The genes' weights are fitted to those that only a body names, so they may not undercut the abstract's verdict.
+    in_citation = table.of_link.max(table.links.confidence * table.is_in("title", "abstract"))
+    return np.asarray(np.maximum(1 / (1 + np.exp(-odds)), in_citation * (table.type == GENE.code)))
 
 
 def subject(table: Evidence, in_citation: Floats) -> Array:

@@ -1,27 +1,33 @@
 """Joins what the model says of each window into what it says of the whole article."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from genewire.documents.annotations import LINK, Annotations, Table
-from genewire.documents.concepts import DEFAULT_TYPES, GENE, type_codes
+from genewire.documents.concepts import DEFAULT_TYPES, GENE, EntityType, type_codes
 from genewire.documents.contested_spans import with_mentions
+from genewire.lexicon.mesh_types import DISEASE
 from genewire.lexicon.name_index import Lexicon
 from genewire.linking.shared_senses import WindowLinks, with_shared_senses
-from genewire.mentions.bench_names import is_no_gene, is_reagent
-from genewire.numeric.ragged import Array, Groups, Rows, among, positions
+from genewire.mentions.bench_names import is_borrowed, is_no_disease, is_no_gene, is_reagent
+from genewire.mentions.named_organisms import NamedOrganisms
+from genewire.numeric.ragged import Array, Flags, Groups, Rows, among, positions
 from genewire.relevance import long_text_scores
 from genewire.relevance.long_text_features import Evidence
+from genewire.relevance.species_context import SpeciesContext
 from genewire.text.windows import Windows
 
 
-def whole_articles(found: Annotations, windows: Windows, lexicon: Lexicon, floor: float) -> Annotations:
+def whole_articles(
+    found: Annotations, windows: Windows, organisms: NamedOrganisms, lexicon: Lexicon, floor: float
+) -> Annotations:
     """From annotations of windows to those of their documents. A short document's stay as they are."""
     short = with_mentions(found, ~windows.of_long_text[found.mentions["article"]])
     for table in (short.mentions, short.assignments):
         table["article"] = windows.document[table["article"]]
-    long = LongTexts(found, windows, lexicon)
+    long = LongTexts(found, windows, organisms, lexicon)
     return Annotations.joined([short, long.annotations().above(floor)])
 
 
@@ -35,24 +41,21 @@ class Spellings:
         keys = ((documents[window], code, texts[window][start:end]) for window, start, end, code in spans)
         self.of_mention: Rows = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
         first = mentions[Groups(self.of_mention).first]
-        is_gene = among(first["type"], [kind.code for kind in DEFAULT_TYPES])
-        (rows,) = (is_gene & (windows.opening[first["article"]] != first["article"])).nonzero()
-        doubtful = first[rows][["article", "start", "end"]].tolist()
-        self.is_no_gene, self.is_reagent = np.zeros((2, len(first)), bool)
+        self.is_false: Flags = _in_body(is_no_gene, DEFAULT_TYPES, first, windows)
+        self.is_false |= _in_body(is_no_disease, [DISEASE], first, windows)
+        self.is_reagent: Flags = _in_body(is_reagent, DEFAULT_TYPES, first, windows)
         """Neither holds of a name that the title or the abstract has."""
-        self.is_no_gene[rows] = [is_no_gene(texts[window], start, end) for window, start, end in doubtful]
-        self.is_reagent[rows] = [is_reagent(texts[window][start:end]) for window, start, end in doubtful]
 
 
 class LongTexts:
     """The long texts' share of a batch. A mention that runs from one passage into the next is none."""
 
-    def __init__(self, found: Annotations, windows: Windows, lexicon: Lexicon) -> None:
+    def __init__(self, found: Annotations, windows: Windows, organisms: NamedOrganisms, lexicon: Lexicon) -> None:
         found = with_mentions(found, windows.of_long_text[found.mentions["article"]])
         pieces, piece = windows.pieces, windows.pieces_of(found.mentions)
         is_within = found.mentions["end"] <= (pieces.start + pieces.length)[piece]
         spellings = Spellings(found.mentions, windows)
-        kept = is_within & ~spellings.is_no_gene[spellings.of_mention]
+        kept = is_within & ~spellings.is_false[spellings.of_mention]
         self._found, piece, spelling = with_mentions(found, kept), piece[kept], spellings.of_mention[kept]
         self._is_of_citation = windows.opening[self._found.assignments["article"]] == self._found.assignments["article"]
 
@@ -62,7 +65,10 @@ class LongTexts:
         self.mentions["end"] += self.mentions["start"] - self._found.mentions["start"]
         links = _links(self._found, lexicon)
         links = with_shared_senses(links.at(~spellings.is_reagent[spelling[links.mention]]), spelling)
-        self.evidence = Evidence(self.mentions, pieces.section[piece], links, self._found.assignments)
+        links = links.at(~_in_body(is_borrowed, [GENE], self._found.mentions, windows)[links.mention])
+        taxon = self._found.assignments["tax_id"][links.verdict]
+        species = SpeciesContext(organisms, windows, self._found.mentions[links.mention], taxon)
+        self.evidence = Evidence(self.mentions, pieces.section[piece], links, species)
 
     def annotations(self) -> Annotations:
         table, verdicts = self.evidence, self._found.assignments
@@ -76,6 +82,17 @@ class LongTexts:
         links = np.empty(len(linked.mention), LINK)
         links["mention"], links["concept"] = linked.mention, verdicts["concept"][linked.verdict]
         return replace(self._found, mentions=self.mentions, links=links, assignments=assignments)
+
+
+def _in_body(
+    rule: Callable[[str, int, int], bool], kinds: Sequence[EntityType], mentions: Table, windows: Windows
+) -> Flags:
+    """Whether each mention is of one of these types, lies in a body, and meets the rule."""
+    is_in_body = windows.opening[mentions["article"]] != mentions["article"]
+    flags: Flags = is_in_body & among(mentions["type"], [kind.code for kind in kinds])
+    spans = mentions[flags][["article", "start", "end"]].tolist()
+    flags[flags.nonzero()] = [rule(windows.texts[window], start, end) for window, start, end in spans]
+    return flags
 
 
 def _links(found: Annotations, lexicon: Lexicon) -> WindowLinks:

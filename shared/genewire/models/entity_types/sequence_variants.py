@@ -72,7 +72,7 @@ def customary_genes(arrays: Mapping[str, Any]) -> dict[str, list[int]]:
 
 
 def load(model: Model) -> "TypeTagger[VariantFindings]":
-    from genewire.linking.variant_genes import tie_to_genes
+    from genewire.linking.variant_genes import settled, tie_to_genes
     from genewire.linking.variant_mentions import VariantFindings, find_variant_mentions
 
     customary = customary_genes(model.part("variants"))
@@ -86,18 +86,22 @@ def load(model: Model) -> "TypeTagger[VariantFindings]":
         gene_ids = sorted({gene.gene_id for some in by_article.values() for gene in some})
         gene_ids += [known[0] for one in findings.mentions if (known := customary.get(one.form))]
         symbols = dict(zip(gene_ids, model.catalog.symbols(gene_ids), strict=True))
-        for article, group in groupby(findings.mentions, attrgetter("article")):
-            variants = list(group)
-            uses = Counter(variant.form for variant in variants)
-            for variant, forms, tie in tie_to_genes(variants, by_article[article], customary, viral=article in viral):
-                gene_id = tie.gene_id if tie else None
-                named = (variant_concept(form, gene_id, symbols.get(gene_id or 0, "")) for form in forms)
-                tied = tie.strength if tie and not variant.form.startswith(_NEED_NO_GENE) else 1
-                subject = _IN_TITLE if variant.in_title else min(_PER_MENTION * uses[variant.form], _IN_TITLE)
-                concepts = tuple(filter(None, named))
-                yield Sighting(
-                    article, variant.start, variant.end, VARIANT, concepts, variant.probability * tied, subject
-                )
+        tied = [
+            one
+            for article, group in groupby(findings.mentions, attrgetter("article"))
+            for one in tie_to_genes(list(group), by_article[article], customary, viral=article in viral)
+        ]
+        uses = Counter((variant.article, variant.form) for variant in findings.mentions)
+        for variant, forms, tie in settled(tied, findings.openings) if findings.openings else tied:
+            gene_id = tie.gene_id if tie else None
+            named = (variant_concept(form, gene_id, symbols.get(gene_id or 0, "")) for form in forms)
+            strength = tie.strength if tie and not variant.form.startswith(_NEED_NO_GENE) else 1
+            by_uses = min(_PER_MENTION * uses[variant.article, variant.form], _IN_TITLE)
+            subject = _IN_TITLE if variant.in_title else by_uses
+            concepts = tuple(filter(None, named))
+            yield Sighting(
+                variant.article, variant.start, variant.end, VARIANT, concepts, variant.probability * strength, subject
+            )
 
     return TypeTagger(
         tag=lambda reading, options: find_variant_mentions(reading, model.lexicon),
