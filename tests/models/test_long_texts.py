@@ -170,7 +170,9 @@ def test_all_real_articles_load_with_every_offset_on_its_text(data):
         for found in genewire.tag_file(data / "fulltext" / f"{name}.tar.gz"):
             count += 1
             text, ends = found.text, {one.end for one in found.passages}
-            assert found.title and found.abstract and found.licence in ("CC BY", "CC0")
+            assert found.title and found.abstract
+            reserves_all_rights = found.pmcid == "PMC6344096"  # although it also names CC BY
+            assert found.licence in (("",) if reserves_all_rights else ("CC BY", "CC0"))
             assert all(text[one.start : one.end] == one.text for one in found.passages)
             assert all(ends.isdisjoint(range(one.start, one.end)) for one in found.mentions)
             assert all(text[one.start : one.end] == one.text == one.text.strip() for one in found.mentions)
