@@ -128,6 +128,8 @@ def sample(arguments):
     with FITTED_LABELS.open() as file:
         labels = list(csv.DictReader(file, delimiter="\t"))
     labelled = {(label["doi"], int(label["gene_id"])) for label in labels}
+    with FITTED_LABELS.with_name("long_text_calibration.tsv").open() as file:
+        labelled |= {(label["doi"], int(label["gene_id"])) for label in csv.DictReader(file, delimiter="\t")}
     studied = {*ALSO_READ, *(label["doi"] for label in labels if label["right"] == "no")}
     articles = (one for archive in ARCHIVES for one in read_citations(archive))
     unread = [one for one in articles if zlib.crc32(one.doi.encode()) % 2 and one.doi not in studied]
@@ -168,7 +170,7 @@ if __name__ == "__main__":
     craft.add_argument("corpus")
     craft.set_defaults(action=overlap)
     drawing = commands.add_parser("sample")
-    drawing.add_argument("--seed", type=int, default=2)
+    drawing.add_argument("--seed", type=int, default=3)
     drawing.set_defaults(action=sample)
     given = parser.parse_args()
     given.action(given)

@@ -1,6 +1,8 @@
 """Fits the weights by which a long text's windows give its confidence, and prints them for `long_text_scores.py`.
 
 The genes' are fitted to long_text_labels.tsv, which is model-labelled, and the chemicals' to NLM-Chem's training set.
+long_text_calibration.tsv is a later random sample, also model-labelled, with the confidences that the genes' weights
+gave it before recalibration. It must be drawn again whenever those weights change.
 """
 
 import csv
@@ -24,6 +26,7 @@ from genewire.relevance.long_text_scores import WEIGHTS
 from genewire.relevance.long_texts import LongTexts
 
 LABELS = Path(__file__).with_name("long_text_labels.tsv")
+CALIBRATION = Path(__file__).with_name("long_text_calibration.tsv")
 FOLDS = 5
 
 
@@ -66,6 +69,14 @@ def fit_genes(data):
     fit(GENE, *evidence([by_doi[doi] for doi in dois], GENE), verdicts)
 
 
+def recalibrate_genes():
+    with CALIBRATION.open() as file:
+        labels = list(csv.DictReader(file, delimiter="\t"))
+    chance = np.array([[float(label["confidence"])] for label in labels])
+    learner = LogisticRegression().fit(np.log(chance / (1 - chance)), [label["right"] == "yes" for label in labels])
+    click.echo(f"# genes' recalibration: slope {learner.coef_.item():.2f}, intercept {learner.intercept_.item():.2f}")
+
+
 def fit_chemicals(data):
     corpus = list(read_corpus(data / "gold/train/nlm-chem.pubtator.gz"))
     gold = {
@@ -79,6 +90,7 @@ def fit_chemicals(data):
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(data):
     fit_genes(data)
+    recalibrate_genes()
     fit_chemicals(data)
 
 

@@ -33,6 +33,8 @@ WEIGHTS: dict[int, dict[str, float]] = {
     },
 }
 """Of a logistic model for each type's code. `tools/fit_long_texts.py` fits them."""
+_GENES_SLOPE, _GENES_INTERCEPT = 1.48, -0.93
+"""Recalibrates the genes' log odds, which are too high on articles that no rule was made for. The same tool fits it."""
 _UNFITTED = {"surest_window": 0.5, "average_mention": 0.5, "windows": 0.2}
 """For the types that no corpus of full texts has."""
 _OF_DISEASES = _UNFITTED | {"only_in_methods": WEIGHTS[GENE.code]["only_in_methods"]}
@@ -61,6 +63,7 @@ def confidence(table: Evidence) -> Array:
         rows = table.type == code
         weights = WEIGHTS.get(code, _OF_DISEASES if code == DISEASE.code else _UNFITTED)
         odds[rows] = sum(weight * columns[name][rows] for name, weight in weights.items())
+    odds = np.where(table.type == GENE.code, _GENES_SLOPE * odds + _GENES_INTERCEPT, odds)
     # The genes' weights are fitted to those that only a body names, so they may not undercut the abstract's verdict.
     in_citation = table.of_link.max(table.links.confidence * table.is_in("title", "abstract"))
     return np.asarray(np.maximum(1 / (1 + np.exp(-odds)), in_citation * (table.type == GENE.code)))
