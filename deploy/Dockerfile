@@ -19,9 +19,12 @@ RUN python -m venv /opt/genewire \
 
 USER 10001
 WORKDIR /srv/genewire
-RUN python -c "from genewire.models import stages; from genewire.formats import inputs; \
-from genewire.models.current_model import current_model; \
-from genewire.search.associations.digest import Digest; \
-inputs.warm_up(); stages.warm_up(current_model()); Digest.of([])"
+# Using genewire once unpacks the starter model and compiles the kernels.
+RUN export GENEWIRE_HOME="$(mktemp -d)" \
+    && printf '1|t|Human BRCA1 and BRCA2 mutations in breast cancer\n1|a|\n' > "$GENEWIRE_HOME/one.pubtator" \
+    && genewire run "$GENEWIRE_HOME/one.pubtator" \
+    && genewire genes --disease "breast cancer" \
+    && genewire enrich BRCA1 BRCA2 \
+    && rm -r "$GENEWIRE_HOME"
 
 ENTRYPOINT ["genewire"]

@@ -92,6 +92,7 @@ def test_every_panel_has_data(stack):
     # A rate needs a change between two scrapes.
     wait_for(lambda: stack.query("min(count_over_time(up[5m])) > 2"), "a few scrapes")
     stack.genewire("submit", "--wait", str(CHECKOUT / "examples/sample.xml"))
+    stack.genewire("curate", "accept", "99900001", "BRCA1")
     stack.genewire("learn")
     panels = [panel for panel in board["panels"] if panel["type"] != "row"]
     for panel in panels:
