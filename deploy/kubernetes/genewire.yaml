@@ -57,7 +57,7 @@ spec:
         - name: genewire
           args: [worker, tag]
           ports: [{ name: http, containerPort: 9100 }]
-          resources: { requests: { cpu: "1", memory: 512Mi } }
+          resources: { requests: { cpu: "1", memory: 768Mi } }
 ---
 apiVersion: v1
 kind: Service
