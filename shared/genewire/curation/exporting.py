@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice
 
 from sqlalchemy import Engine, func, select
 
@@ -21,6 +20,7 @@ from genewire.index.corrections.kept import curated_concepts
 from genewire.index.corrections.log import STANDS, Correction
 from genewire.index.schema import corrections
 from genewire.search.index_reader import Index
+from genewire.system.batching import batched
 
 _PAGE = 5000
 _ARTICLES = 500
@@ -56,7 +56,8 @@ def _cell(value: object) -> str:
 
 def _corpus_batches(index: Index, types: Sequence[EntityType], seen_only: bool) -> Iterator[list[Article]]:
     cases = (case for case in curated_articles(index.engine, index.model) if case.is_seen or not seen_only)
-    while batch := {case.row.pmid: case for case in islice(cases, _ARTICLES)}:
+    for some in batched(cases, _ARTICLES):
+        batch = {case.row.pmid: case for case in some}
         articles: list[Article] = index.articles(list(batch), types=[kind.name for kind in types])
         if seen_only:
             articles = [_as_seen(article, batch[int(article.pmid)]) for article in articles]

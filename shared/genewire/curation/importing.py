@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
 
 from sqlalchemy import Connection, Engine, select
 
@@ -28,6 +27,7 @@ from genewire.index.schema import citations
 from genewire.ingest.batch_commit import annotator_of
 from genewire.lexicon.species import species_name
 from genewire.models.model import Model
+from genewire.system.batching import batched
 
 _LOOKED_UP = 20_000
 _ARTICLES_PER_WRITE = 500
@@ -66,7 +66,7 @@ class Importer:
         for claim in by_article.pop(ANY_ARTICLE, []):
             with self._transaction([ANY_ARTICLE]) as connection:
                 self._write(connection, self._of_name(connection, claim))
-        for pmids in recording.batches(by_article, _ARTICLES_PER_WRITE):
+        for pmids in batched(sorted(by_article), _ARTICLES_PER_WRITE):
             with self._transaction(pmids) as connection:
                 self._write(connection, self._of_articles(connection, pmids, by_article))
 
@@ -89,7 +89,7 @@ class Importer:
         """By PMID. Most of gene2pubmed is about other articles, and is never held in memory."""
         by_article, kept = defaultdict(list), 0
         wanted = (claim for claim in claims if claim.action != "seen" or self.complete or not self.file.is_corpus)
-        while chunk := list(islice(wanted, _LOOKED_UP)):
+        for chunk in batched(wanted, _LOOKED_UP):
             with self.engine.connect() as connection:
                 these = among(connection, citations.c.pmid, {claim.pmid for claim in chunk})
                 known = {ANY_ARTICLE, *connection.scalars(select(citations.c.pmid).where(these, citations.c.live))}

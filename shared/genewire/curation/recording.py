@@ -21,6 +21,7 @@ from genewire.index.schema import corrections, name_matches
 from genewire.index.stored_concepts import store_concepts
 from genewire.index.turns import lock_articles, lock_index
 from genewire.index.writes import live_rows, rewrite
+from genewire.system.batching import batched
 
 _BATCH = 2000
 
@@ -53,7 +54,7 @@ def record(connection: Connection, made: Sequence[Correction], annotator: Annota
     affirmed = (verdict.concept for verdict in log.verdicts_of(made) if verdict.is_right)
     store_concepts(connection, {concept.number: concept for concept in affirmed if concept.type != GENE})
     by_hand = {correction.pmid for correction in made if correction.verdicts and not correction.source}
-    for batch in batches(pmids):
+    for batch in batched(sorted(pmids), _BATCH):
         rewrite(connection, batch, annotator, news=by_hand.intersection(batch))
     return recorded
 
@@ -75,7 +76,7 @@ def undo(connection: Connection, ids: Collection[int], undoing: Correction, anno
 def articles_touched(connection: Connection, correction: Correction, annotator: Annotator) -> list[int]:
     """The PMIDs of the articles that a correction of a name would change."""
     touched = []
-    for batch in batches(_with_concept(connection, correction)):
+    for batch in batched(sorted(_with_concept(connection, correction)), _BATCH):
         own = log.by_article(connection, batch)
         for row in live_rows(connection, batch):
             if correct(row, own.get(row.pmid, []), [correction], annotator).matched:
@@ -116,8 +117,3 @@ def _check_undoable(id: int, correction: Correction | None) -> None:
         raise GenewireError(f"correction {id} is itself an undoing; make correction {correction.undoes} again instead")
     if correction.undone_by:
         raise GenewireError(f"correction {id} has been undone already")
-
-
-def batches(pmids: Collection[int], size: int = _BATCH) -> Iterator[list[int]]:
-    in_order = sorted(pmids)
-    return (in_order[start : start + size] for start in range(0, len(in_order), size))
