@@ -220,11 +220,6 @@ class Senses:
     def bounds(self, keys: Array) -> tuple[Array, Array]:
         """Each key's first row, and the row after its last."""
         order = keys.argsort()  # which spares most cache misses
-        first = np.empty_like(order)
-        first[order] = self.key.searchsorted(keys[order])
-        last, going_on = first.copy(), order
-        while len(going_on):  # a key has few rows, and most that are tried have none
-            going_on = going_on[last[going_on] < len(self.key)]
-            going_on = going_on[self.key[last[going_on]] == keys[going_on]]
-            last[going_on] += 1
+        first, last = np.empty_like(order), np.empty_like(order)
+        first[order], last[order] = self.key.searchsorted(keys[order]), self.key.searchsorted(keys[order], "right")
         return first, last
