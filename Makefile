@@ -4,6 +4,8 @@ SAMPLE := examples/sample.xml
 GENE ?= BRCA1
 DATA ?= ../shared/data
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4
+# pip does this for any install but an editable one. Where Python may not write bytecode, each command would compile again.
+BYTE_COMPILE := $(BIN)/python -m compileall -q shared services
 
 .PHONY: demo install check test lint tools starter lock
 
@@ -51,8 +53,10 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable .
+	$(BYTE_COMPILE)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml requirements.lock | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev]'
+	$(BYTE_COMPILE)
 	@touch .venv/installed $@

@@ -1,5 +1,6 @@
 """What the pipeline's benchmarks share: real files under fresh PMIDs, and processes to time."""
 
+import compileall
 import os
 import re
 import resource
@@ -50,6 +51,9 @@ def scratch():
 
 @contextmanager
 def local():
+    """A cluster without servers. The sources are byte-compiled, as after an install and as the peers are."""
+    for folder in "shared", "services":
+        compileall.compile_dir(CHECKOUT / folder, quiet=1)
     with scratch() as folder, Cluster(folder, faulty=False) as cluster:
         yield cluster
 

@@ -106,8 +106,11 @@ class Loader:
             lock_index(connection)
             expect_many_writes(connection)
             tally = Tally(*files.register(connection, arrival))
+            stored_concepts: set[int] = set()
             while isinstance(batch := piece.content, Batch):
                 tally.stamp(batch.rows)
+                batch.concepts = {number: batch.concepts[number] for number in batch.concepts.keys() - stored_concepts}
+                stored_concepts.update(batch.concepts)
                 outcome.hidden += commit_batch(connection, batch, tally.file_id, model=self.model)
                 outcome.set_aside += batch.set_aside
                 self.progress(path, piece.position, tally.records)

@@ -57,7 +57,7 @@ def batch_worker(model: Model) -> Callable[[Batch], Batch]:
 def _piece_worker(settings: Settings, model: Model, options: TagOptions) -> Callable[[Piece], Piece]:
     from genewire.models import stages
 
-    stages.warm_up(model)
+    stages.warm_up(model, options)
     inputs.warm_up()
 
     @cache

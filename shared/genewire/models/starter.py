@@ -17,6 +17,7 @@ PACKED = Path(__file__).with_name("starter_parts")
 MAX_BYTES = 50_000_000
 
 _SUFFIX = ".tar.xz"
+_UNPACKING_THREADS = 3
 
 
 def pack(version_folder: Path) -> list[str]:
@@ -73,9 +74,11 @@ def unpacked() -> Path:
 
 
 def _unpack(folder: Path) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
     try:
-        for part in manifest().digests():
-            _unpack_part(_archive(PACKED, part), folder / part)
+        with ThreadPoolExecutor(_UNPACKING_THREADS) as threads:
+            list(threads.map(lambda part: _unpack_part(_archive(PACKED, part), folder / part), manifest().digests()))
     except (tarfile.TarError, lzma.LZMAError, EOFError, FileNotFoundError) as error:
         raise ModelError(f"the starter model is damaged ({error}); install genewire again") from error
     shutil.copyfile(PACKED / MANIFEST, folder / MANIFEST)
