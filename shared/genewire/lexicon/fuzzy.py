@@ -14,16 +14,20 @@ MIN_SIMILARITY = 0.55
 NEAREST = 4
 _MOST_COMPARED = 1500
 _UNKNOWN_WEIGHT = 8.0
+_ROUNDING = 1e-9
 
-_FILLER = re.compile(
-    r"\b(?:of|the|and|for|to|in|with|protein|gene|type|human|homolog|member|family|subunit)s?\b|(?<=[a-z]{3})s\b"
-)
-_BOUNDARY = re.compile(r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)|(?<=[A-Z])(?=alpha|beta|gamma|[α-ω])")
+_FILLER = re.compile(r"\b(?:of|the|and|for|to|in|with|protein|gene|type|human|homolog|member|family|subunit)s?\b")
+_PLURAL = re.compile(r"s\b(?<=[a-z]{3}s)")
+_NUMBER = re.compile(r"\d\d*")
+_BEFORE_GREEK = re.compile(r"[A-Z](?=alpha|beta|gamma|[α-ω])")
 
 
 def _terms(names: Sequence[str]) -> tuple[Array, Array]:
     """Each name's distinct terms: the name's position, and the term's hash."""
-    text = _FILLER.sub("", _BOUNDARY.sub(" ", "\0".join(name.replace("\0", " ") for name in names)))
+    text = "\0".join([name.replace("\0", " ") for name in names])
+    text = _BEFORE_GREEK.sub(lambda letter: f"{letter[0]} ", text)
+    text = _NUMBER.sub(lambda number: f" {number[0]} ", text)
+    text = _PLURAL.sub("", _FILLER.sub("", text))
     tokens = tokenise(text.split("\0"))
     token = tokens.keys.length[tokens.word].nonzero()[0]
     name, term = tokens.text_of(token), tokens.keys.key[tokens.word[token]]
@@ -44,11 +48,12 @@ def _nearest(
     similarity = np.full((len(query_offsets) - 1, NEAREST), MIN_SIMILARITY)
     asked = np.zeros(len(weight), np.bool_)
     for query in range(len(query_offsets) - 1):
-        total, rarest, second = 0.0, -1, -1
+        total, known, rarest, second = 0.0, 0.0, -1, -1
         for term in query_terms[query_offsets[query] : query_offsets[query + 1]]:
             total += weight[term] if term >= 0 else _UNKNOWN_WEIGHT
             if term >= 0:
                 asked[term] = True
+                known += weight[term]
                 if rarest < 0 or weight[term] > weight[rarest]:
                     rarest, second = term, rarest
                 elif second < 0 or weight[term] > weight[second]:
@@ -56,7 +61,11 @@ def _nearest(
         for term in (rarest, second):
             if second < 0 or posting_offsets[term + 1] - posting_offsets[term] > _MOST_COMPARED:
                 continue
+            most_shared = known - weight[rarest] * (term == second)
+            highest_dice = 2 * most_shared / (total + most_shared) + _ROUNDING
             for name in postings[posting_offsets[term] : posting_offsets[term + 1]]:
+                if highest_dice < similarity[query, NEAREST - 1]:
+                    break
                 shared, own, seen = 0.0, 0.0, False
                 for at in range(name_offsets[name], name_offsets[name + 1]):
                     other = name_terms[at]

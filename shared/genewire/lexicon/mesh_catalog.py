@@ -172,10 +172,8 @@ class MeshCatalog:
         return Named("unresolved", f"no {self._kind.name} has the ID {concept_id}")
 
     def _ranked(self, name: str, key: int) -> list[_Sense]:
-        senses, ((first,), (last,)) = self._senses, self._senses.bounds(np.array([key]))
-        rows = zip(
-            *(one[first:last].tolist() for one in (senses.concept, senses.source, senses.annotated)), strict=True
-        )
+        senses, own = self._senses, self._senses.rows(key)
+        rows = zip(*(one[own].tolist() for one in (senses.concept, senses.source, senses.annotated)), strict=True)
         ranked: dict[int, _Sense] = {}
         for listed, source, annotated in rows:
             concept = self._subtypes.meant(name, listed) if source == Source.CORPUS else listed

@@ -217,9 +217,5 @@ class Senses:
             "annotated": np.array([annotated[row] for row in rows], np.int32),
         }
 
-    def bounds(self, keys: Array) -> tuple[Array, Array]:
-        """Each key's first row, and the row after its last."""
-        order = keys.argsort()  # which spares most cache misses
-        first, last = np.empty_like(order), np.empty_like(order)
-        first[order], last[order] = self.key.searchsorted(keys[order]), self.key.searchsorted(keys[order], "right")
-        return first, last
+    def rows(self, key: int) -> slice:
+        return slice(self.key.searchsorted(key), self.key.searchsorted(key, "right"))

@@ -54,4 +54,7 @@ class Habits:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         """There are none while a model's spans are still being trained."""
         arrays = arrays or habit_arrays(())
-        self.key, self.concept, self.share = arrays["key"], arrays["concept"], arrays["steps"] / _STEPS
+        self.key, self.concept, self._steps = arrays["key"], arrays["concept"], arrays["steps"]
+
+    def share(self, rows: Array) -> Array:
+        return self._steps[rows] / _STEPS

@@ -8,7 +8,8 @@ from hashlib import blake2b
 
 _CACHED = 1 << 16
 _KEY_BYTES = 6
-KEYS = 256**_KEY_BYTES
+_HASHER = blake2b(digest_size=_KEY_BYTES)
+KEYS: int = 256**_KEY_BYTES
 _LONGEST_CASED = 3
 _SHORTEST_STEM = 4
 
@@ -24,10 +25,11 @@ _GREEK = str.maketrans(
 )
 _UNREAD = re.compile(r"'s\b|[\u0300-\u036f®]|-(?<=\b[Nn]on-)")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
-_BRITISH = re.compile(r"[ao](?=e[a-z])|(?<=tumo)u|(?<=behavio)u|(?<=[a-z]{3}h)o(?=ea)")
-_ENDING = re.compile(
-    r"(?:ation|ical|ally|ities|ity|tic|sis|ses|ous|ism|ing|ies|ive|ion|ias?|ic|al|ed|es|[aeyis]|us|um)s?$"
-)
+_BRITISH = re.compile(r"[aou](?:(?<!u)(?=e[a-z])|(?<=tumou)|(?<=behaviou))")
+_ENDINGS = "ation ical ally ities ity tic sis ses ous ism ing ies ive ion ia ias ic al ed es us um a e i s y"
+_BACKWARDS = [(ending + plural)[::-1] for ending in _ENDINGS.split() for plural in ("", "s")]
+_ENDING_BACKWARDS = re.compile(f"(?:{'|'.join(sorted(_BACKWARDS, key=len, reverse=True))})(?=.{{{_SHORTEST_STEM}}})")
+"""The longest ending, perhaps in the plural. A word is read from its end, which spares trying each of its letters."""
 
 _FILLERS = {"of", "the", "and", "or", "in", "to", "with", "type", "due", "by", "for", "form", "an"}
 _SAME_MEANING = [
@@ -81,8 +83,8 @@ def _american(word: str) -> str:
 
 
 def _without_ending(word: str) -> str:
-    ending = _ENDING.search(word, _SHORTEST_STEM)
-    return word[: ending.start()] if ending else word
+    ending = _ENDING_BACKWARDS.match(word[::-1])
+    return word[: -ending.end()] if ending else word
 
 
 _STANDS_FOR = {
@@ -92,42 +94,66 @@ _STANDS_FOR = {
 }
 
 
+def _words(unspaced: str) -> list[str]:
+    if not unspaced.isascii():
+        unspaced = unicodedata.normalize("NFKD", unspaced).translate(_GREEK)
+    return [unspaced] if unspaced.isalpha() else _WORD.findall(_UNREAD.sub("", unspaced))
+
+
 @lru_cache(maxsize=_CACHED)
 def _read(unspaced: str) -> tuple[str, str, tuple[str, ...]]:
     """Its letters and digits as they are written and as they are compared, and its stems."""
-    if not unspaced.isascii():
-        unspaced = unicodedata.normalize("NFKD", unspaced).translate(_GREEK)
-    written = _WORD.findall(_UNREAD.sub("", unspaced))
-    words = [_american(word) for word in written]
-    own = [_without_ending(word) for word in words if word not in _FILLERS]
-    return "".join(written), "".join(words), tuple([_STANDS_FOR.get(stem, stem) for stem in own])
+    written = compared = ""
+    own: tuple[str, ...] = ()
+    for as_written in _words(unspaced):
+        word = _american(as_written)
+        written += as_written
+        compared += word
+        if word not in _FILLERS:
+            stem = _without_ending(word)
+            own += (_STANDS_FOR.get(stem, stem),)
+    return written, compared, own
+
+
+def read_name(name: str) -> tuple[str, tuple[str, ...]]:
+    """Its spelling, and its stems with any repeats."""
+    written = compared = ""
+    own: tuple[str, ...] = ()
+    for unspaced in name.split():
+        as_written, as_compared, its_stems = _read(unspaced)
+        written += as_written
+        compared += as_compared
+        own += its_stems
+    return written if len(written) <= _LONGEST_CASED else compared, own
 
 
 def spelling(name: str) -> str:
     """Without punctuation, possessives or British spellings. Case counts only in the shortest: CO is not Co."""
-    written = compared = ""
-    for as_written, as_compared, _ in map(_read, name.split()):
-        written += as_written
-        compared += as_compared
-    return written if len(written) <= _LONGEST_CASED else compared
+    return read_name(name)[0]
 
 
 def stems(name: str) -> list[str]:
     """Of the words that carry meaning, in order, each once."""
-    return list({stem: None for unspaced in name.split() for stem in _read(unspaced)[-1]})
+    return list(dict.fromkeys(read_name(name)[1]))
 
 
 def _hashed(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=_KEY_BYTES).digest())
+    hasher = _HASHER.copy()
+    hasher.update(text.encode())
+    return int.from_bytes(hasher.digest())
 
 
 stem_key = lru_cache(maxsize=_CACHED)(_hashed)
 
 
+def key_of_spelling(type_code: int, spelt: str) -> int:
+    return _hashed(f"{type_code} {spelt}")
+
+
 def spelling_key(type_code: int, name: str) -> int:
-    return _hashed(f"{type_code} {spelling(name)}")
+    return key_of_spelling(type_code, spelling(name))
 
 
 def meaning_key(type_code: int, some_stems: Iterable[str]) -> int:
     """Their order does not count, so that "renal tumours" and "Neoplasm of the kidney" have one key: a sum."""
-    return int(sum(map(stem_key, some_stems), type_code) % KEYS)
+    return sum(map(stem_key, some_stems), type_code) % KEYS

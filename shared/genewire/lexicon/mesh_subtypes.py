@@ -3,8 +3,6 @@
 import re
 from functools import cache
 
-import numpy as np
-
 from genewire.lexicon.mesh_concepts import MeshConcepts, Senses, Standing
 from genewire.lexicon.mesh_entries import Source
 from genewire.lexicon.mesh_keys import spelling_key
@@ -34,6 +32,6 @@ class Subtypes:
             or self._concepts.standing[position] == Standing.DESCRIPTOR
         ):
             return position
-        (first,), (last,) = senses.bounds(np.array([spelling_key(DISEASE.code, general)]))
-        listed = senses.concept[first:last][senses.source[first:last] >= Source.ENTRY_TERM]
+        rows = senses.rows(spelling_key(DISEASE.code, general))
+        listed = senses.concept[rows][senses.source[rows] >= Source.ENTRY_TERM]
         return listed.item(0) if len(listed) else NO_CONCEPT

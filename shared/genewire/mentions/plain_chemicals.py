@@ -9,7 +9,7 @@ from genewire.lexicon.mesh_types import CHEMICAL
 from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans, without_overlaps
-from genewire.numeric.ragged import Array, among, take
+from genewire.numeric.ragged import Array, among
 from genewire.text.keys import HAS_UPPER
 
 _PROBABILITY = 0.6
@@ -35,6 +35,6 @@ def with_plain_chemicals(reading: Reading, listed: Listed, senses: Senses, spans
 
 
 def _are_established(senses: Senses, names: list[str]) -> Array:
-    keys = {name: spelling_key(CHEMICAL.code, name) for name in set(names)}
-    first, last = senses.bounds(np.array([keys[name] for name in names], np.int64))
-    return np.asarray(take(senses.seen, np.where(last > first, first, -1)) >= _ESTABLISHED)
+    rows = {name: senses.rows(spelling_key(CHEMICAL.code, name)) for name in set(names)}
+    established = {name for name, own in rows.items() if senses.seen[own].max(initial=0) >= _ESTABLISHED}
+    return np.fromiter(map(established.__contains__, names), bool)

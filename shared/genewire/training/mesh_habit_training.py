@@ -3,17 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from genewire.lexicon.mesh_habits import IndexedNames, habit_keys
+from genewire.lexicon.mesh_habits import IndexedNames
 from genewire.lexicon.mesh_types import MESH_TYPES
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.linking.mesh_candidates import MeshCandidateFinder, MeshNames
-from genewire.linking.mesh_lookups import whole_keys
+from genewire.linking.mesh_lookups import Lookups
 from genewire.mentions.reading import Reading
 from genewire.models.mesh_tagger import MeshSpanFinder, candidate_finder
 from genewire.numeric.arrays import Arrays
-from genewire.numeric.ragged import Array
 from genewire.system.batching import batched
 from genewire.training.profile_training import Linked
 
@@ -21,14 +18,9 @@ _BATCH = 2000
 _LIKELY = 0.3
 
 
-def _keys(names: MeshNames) -> Array:
-    spelt, meant, _ = np.array(list(map(whole_keys, names.code.tolist(), names.texts)), np.int64).reshape(-1, 3).T
-    return habit_keys(names.code, spelt, meant)
-
-
 def _in_batch(names: MeshNames, headings: Sequence[set[int]], finder: MeshCandidateFinder) -> Iterator[IndexedNames]:
-    key, (likely,) = _keys(names), (names.probability >= _LIKELY).nonzero()
-    hits = finder.hits(names.article, None, likely, key[likely])
+    key, (likely,) = names.habit_keys, (names.probability >= _LIKELY).nonzero()
+    hits = finder.hits(Lookups.of(likely, key[likely]), names.article)
     listed = hits.at(hits.source > 0)
     keys, spelt_out = defaultdict(set), [defaultdict[int, set[int]](set) for _ in headings]
     for article, code, one in zip(
