@@ -1,7 +1,8 @@
 """Statements that differ between the databases. Those over thousands of rows take each one's fastest route."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.types import ARRAY
 
 from genewire.index.database import is_postgres, unavailable
+from genewire.system.batching import batched
+
+_ROWS_PER_STATEMENT = 32
 
 
 def among(connection: Connection, column: ColumnElement[Any], numbers: Collection[int]) -> ColumnElement[bool]:
@@ -45,7 +49,23 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, 
         types = [column.type.compile(connection.dialect).lower() for column in table.columns]
         copy_rows(connection, target, rows, types)
     else:
-        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({', '.join('?' * len(table.c))})", list(rows))
+        _insert_into_sqlite(connection, target, ["?"] * len(table.c), rows)
+
+
+def _insert_into_sqlite(
+    connection: Connection, target: str, terms: Sequence[str], rows: Iterable[tuple[Any, ...]]
+) -> None:
+    """`terms` is the SQL for each column, and `rows` has the values for its question marks.
+
+    Each statement opens the table and its indexes anew, so it takes many rows. OR FAIL spares it the journal by which
+    it could undo itself alone. An error ends the whole transaction anyway.
+    """
+    insert, one_row = f"INSERT OR FAIL INTO {target} VALUES ", f"({', '.join(terms)})"
+    *full, last = batched(rows, _ROWS_PER_STATEMENT)
+    if full:
+        many_rows = ", ".join([one_row] * _ROWS_PER_STATEMENT)
+        connection.exec_driver_sql(insert + many_rows, [tuple(chain.from_iterable(some)) for some in full])
+    connection.exec_driver_sql(insert + one_row, last)
 
 
 def _with_columns(table: Table) -> str:
@@ -79,8 +99,7 @@ def insert_array(connection: Connection, table: Table, rows: NDArray[np.void]) -
     terms = ["?", *(_constant(column) or "?" for column in columns[1:])]
     passed = (column for column, term in zip(columns, terms, strict=True) if term == "?")
     values = [(column.astype(np.int8) if column.dtype == bool else column).tolist() for column in passed]
-    statement = f"INSERT INTO {_with_columns(table)} VALUES ({', '.join(terms)})"
-    connection.exec_driver_sql(statement, list(zip(*values, strict=True)))
+    _insert_into_sqlite(connection, _with_columns(table), terms, zip(*values, strict=True))
 
 
 def _constant(column: NDArray[Any]) -> str | None:

@@ -25,7 +25,7 @@ NO_PMID = 0
 """That of a full text which has only a PMCID or a DOI."""
 _RECORD_VERSION = b"\x02"
 RECORD_DICTIONARY = Path(__file__).with_name("record_dictionary.bin")
-RECORD_LEVEL = 3
+RECORD_LEVEL = 1
 _PLAIN_RECORD = b"\x01"
 """The version without a dictionary."""
 
