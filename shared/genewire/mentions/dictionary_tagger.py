@@ -7,14 +7,15 @@ import numpy as np
 from genewire.lexicon.name_index import Kind, case_mark
 from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.species import HUMAN, MOUSE
+from genewire.mentions.cue_words import CueWords
 from genewire.mentions.genetics_filter import GENE_WORDS
 from genewire.mentions.organisms import MICROBES, Organisms
 from genewire.mentions.reading import Listed, Reading
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Flags, Groups, Rows, among
+from genewire.numeric.ragged import Array, Flags, Groups, Rows, among, positions
 from genewire.text.keys import HAS_DIGIT, HAS_GREEK, HAS_LOWER, HAS_UPPER, INNER_UPPER
 
-_THE, _GENE = name_keys(["the", "gene"]).key
+_THE, _GENE = CueWords("the"), CueWords("gene")
 _GENE_WORDS = name_keys(GENE_WORDS).key
 _LETTERS_PER_WORD = 3
 """A name with fewer, such as "Ca" or "a cat", is taken for English."""
@@ -107,16 +108,18 @@ def called_genes(reading: Reading, listed: Listed) -> tuple[Array, Array]:
     The CRF takes names such as fly's "white" for English.
     """
     (lexicon, _, found), tokens, organisms = listed, reading.tokens, reading.organisms
-    called = (tokens.keys.key == _GENE).take(tokens.word.take(found.last, mode="clip")).nonzero()[0]
-    called = called[tokens.keys.key[tokens.word[found.first[called] - 1]] == _THE]
+    if len(called := _GENE.places(tokens)):
+        called = positions(found.last, called)
+        called = called[called >= 0]
+        called = called[_THE.are_at(tokens, found.first[called] - 1)]
     if not len(called):
         return called, called
     called = called[tokens.text_of(found.first[called] - 1) == tokens.text_of(found.last[called])]
-    match, entry = lexicon.entries(found.row[called])
-    article = tokens.text_of(found.first)
+    article, row = tokens.text_of(found.first[called]), found.row[called]
+    name, entry = lexicon.entries(row)
     named = pair_keys(tokens.text_of(organisms.first), reading.vocabulary.organisms["tax_id"][organisms.row])
-    of_named_species = among(pair_keys(article[called[match]], lexicon.tax_id[lexicon.entry_gene[entry]]), named)
-    vouched = called[match[of_named_species & (lexicon.entry_kind[entry] >= Kind.FULL_NAME)]]
-    names = pair_keys(article, found.row)
-    uses = among(names, names[vouched])
+    of_named_species = among(pair_keys(article[name], lexicon.tax_id[lexicon.entry_gene[entry]]), named)
+    vouched = name[of_named_species & (lexicon.entry_kind[entry] >= Kind.FULL_NAME)]
+    (uses,) = among(found.row, row[vouched]).nonzero()
+    uses = uses[among(pair_keys(tokens.text_of(found.first[uses]), found.row[uses]), pair_keys(article, row)[vouched])]
     return found.first[uses], found.last[uses]

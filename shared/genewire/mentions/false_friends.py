@@ -6,12 +6,13 @@ import numpy as np
 
 from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.name_tables import name_keys
+from genewire.mentions.cue_words import CueWords
 from genewire.mentions.false_genes import called_a_gene
 from genewire.mentions.homonyms import Homonyms, defined_as_genes
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.hashing import combine
-from genewire.numeric.ragged import Flags, Groups, Hashes, Rows, among, take
+from genewire.numeric.ragged import Flags, Groups, Hashes, Integers, Rows, among, take
 from genewire.text.characters import one_of
 
 _ODDS_AGAINST, _PER_ODDS_OF_THE_SPAN = 4.0, 2.0
@@ -20,8 +21,8 @@ _SURE_GENE, _SUREST = 0.9, 0.99
 _MOST_WORDS = 0.6
 _LISTS = one_of(b",/")
 
-_PEOPLE = "patients patient children individuals families subjects adults infants people persons"
-_SUFFERERS, (_WITH,) = name_keys(_PEOPLE.split()).key, name_keys(["with"]).key
+_SUFFERERS = CueWords("patients patient children individuals families subjects adults infants people persons")
+_WITH = CueWords("with")
 _ENDS_THE_PHRASE = re.compile(r"[.;:]| (?:were|was|are|is|have|had|has|who|underwent|received|show|present)")
 
 _COMPONENTS = name_keys([f"{stem}{rank}" for stem in ("PC", "PCo", "PCA", "RDA", "Dim") for rank in range(1, 10)]).key
@@ -30,34 +31,41 @@ _OF_COMPONENTS = re.compile(
 )
 
 
-def _diagnoses(reading: Reading, spans: Spans) -> Flags:
+def _diagnoses(reading: Reading, spans: Spans, kind: Integers) -> Rows:
     """As in "patients with CMT1A were". A gene often lists its diseases among its synonyms."""
     tokens = reading.tokens
-    one_before, two_before = (tokens.keys.key[tokens.word.take(spans.first - back, mode="clip")] for back in (1, 2))
-    (rows,) = ((one_before == _WITH) & among(two_before, _SUFFERERS)).nonzero()
+    (rows,) = (_SUFFERERS.are_at(tokens, spans.first - 2) & (kind == Kind.SYNONYM)).nonzero()
+    if not len(rows):
+        return rows
     first, last = spans.first[rows], spans.last[rows]
     article, _, end = reading.locate(first, last)
     ends = [bool(_ENDS_THE_PHRASE.match(reading.texts[at], offset)) for at, offset in zip(article, end, strict=True)]
-    is_diagnosis = np.zeros(len(spans.first), bool)
-    is_diagnosis[rows] = np.array(ends, bool) & (tokens.text_of(first - 2) == article)
-    return is_diagnosis
+    return rows.compress(_WITH.are_at(tokens, first - 1) & ends & (tokens.text_of(first - 2) == article))
 
 
-def _components(reading: Reading, spans: Spans, keys: Hashes) -> Flags:
+def _components(reading: Reading, article: Rows, keys: Hashes) -> Rows:
     """PC1 and PC2, in an article on principal components or on shares of variance."""
-    is_component = among(keys, _COMPONENTS)
-    articles = reading.tokens.text_of(spans.first[is_component]).tolist()
+    (rows,) = among(keys, _COMPONENTS).nonzero()
+    if not len(rows):
+        return rows
+    articles = article[rows].tolist()
     verdicts = {at: bool(_OF_COMPONENTS.search(reading.texts[at])) for at in set(articles)}
-    is_component[is_component] = [verdicts[at] for at in articles]
-    return is_component
+    return rows.compress([verdicts[at] for at in articles])
 
 
-def _in_another_sense(reading: Reading, spans: Spans, names: Groups, homonyms: Homonyms) -> Flags:
-    """The surer the spans are on their own, the more it takes. Families' names are left to their own linker."""
-    own, kindred = (names.own_sum(values) / names.own_size() for values in (spans.own, spans.kindred))
-    mean = np.clip(own + kindred, 1 - _SUREST, _SUREST)
+def _in_another_sense(reading: Reading, spans: Spans, cased: Hashes, names: Groups, homonyms: Homonyms) -> Rows:
+    """The first span of each such name. The surer its spans are on their own, the more it takes.
+
+    Families' names are left to their own linker.
+    """
+    uses = names.size()
+    own, kindred = names.sum(spans.own) / uses, names.sum(spans.kindred) / uses
+    (doubtful,) = (homonyms.are_contested(cased[names.first]) & (own > kindred)).nonzero()
+    if not len(doubtful):
+        return doubtful
+    rows, mean = names.first[doubtful], (own + kindred)[doubtful].clip(1 - _SUREST, _SUREST)
     needed = _ODDS_AGAINST + _PER_ODDS_OF_THE_SPAN * np.log(mean / (1 - mean))
-    return np.asarray((own > kindred) & (homonyms.odds_of_other(reading, spans) > needed))
+    return rows.compress(homonyms.odds_of_other(reading, spans.first[rows], cased[rows]) > needed)
 
 
 def _beside_a_gene(reading: Reading, spans: Spans) -> Flags:
@@ -86,14 +94,15 @@ def without_false_friends(reading: Reading, listed: Listed, spans: Spans, homony
     lexicon, keys, article = listed.lexicon, reading.keys(spans.first, spans.last), reading.tokens.text_of(spans.first)
     names, name = Groups(combine(article, keys.cased)), lexicon.names.find(keys.key)
     kind = lexicon.kind(name)
-    is_doubtful = (_diagnoses(reading, spans) & (kind == Kind.SYNONYM)) | _components(reading, spans, keys.key)
-    if homonyms and len(rows := _in_another_sense(reading, spans, names, homonyms).nonzero()[0]):
-        is_doubtful[rows] |= ~_spelt_out(reading, lexicon, article[rows], name[rows])
-    if not is_doubtful.any():
+    doubtful = [_diagnoses(reading, spans, kind), _components(reading, article, keys.key)]
+    if homonyms and len(rows := _in_another_sense(reading, spans, keys.cased, names, homonyms)):
+        doubtful.append(rows[~_spelt_out(reading, lexicon, article[rows], name[rows])])
+    if not any(map(len, doubtful)):
         return spans
+    is_doubtful = among(names.of_row, names.of_row[np.concatenate(doubtful)])
     is_called = called_a_gene(reading, spans)
     if homonyms:
         is_called &= (kind == Kind.SYMBOL) | ~homonyms.are_seldom_genes(keys.cased)  # "m6A genes" are not called m6A
     is_defined = take(defined_as_genes(reading, spans), reading.abbreviations.with_short_form(spans.first, spans.last))
     is_gene = is_called | is_defined | (_beside_a_gene(reading, spans) & (kind == Kind.SYMBOL))
-    return spans.at((names.own_sum(is_doubtful) == 0) | (names.own_sum(is_gene) > 0))
+    return spans.at(~is_doubtful | (names.own_sum(is_gene) > 0))

@@ -25,10 +25,13 @@ def _is_a_symbol(reading: Reading, lexicon: Lexicon, token: Rows) -> Flags:
 
 def _may_be_fusions(reading: Reading, spans: Spans) -> Rows:
     """The spans of two words, neither very short, with a hyphen or colons between them."""
-    tokens, size = reading.tokens, spans.last - spans.first
-    shortest = np.minimum(*(tokens.keys.length[tokens.word[token]] for token in (spans.first, spans.last - 1)))
-    is_joined = _JOINS[tokens.after(spans.first)] & _JOINS[tokens.before(spans.last - 1)]
-    return (is_joined & (size > 2) & (size <= _MOST_TOKENS) & (shortest >= _SHORTEST_PART)).nonzero()[0]
+    tokens = reading.tokens
+    (rows,) = (_JOINS[tokens.after(spans.first)] & (spans.last - spans.first > 2)).nonzero()
+    if not len(rows):
+        return rows
+    head, tail = spans.first[rows], spans.last[rows] - 1
+    shortest = np.minimum(*(tokens.keys.length[tokens.word[token]] for token in (head, tail)))
+    return np.asarray(rows[_JOINS[tokens.before(tail)] & (tail - head < _MOST_TOKENS) & (shortest >= _SHORTEST_PART)])
 
 
 def _are_two_genes(reading: Reading, lexicon: Lexicon, spans: Spans) -> Flags:
@@ -41,11 +44,11 @@ def _are_two_genes(reading: Reading, lexicon: Lexicon, spans: Spans) -> Flags:
 def fusions_parted(reading: Reading, lexicon: Lexicon, spans: Spans) -> Spans:
     """Each part is a gene's mention, as likely as the whole was a gene's or a family's."""
     rows = _may_be_fusions(reading, spans)
+    for token in spans.first, spans.last - 1:
+        if len(rows):
+            rows = rows[_is_a_symbol(reading, lexicon, token[rows])]
     if not len(rows):
         return spans
-    rows = rows[
-        _is_a_symbol(reading, lexicon, spans.first[rows]) & _is_a_symbol(reading, lexicon, spans.last[rows] - 1)
-    ]
     rows = rows[_are_two_genes(reading, lexicon, spans.at(rows))]
     fused, others = spans.at(rows), spans.at(np.delete(np.arange(len(spans.first)), rows))
     token, own = np.concatenate((fused.first, fused.last - 1)), np.tile(np.minimum(fused.either, 1), 2)

@@ -45,17 +45,13 @@ class Homonyms:
     def are_seldom_genes(self, cased: Hashes) -> Flags:
         return self._contested.get("seldom", cased).astype(bool)
 
-    def odds_of_other(self, reading: Reading, spans: Spans) -> Floats:
-        """For each span, the log odds that its article means something else by it; -inf if nothing else is known."""
-        cased = reading.keys(spans.first, spans.last).cased
-        form = self._contested.find(cased)
-        (rows,) = (form >= 0).nonzero()
-        names = Groups(combine(reading.tokens.text_of(spans.first[rows]), cased[rows]))
-        opening = rows[names.first]
-        by_name = self._contested["odds"][form[opening]] + self._by_words(reading, spans.first[opening], cased[opening])
-        odds = np.full(len(cased), -np.inf)
-        odds[rows] = by_name[names.of_row]
-        return odds
+    def are_contested(self, cased: Hashes) -> Flags:
+        """Whether each name is known to mean something else too."""
+        return self._contested.find(cased) >= 0
+
+    def odds_of_other(self, reading: Reading, token: Rows, cased: Hashes) -> Floats:
+        """For contested names and their first tokens in an article, the log odds that it means something else."""
+        return np.asarray(self._contested.get("odds", cased) + self._by_words(reading, token, cased))
 
     def _by_words(self, reading: Reading, token: Rows, cased: Hashes) -> Floats:
         """The sum of the weights of the distinct cue words around each name."""
@@ -64,6 +60,7 @@ class Homonyms:
             np.maximum(token - _REACH, tokens.offsets[article]), np.minimum(token + _REACH, tokens.offsets[article + 1])
         )
         cue = self._cues.find(combine(cased[name], tokens.keys.lowered[tokens.word[near]]))
-        name, cue = name[cue >= 0], cue[cue >= 0]
+        (known,) = (cue >= 0).nonzero()
+        name, cue = name[known], cue[known]
         once = Groups(combine(name, cue)).first
         return np.bincount(name[once], self._cues["weight"][cue[once]], len(token)).astype(float)

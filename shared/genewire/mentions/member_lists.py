@@ -20,7 +20,7 @@ _NO_COUNT = (
 """What may follow a list. "CD4 and 8 others" is none."""
 _REST_OF_A_LIST = re.compile(rf"(?: {_ENDING})?(?:{_JOINT}{_ENDING}|/[a-z]){{1,8}}{_NO_COUNT}")
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 3
-_REACH = 3
+_REACH = np.arange(3)
 """The tokens after a span within which its list's second member starts."""
 _KNOWN = 4
 """The fame that each member needs."""
@@ -28,12 +28,10 @@ _KNOWN = 4
 
 def _before_an_ending(reading: Reading, spans: Spans) -> Rows:
     """The spans that have a very short word soon after them. Only those are worth reading."""
-    tokens, is_near = reading.tokens, np.zeros(len(spans.last), bool)
-    is_short = (tokens.keys.length > 0) & (tokens.keys.length <= _LONGEST_ENDING)
-    may_be_ending = is_short & (~reading.english | (tokens.keys.length == 1))
-    for ahead in range(_REACH):
-        is_near |= may_be_ending[tokens.word.take(spans.last + ahead, mode="clip")]
-    return is_near.nonzero()[0]
+    word = reading.tokens.word.take(spans.last[:, None] + _REACH, mode="clip")
+    length = reading.tokens.keys.length.take(word)
+    longest = np.where(reading.english.take(word), 1, _LONGEST_ENDING)
+    return ((length > 0) & (length <= longest)).any(axis=1).nonzero()[0]
 
 
 def _members(text: str) -> tuple[str, ...]:

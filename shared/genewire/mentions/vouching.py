@@ -6,17 +6,17 @@ import numpy as np
 
 from genewire.documents.table_rows import cells
 from genewire.lexicon.name_index import Kind
-from genewire.lexicon.name_tables import name_keys
+from genewire.mentions.cue_words import CueWords
 from genewire.mentions.dictionary_tagger import called_genes
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
 from genewire.mentions.viral_proteins import viral_proteins
-from genewire.numeric.ragged import Array, Flags, Rows, among
+from genewire.numeric.ragged import Array, Flags, Rows
 
 VOUCHED = 0.8
 """The probability of such a mention."""
 
-_CHANGES = name_keys(["mutation", "mutations", "variant", "variants", "deletion", "deletions", "duplications"]).key
+_CHANGES = CueWords("mutation mutations variant variants deletion deletions duplications")
 _IN_THE_GENE = re.compile(
     r"(?:in|of|within) (?:the )?(?P<symbol>[A-Z][A-Z\d]{2,})"
     r"(?=[.,;:)]| \(| ?$"
@@ -34,16 +34,18 @@ def _after_changes(reading: Reading, change: Rows) -> Rows:
         for at, offset in zip(article.tolist(), end.tolist(), strict=True)
         if (phrase := _IN_THE_GENE.match(reading.texts[at], offset + 1))
     ]
-    return reading.touched(*np.array(found, np.int64).reshape(-1, 3).T)[0]
+    return reading.touched(*np.array(found).T)[0] if found else change[:0]
 
 
 def _before_changes(reading: Reading, change: Rows) -> Rows:
     """The short form in "DMD mutations". Its definition as the disease misleads the CRF, and guides the linker."""
-    token = change[reading.tokens.text_of(change - 1) == reading.tokens.text_of(change)] - 1
-    return np.asarray(token[reading.abbreviations.with_short_form(token, token + 1) >= 0])
+    before = change[reading.abbreviations.with_short_form(change - 1, change) >= 0] - 1
+    return before[reading.tokens.text_of(before) == reading.tokens.text_of(before + 1)] if len(before) else before
 
 
 def _official_symbols(reading: Reading, listed: Listed, token: Rows) -> tuple[Array, Array]:
+    if not len(token):
+        return token, token
     (lexicon, word_row, _), word = listed, reading.tokens.word[token]
     name, cased = word_row[word], reading.tokens.keys.cased[word]
     official = token[(lexicon.kind(name) == Kind.SYMBOL) & lexicon.same_case(name, cased)]
@@ -52,8 +54,7 @@ def _official_symbols(reading: Reading, listed: Listed, token: Rows) -> tuple[Ar
 
 def _mutated_genes(reading: Reading, listed: Listed) -> tuple[Array, Array]:
     """The official symbols that are said to have mutations."""
-    tokens = reading.tokens
-    (change,) = among(tokens.keys.key, _CHANGES).take(tokens.word).nonzero()
+    change = _CHANGES.places(reading.tokens)
     if not len(change):
         return change, change
     token = np.concatenate((_after_changes(reading, change), _before_changes(reading, change)))
@@ -86,5 +87,7 @@ def with_vouched(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     ranges = called_genes(reading, listed), _mutated_genes(reading, listed), viral_proteins(reading, listed), stems
     tabled = [_tabled_genes(reading, listed)] if reading.has_windows else []
     first, last = map(np.concatenate, zip(*ranges, *tabled, strict=True))
+    if not len(first):
+        return spans
     vouched = Spans(first, last, np.full(len(first), VOUCHED, np.float32), np.zeros(len(first), np.float32))
     return spans.at(~_hold_an_affix(reading, spans)).joined(vouched)

@@ -30,8 +30,9 @@ _LONGEST_PREFIX = len("linc-")
 (_MITOCHONDRIAL,) = name_keys(["MT"]).cased
 """It opens HGNC's symbols such as MT-RNR1, which NCBI has only as synonyms."""
 _IS_JOINT = one_of(b"-.")
+_JOINT_AND_PART = len(["-", "AS1"])
 _MAY_JOIN = one_of(b"-/_")
-_TOKENS_TO_A_JOINT = len([",", "and", "-"])
+_TOKENS_TO_A_JOINT = np.arange(len([",", "and", "-"]))
 
 
 def rna_name_start(text: str, start: int) -> int:
@@ -64,9 +65,11 @@ def whole_symbols(reading: Reading, listed: Listed, first: Rows, last: Rows) -> 
     tokens, matches = reading.tokens, listed.matches
     match = matches.first.searchsorted(first, "right") - 1
     start, end = take(matches.first, match), take(matches.last, match)
+    if not np.count_nonzero(end - start == last - first + _JOINT_AND_PART):
+        return first, last
     official = listed.lexicon.kind(take(matches.row, match, -1)) == Kind.SYMBOL
-    is_head = (start == first) & (end == last + 2) & _IS_JOINT[tokens.after(last - 1)]
-    is_tail = (start == first - 2) & (end == last) & _IS_JOINT[tokens.before(first)]
+    is_head = (start == first) & (end == last + _JOINT_AND_PART) & _IS_JOINT[tokens.after(last - 1)]
+    is_tail = (start == first - _JOINT_AND_PART) & (end == last) & _IS_JOINT[tokens.before(first)]
     is_mitochondrial = is_tail & (tokens.keys.cased[tokens.word[start]] == _MITOCHONDRIAL)
     is_tail &= tokens.keys.length[tokens.word[start]] > 2  # p-Rb1 is not PRB1
     whole = (official & (is_head | is_tail)) | is_mitochondrial
@@ -76,16 +79,23 @@ def whole_symbols(reading: Reading, listed: Listed, first: Rows, last: Rows) -> 
 def _near_a_joint(reading: Reading, first: Rows, last: Rows) -> Rows:
     """The few spans that the rules on text can widen: each needs a dash, a slash or an underscore close by."""
     tokens = reading.tokens
-    following = tokens.start.take(last[:, None] + np.arange(_TOKENS_TO_A_JOINT), mode="clip")
+    following = tokens.start.take(last[:, None] + _TOKENS_TO_A_JOINT, mode="clip")
     return (_MAY_JOIN[tokens.characters[following]].any(axis=1) | _MAY_JOIN[tokens.before(first)]).nonzero()[0]
 
 
 def widened(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     first, last = whole_symbols(reading, listed, spans.first, spans.last)
     rows = _near_a_joint(reading, first, last)
-    article, starts, ends = reading.locate(first[rows], last[rows])
-    texts = [reading.texts[at] for at in article.tolist()]
-    new_starts = list(map(rna_name_start, texts, starts.tolist()))
-    new_ends = list(map(list_end, texts, new_starts, map(identifier_end, texts, ends.tolist())))
-    first[rows], last[rows] = reading.touched(article, np.array(new_starts, np.int64), np.array(new_ends, np.int64))
-    return spans._replace(first=first, last=last)
+    wider = []
+    located = (column.tolist() for column in reading.locate(first[rows], last[rows]))
+    for row, article, start, end in zip(rows.tolist(), *located, strict=True):
+        text = reading.texts[article]
+        new_start = rna_name_start(text, start)
+        new_end = list_end(text, new_start, identifier_end(text, end))
+        if (new_start, new_end) != (start, end):
+            wider.append((row, article, new_start, new_end))
+    if wider:
+        rows, *places = np.array(wider).T
+        first, last = first.copy(), last.copy()
+        first[rows], last[rows] = reading.touched(*places)
+    return Spans(first, last, spans.own, spans.kindred)

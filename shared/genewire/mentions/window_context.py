@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from genewire.lexicon.name_tables import Matches, name_keys
+from genewire.lexicon.name_tables import Matches
+from genewire.mentions.cue_words import CueWords
 from genewire.mentions.reading import Reading
-from genewire.numeric.ragged import Array, Flags, Rows, among
+from genewire.numeric.ragged import Array, Rows, among
 from genewire.text.keys import HAS_DIGIT
 
 _LEAST_SHARE = 0.15
 """Of an article's evidence for species. One that has less counts only in the windows that name it."""
-_SOURCES_PRODUCTS = (
+_AFTER_A_SOURCE = CueWords(
     "anti antibody antibodies antiserum antisera polyclonal monoclonal mAb pAb IgG IgM Ig secondary serum sera "
     "albumin HRP Alexa two extract reticulocyte tRNA"
 )
-_AFTER_A_SOURCE = name_keys(_SOURCES_PRODUCTS.split()).key
-_BEFORE_A_SOURCE = name_keys(["anti", "polyclonal", "monoclonal", "fetal", "foetal", "α"]).key
+_BEFORE_A_SOURCE = CueWords("anti polyclonal monoclonal fetal foetal α")
 _PANEL_CHARACTERS = 2
 _AFTER_A_PANEL, _BEFORE_A_PANEL = list(b"),;."), list(b"(-,")
 
@@ -22,14 +22,10 @@ _AFTER_A_PANEL, _BEFORE_A_PANEL = list(b"),;."), list(b"(-,")
 def without_reagents(reading: Reading, found: Matches) -> Matches:
     """In a long text, these name no article's species: rabbit anti-mouse IgG, bovine serum, yeast two-hybrid."""
     tokens = reading.tokens
-
-    def is_among(words: Array, token: Array) -> Flags:
-        return among(tokens.keys.key[tokens.word.take(token, mode="clip")], words)
-
     window = tokens.text_of(found.first)
     before = found.first - 1 - (tokens.before(found.first) == ord("-"))
-    is_source = is_among(_BEFORE_A_SOURCE, before) & (before >= tokens.offsets[window])
-    is_source |= is_among(_AFTER_A_SOURCE, found.last) & (found.last < tokens.offsets[window + 1])
+    is_source = _BEFORE_A_SOURCE.are_at(tokens, before) & (before >= tokens.offsets[window])
+    is_source |= _AFTER_A_SOURCE.are_at(tokens, found.last) & (found.last < tokens.offsets[window + 1])
     kept = ~(is_source & reading.in_body[window])
     return Matches(found.first[kept], found.last[kept], found.row[kept])
 
