@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.kernels import kernel
-from genewire.numeric.ragged import Array, Groups, offsets_from, offsets_of, take
+from genewire.numeric.ragged import Array, Groups, offsets_from, offsets_of
 from genewire.text.tokens import tokenise
 
 MIN_SIMILARITY = 0.55
 NEAREST = 4
 _MOST_COMPARED = 1500
 _UNKNOWN_WEIGHT = 8.0
-_ROUNDING = 1e-9
+_ROUNDING = 1e-5
+"""More than a bound on the similarity can be wrong by."""
 
 _FILLER = re.compile(r"\b(?:of|the|and|for|to|in|with|protein|gene|type|human|homolog|member|family|subunit)s?\b")
 _PLURAL = re.compile(r"s\b(?<=[a-z]{3}s)")
@@ -41,9 +43,12 @@ def _terms(names: Sequence[str]) -> tuple[Array, Array]:
 @kernel
 def _nearest(
     query_offsets: Array, query_terms: Array, weight: Array, name_offsets: Array, name_terms: Array,
-    posting_offsets: Array, postings: Array,
+    posting_offsets: Array, postings: Array, name_weight: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
-    """The (queries, NEAREST) most similar names, -1 where there are fewer, and their Dice similarities."""
+    """The (queries, NEAREST) most similar names, -1 where there are fewer, and their Dice similarities.
+
+    `name_weight` keeps the weight of each name once it has been compared. Most are too heavy or too light to be near.
+    """
     nearest = np.full((len(query_offsets) - 1, NEAREST), -1)
     similarity = np.full((len(query_offsets) - 1, NEAREST), MIN_SIMILARITY)
     asked = np.zeros(len(weight), np.bool_)
@@ -62,16 +67,20 @@ def _nearest(
             if second < 0 or posting_offsets[term + 1] - posting_offsets[term] > _MOST_COMPARED:
                 continue
             most_shared = known - weight[rarest] * (term == second)
-            highest_dice = 2 * most_shared / (total + most_shared) + _ROUNDING
             for name in postings[posting_offsets[term] : posting_offsets[term + 1]]:
-                if highest_dice < similarity[query, NEAREST - 1]:
+                to_beat = similarity[query, NEAREST - 1] - _ROUNDING
+                if 2 * most_shared < to_beat * (total + most_shared):
                     break
+                whole = name_weight[name]
+                if whole and 2 * min(most_shared, whole) < to_beat * (total + whole):
+                    continue
                 shared, own, seen = 0.0, 0.0, False
                 for at in range(name_offsets[name], name_offsets[name + 1]):
                     other = name_terms[at]
                     own += weight[other]
                     shared += weight[other] * asked[other]
                     seen |= other == rarest and term == second
+                name_weight[name] = own
                 dice, rank = 2 * shared / (total + own), NEAREST - 1
                 if not seen and dice > similarity[query, rank]:
                     while rank and dice > similarity[query, rank - 1]:
@@ -91,6 +100,10 @@ class FuzzyIndex:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.terms = HashTable(arrays, "fuzzy")
 
+    @cached_property
+    def _name_weight(self) -> Array:
+        return np.zeros(len(self.terms["name_offsets"]), np.float32)
+
     @staticmethod
     def build(names: Sequence[str], rows: Array) -> dict[str, Array]:
         """`rows` is what a search gives back for each name."""
@@ -109,11 +122,13 @@ class FuzzyIndex:
 
     def search(self, queries: Sequence[str]) -> tuple[Array, Array, Array]:
         """A query's position, a similar name's row, and their similarity."""
+        if not queries:
+            return np.zeros(0, np.int64), self.terms["rows"][:0], np.zeros(0)
         query, hashes = _terms(queries)
         index = self.terms
         nearest, similarity = _nearest(
             offsets_of(query, len(queries)), index.find(hashes), index["weight"], index["name_offsets"],
-            index["name_terms"], index["posting_offsets"], index["postings"],
+            index["name_terms"], index["posting_offsets"], index["postings"], self._name_weight,
         )  # fmt: skip
         found = nearest >= 0
-        return found.nonzero()[0], take(index["rows"], nearest[found]), similarity[found]
+        return found.nonzero()[0], index["rows"][nearest[found]], similarity[found]

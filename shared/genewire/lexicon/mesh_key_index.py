@@ -32,7 +32,7 @@ class KeyIndex:
         self._directory = keys.searchsorted(np.arange(_BUCKETS + 1) * _BUCKET_WIDTH).astype(np.int32)
 
     def rows(self, wanted: Array) -> tuple[Rows, Rows]:
-        """For each row that has a wanted key: the key's position in `wanted`, and the row."""
+        """For each row that has a wanted key: the key's position in `wanted`, and the row. All are below `KEYS`."""
         first, last = np.empty(len(wanted), np.int64), np.empty(len(wanted), np.int64)
         _bounds(self._keys, self._directory, np.ascontiguousarray(wanted), first, last)
         return ranges(first, last)

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
 
-_CACHED = 1 << 16
+_CACHED = 1 << 15
 _KEY_BYTES = 6
 _HASHER = blake2b(digest_size=_KEY_BYTES)
 KEYS: int = 256**_KEY_BYTES
+NO_KEY = 0
+"""One that no name has."""
 _LONGEST_CASED = 3
 _SHORTEST_STEM = 4
 
@@ -100,31 +102,40 @@ def _words(unspaced: str) -> list[str]:
     return [unspaced] if unspaced.isalpha() else _WORD.findall(_UNREAD.sub("", unspaced))
 
 
+def text_key(text: str) -> int:
+    hasher = _HASHER.copy()
+    hasher.update(text.encode())
+    return int.from_bytes(hasher.digest())
+
+
 @lru_cache(maxsize=_CACHED)
-def _read(unspaced: str) -> tuple[str, str, tuple[str, ...]]:
-    """Its letters and digits as they are written and as they are compared, and its stems."""
+def _read(unspaced: str) -> tuple[str, str, tuple[str, ...], tuple[int, ...]]:
+    """Its letters and digits as they are written and as they are compared, its stems, and their keys."""
     written = compared = ""
     own: tuple[str, ...] = ()
+    keys: tuple[int, ...] = ()
     for as_written in _words(unspaced):
         word = _american(as_written)
         written += as_written
         compared += word
         if word not in _FILLERS:
             stem = _without_ending(word)
-            own += (_STANDS_FOR.get(stem, stem),)
-    return written, compared, own
+            stem = _STANDS_FOR.get(stem, stem)
+            own += (stem,)
+            keys += (text_key(stem),)
+    return written, compared, own, keys
 
 
-def read_name(name: str) -> tuple[str, tuple[str, ...]]:
-    """Its spelling, and its stems with any repeats."""
+def read_name(name: str) -> tuple[str, tuple[int, ...]]:
+    """Its spelling, and the keys of its stems, with any repeats."""
     written = compared = ""
-    own: tuple[str, ...] = ()
+    keys: tuple[int, ...] = ()
     for unspaced in name.split():
-        as_written, as_compared, its_stems = _read(unspaced)
+        as_written, as_compared, _, its_keys = _read(unspaced)
         written += as_written
         compared += as_compared
-        own += its_stems
-    return written if len(written) <= _LONGEST_CASED else compared, own
+        keys += its_keys
+    return written if len(written) <= _LONGEST_CASED else compared, keys
 
 
 def spelling(name: str) -> str:
@@ -132,28 +143,33 @@ def spelling(name: str) -> str:
     return read_name(name)[0]
 
 
+def keyed_stems(name: str) -> dict[str, int]:
+    """Those of the words that carry meaning, in order, each with its key."""
+    own: tuple[str, ...] = ()
+    keys: tuple[int, ...] = ()
+    for unspaced in name.split():
+        _, _, its_stems, its_keys = _read(unspaced)
+        own += its_stems
+        keys += its_keys
+    return dict(zip(own, keys, strict=True))
+
+
 def stems(name: str) -> list[str]:
-    """Of the words that carry meaning, in order, each once."""
-    return list(dict.fromkeys(read_name(name)[1]))
-
-
-def _hashed(text: str) -> int:
-    hasher = _HASHER.copy()
-    hasher.update(text.encode())
-    return int.from_bytes(hasher.digest())
-
-
-stem_key = lru_cache(maxsize=_CACHED)(_hashed)
+    return list(keyed_stems(name))
 
 
 def key_of_spelling(type_code: int, spelt: str) -> int:
-    return _hashed(f"{type_code} {spelt}")
+    return text_key(f"{type_code} {spelt}")
 
 
 def spelling_key(type_code: int, name: str) -> int:
     return key_of_spelling(type_code, spelling(name))
 
 
-def meaning_key(type_code: int, some_stems: Iterable[str]) -> int:
+def key_of_stems(type_code: int, stem_keys: Iterable[int]) -> int:
     """Their order does not count, so that "renal tumours" and "Neoplasm of the kidney" have one key: a sum."""
-    return sum(map(stem_key, some_stems), type_code) % KEYS
+    return sum(stem_keys, type_code) % KEYS
+
+
+def meaning_key(type_code: int, some_stems: Iterable[str]) -> int:
+    return key_of_stems(type_code, map(text_key, some_stems))

@@ -11,7 +11,7 @@ from genewire.lexicon.mesh_concepts import ESTABLISHED, MeshConcepts, Senses, St
 from genewire.lexicon.mesh_entries import Source
 from genewire.lexicon.mesh_habits import Habits, habit_keys
 from genewire.lexicon.mesh_key_index import KeyIndex
-from genewire.lexicon.mesh_keys import spelling_key, stems
+from genewire.lexicon.mesh_keys import keyed_stems, spelling_key
 from genewire.lexicon.mesh_subtypes import NO_CONCEPT, Subtypes
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
 from genewire.linking.mesh_lookups import Lookups, Route, partial_lookups, resembles, whole_keys
@@ -37,6 +37,7 @@ _VAGUE = "MESH:D004194", "MESH:D013577"
 """Disease and Syndrome, which are never worth guessing."""
 _WORTH_GUESSING = 0.2
 """A name with no likelier span is only looked up whole."""
+_TRUST_IN_SOURCE = np.array([0, 0.5, 0.6, 0.8, 0.85])
 
 
 def _spelt_out(reading: Reading, first: Rows, last: Rows) -> list[str]:
@@ -140,9 +141,9 @@ def _trusted(names: MeshNames, whole: Hits) -> Hits:
     But an established one may hold for a disease, as "hepatitis" does for a drug's injury to the liver.
     A term that is spelt out is no other with the same stems: nitrous oxide is not nitric oxide.
     """
-    by_spelling, of_corpora = whole.route == Route.SPELLING, whole.source == Source.CORPUS
-    is_term = names.are(whole.name[whole.source == Source.ENTRY_TERM])[whole.name]
-    is_spelt = names.are(whole.name[(whole.source >= Source.ENTRY_TERM) & by_spelling])[whole.name]
+    by_spelling, of_corpora = whole.route == Route.SPELLING.value, whole.source == Source.CORPUS.value
+    is_term = names.are(whole.name[whole.source == Source.ENTRY_TERM.value])[whole.name]
+    is_spelt = names.are(whole.name[(whole.source >= Source.ENTRY_TERM.value) & by_spelling])[whole.name]
     is_chemical, is_unestablished = names.code[whole.name] == CHEMICAL.code, whole.annotated < ESTABLISHED
     is_overruled = np.where(is_chemical, is_term, is_spelt & is_unestablished)
     if (is_void := of_corpora & is_overruled).any():
@@ -178,11 +179,22 @@ class MeshCandidates:
         self.usage: Integers = usage[self.of_hits.first]
         """The annotated articles with the concept."""
         self.by_name = Groups(self.name)
+        self._cell = (hits.broader * len(Route) + hits.route) * len(self.name) + self.of_hits.of_row
+        self.hit_belief: Floats = (hits.annotated + _TRUST_IN_SOURCE[hits.source]) / (hits.seen + 1)
+        """For each hit, the share of its key's annotations that the concept has, smoothed toward the vocabulary."""
+        self.belief, self.broader_belief = self.by_route(self.hit_belief)
+        self.strength, self.broader_strength = self.by_route(self.hit_belief * hits.share)
+        self.share, _ = self.by_route(hits.share)
 
-    def best(self, values: Array, *routes: Route, broader: bool = False) -> Array:
-        """The highest of the hits' values by these routes; -1 if there is none."""
-        taken = among(self.hits.route, routes) & (self.hits.broader == broader)
-        return self.of_hits.max(np.where(taken, values, -1))
+    def by_route(self, values: Floats) -> Array:
+        """(broader, route, candidate): the highest of the hits' values; -1 if there is none."""
+        highest = np.full((2, len(Route), len(self.name)), -1, np.float32)
+        np.maximum.at(highest.reshape(-1), self._cell, values.astype(np.float32))
+        return highest
+
+    def best(self, values: Array, is_taken: Flags) -> Array:
+        """The highest of some hits' values; -1 if there is none."""
+        return self.of_hits.max(np.where(is_taken & ~self.hits.broader, values, -1))
 
 
 class MeshCandidateFinder:
@@ -203,7 +215,7 @@ class MeshCandidateFinder:
         spelt, meant = Lookups.of(every, names.spelt, Route.SPELLING), Lookups.of(every, names.meant)
         whole = self.hits(Lookups.joined(spelt, meant), names.article, own)
         whole = self._without_guessed_subtypes(names, _trusted(names, whole))
-        in_mondo = self.concepts.standing[whole.concept] == Standing.MONDO
+        in_mondo = self.concepts.standing[whole.concept] == Standing.MONDO.value
         is_unlisted = ~names.are(whole.name[~in_mondo])
         is_guessed = is_unlisted & (names.probability >= _WORTH_GUESSING)
         found = [whole]
@@ -237,16 +249,16 @@ class MeshCandidateFinder:
     def _may_be_meant(self, names: MeshNames, hits: Hits, of_mondo: Hits) -> Flags:
         """A name that Mondo lists is neither some other rare disease, nor what else its short form stands for."""
         standing = self.concepts.standing[hits.concept]
-        is_vague = among(hits.concept, self.vague) & (hits.broader | (hits.route > Route.SHORT_FORM))
-        is_possible: Flags = (standing != Standing.MONDO) & ~is_vague
+        is_vague = among(hits.concept, self.vague) & (hits.broader | (hits.route > Route.SHORT_FORM.value))
+        is_possible: Flags = (standing != Standing.MONDO.value) & ~is_vague
         if len(of_mondo.name):
-            is_rare = (standing != Standing.DESCRIPTOR) & (hits.annotated < ESTABLISHED)
-            is_possible &= ~(names.are(of_mondo.name)[hits.name] & (is_rare | (hits.route == Route.SHORT_FORM)))
+            is_rare = (standing != Standing.DESCRIPTOR.value) & (hits.annotated < ESTABLISHED)
+            is_possible &= ~(names.are(of_mondo.name)[hits.name] & (is_rare | (hits.route == Route.SHORT_FORM.value)))
         return is_possible
 
     def _without_guessed_subtypes(self, names: MeshNames, hits: Hits) -> Hits:
-        is_guess = (hits.source == Source.CORPUS) | (hits.route > Route.SHORT_FORM)
-        is_rare = self.concepts.standing[hits.concept] != Standing.DESCRIPTOR
+        is_guess = (hits.source == Source.CORPUS.value) | (hits.route > Route.SHORT_FORM.value)
+        is_rare = self.concepts.standing[hits.concept] != Standing.DESCRIPTOR.value
         (rows,) = (is_guess & is_rare & (names.code[hits.name] == DISEASE.code)).nonzero()
         if not len(rows):
             return hits
@@ -267,13 +279,13 @@ class MeshCandidateFinder:
         is_known = among(pair_keys(name, self.habits.concept[row]), pair_keys(whole.name, whole.concept))
         (kept,) = (is_known | is_guessed[name]).nonzero()
         name, row = name[kept], row[kept]
-        route, none = np.full(len(row), Route.INDEXED), np.zeros(len(row), np.uint8)
+        route, none = np.full(len(row), Route.INDEXED.value, np.uint8), np.zeros(len(row), np.uint8)
         return Hits(name, self.habits.concept[row], route, self.habits.share(row), none, none, none, none > 0)
 
     def _inexact_hits(self, names: MeshNames, own: OwnAnnotations | None, name: Rows) -> Hits:
         """By the names' parts, and by similar names, unless they list known members."""
         texts = [names.texts[at] for at in name.tolist()]
-        their_stems, code = list(map(stems, texts)), names.code[name]
+        their_stems, code = list(map(keyed_stems, texts)), names.code[name]
         lookups = [partial_lookups(name, code, texts, their_stems)]
         has_several_stems = names.stems[name] > 1
         for its_code, fuzzy in self.fuzzy.items():
@@ -281,9 +293,9 @@ class MeshCandidateFinder:
                 query, row, similarity = fuzzy.search([" ".join(their_stems[at]) for at in asking.tolist()])
                 lookups.append(Lookups.of(name[asking[query]], self.senses.key[row], Route.SIMILAR, similarity))
         hits = self.hits(Lookups.joined(*lookups), names.article, own)
-        has_members = names.are(hits.name[hits.route == Route.MEMBER])[hits.name]
-        is_like_a_list = (hits.route == Route.SIMILAR) & names.is_list[hits.name]
-        return hits.where(~(is_like_a_list & ((hits.source == Source.CORPUS) | has_members)))
+        has_members = names.are(hits.name[hits.route == Route.MEMBER.value])[hits.name]
+        is_like_a_list = (hits.route == Route.SIMILAR.value) & names.is_list[hits.name]
+        return hits.where(~(is_like_a_list & ((hits.source == Source.CORPUS.value) | has_members)))
 
     def _broader_hits(self, hits: Hits) -> Hits:
         hit, at = members(self._broader_offsets, hits.concept)

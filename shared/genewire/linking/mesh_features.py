@@ -16,20 +16,15 @@ feature = LINK_FEATURES.declare(MESH_LINK)
 raising = LINK_FEATURES.declare(MESH_LINK, direction=RAISES)
 lowering = LINK_FEATURES.declare(MESH_LINK, direction=LOWERS)
 
-_WHOLE = Route.SPELLING, Route.MEANING
-_PARTS = Route.HEAD, Route.PART
 _OF_SIDE_EFFECTS = word_keys("induced drug dose administration administered adverse toxicity mg")
-_TRUST_IN_SOURCE = np.array([0, 0.5, 0.6, 0.8, 0.85])
 
 
-def _belief(table: MeshCandidates) -> Array:
-    """For each hit, the share of its key's annotations that the concept has, smoothed toward the vocabulary."""
-    hits = table.hits
-    return np.asarray((hits.annotated + _TRUST_IN_SOURCE[hits.source]) / (hits.seen + 1))
+def _whole(by_route: Array) -> Array:
+    return np.asarray(np.maximum(by_route[Route.SPELLING], by_route[Route.MEANING]))
 
 
-def _strength(table: MeshCandidates) -> Array:
-    return np.asarray(_belief(table) * table.hits.share)
+def _parts(by_route: Array) -> Array:
+    return np.asarray(np.maximum(by_route[Route.HEAD], by_route[Route.PART]))
 
 
 # How the name reaches the concept
@@ -37,93 +32,94 @@ def _strength(table: MeshCandidates) -> Array:
 
 @raising
 def spelt(table: MeshCandidates) -> Array:
-    return table.best(_belief(table), Route.SPELLING)
+    return np.asarray(table.belief[Route.SPELLING])
 
 
 @raising
 def meant(table: MeshCandidates) -> Array:
-    return table.best(_belief(table), Route.MEANING)
+    return np.asarray(table.belief[Route.MEANING])
 
 
 @raising
 def source(table: MeshCandidates) -> Array:
-    return table.best(table.hits.source.astype(int), *_WHOLE)
+    return table.best(table.hits.source.astype(int), table.hits.route <= Route.MEANING.value)
 
 
 @raising
 def annotated(table: MeshCandidates) -> Array:
-    return table.best(table.hits.annotated, *_WHOLE)
+    return table.best(table.hits.annotated, table.hits.route <= Route.MEANING.value)
 
 
 @raising
 def by_short_form(table: MeshCandidates) -> Array:
-    return table.best(_belief(table), Route.SHORT_FORM)
+    return np.asarray(table.belief[Route.SHORT_FORM])
 
 
 @raising
 def by_member(table: MeshCandidates) -> Array:
-    return table.best(_strength(table), Route.MEMBER)
+    return np.asarray(table.strength[Route.MEMBER])
 
 
 @raising
 def by_completed_member(table: MeshCandidates) -> Array:
     """Of more than one stem."""
-    return table.best(_belief(table) * (table.hits.share * table.stems[table.of_hits.of_row] > 1.5), Route.MEMBER)
+    is_completed = table.hits.share * table.stems[table.of_hits.of_row] > 1.5
+    return table.best(table.hit_belief * is_completed, table.hits.route == Route.MEMBER.value)
 
 
 @raising
 def by_head(table: MeshCandidates) -> Array:
-    return table.best(table.hits.share, Route.HEAD)
+    return np.asarray(table.share[Route.HEAD])
 
 
 @raising
 def by_part(table: MeshCandidates) -> Array:
-    return table.best(table.hits.share, Route.PART)
+    return np.asarray(table.share[Route.PART])
 
 
 @raising
 def parts_strength(table: MeshCandidates) -> Array:
-    return table.best(_strength(table), *_PARTS)
+    return _parts(table.strength)
 
 
 @raising
 def by_site(table: MeshCandidates) -> Array:
-    return table.best(_strength(table), Route.SITE)
+    return np.asarray(table.strength[Route.SITE])
 
 
 @raising
 def by_ending(table: MeshCandidates) -> Array:
-    return table.best(_strength(table), Route.ENDING)
+    return np.asarray(table.strength[Route.ENDING])
 
 
 @raising
 def similarity(table: MeshCandidates) -> Array:
-    return table.best(table.hits.share, Route.SIMILAR)
+    return np.asarray(table.share[Route.SIMILAR])
 
 
 @raising
 def similar_strength(table: MeshCandidates) -> Array:
-    return table.best(_strength(table), Route.SIMILAR)
+    return np.asarray(table.strength[Route.SIMILAR])
 
 
 @raising
 def above_the_whole(table: MeshCandidates) -> Array:
-    return table.best(_belief(table), *_WHOLE, broader=True)
+    return _whole(table.broader_belief)
 
 
 @raising
 def above_a_part(table: MeshCandidates) -> Array:
-    return table.best(_strength(table), *_PARTS, Route.SIMILAR, broader=True)
+    return np.asarray(np.maximum(_parts(table.broader_strength), table.broader_strength[Route.SIMILAR]))
 
 
 @raising
 def by_habit(table: MeshCandidates) -> Array:
-    return table.best(table.hits.share, Route.INDEXED)
+    return np.asarray(table.share[Route.INDEXED])
 
 
 @raising
 def support(table: MeshCandidates) -> Array:
-    return table.of_hits.sum(_strength(table) * table.hits.share / (1 + table.hits.broader))
+    return table.of_hits.sum(table.hit_belief * table.hits.share * table.hits.share / (1 + table.hits.broader))
 
 
 # Its rivals
@@ -136,12 +132,12 @@ def support_margin(table: MeshCandidates) -> Array:
 
 @lowering
 def rivals_whole(table: MeshCandidates) -> Array:
-    return table.by_name.rival(table.best(_belief(table), *_WHOLE), -1)
+    return table.by_name.rival(_whole(table.belief), -1)
 
 
 @lowering
 def rivals_part(table: MeshCandidates) -> Array:
-    return table.by_name.rival(table.best(table.hits.share, *_PARTS), -1)
+    return table.by_name.rival(_parts(table.share), -1)
 
 
 @lowering
@@ -162,7 +158,7 @@ def rivals(table: MeshCandidates) -> Array:
 @raising
 def named_elsewhere(table: MeshCandidates) -> Array:
     """By another name in the same article."""
-    return Groups(pair_keys(table.article, table.concept)).rival(table.best(_belief(table), *_WHOLE), -1)
+    return Groups(pair_keys(table.article, table.concept)).rival(_whole(table.belief), -1)
 
 
 # The concept, and the name

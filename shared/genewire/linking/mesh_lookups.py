@@ -4,21 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
-from itertools import chain, compress, repeat
+from itertools import compress
 from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
 
 from genewire.lexicon.mesh_keys import (
-    KEYS,
+    NO_KEY,
     SALT,
     key_of_spelling,
+    key_of_stems,
+    keyed_stems,
     meaning_key,
     read_name,
     spelling_key,
-    stem_key,
     stems,
+    text_key,
 )
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
 from genewire.numeric.ragged import Array, Floats, Integers, Rows
@@ -30,14 +32,14 @@ _SHORTEST_ENDING = 4
 _RUN = 4
 """Names that share no run of so many letters have nothing in common."""
 _SHORTEST_PREFIX, _LONGEST_PREFIX = 2, 9
-_DISEASE, _NEOPLASM = stems("disease neoplasm")
+_DISEASE, _NEOPLASM = keyed_stems("disease neoplasm").values()
 _RESPELLINGS = ("s", ""), ("ic acid", "ate"), ("ate", "ic acid")
 _ISOMER_OR_LABEL = re.compile(
     r"(?:(?:[DLRSdls]|DL|dl|\((?:[RS+±-]|\+/?-)\)|\d{1,3}[CHIPSF])-|[(\[]\d{1,3}[CHIPSF][)\]][- ]?)(?=[A-Za-z]{4})"
 )
 _ONLY_A_PART = re.compile(rf"{SALT}|acids?|esters?|salts?|chloride|phosphate|sulphate|hydrogen|alcohol|ether")
 _SALT = re.compile(SALT, re.IGNORECASE)
-_PARTS_ONLY = set(stems(_ONLY_A_PART.pattern.replace("|", " ")))
+_PARTS_ONLY = {meaning_key(CHEMICAL.code, [stem]) for stem in stems(_ONLY_A_PART.pattern.replace("|", " "))}
 _TUMOUR = re.compile(r"omas?\b|cancer|tumou?r|neoplas|malignan")
 _CONJUNCTION = re.compile(r", (?:(?:and/or|and|or) )?| (?:and/or|and|or) |/(?<=[a-z]{3}/)(?=[a-z]{3})")
 
@@ -71,18 +73,12 @@ class Lookups(NamedTuple):
 
     @classmethod
     def of(cls, name: Rows, key: Integers, route: Route = Route.MEANING, share: Floats | None = None) -> "Lookups":
-        routes, ones = np.empty(len(key), np.int64), np.empty(len(key))
-        routes.fill(route)
-        ones.fill(1)
-        return cls(name, key, routes, ones if share is None else share)
+        return cls(name, key, np.full(len(key), route.value, np.uint8), np.ones(len(key)) if share is None else share)
 
     @classmethod
     def joined(cls, *parts: "Lookups") -> "Lookups":
         return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
-
-_Lookup = tuple[int, Route, float]
-_LOOKUP = np.dtype([("key", np.int64), ("route", np.int64), ("share", float)])
 
 _WHOLE = np.dtype([("spelt", "<i8"), ("meant", "<i8"), ("stems", "<i8"), ("is_list", "?")])
 _pack_whole = Struct("<qqq?").pack
@@ -93,7 +89,7 @@ def _whole(type_code: int, name: str) -> bytes:
     spelt, repeated = read_name(name)
     own = set(repeated)
     is_list = " and " in name or " or " in name
-    return _pack_whole(key_of_spelling(type_code, spelt), meaning_key(type_code, own), len(own), is_list)
+    return _pack_whole(key_of_spelling(type_code, spelt), key_of_stems(type_code, own), len(own), is_list)
 
 
 def whole_keys(type_codes: Integers, names: Sequence[str]) -> Array:
@@ -107,9 +103,9 @@ def resembles(name: str, other: str) -> bool:
     return any(stem[at : at + _RUN] in others for stem in stems(name) for at in range(len(stem) - _RUN + 1))
 
 
-def _members(name: str) -> Iterator[list[str]]:
-    """The stems of what a coordination may list: "breast and ovarian cancer", "cleft lip and palate"."""
-    listed = [own for part in _CONJUNCTION.split(name)[:_MOST_MEMBERS] if (own := stems(part))]
+def _members(name: str) -> Iterator[list[int]]:
+    """The stems' keys of what a coordination may list: "breast and ovarian cancer", "cleft lip and palate"."""
+    listed = [own for part in _CONJUNCTION.split(name)[:_MOST_MEMBERS] if (own := [*keyed_stems(part).values()])]
     if len(listed) < 2:
         return
     first, last = listed[0], listed[-1]
@@ -121,55 +117,78 @@ def _members(name: str) -> Iterator[list[str]]:
 
 
 @cache
-def _parts(count: int) -> list[tuple[list[bool], Route, float]]:
-    """Which of so many stems are in each run of them, and in each choice of all but one of the inner ones."""
+def _parts(count: int) -> tuple[list[list[bool]], bytes, list[float]]:
+    """Each run of so many stems, and all but one of the inner ones: which stems it has, its route and its share."""
     every = list(range(count))
     parts = [(every[start:end], Route.PART) for start in every for end in every[start + 1 :]]
     parts += [(every[start:], Route.HEAD) for start in every[1:]]
     parts += [(every[:gap] + every[gap + 1 :], Route.HEAD) for gap in every[1:-1]]
-    return [([at in some for at in every], route, len(some) / count) for some, route in parts]
+    has_stem = [[at in some for at in every] for some, _ in parts]
+    return has_stem, bytes(route for _, route in parts), [len(some) / count for some, _ in parts]
 
 
 @lru_cache(maxsize=_CACHED)
-def _endings(stem: str) -> tuple[int, ...]:
+def _endings(stem: str) -> list[int]:
+    """The keys of the stems that it may end in."""
     cuts = range(_SHORTEST_PREFIX, min(len(stem) - _SHORTEST_ENDING, _LONGEST_PREFIX) + 1)
-    return tuple([meaning_key(DISEASE.code, (stem[cut:],)) for cut in cuts])
+    return [key_of_stems(DISEASE.code, [text_key(stem[cut:])]) for cut in cuts]
 
 
-def _of_a_disease(name: str, own: list[str]) -> list[_Lookup]:
-    sort, share = _NEOPLASM if _TUMOUR.search(name.lower()) else _DISEASE, 1 / len(own)
-    sites = [(meaning_key(DISEASE.code, (stem, sort)), Route.SITE, 2 * share) for stem in own if stem != sort]
-    return sites + list(zip(_endings(own[-1]), repeat(Route.ENDING), repeat(share)))
+class _Tried:
+    """The columns of `Lookups`, as they grow."""
+
+    def __init__(self) -> None:
+        self.keys: list[int] = []
+        self.routes = bytearray()
+        self.shares: list[float] = []
+
+    def add(self, keys: list[int], route: Route, share: float) -> None:
+        self.keys += keys
+        self.routes.extend([route] * len(keys))
+        self.shares += [share] * len(keys)
 
 
-def _of_a_chemical(name: str) -> list[_Lookup]:
+def _try_as_disease(tried: _Tried, name: str, own: list[int], last_stem: str) -> None:
+    sort = _NEOPLASM if _TUMOUR.search(name.lower()) else _DISEASE
+    tried.add([key_of_stems(DISEASE.code, (stem, sort)) for stem in own if stem != sort], Route.SITE, 2 / len(own))
+    tried.add(_endings(last_stem), Route.ENDING, 1 / len(own))
+
+
+def _try_as_chemical(tried: _Tried, name: str) -> None:
     """In the singular, as the acid of a salt or the reverse, without its isomer, label or salt, and by each word."""
     respelt = [name.removesuffix(ending) + other for ending, other in _RESPELLINGS if name.endswith(ending)]
     respelt += [name[found.end() :]] if (found := _ISOMER_OR_LABEL.match(name)) else []
     words = name.split() if " " in name else []
     telling = [word for word in words if not _ONLY_A_PART.fullmatch(word.lower())]
     respelt += [" ".join(telling)] if telling and any(map(_SALT.fullmatch, words)) else []
-    lookups: list[_Lookup] = [(spelling_key(CHEMICAL.code, other), Route.MEANING, 1) for other in respelt]
-    return lookups + [(spelling_key(CHEMICAL.code, word), Route.PART, len(word) / len(name)) for word in telling]
+    for other in respelt:
+        tried.add([spelling_key(CHEMICAL.code, other)], Route.MEANING, 1)
+    for word in telling:
+        tried.add([spelling_key(CHEMICAL.code, word)], Route.PART, len(word) / len(name))
 
 
-def _of_a_name(type_code: int, name: str, name_stems: list[str]) -> list[_Lookup]:
-    own = name_stems[-_MOST_STEMS:]
-    if not own:
-        return []
-    lookups = _of_a_disease(name, own) if type_code == DISEASE.code else _of_a_chemical(name)
-    if parts := _parts(len(own)):
-        if type_code == CHEMICAL.code and not _PARTS_ONLY.isdisjoint(own):
-            parts = [part for part in parts if sum(part[0]) > 1 or _PARTS_ONLY.isdisjoint(compress(own, part[0]))]
-        keys = list(map(stem_key, own))
-        lookups += [(sum(compress(keys, some), type_code) % KEYS, route, share) for some, route, share in parts]
-    if _CONJUNCTION.search(name):
-        lookups += [(meaning_key(type_code, set(some)), Route.MEMBER, len(some) / len(own)) for some in _members(name)]
-    return lookups
+def _try_parts(tried: _Tried, type_code: int, own: list[int]) -> None:
+    has_stem, routes, shares = _parts(len(own))
+    keys = [key_of_stems(type_code, compress(own, some)) for some in has_stem]
+    tried.keys += [NO_KEY if key in _PARTS_ONLY else key for key in keys] if type_code == CHEMICAL.code else keys
+    tried.routes += routes
+    tried.shares += shares
 
 
-def partial_lookups(name: Rows, type_codes: Integers, texts: list[str], their_stems: list[list[str]]) -> Lookups:
+def partial_lookups(name: Rows, type_codes: Integers, texts: list[str], their_stems: list[dict[str, int]]) -> Lookups:
     """For names that MeSH does not list."""
-    by_name = list(map(_of_a_name, type_codes.tolist(), texts, their_stems))
-    table = np.fromiter(chain.from_iterable(by_name), _LOOKUP)
-    return Lookups(name.repeat(list(map(len, by_name))), table["key"], table["route"], table["share"])
+    tried, counts = _Tried(), []
+    for type_code, text, keyed in zip(type_codes.tolist(), texts, their_stems, strict=True):
+        before, own = len(tried.keys), [*keyed.values()][-_MOST_STEMS:]
+        if own and type_code == DISEASE.code:
+            _try_as_disease(tried, text, own, next(reversed(keyed)))
+        elif own:
+            _try_as_chemical(tried, text)
+        if len(own) > 1:
+            _try_parts(tried, type_code, own)
+        if _CONJUNCTION.search(text):
+            for member in _members(text):
+                tried.add([key_of_stems(type_code, set(member))], Route.MEMBER, len(member) / len(own))
+        counts.append(len(tried.keys) - before)
+    key, route = np.fromiter(tried.keys, np.int64), np.frombuffer(tried.routes, np.uint8)
+    return Lookups(name.repeat(counts), key, route, np.fromiter(tried.shares, float))

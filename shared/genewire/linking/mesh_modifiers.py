@@ -1,11 +1,9 @@
 """Grows a disease's span over the word before it, where the two are a known name: "respiratory depression"."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from genewire.lexicon.mesh_concepts import Standing
-from genewire.lexicon.mesh_keys import meaning_key, read_name
+from genewire.lexicon.mesh_keys import NO_KEY, key_of_stems, read_name
 from genewire.lexicon.mesh_lexicon import MeshLexicon
 from genewire.lexicon.mesh_types import DISEASE
 from genewire.linking.mesh_candidates import MeshCandidateFinder, OwnAnnotations
@@ -14,8 +12,6 @@ from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.ragged import Rows, among
 
-_CACHED = 1 << 15
-_NO_KEY = 0
 _LIKELY = 0.3
 _SHORTEST_MODIFIER = 4
 _ENOUGH = 2
@@ -33,13 +29,12 @@ def _after_a_modifier(reading: Reading, lexicon: MeshLexicon, spans: Spans) -> R
     return np.asarray(rows[is_word & ~is_taken])
 
 
-@lru_cache(maxsize=_CACHED)
 def _key(name: str) -> int:
-    """One that no name has, if the first word adds nothing, as "with" does not."""
+    """`NO_KEY` if the first word adds nothing, as "with" does not."""
     modifier, _, rest = name.partition(" ")
     own = set(read_name(rest)[1])
     wider = own.union(read_name(modifier)[1])
-    return meaning_key(DISEASE.code, wider) if len(wider) > len(own) else _NO_KEY
+    return key_of_stems(DISEASE.code, wider) if len(wider) > len(own) else NO_KEY
 
 
 def with_modifiers(
@@ -51,7 +46,7 @@ def with_modifiers(
     wider = reading.strings(spans.first[rows] - 1, spans.last[rows])
     article = reading.tokens.text_of(spans.first)
     hits = finder.hits(Lookups.of(rows, np.fromiter(map(_key, wider), np.int64)), article, own)
-    is_descriptor = finder.concepts.standing[hits.concept] == Standing.DESCRIPTOR
+    is_descriptor = finder.concepts.standing[hits.concept] == Standing.DESCRIPTOR.value
     worth = hits.seen + (hits.source > 0) * np.where(is_descriptor, _ENOUGH, 1)
     first = spans.first.copy()
     first[hits.name[worth >= _ENOUGH]] -= 1

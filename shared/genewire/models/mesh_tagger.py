@@ -30,7 +30,7 @@ from genewire.numeric.arrays import Arrays
 from genewire.numeric.forests import Forest
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Floats, Groups, Rows, among, members, offsets_of
+from genewire.numeric.ragged import Array, Floats, Groups, Rows, members, offsets_of
 from genewire.relevance.mesh_confidence import MESH_CONFIDENCE, MeshPairs, adjusted
 from genewire.relevance.mesh_scorer import MeshFindings, with_heading
 from genewire.text.keys import HAS_DIGIT, HAS_LOWER
@@ -50,6 +50,9 @@ class NameLinks(NamedTuple):
     confidence: Floats
     """That of the link's pair."""
 
+    def joined(self, more: "NameLinks") -> "NameLinks":
+        return NameLinks._make(map(np.concatenate, zip(self, more, strict=True)))
+
 
 def candidate_finder(arrays: Arrays) -> MeshCandidateFinder:
     fuzzy = {kind.code: FuzzyIndex(section(arrays, kind.name)) for kind in MESH_TYPES}
@@ -66,7 +69,7 @@ def forest_links(pairs: MeshPairs, confidence: Floats) -> NameLinks:
 
 def _rank(hits: Hits) -> Array:
     """By the name's source, and then by whether it is spelt so."""
-    return np.asarray(2 * hits.source.astype(int) + (hits.route == Route.SPELLING))
+    return np.asarray(2 * hits.source.astype(int) + (hits.route == Route.SPELLING.value))
 
 
 def _is_telling(names: MeshNames, name: Rows) -> Array:
@@ -76,9 +79,8 @@ def _is_telling(names: MeshNames, name: Rows) -> Array:
 
 def _mondo_links(names: MeshNames, hits: Hits) -> NameLinks:
     """No corpus has Mondo's IDs. So a name in words that Mondo alone lists, for one concept, is as sure as its span."""
-    hits = hits.at(_is_telling(names, hits.name))
-    by_name = Groups(hits.name)
-    hits = hits.at(by_name.margin(_rank(hits), -1) > 0)
+    hits = hits.where(_is_telling(names, hits.name))
+    hits = hits.where(Groups(hits.name).margin(_rank(hits), -1) > 0)
     return NameLinks(hits.name, hits.concept, names.probability[hits.name])
 
 
@@ -88,24 +90,27 @@ def _with_own_terms(links: NameLinks, candidates: MeshCandidates) -> NameLinks:
     This holds for a rare disease, and for any name that the forest is sure of no concept for.
     """
     names, hits = candidates.names, candidates.hits
-    is_subtype = (names.traits[hits.name] & HAS_DIGIT > 0) & (hits.route == Route.SPELLING)
-    is_term = hits.source >= np.where(is_subtype, Source.SYNONYM, Source.MONDO_NAME)
-    is_term &= (hits.route <= Route.MEANING) & ~hits.broader
-    hits = hits.at(is_term & (names.code[hits.name] == DISEASE.code) & _is_telling(names, hits.name))
-    hits = hits.at(Groups(hits.name).argmax(_rank(hits)))
-    is_rare = candidates.concepts.standing[hits.concept] != Standing.DESCRIPTOR
-    is_open = ~among(hits.name, links.name[links.confidence >= _SURE_NAME])
-    hits = hits.at(is_rare | is_open)
-    own = NameLinks(hits.name, hits.concept, _OWN_TERM * names.probability[hits.name])
-    every = NameLinks._make(map(np.concatenate, zip(links, own, strict=True)))
+    is_subtype = (names.traits[hits.name] & HAS_DIGIT > 0) & (hits.route == Route.SPELLING.value)
+    is_term = (hits.source >= Source.MONDO_NAME.value) | (is_subtype & (hits.source >= Source.SYNONYM.value))
+    is_term &= (hits.route <= Route.MEANING.value) & ~hits.broader
+    is_open = ~names.are(links.name[links.confidence >= _SURE_NAME])
+    (rows,) = (is_term & (names.code[hits.name] == DISEASE.code) & _is_telling(names, hits.name)).nonzero()
+    rows = rows[Groups(hits.name[rows]).argmax(_rank(hits)[rows])]
+    is_rare = candidates.concepts.standing[hits.concept[rows]] != Standing.DESCRIPTOR.value
+    rows = rows[is_rare | is_open[hits.name[rows]]]
+    if not len(rows):
+        return links
+    own = NameLinks(hits.name[rows], hits.concept[rows], _OWN_TERM * names.probability[hits.name[rows]])
+    every = links.joined(own)
     best = Groups(pair_keys(every.name, every.concept)).argmax(every.confidence)
     return NameLinks._make(column[best] for column in every)
 
 
-def _last_words(reading: Reading, spans: Spans) -> Array:
+def _last_words(reading: Reading, first: Rows, last: Rows, article: Rows) -> Array:
     """Where each starts. The "deficient" of "BRCA1-deficient" is no word of its own, so that span is never cut."""
-    is_joined = reading.tokens.before(spans.last - 1) == ord("-")
-    return reading.locate(np.where(is_joined, spans.first, spans.last - 1), spans.last)[1]
+    tokens = reading.tokens
+    is_joined = tokens.before(last - 1) == ord("-")
+    return np.asarray(tokens.start[np.where(is_joined, first, last - 1)] - tokens.origins[article])
 
 
 class MeshSpanFinder:
@@ -142,15 +147,18 @@ class MeshTagger:
         is_chemical = names.code[pairs.name[pairs.best]] != DISEASE.code
         links = forest_links(pairs, adjusted(self._confidence.probability(pairs.columns()), is_chemical, self.cutoff))
         links = _with_own_terms(links, candidates)
-        of_mondo = _mondo_links(names, in_mondo)
-        links = NameLinks._make(map(np.concatenate, zip(links, of_mondo, strict=True)))
+        if len(in_mondo.name):
+            links = links.joined(_mondo_links(names, in_mondo))
         return self._findings(reading, spans, names, links, THRESHOLD if floor is None else floor)
 
     def _headed(self, documents: Sequence[Document], article: Rows, concept: Rows) -> Array:
         """Whether NLM has given the article the concept, as a heading or as a substance."""
-        headings, concepts = [(*document.mesh, *document.substances) for document in documents], self.finder.concepts
-        pairs = zip(article.tolist(), concept.tolist(), strict=True)
-        return np.fromiter((bool(headings[at]) and concepts[one].name in headings[at] for at, one in pairs), bool)
+        headings = [{*document.mesh, *document.substances} for document in documents]
+        (rows,) = np.fromiter(map(bool, headings), bool)[article].nonzero()
+        pairs, concepts = zip(article[rows].tolist(), concept[rows].tolist(), strict=True), self.finder.concepts
+        is_headed = np.zeros(len(article), bool)
+        is_headed[rows] = [concepts[one].name in headings[at] for at, one in pairs]
+        return is_headed
 
     def _findings(
         self, reading: Reading, spans: Spans, names: MeshNames, links: NameLinks, floor: float
@@ -169,7 +177,8 @@ class MeshTagger:
         reported = probability >= floor
         reported[span[kept]] = True
 
-        article, start, end = reading.locate(spans.first[reported], spans.last[reported])
+        first, last = spans.first[reported], spans.last[reported]
+        article, start, end = reading.locate(first, last)
         mentions = np.empty(len(article), MENTION)
         mentions["article"], mentions["start"], mentions["end"] = article, start, end
         mentions["type"], mentions["probability"] = names.code[name[reported]], probability[reported]
@@ -178,7 +187,7 @@ class MeshTagger:
         return MeshFindings(
             mentions,
             places(reading, article, start),
-            _last_words(reading, spans.at(reported)),
+            _last_words(reading, first, last, article),
             mention,
             assigned.of_row,
             article[mention[assigned.first]],

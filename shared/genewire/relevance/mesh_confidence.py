@@ -92,7 +92,7 @@ def mentions(pairs: MeshPairs) -> Array:
 
 
 def _is_in(branch: Branch, pairs: MeshPairs) -> Array:
-    return np.asarray(pairs.candidates.concepts.arrays["branches"][pairs.concept] & branch > 0)
+    return np.asarray(pairs.candidates.concepts.arrays["branches"][pairs.concept] & branch.value > 0)
 
 
 @feature

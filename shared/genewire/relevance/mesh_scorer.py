@@ -62,11 +62,11 @@ class MeshScorer:
     def score(self, found: MeshFindings) -> Annotations:
         if not len(found.concept):
             return Annotations(found.mentions)
-        positions, which = np.unique(found.concept, return_inverse=True)
-        concepts = [self.concepts[at] for at in positions.tolist()]
+        by_concept = Groups(found.concept)
+        concepts = [self.concepts[at] for at in found.concept[by_concept.first].tolist()]
         numbers = [concept.number for concept in concepts]
-        assignments = np.zeros(len(which), ASSIGNMENT)
-        assignments["article"], assignments["concept"] = found.article, np.array(numbers)[which]
+        assignments = np.zeros(len(found.concept), ASSIGNMENT)
+        assignments["article"], assignments["concept"] = found.article, np.array(numbers)[by_concept.of_row]
         assignments["mentions"] = np.bincount(found.pair)
         assignments["ep"] = self.profiles.relevance(found.words, found.article, found.concept).ep
         assignments["confidence"] = found.confidence
@@ -74,5 +74,5 @@ class MeshScorer:
         assignments["subject"] = subject * found.confidence
         links = np.empty(len(found.mention), LINK)
         links["mention"], links["concept"] = found.mention, assignments["concept"][found.pair]
-        assignments = assignments[np.lexsort((assignments["concept"], assignments["article"]))]
+        assignments = assignments.take(np.lexsort((assignments["concept"], assignments["article"])))
         return Annotations(found.mentions, links, assignments, dict(zip(numbers, concepts, strict=True)))
