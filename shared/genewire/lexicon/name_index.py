@@ -13,7 +13,7 @@ from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.species import HUMAN, MOUSE, RAT
 from genewire.numeric.hashing import BASE
 from genewire.numeric.kernels import kernel
-from genewire.numeric.ragged import Array, Groups, Integers, Rows, members, offsets_of, positions, take
+from genewire.numeric.ragged import Array, Flags, Groups, Integers, Rows, members, offsets_of, positions, take
 
 
 class Kind(IntEnum):
@@ -32,6 +32,7 @@ _PLACEHOLDER = re.compile(
 _OWN_NAME = 4
 """How much more a gene's citations count under a name of its own than under one that an ortholog lends it."""
 _CASE_MARKS = 251
+_FIRST_NUMBERS = np.array(list(b"123"), np.uint64)
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
@@ -103,6 +104,7 @@ class Lexicon:
         self.lead: Rows = arrays["lead"]
         """The gene that stands for a gene and its orthologs."""
         self.species = arrays["species"]
+        self.has_human_genes = HUMAN in self.species
         self.entry_gene = arrays["entry_gene"]
         self.entry_kind = arrays["entry_kind"]
         self.entry_case = arrays["entry_case"]
@@ -166,7 +168,7 @@ class Lexicon:
     def led_by(self, leads: Array) -> tuple[Array, Array]:
         """Each lead itself and its orthologs: a position in `leads`, and a gene."""
         source, at = members(self._led_offsets, leads)
-        return source, self._led[at]
+        return source, self._led[at].astype(np.int64)
 
     def same_case(self, rows: Array, cased: Array) -> Array:
         """Whether some gene lists each name in just this letter case."""
@@ -174,11 +176,14 @@ class Lexicon:
 
     def numbered_members(self, keys: Array) -> Array:
         """How many of the names with 1, 2 or 3 added are listed: a family's stem has several."""
-        numbered = keys[:, None] * BASE + np.frombuffer(b"123", np.uint8)
-        return np.asarray((self.names.find(numbered.ravel()) >= 0).reshape(-1, 3).sum(axis=1))
+        numbered = keys[:, None] * BASE + _FIRST_NUMBERS
+        return np.asarray((self.names.find(numbered.ravel()) >= 0).reshape(numbered.shape).sum(axis=1))
 
     def kind(self, rows: Array) -> Array:
         return take(self.names["kind"], rows)
+
+    def is_symbol(self, rows: Array) -> Flags:
+        return np.asarray(self.kind(rows) == Kind.SYMBOL.value)
 
     def fame(self, rows: Array) -> Array:
         """The base-2 logarithm of the citations of the best-known gene of each name."""

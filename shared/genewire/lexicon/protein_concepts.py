@@ -13,6 +13,7 @@ from genewire.lexicon.mesh_tables import MeshRecord
 from genewire.lexicon.species import BY_NAME, HUMAN, PRESUMED_NAMES_OF, VIRUSES
 
 _TAXA = {heading_key(name): number for name, number in BY_NAME.items()}
+_IN_HUMANS = (HUMAN, *VIRUSES)
 _KIND_OF_PRODUCT = re.compile(r" (?:protein|microRNA|long non-?coding RNA|non-?coding RNA|lncRNA|RNA)$")
 _INCOMPLETE = re.compile(
     r".|.*[ -](?:binding|finger|related|associated|interacting|containing|like|membrane|disease|syndrome|\w+al)"
@@ -32,11 +33,16 @@ class Product(NamedTuple):
     tax_id: int
 
 
+@lru_cache(maxsize=10_000)
+def _taxon_named(name: str) -> int | None:
+    return _TAXA.get(heading_key(name))
+
+
 @lru_cache(maxsize=50_000)
 def product_named(term: str) -> Product | None:
     """Il6 and the mouse for "Il6 protein, mouse"; None for a term that does not end in a well-known species."""
     name, _, species = term.rpartition(", ")
-    if not name or not (tax_id := _TAXA.get(heading_key(species))):
+    if not name or not (tax_id := _taxon_named(species)):
         return None
     bare = _MICRO_RNA.sub("MIR", _KIND_OF_PRODUCT.sub("", name))
     return Product(name if _INCOMPLETE.fullmatch(bare) else bare, tax_id)
@@ -52,8 +58,11 @@ def products_of(document: Document) -> list[Product]:
     products = list(filter(None, map(product_named, document.substances)))
     if not products or not is_on_humans_alone(document):
         return products
-    possible = {HUMAN, *VIRUSES, *(_TAXA.get(heading_key(heading)) for heading in document.mesh)}
-    return [product for product in products if product.tax_id in possible]
+    return [
+        product
+        for product in products
+        if product.tax_id in _IN_HUMANS or product.tax_id in map(_taxon_named, document.mesh)
+    ]
 
 
 class _Names:

@@ -7,17 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from genewire.linking.forest_plans import CONFIDENCE, LINK, SPECIES, SUBJECT
 from genewire.linking.forms import Forms
 from genewire.linking.link_features import MEANING_FEATURES
 from genewire.linking.link_rules import RULES
 from genewire.linking.meanings import Meanings
 from genewire.linking.orthologs import Orthologs
 from genewire.linking.senses import Thesaurus
-from genewire.linking.species_features import ORTHOLOG_FEATURES
+from genewire.linking.species_features import ORTHOLOG_FEATURES, RETIRED_FEATURES
 from genewire.linking.species_priors import SpeciesPrior
 from genewire.mentions.organisms import Organisms
 from genewire.mentions.reading import Reading
+from genewire.numeric.arrays import Arrays
 from genewire.numeric.features import Columns, Feature, rows_of
+from genewire.numeric.forests import Forest
 from genewire.numeric.ragged import Array, Flags, Groups, Hashes, Integers, Rows
 
 
@@ -53,11 +56,19 @@ class Candidates:
         return Groups(self.meaning)
 
 
+def retired_features(confidence: Arrays) -> tuple[Feature[Orthologs], ...]:
+    """Those that the forests of a model's part ask for."""
+    forests = (Forest.if_trained(confidence, plan) for plan in (LINK, SPECIES, CONFIDENCE, SUBJECT))
+    names = {name for forest in forests if forest for name in forest.features}
+    return tuple(feature for name, feature in RETIRED_FEATURES.functions.items() if name in names)
+
+
 @dataclass(frozen=True)
 class CandidateFinder:
     thesaurus: Thesaurus
     priors: tuple[SpeciesPrior, SpeciesPrior]
     rules: tuple[Callable[[Meanings], Array], ...] = RULES
+    retired_features: tuple[Feature[Orthologs], ...] = ()
 
     def find(
         self, reading: Reading, organisms: Organisms, forms: Forms, tax_ids: tuple[int, ...], chosen: Rows | None
@@ -68,6 +79,7 @@ class CandidateFinder:
         withheld = np.zeros(len(meanings.name), bool)
         for rule in self.rules:
             withheld |= rule(meanings)
+        features = rows_of(MEANING_FEATURES.columns(meanings), genes.meaning) | ORTHOLOG_FEATURES.columns(genes)
         return Candidates(
             article=genes.article,
             form=genes.form,
@@ -79,5 +91,5 @@ class CandidateFinder:
             tax_id=genes.tax_id,
             sound=~withheld[genes.meaning],
             chosen=np.equal(genes.gene, -1 if chosen is None else chosen[genes.form]),
-            features=rows_of(MEANING_FEATURES.columns(meanings), genes.meaning) | ORTHOLOG_FEATURES.columns(genes),
+            features=features | {feature.__name__: feature(genes) for feature in self.retired_features},
         )

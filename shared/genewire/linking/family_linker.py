@@ -14,7 +14,7 @@ from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Flags, Floats, Groups, Rows, take
+from genewire.numeric.ragged import Array, Flags, Floats, Groups, Hashes, Rows, take
 from genewire.text.keys import SpanKeys
 
 SPELLINGS = "spellings"
@@ -38,15 +38,13 @@ def cased_keys(keys: SpanKeys) -> Array:
     return ~keys.cased
 
 
-def _is_official(reading: Reading, lexicon: Lexicon, organisms: Organisms, spans: Spans) -> Array:
+def _is_official(reading: Reading, lexicon: Lexicon, organisms: Organisms, first: Rows, keys: Hashes) -> Array:
     """Whether each span is the official name of a gene of a species that its article points to: a fly's Notch."""
-    rows = lexicon.names.find(reading.keys(spans.first, spans.last).key)
-    listed = (rows >= 0).nonzero()[0]
-    source, entry = lexicon.entries(rows[listed])
-    span, gene = listed[source], lexicon.entry_gene[entry]
-    present = organisms.evidence[reading.tokens.text_of(spans.first[span]), lexicon.species_column(gene)] > 0
-    official = present & (lexicon.entry_kind[entry] >= Kind.FULL_NAME) & (lexicon.tax_id[gene] != HUMAN)
-    return np.bincount(span[official], minlength=len(rows)) > 0
+    span, entry = lexicon.entries(lexicon.names.find(keys))
+    gene = lexicon.entry_gene[entry]
+    present = organisms.evidence[reading.tokens.text_of(first)[span], lexicon.species_column(gene)] > 0
+    official = present & (lexicon.entry_kind[entry] >= Kind.FULL_NAME.value) & (lexicon.tax_id[gene] != HUMAN)
+    return np.bincount(span[official], minlength=len(keys)) > 0
 
 
 class FamilyLinker:
@@ -54,24 +52,27 @@ class FamilyLinker:
         self.families = families
         self._spellings = HashTable(arrays, SPELLINGS)
         self._numbers = np.array([family.concept.number for family in families], np.int64)
+        self._ranks = self._numbers.argsort().argsort()
 
     def recognise(
         self, reading: Reading, lexicon: Lexicon, organisms: Organisms, spans: Spans, kindred: Flags
     ) -> Recognised:
         """A gene's own name, such as TNF, is a family's only where the CRF rules the gene out, as `kindred` says."""
-        row = self._rows(reading, spans.first, spans.last)
-        owned = take(self._spellings["owned"], row).astype(bool)
-        listed = (row >= 0).nonzero()[0]
-        owned[listed] |= _is_official(reading, lexicon, organisms, spans.at(listed))
-        family = np.where(owned & ~kindred, -1, take(self._spellings["family"], row, -1))
-        found = Recognised(family, take(self._spellings["trust"], row).astype(np.float32))
+        keys = reading.keys(spans.first, spans.last)
+        row = self._rows(keys)
+        found = Recognised(take(self._spellings["family"], row, -1), np.zeros(len(row), np.float32))
+        if not len(listed := (row >= 0).nonzero()[0]):
+            return found
+        found.trust[listed] = self._spellings["trust"][row[listed]]
+        if len(doubtful := listed[~kindred[listed]]):
+            is_official = _is_official(reading, lexicon, organisms, spans.first[doubtful], keys.key[doubtful])
+            found.family[doubtful[np.logical_or(self._spellings["owned"][row[doubtful]], is_official)]] = -1
         self._follow_definitions(reading, spans, found)
         found.family[found.trust < TRUSTED] = -1
         return found
 
-    def _rows(self, reading: Reading, first: Rows, last: Rows) -> Array:
+    def _rows(self, keys: SpanKeys) -> Array:
         """Letter case comes first, since it tells p-ERK from PERK."""
-        keys = reading.keys(first, last)
         cased = self._spellings.find(cased_keys(keys))
         return np.where(cased >= 0, cased, self._spellings.find(keys.key))
 
@@ -109,8 +110,7 @@ class FamilyLinker:
     def annotations(self, mentions: Table, found: Recognised, in_title: Flags, all_articles: Rows) -> Annotations:
         """Each of `mentions` names a family. `all_articles` has the article of every gene's and family's mention."""
         numbers = self._numbers[found.family]
-        order = self._numbers.argsort().argsort()
-        pairs = Groups(pair_keys(mentions["article"], order[found.family]))
+        pairs = Groups(pair_keys(mentions["article"], self._ranks[found.family]))
         assignments = np.zeros(len(pairs), ASSIGNMENT)
         assignments["article"], assignments["concept"] = mentions["article"][pairs.first], numbers[pairs.first]
         assignments["mentions"], assignments["ep"] = pairs.size(), np.nan

@@ -26,6 +26,8 @@ def is_spelt_as_bacterial(meanings: Meanings) -> Array:
     """Bacteria's and organelles' genes are written as cagA and matK are. But apoE and rhoA are in use for ours."""
     support = meanings.support
     is_bacterial = np.array([bool(_BACTERIAL_SYMBOL.fullmatch(text)) for text in meanings.names.texts], bool)
+    if not np.count_nonzero(is_bacterial):
+        return np.zeros(len(meanings.name), bool)
     is_in_use = support.annotated + support.linked >= _USUAL
     is_famous = _is_official(support.human_fit) & (support.fame >= _WELL_KNOWN)
     is_own = (support.local_fit > support.human_fit) | (support.partners_fit > 0)
@@ -38,8 +40,11 @@ def is_alias_among_foreigners(meanings: Meanings) -> Array:
     In a paper on hepatitis C virus, NS3 is not KRAS.
     """
     support = meanings.support
-    is_foreign = meanings.organisms.in_title[meanings.article, OUTSIDE:].any(axis=1)
-    is_alias = (meanings.strings.words[meanings.string] == 1) & (support.fit >= Variant.EXACT)
+    foreigners = meanings.organisms.in_title[:, OUTSIDE:]
+    if not np.count_nonzero(foreigners):
+        return np.zeros(len(meanings.name), bool)
+    is_foreign = foreigners.any(axis=1)[meanings.article]
+    is_alias = (meanings.strings.words[meanings.string] == 1) & (support.fit >= Variant.EXACT.value)
     is_alias &= ~_is_official(support.fit) & (support.local_fit <= support.human_fit)
     is_supported = (support.annotated + support.linked > 0) | (support.partners_fit > 0)
     return np.asarray(is_foreign & is_alias & ~is_supported & (meanings.allies.own_size() == 1))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.lexicon.name_index import Kind, Lexicon
+from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.variants import enumerated
 from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
@@ -84,7 +84,7 @@ def find_names(
     short_of = forms.mentions.max(reading.abbreviations.with_short_form(forms.spans.first, forms.spans.last))
     customary = {form: long_forms[key] for form, key in enumerate(forms.cased.tolist()) if key in long_forms}
     partners = customary | _partners(reading, forms, short_of)
-    symbols = (lexicon.kind(lexicon.names.find(forms.key)) == Kind.SYMBOL).tolist()
+    symbols = lexicon.is_symbol(lexicon.names.find(forms.key)).tolist()
     numbers: dict[str, int] = {}
     rows = []
     for form, spelling in enumerate(forms.spellings):

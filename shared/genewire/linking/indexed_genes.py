@@ -11,7 +11,7 @@ from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.protein_concepts import products_of
 from genewire.lexicon.species import PRESUMED_NAMES_OF
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Groups, Rows, among
+from genewire.numeric.ragged import Flags, Groups, Rows, among
 
 _OWN_SPECIES = 8
 """More than any kind of name, so that a species' own name for a gene comes before one that an ortholog lends."""
@@ -26,7 +26,7 @@ class IndexedGenes(NamedTuple):
 
 def indexed_genes(documents: Sequence[Document], lexicon: Lexicon) -> IndexedGenes:
     """A substance that fits two genes of its species equally well names neither."""
-    listed = [(article, product) for article, document in enumerate(documents) for product in products_of(document)]
+    listed = [(at, product) for at, one in enumerate(documents) if one.substances for product in products_of(one)]
     if not listed:
         return IndexedGenes(np.zeros(0, np.int64), np.zeros(0, np.int64))
     articles, tax_ids = np.array([(article, product.tax_id) for article, product in listed], np.int64).T
@@ -43,6 +43,13 @@ def indexed_genes(documents: Sequence[Document], lexicon: Lexicon) -> IndexedGen
     substance, gene = substance[kept][pairs.first], gene[kept][pairs.first]
     is_best = Groups(substance).margin(pairs.max(fit)) > 0
     return IndexedGenes(articles[substance[is_best]], gene[is_best])
+
+
+def are_indexed(documents: Sequence[Document], lexicon: Lexicon, article: Rows, gene: Rows) -> Flags:
+    named = indexed_genes(documents, lexicon)
+    if not len(named.gene):
+        return np.zeros(len(gene), bool)
+    return among(pair_keys(article, gene), pair_keys(named.article, named.gene))
 
 
 def indexed_gene_ids(documents: Sequence[Document], lexicon: Lexicon) -> list[set[int]]:

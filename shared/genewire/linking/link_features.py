@@ -76,7 +76,7 @@ def other_names_fit(meanings: Meanings) -> Array:
 
 @feature(LINK, direction=RAISES)
 def other_names(meanings: Meanings) -> Array:
-    close = np.maximum(meanings.support.fit, meanings.support.partners_fit) >= Variant.REPHRASED
+    close = np.maximum(meanings.support.fit, meanings.support.partners_fit) >= Variant.REPHRASED.value
     return meanings.allies.own_sum(close)
 
 
@@ -181,7 +181,7 @@ def words(meanings: Meanings) -> Array:
 
 @feature(LINK)
 def english(meanings: Meanings) -> Array:
-    return meanings.reading.english[meanings.reading.tokens.word[meanings.forms.last - 1]][meanings.form]
+    return meanings.reading.english.take(meanings.reading.tokens.word[meanings.forms.last - 1])[meanings.form]
 
 
 @feature(LINK)
@@ -206,8 +206,7 @@ def mentions(meanings: Meanings) -> Array:
 
 @feature(LINK, CONFIDENCE, direction=RAISES)
 def best_mention(meanings: Meanings) -> Array:
-    forms = meanings.forms
-    return forms.mentions.max(forms.spans.own)[meanings.form]
+    return meanings.best_mention
 
 
 @feature(LINK, direction=RAISES)

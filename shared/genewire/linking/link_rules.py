@@ -14,6 +14,7 @@ from genewire.numeric.ragged import Array
 from genewire.text.keys import HAS_UPPER
 
 _OFFICIAL = fit_of(Variant.EXACT, Kind.FULL_NAME)
+_SYMBOL = fit_of(Variant.EXACT, Kind.SYMBOL)
 _MAJORITY = 0.5
 _LONG_LIST = 4
 _RECEPTOR = np.uint64(ord("r"))
@@ -27,10 +28,12 @@ def is_lesser_member(meanings: Meanings) -> Array:
     """
     lexicon, strings, senses, support = meanings.lexicon, meanings.strings, meanings.senses, meanings.support
     families = Families.of(lexicon, strings.key, strings.numbered).only(senses.string, lexicon.lead[senses.gene])
+    if not len(families.members):
+        return np.zeros(len(meanings.name), bool)
     partner = meanings.names.partner[meanings.name]
     both = np.array((meanings.string, np.where(partner >= 0, partner, meanings.string)))
     shares = families.shares(both.ravel(), np.concatenate((meanings.lead, meanings.lead))).reshape(both.shape)
-    official = np.maximum.reduce((support.human_fit, support.partners_human_fit, support.local_fit)) >= _OFFICIAL
+    official = np.maximum(np.maximum(support.human_fit, support.partners_human_fit), support.local_fit) >= _OFFICIAL
     specific = (strings.numbered[both] & (shares == 1)).any(axis=0)
     return np.asarray((shares.min(axis=0) <= _MAJORITY) & ~official & ~specific)
 
@@ -48,17 +51,20 @@ def is_its_receptor(meanings: Meanings) -> Array:
     """A name that another gene lists is not the gene whose symbol adds an R to it: GLP-1 is not GLP1R."""
     lexicon, support = meanings.lexicon, meanings.support
     receptor = lexicon.names.find(meanings.strings.key[meanings.string] * BASE + _RECEPTOR)
-    (rows,) = (lexicon.kind(receptor) == Kind.SYMBOL).nonzero()
-    is_receptor = np.zeros(len(receptor), bool)
-    is_receptor[rows] = lexicon.most_cited(receptor[rows]) == meanings.lead[rows]
-    has_ligand = meanings.rivals.rival(support.human_fit, 0) >= Variant.EXACT
-    return np.asarray(is_receptor & has_ligand & (support.human_fit < _OFFICIAL))
+    is_receptor = lexicon.is_symbol(receptor)
+    if len(rows := is_receptor.nonzero()[0]):
+        has_ligand = meanings.rivals.rival(support.human_fit, 0) >= Variant.EXACT.value
+        is_receptor[rows] = lexicon.most_cited(receptor[rows]) == meanings.lead[rows]
+        is_receptor &= has_ligand & (support.human_fit < _OFFICIAL)
+    return is_receptor
 
 
 def is_in_a_false_list(meanings: Meanings) -> Array:
     """What only looks like a range has few members that are genes' names: the cell line Hepa1-6 is not HEPA1."""
-    named = meanings.rivals.first[meanings.rivals.max(meanings.support.fit) >= Variant.FIRST_MEMBER]
     forms = len(meanings.forms)
+    if len(meanings.names.form) == forms:
+        return np.zeros(len(meanings.name), bool)
+    named = meanings.rivals.first[meanings.rivals.max(meanings.support.fit) >= Variant.FIRST_MEMBER.value]
     members = np.bincount(meanings.names.form, minlength=forms)
     is_false = (members >= _LONG_LIST) & (np.bincount(meanings.form[named], minlength=forms) < _MAJORITY * members)
     return np.asarray(is_false[meanings.form])
@@ -67,7 +73,7 @@ def is_in_a_false_list(meanings: Meanings) -> Array:
 def is_plain_english(meanings: Meanings) -> Array:
     """An English word in lower case that is unlikely to be a mention is no human gene's symbol: rats that ran."""
     is_word = english(meanings) & (meanings.strings.traits[meanings.string] & HAS_UPPER == 0)
-    is_symbol = meanings.support.human_fit == fit_of(Variant.EXACT, Kind.SYMBOL)
+    is_symbol = meanings.support.human_fit == _SYMBOL
     return np.asarray(is_word & is_symbol & (best_mention(meanings) < _MAJORITY))
 
 

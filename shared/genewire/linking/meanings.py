@@ -10,7 +10,7 @@ from genewire.linking.senses import Route, Thesaurus
 from genewire.mentions.organisms import Organisms, local_species
 from genewire.mentions.reading import Reading
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Flags, Floats, Groups, Rows, among, members, offsets_of, take
+from genewire.numeric.ragged import Array, Flags, Floats, Groups, Rows, among, members, offsets_of
 
 MOST_RIVALS = 5
 _SURE = 1000
@@ -52,23 +52,26 @@ class Meanings:
         tax_ids: tuple[int, ...] = (),
         chosen: Rows | None = None,
     ) -> None:
-        self.organisms, local = organisms, local_species(thesaurus.lexicon.species, organisms, tax_ids)
-        self.reading, self.lexicon, self.forms = reading, thesaurus.lexicon, forms
+        self.reading, self.lexicon, self.forms, self.organisms = reading, thesaurus.lexicon, forms, organisms
+        self.local: Flags = local_species(self.lexicon.species, organisms, tax_ids)
         lists = chosen is None and Route.LISTS in thesaurus.routes
         self.names = find_names(reading, self.lexicon, forms, thesaurus.long_forms, lists=lists)
         self.strings, self.senses = thesaurus.look_up(self.names.texts)
-        name, lead, support = self._gathered(local, chosen)
+        name, lead, support = self._gathered(chosen)
         promise = support.promise
-        is_chosen = False if chosen is None else lead == self.lexicon.lead[chosen[name]]
-        kept = likeliest(name, promise + _FOR_LOCAL_FIT * support.local_fit + _SURE * is_chosen)
+        preference = promise + _FOR_LOCAL_FIT * support.local_fit
+        if chosen is not None:
+            preference += _SURE * (lead == self.lexicon.lead[chosen[name]])
+        kept = likeliest(name, preference)
 
         self.name: Rows = name[kept]
         self.lead: Rows = lead[kept]
-        self.support = Support(*(column[kept] for column in support))
+        self.support = Support._make([column[kept] for column in support])
         self.promise: Floats = promise[kept]
         self.string: Rows = self.names.string[self.name]
         self.form: Rows = self.names.form[self.name]
         self.article: Rows = forms.article[self.form]
+        self.best_mention: Floats = forms.mentions.max(forms.spans.own)[self.form]
         self.rivals = Groups(self.name)
         """The meanings of one name."""
         self.allies = Groups(pair_keys(self.article, self.lead))
@@ -77,28 +80,30 @@ class Meanings:
         self.long_forms_words: Floats = self._long_forms_words()
         """The weight of the words that a short form's long form shares with the gene's names; -1 for other names."""
 
-    def _gathered(self, local: Flags, chosen: Rows | None) -> tuple[Array, Array, Support]:
+    def _gathered(self, chosen: Rows | None) -> tuple[Array, Array, Support]:
         """Other species than human and rodents have a say only in articles that point to them."""
         names, senses, lexicon = self.names, self.senses, self.lexicon
         offsets = offsets_of(senses.string, len(names.texts))
         source, sense = members(offsets, np.concatenate((names.string, names.partner)))
         is_partners, name = np.divmod(source, max(len(names.string), 1))
         gene = senses.gene[sense]
-        is_local = local[self.forms.article[names.form[name]], lexicon.species_column(gene)]
-        heard = is_local | among(lexicon.tax_id[gene], PRESUMED_NAMES_OF) | (HUMAN not in lexicon.species)
+        taxon = lexicon.tax_id[gene]
+        is_local = self.local[self.forms.article[names.form[name]], lexicon.species.searchsorted(taxon)]
+        is_heard = is_local | among(taxon, PRESUMED_NAMES_OF) | (not lexicon.has_human_genes)
         if chosen is not None:
-            heard |= gene == chosen[name]
-        name, sense, gene = name[heard], sense[heard], gene[heard]
-        is_partners, is_local = is_partners[heard], is_local[heard]
-        meanings = Groups(pair_keys(name, lexicon.lead[gene]))
-        name, lead = name[meanings.first], lexicon.lead[gene[meanings.first]]
-        is_own, is_human = 1 - is_partners, lexicon.tax_id[gene] == HUMAN
-        own_fit, partners_fit = senses.fit[sense] * is_own, senses.fit[sense] * is_partners
+            is_heard |= gene == chosen[name]
+        (heard,) = is_heard.nonzero()
+        name, sense, lead = name[heard], sense[heard], lexicon.lead[gene[heard]].astype(np.int64)
+        is_partners, is_local, is_human = is_partners[heard].astype(float), is_local[heard], taxon[heard] == HUMAN
+        meanings = Groups(pair_keys(name, lead))
+        name, lead = name[meanings.first], lead[meanings.first]
+        is_own, fit = 1 - is_partners, senses.fit[sense]
+        own_fit, partners_fit = fit * is_own, fit * is_partners
         annotated, linked = senses.annotated[sense], senses.linked[sense]
         support = Support(
             fit=meanings.max(own_fit),
             human_fit=meanings.max(own_fit * is_human),
-            local_fit=meanings.max(senses.fit[sense] * is_local),
+            local_fit=meanings.max(fit * is_local),
             partners_fit=np.where(names.partner[name] >= 0, meanings.max(partners_fit), -1),
             partners_human_fit=meanings.max(partners_fit * is_human),
             annotated=meanings.max(annotated * is_own),
@@ -110,14 +115,19 @@ class Meanings:
 
     def _long_forms_words(self) -> Array:
         found, definition = self.reading.abbreviations, self.names.definition[self.name]
-        first, last = take(found.long_first, definition), take(found.long_last, definition)
-        shared = self.lexicon.descriptions.overlaps(self.reading.tokens, first, last, self.lead).any_name
-        has_full_names = among(self.lexicon.tax_id[self.lead], PRESUMED_NAMES_OF) | (self.support.local_fit == 0)
-        return np.where((definition >= 0) & (has_full_names | (shared > 0)), shared, -1)
+        words = np.full(len(definition), -1, np.float32)
+        if len(rows := (definition >= 0).nonzero()[0]):
+            first, last, lead = found.long_first[definition[rows]], found.long_last[definition[rows]], self.lead[rows]
+            shared = self.lexicon.descriptions.overlaps(self.reading.tokens, first, last, lead).any_name
+            has_full_names = among(self.lexicon.tax_id[lead], PRESUMED_NAMES_OF) | (self.support.local_fit[rows] == 0)
+            words[rows] = np.where(has_full_names | (shared > 0), shared, -1)
+        return words
 
 
 def likeliest(name: Rows, promise: Floats) -> Array:
     """The rows of each name's few most promising meanings, in order. `name` is sorted."""
-    order = np.lexsort((-promise, name))
-    rank = np.arange(len(name)) - name.searchsorted(name)
-    return np.sort(order[rank < MOST_RIVALS])
+    is_kept = np.ones(len(name), bool)
+    is_crowded_out = name[MOST_RIVALS:] == name[:-MOST_RIVALS]
+    if np.count_nonzero(is_crowded_out):
+        is_kept[np.lexsort((-promise, name))[MOST_RIVALS:][is_crowded_out]] = False
+    return is_kept.nonzero()[0]

@@ -1,13 +1,15 @@
 """Spreads each meaning over the species that its article may be about."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from genewire.lexicon.species import HUMAN, MOUSE, RAT, VIRUSES
-from genewire.linking.indexed_genes import indexed_genes
+from genewire.linking.indexed_genes import are_indexed
 from genewire.linking.meanings import Meanings
 from genewire.linking.species_priors import SpeciesPrior, word_buckets
 from genewire.linking.species_votes import species_votes
-from genewire.mentions.organisms import MICROBES, OUTSIDE, Organisms, local_species
+from genewire.mentions.organisms import MICROBES, OUTSIDE, Organisms
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Flags, Floats, Groups, Integers, Rows, among, positions, take
 
@@ -19,28 +21,24 @@ def announced_species(name: str) -> int:
     return _PREFIXES.get(name[:1], 0) if name[1:2].isupper() else 0
 
 
-def possible_species(species: Array, organisms: Organisms, tax_ids: tuple[int, ...] = ()) -> Array:
-    """(articles, species): those asked for; else those that it points to, and human and mouse, which go unnamed."""
-    local = local_species(species, organisms, tax_ids)
-    if tax_ids:
-        return local
+def possible_species(species: Array, organisms: Organisms, local: Flags) -> Array:
+    """(articles, species): the `local` ones that it points to, and human and mouse, which go unnamed."""
     usual = (species == HUMAN) | (species == MOUSE)
-    presumed = (usual | (not usual.any())) & ~organisms.elsewhere[:, None]
-    return np.asarray(local | presumed)
+    presumed = ~organisms.elsewhere[:, None]
+    return np.asarray(local | (presumed & usual if np.count_nonzero(usual) else presumed))
 
 
-class Tally:
+class Tally(NamedTuple):
     """Some evidence for species, as each row of a table sees it."""
 
-    def __init__(self, counts: Array, row: Rows, column: Rows) -> None:
-        """`counts` ends in the axes of `row` and `column`."""
-        self.own: Floats = counts[..., row, column]
-        self.others: Floats = counts.sum(axis=-1)[..., row] - self.own
+    own: Floats
+    others: Floats
 
-    def of_guests(self, is_guest: Flags, counts: Floats) -> "Tally":
-        """A virus has no rival in its host."""
-        self.own, self.others = np.where(is_guest, counts, self.own), self.others * ~is_guest
-        return self
+
+def _tally(counts: Array, row: Rows, column: Rows) -> Tally:
+    """`counts` is (kinds of evidence, rows, columns), and the tally has the kinds as its first axis."""
+    own = counts[:, row, column]
+    return Tally(own, counts.sum(axis=2).take(row, axis=1) - own)
 
 
 class Orthologs:
@@ -58,7 +56,8 @@ class Orthologs:
         lexicon, senses, reading = meanings.lexicon, meanings.senses, meanings.reading
         meaning, gene = lexicon.led_by(meanings.lead)
         column = lexicon.species_column(gene)
-        kept = possible_species(lexicon.species, organisms, tax_ids)[meanings.article[meaning], column]
+        possible = meanings.local if tax_ids else possible_species(lexicon.species, organisms, meanings.local)
+        kept = possible[meanings.article[meaning], column]
         if chosen is not None:
             kept = kept | (gene == chosen[meanings.form[meaning]])
 
@@ -71,27 +70,35 @@ class Orthologs:
         self.form: Rows = meanings.form[self.meaning]
         self.string: Rows = meanings.string[self.meaning]
         self.of_meaning = Groups(self.meaning)
+        self.in_species = Groups(pair_keys(self.article, self.column))
+        """The genes of one species in one article."""
+        is_leading = meanings.rivals.margin(meanings.promise) >= 0
+        self.weight: Floats = (is_leading * meanings.best_mention)[self.meaning]
+        """For a name's most promising meaning, the probability of its likeliest mention; else 0."""
 
         sense = positions(pair_keys(senses.string, senses.gene), pair_keys(self.string, self.gene))
         self.fit: Floats = take(senses.fit, sense)
         """Of the name to this very gene; 0 if only an ortholog has the name."""
         self.same_case: Flags = take(senses.same_case, sense)
 
-        named = indexed_genes(reading.documents, lexicon)
-        self.indexed: Flags = among(pair_keys(self.article, self.gene), pair_keys(named.article, named.gene))
+        self.indexed: Flags = are_indexed(reading.documents, lexicon, self.article, self.gene)
         """Whether the record's substances name this very gene."""
 
         self.viral: Flags = among(self.tax_id, VIRUSES)
-        self.votes = Tally(species_votes(reading, organisms, meanings.forms), self.form, self.column)
-        self.evidence = self._tally(organisms.evidence[:, :MICROBES])
+        self.votes = _tally(species_votes(reading, organisms, meanings.forms), self.form, self.column)
+        self.named, self.evidence, self.in_title, self.in_experiments = self._tallies()
         self.all_evidence: Floats = self.evidence.own + self.evidence.others
-        self.named = self._tally(organisms.named[:, :OUTSIDE])
-        self.in_title = self._tally(organisms.in_title[:, :MICROBES])
-        self.in_experiments = self._tally(organisms.in_experiments[:, :MICROBES])
         articles = Groups(self.article)
         buckets = word_buckets(reading, organisms, self.article[articles.first])
         self.prior, self.annotated_prior = (prior.odds(buckets, articles.of_row, self.tax_id) for prior in priors)
 
-    def _tally(self, counts: Array) -> Tally:
-        viruses = self.organisms.viruses[self.article, self.column]
-        return Tally(counts, self.article, self.column).of_guests(self.viral, viruses)
+    def _tallies(self) -> list[Tally]:
+        """Only the lexicon's species count as named rivals. A virus has no rival in its host."""
+        organisms = self.organisms
+        counts = np.array((organisms.named, organisms.evidence, organisms.in_title, organisms.in_experiments))
+        counts[0, :, OUTSIDE] = 0
+        own, others = _tally(counts[:, :, :MICROBES], self.article, self.column)
+        if np.count_nonzero(self.viral):
+            own[:, self.viral] = organisms.viruses[self.article[self.viral], self.column[self.viral]]
+            others[:, self.viral] = 0
+        return list(map(Tally, own, others))

@@ -12,7 +12,9 @@ from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Groups
 
 ORTHOLOG_FEATURES = FeatureSet[Orthologs]()
-feature = ORTHOLOG_FEATURES.declare
+RETIRED_FEATURES = FeatureSet[Orthologs]()
+"""Computed only for the stored forests that ask for them."""
+feature, retired = ORTHOLOG_FEATURES.declare, RETIRED_FEATURES.declare()
 
 
 # The gene, and its own names
@@ -77,8 +79,7 @@ def orthologs_case(genes: Orthologs) -> Array:
 @feature(SPECIES, direction=RAISES)
 def species_case(genes: Orthologs) -> Array:
     """The share of the article's candidates in this species that are written in its letter case."""
-    in_species = Groups(pair_keys(genes.article, genes.column))
-    return in_species.own_sum(genes.same_case) / in_species.own_size()
+    return genes.in_species.own_sum(genes.same_case) / genes.in_species.own_size()
 
 
 @feature(SPECIES, direction=RAISES)
@@ -217,11 +218,9 @@ def other_species_in_the_sentence(genes: Orthologs) -> Array:
 
 def _mean_over_names(genes: Orthologs, values: Array) -> Array:
     """Over the article's candidates in this species that are their name's most promising, likely mentions most."""
-    meanings = genes.meanings
-    is_leading = meanings.rivals.margin(meanings.promise) >= 0
-    weight = (is_leading * meanings.forms.mentions.max(meanings.forms.spans.own)[meanings.form])[genes.meaning]
-    in_species = Groups(pair_keys(genes.article, genes.column))
-    return np.asarray(in_species.own_sum(weight * values) / (in_species.own_sum(weight) + 0.5)).round(3)
+    in_species = genes.in_species
+    mean: Array = in_species.sum(genes.weight * values) / (in_species.sum(genes.weight) + 0.5)
+    return mean.round(3).take(in_species.of_row)
 
 
 @feature(SPECIES, direction=RAISES)
@@ -262,46 +261,46 @@ def prior_if_silent(genes: Orthologs) -> Array:
 # Only models of format 2 use these. Today's know a species by its evidence, so that any can be added.
 
 
-@feature()
+@retired
 def orthologs(genes: Orthologs) -> Array:
     return genes.of_meaning.own_size()
 
 
-@feature()
+@retired
 def mouse(genes: Orthologs) -> Array:
     return np.equal(genes.tax_id, MOUSE)
 
 
-@feature()
+@retired
 def rat(genes: Orthologs) -> Array:
     return np.equal(genes.tax_id, RAT)
 
 
-@feature()
+@retired
 def microbes(genes: Orthologs) -> Array:
     return np.asarray(genes.organisms.evidence[genes.article, MICROBES] / (genes.all_evidence + 1))
 
 
-@feature()
+@retired
 def outside_prior(genes: Orthologs) -> Array:
     return genes.prior.outside
 
 
-@feature()
+@retired
 def likeliest_species_prior(genes: Orthologs) -> Array:
     return genes.prior.likeliest
 
 
-@feature()
+@retired
 def species_annotated_prior(genes: Orthologs) -> Array:
     return genes.annotated_prior.own
 
 
-@feature()
+@retired
 def outside_annotated_prior(genes: Orthologs) -> Array:
     return genes.annotated_prior.outside
 
 
-@feature()
+@retired
 def likeliest_species_annotated_prior(genes: Orthologs) -> Array:
     return genes.annotated_prior.likeliest

@@ -7,7 +7,7 @@ import numpy as np
 
 from genewire.mentions.organisms import Organisms
 from genewire.mentions.reading import Reading
-from genewire.numeric.hashing import frozen, slot
+from genewire.numeric.hashing import slot
 from genewire.numeric.kernels import kernel
 from genewire.numeric.ragged import Array, Floats, Rows, positions, ranges
 
@@ -23,54 +23,70 @@ class Buckets(NamedTuple):
 
     offsets: Array
     bucket: Array
-
-    @property
-    def weights(self) -> Array:
-        """Of each word of each article."""
-        return np.asarray(1 / np.sqrt(1 + self.offsets[1:] - self.offsets[:-1]))
+    weights: Array
+    """Of each word of each article."""
 
 
 @kernel
-def _distinct_buckets(word: Array, offsets: Array, hashes: Array, counted: Array, articles: Array) -> Buckets:
-    seen_in = np.zeros(2**BITS, np.int32)
-    ends, found = np.zeros(len(articles) + 1, np.int64), np.empty(len(word), np.int32)
-    for at, article in enumerate(articles):
-        count = ends[at]
-        for token in range(offsets[article], offsets[article + 1]):
+def _distinct_buckets(
+    word: Array, offsets: Array, hashes: Array, length: Array, left_out: Array, articles: Array, ends: Array,
+    found: Array, is_seen: Array,
+) -> None:  # fmt: skip
+    """Fills `found` with the buckets, and `ends` with their offsets. `is_seen` has a false flag for each bucket."""
+    count = 0
+    for at in range(len(articles)):
+        for token in range(offsets[articles[at]], offsets[articles[at] + 1]):
             bucket = slot(hashes[word[token]], BITS)
+            is_counted = (length[word[token]] > 1) & ~left_out[token]
             found[count] = bucket
-            if counted[token] and seen_in[bucket] <= at:
-                seen_in[bucket] = at + 1
-                count += 1
+            count += is_counted & ~is_seen[bucket]
+            is_seen[bucket] |= is_counted
         ends[at + 1] = count
-    return Buckets(ends, found[: ends[-1]])
+        for seen in range(ends[at], count):
+            is_seen[found[seen]] = False
 
 
 @kernel
-def _sums(buckets: Buckets, weights: Array) -> Array:
-    sums = np.zeros((len(weights), len(buckets.offsets) - 1))
-    for row in range(len(weights)):
-        for article in range(sums.shape[1]):
-            for bucket in buckets.bucket[buckets.offsets[article] : buckets.offsets[article + 1]]:
-                sums[row, article] += weights[row, bucket]
-    return sums
+def _add_weights(offsets: Array, row: Array, weights: Array, sums: Array) -> None:
+    """`weights` is (rows, classes), and `sums` is (articles, classes). `row` runs over each article's words."""
+    for article in range(len(sums)):
+        for at in range(offsets[article], offsets[article + 1]):
+            for taxon in range(weights.shape[1]):
+                sums[article, taxon] += weights[row[at], taxon]
 
 
 def word_buckets(reading: Reading, organisms: Organisms, articles: Array) -> Buckets:
     """Words that name an organism are left out. No article may be listed twice."""
-    tokens = reading.tokens
-    counted = (tokens.keys.length > 1)[tokens.word]
-    counted[ranges(organisms.first, organisms.last)[1]] = False
-    return _distinct_buckets(tokens.word, tokens.offsets, tokens.keys.cased, counted, articles)
+    tokens, keys = reading.tokens, reading.tokens.keys
+    left_out = np.zeros(len(tokens.word), bool)
+    left_out[ranges(organisms.first, organisms.last)[1]] = True
+    ends, found = np.zeros(len(articles) + 1, np.int64), np.empty(len(tokens.word), np.int32)
+    is_seen = np.zeros(2**BITS, bool)
+    _distinct_buckets(tokens.word, tokens.offsets, keys.cased, keys.length, left_out, articles, ends, found, is_seen)
+    return Buckets(ends, found[: ends[-1]], 1 / np.sqrt(1 + ends[1:] - ends[:-1]))
 
 
 class Odds(NamedTuple):
-    """For each candidate, the probability that its article is about some species."""
+    """Its properties give, for each candidate, the probability that its article is about some species."""
 
-    own: Floats
-    outside: Floats
-    """One that has no class of its own; 0 if the candidate's has none either."""
-    likeliest: Floats
+    probability: Floats
+    """(articles, classes)"""
+    article: Rows
+    taxon: Rows
+    """The class of the candidate's species."""
+
+    @property
+    def own(self) -> Floats:
+        return self.probability[self.article, self.taxon]
+
+    @property
+    def outside(self) -> Floats:
+        """One that has no class of its own; 0 if the candidate's has none either."""
+        return np.asarray(self.probability[self.article, 0] * (self.taxon > 0))
+
+    @property
+    def likeliest(self) -> Floats:
+        return np.asarray(self.probability.max(axis=1)[self.article])
 
 
 class SpeciesPrior:
@@ -78,12 +94,18 @@ class SpeciesPrior:
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
         self._taxa = arrays.get(f"{name}.taxa", np.array([ANY_OTHER]))
-        self._weights = frozen(arrays.get(f"{name}.weights", np.zeros((1, 2**BITS), np.float32)))
         self._bias = arrays.get(f"{name}.bias", np.zeros(1))
+        stored = arrays.get(f"{name}.weights", np.zeros((1, 2**BITS), np.float32))
+        (used,) = (stored != 0).any(axis=0).nonzero()
+        self._weights = np.zeros((1 + len(used), len(stored)), np.float32)
+        """A row for each of the few buckets that have weights, after one of zeros for all others."""
+        self._weights[1:] = stored.take(used, axis=1).T
+        self._row = np.zeros(2**BITS, np.int32)
+        self._row[used] = np.arange(1, len(self._weights))
 
     def odds(self, buckets: Buckets, article: Rows, tax_id: Array) -> Odds:
         """`article` is a position in `buckets`."""
-        odds = np.exp(_sums(buckets, self._weights) * buckets.weights + self._bias[:, None])
-        probability = odds / odds.sum(axis=0)
-        own = np.maximum(positions(self._taxa, tax_id), 0)
-        return Odds(probability[own, article], probability[0, article] * (own > 0), probability.max(axis=0)[article])
+        sums = np.zeros((len(buckets.weights), len(self._taxa)))
+        _add_weights(buckets.offsets, self._row.take(buckets.bucket), self._weights, sums)
+        odds = np.exp(sums * buckets.weights[:, None] + self._bias)
+        return Odds(odds / odds.sum(axis=1, keepdims=True), article, np.maximum(positions(self._taxa, tax_id), 0))

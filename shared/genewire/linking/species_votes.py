@@ -15,29 +15,29 @@ _NOWHERE = 10_000
 
 @kernel
 def _vote(
-    first: Array, last: Array, form: Array, text: Array, sentence: Array, following: Array, organisms: Organisms,
-    votes: Array,
+    first: Array, last: Array, form: Array, text: Array, sentence: Array, following: Array, named_first: Array,
+    named_last: Array, named_column: Array, votes: Array,
 ) -> None:  # fmt: skip
     """`text` and `sentence` are (2, mentions): token ranges. `following` is the first organism from each mention on."""
     voted_by = np.full(votes.shape[2], -1)
     for at in range(len(first)):
         after, before = following[at], following[at] - 1
         behind = ahead = _NOWHERE
-        if before >= 0 and organisms.first[before] >= text[0, at]:
-            behind = max(first[at] - organisms.last[before], 0)
-            votes[LAST_NAMED, form[at], organisms.column[before]] += 1
-        if after < len(organisms.first) and organisms.first[after] < text[1, at]:
-            ahead = max(organisms.first[after] - last[at] + 1, 0)
+        if before >= 0 and named_first[before] >= text[0, at]:
+            behind = max(first[at] - named_last[before], 0)
+            votes[LAST_NAMED, form[at], named_column[before]] += 1
+        if after < len(named_first) and named_first[after] < text[1, at]:
+            ahead = max(named_first[after] - last[at] + 1, 0)
         if min(behind, ahead) <= _NEARBY_TOKENS:
-            nearest = organisms.column[before if behind <= ahead else after]
+            nearest = named_column[before if behind <= ahead else after]
             votes[NEARBY, form[at], nearest] += 1
             votes[JUST_BEFORE, form[at], nearest] += min(behind, ahead) == 0
-        while before >= 0 and organisms.first[before] >= sentence[0, at]:
+        while before >= 0 and named_first[before] >= sentence[0, at]:
             before -= 1
-        for organism in range(before + 1, len(organisms.first)):
-            if organisms.first[organism] >= sentence[1, at]:
+        for organism in range(before + 1, len(named_first)):
+            if named_first[organism] >= sentence[1, at]:
                 break
-            column = organisms.column[organism]
+            column = named_column[organism]
             votes[IN_THE_SENTENCE, form[at], column] += voted_by[column] != at
             voted_by[column] = at
 
@@ -45,12 +45,15 @@ def _vote(
 def species_votes(reading: Reading, organisms: Organisms, forms: Forms) -> Array:
     """(ballots, forms, the organisms' columns)"""
     votes = np.zeros((len(_BALLOTS), len(forms), organisms.named.shape[1]))
-    if len(organisms.first):
-        first, last, tokens = forms.spans.first, forms.spans.last, reading.tokens
-        article = forms.article[forms.mentions.of_row]
-        text = tokens.offsets[np.array((article, article + 1))]
-        starts = np.append(reading.sentences(forms.article), len(tokens.word))
-        after = starts.searchsorted(first, "right")
-        sentence = np.array((starts[after - 1], np.minimum(starts[after], text[1])))
-        _vote(first, last, forms.mentions.of_row, text, sentence, organisms.first.searchsorted(first), organisms, votes)
+    if not len(organisms.first):
+        return votes
+    first, last, form, tokens = forms.spans.first, forms.spans.last, forms.mentions.of_row, reading.tokens
+    article = forms.article[form]
+    text = np.array((tokens.offsets[article], tokens.offsets[article + 1]))
+    earliest, beyond = organisms.first.searchsorted(text)
+    starts = np.concatenate((reading.sentences(article[earliest < beyond]), tokens.offsets[-1:]))
+    after = starts.searchsorted(first, "right")
+    sentence = np.array((np.maximum(starts[after - 1], text[0]), np.minimum(starts[after], text[1])))
+    following = organisms.first.searchsorted(first)
+    _vote(first, last, form, text, sentence, following, organisms.first, organisms.last, organisms.column, votes)
     return votes

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +36,8 @@ class Organisms(NamedTuple):
     """How often each is named in the text or by MeSH. One that only its genes' names give away counts as named once."""
     signs: Floats
     """How often a word such as "patients" or "HeLa" points to it."""
+    evidence: Floats
+    """Their sum."""
     in_title: Floats
     in_experiments: Floats
     viruses: Floats
@@ -44,10 +48,6 @@ class Organisms(NamedTuple):
     """With `last` and `column`, one row for each name or sign in the text."""
     last: Rows
     column: Rows
-
-    @property
-    def evidence(self) -> Floats:
-        return self.named + self.signs
 
 
 def local_species(species: Array, organisms: Organisms, tax_ids: tuple[int, ...] = ()) -> Array:
@@ -81,15 +81,23 @@ def _taxa(lexicon: Lexicon, table: NameTable) -> _Taxa:
 
 def without_acronyms(reading: Reading, found: Matches) -> Matches:
     """An English word in capitals is no organism: FISH, PIG-A."""
-    word = reading.tokens.word[found.first]
-    capitals = reading.tokens.keys.traits[word] & HAS_LOWER == 0
-    kept = ~(reading.english[word] & capitals & (found.last == found.first + 1))
+    word = reading.tokens.word.take(found.first)
+    capitals = reading.tokens.keys.traits.take(word) & HAS_LOWER == 0
+    if not np.count_nonzero(capitals):
+        return found
+    kept = ~(reading.english.take(word) & capitals & (found.last == found.first + 1))
     return Matches(found.first[kept], found.last[kept], found.row[kept])
 
 
-def _count(shape: tuple[int, int], article: Rows, column: Rows, counted: Array) -> Array:
-    articles, width = shape
-    return np.bincount(article * width + column, counted, articles * width).reshape(shape)
+class _Cells:
+    """The cell of a table of counts that each of some rows falls into."""
+
+    def __init__(self, reading: Reading, taxa: _Taxa, article: Rows, column: Rows) -> None:
+        self._shape = len(reading.documents), taxa.width
+        self._cell = article * taxa.width + column
+
+    def count(self, counted: Array) -> Array:
+        return np.bincount(self._cell, counted, prod(self._shape)).astype(float, copy=False).reshape(self._shape)
 
 
 def _telling_headings(document: Document) -> Sequence[str]:
@@ -99,25 +107,31 @@ def _telling_headings(document: Document) -> Sequence[str]:
     return document.mesh
 
 
-def _by_indexers(reading: Reading, taxa: _Taxa) -> tuple[Array, Array]:
+def _by_indexers(reading: Reading, taxa: _Taxa, articles: list[int]) -> tuple[Array, Array]:
     """What headings and keywords name, and point to. Indexers add "Humans" to most work on disease, in any animal."""
-    table, shape = reading.vocabulary.organisms, (len(reading.documents), taxa.width)
-    headings = tokenise(
-        ["; ".join((*_telling_headings(document), *document.keywords)) for document in reading.documents]
-    )
+    table, documents = reading.vocabulary.organisms, [reading.documents[article] for article in articles]
+    headings = tokenise(["; ".join((*_telling_headings(document), *document.keywords)) for document in documents])
     found = table.matches(headings)
-    article, column = headings.text_of(found.first), taxa.column[found.row]
+    cells = _Cells(reading, taxa, np.take(articles, headings.text_of(found.first)), taxa.column[found.row])
     weak = table["sign"][found.row] | (table["tax_id"][found.row] == HUMAN)
-    return _count(shape, article, column, ~weak) > 0, _count(shape, article, column, weak) > 0
+    return cells.count(~weak) > 0, cells.count(weak) > 0
 
 
-def _of_substances(reading: Reading, taxa: _Taxa) -> Array:
+def _of_substances(reading: Reading, taxa: _Taxa, articles: list[int]) -> Array:
     """The species whose proteins the indexers name."""
     named = np.zeros((len(reading.documents), taxa.width), bool)
-    for article, document in enumerate(reading.documents):
-        for product in products_of(document):
+    for article in articles:
+        for product in products_of(reading.documents[article]):
             named[article, taxa.column_of(product.tax_id)] = True
     return named
+
+
+def _indexed(reading: Reading, wanted: Rows | None) -> list[int]:
+    """The articles that have headings, keywords or substances. One window's count in the others of its text."""
+    indexed = [at for at, one in enumerate(reading.documents) if one.mesh or one.keywords or one.substances]
+    if wanted is None or not indexed:
+        return indexed
+    return list(compress(indexed, among(reading.opening[indexed], reading.opening[wanted])))
 
 
 def _is_in_experiments(reading: Reading, article: Rows, start: Array) -> Array:
@@ -126,33 +140,37 @@ def _is_in_experiments(reading: Reading, article: Rows, start: Array) -> Array:
     return np.asarray((place >= _EXPERIMENTS[0]) & (place <= _EXPERIMENTS[1]))
 
 
-def find_organisms(reading: Reading, lexicon: Lexicon, presumed: Sequence[int] = ()) -> Organisms:
-    """An article that points to no species is taken to name the `presumed` ones."""
+def find_organisms(
+    reading: Reading, lexicon: Lexicon, presumed: Sequence[int] = (), wanted: Rows | None = None
+) -> Organisms:
+    """An article that points to no species is taken to name the `presumed` ones.
+
+    If only some articles are `wanted`, the others' counts are incomplete.
+    """
     taxa = _taxa(lexicon, reading.vocabulary.organisms)
-    shape = len(reading.documents), taxa.width
     found = without_acronyms(reading, reading.organisms)
     first, last, row = without_reagents(reading, found) if reading.has_windows else found
     article, start, _ = reading.locate(first, last)
     column, is_sign = taxa.column[row], reading.vocabulary.organisms["sign"][row]
+    cells = _Cells(reading, taxa, article, column)
     is_strain = last - first > 1  # "knockout mice" says more than "mice"
     is_in_title = start < reading.title_ends[article]
-    named = _count(shape, article, column, ~is_sign)
-    signs = _count(shape, article, column, is_sign | is_strain)
-    if any(document.mesh or document.keywords or document.substances for document in reading.documents):
-        also_named, also_signs = _by_indexers(reading, taxa)
-        named, signs = named + also_named + _of_substances(reading, taxa), signs + also_signs
+    named, signs = cells.count(~is_sign), cells.count(is_sign | is_strain)
+    if indexed := _indexed(reading, wanted):
+        also_named, also_signs = _by_indexers(reading, taxa, indexed)
+        named, signs = named + also_named + _of_substances(reading, taxa, indexed), signs + also_signs
     named, signs = with_context(reading, named), with_context(reading, signs)
-    is_unsaid = (named + signs)[:, :OUTSIDE] == 0
-    is_given_away = telltales(reading, lexicon) & is_unsaid & (named[:, [OUTSIDE]] == 0)
-    named[:, :OUTSIDE] += is_given_away
-    signs[:, :OUTSIDE] += is_given_away
+    for at, species in telltales(reading, lexicon):
+        if not (named[at, species] or signs[at, species] or named[at, OUTSIDE]):
+            named[at, species] = signs[at, species] = 1
     if presumed:
         silent = ((named + signs)[:, :MICROBES].sum(axis=1) == 0).nonzero()[0]
         named[np.ix_(silent, list(map(taxa.column_of, presumed)))] = 1
-    outsiders = with_context(reading, _count(shape, article, column, taxa.telling[row] * (1 + is_in_title)))[:, OUTSIDE]
-    elsewhere = (outsiders >= _PLAINLY) & ((named + signs)[:, :OUTSIDE].sum(axis=1) == 0)
-    in_title = _count(shape, article, column, is_in_title)[reading.opening]
-    in_experiments = with_context(reading, _count(shape, article, column, _is_in_experiments(reading, article, start)))
+    evidence = named + signs
+    outsiders = with_context(reading, cells.count(taxa.telling[row] * (1 + is_in_title)))[:, OUTSIDE]
+    elsewhere = (outsiders >= _PLAINLY) & ~evidence[:, :OUTSIDE].any(axis=1)
+    in_title = cells.count(is_in_title)[reading.opening]
+    in_experiments = with_context(reading, cells.count(_is_in_experiments(reading, article, start)))
     virus = taxa.virus_column[row]
-    viruses = with_context(reading, _count(shape, article, np.maximum(virus, 0), virus >= 0))
-    return Organisms(named, signs, in_title, in_experiments, viruses, elsewhere, first, last, column)
+    viruses = with_context(reading, _Cells(reading, taxa, article, np.maximum(virus, 0)).count(virus >= 0))
+    return Organisms(named, signs, evidence, in_title, in_experiments, viruses, elsewhere, first, last, column)

@@ -1,7 +1,8 @@
 """Genes' names that give away the species of an article which does not name it: daf-16 is a worm's, Atg19 a yeast's."""
 
 import re
-from collections import Counter
+from collections import defaultdict
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.species import filed_under, tax_id
 from genewire.mentions.reading import Reading
-from genewire.numeric.ragged import Flags, Groups, Rows
+from genewire.numeric.ragged import Flags, Rows, among
+from genewire.text.keys import ENDS_WITH_DIGIT, INNER_UPPER
 
 _ENOUGH = 2
 """Different names, or one name and the word for the organism. One alone is too often something else."""
@@ -33,27 +35,41 @@ _STYLES = (
 )
 
 
-def telltales(reading: Reading, lexicon: Lexicon) -> Flags:
-    """(articles, species): whether the article has enough of the species' own symbols."""
-    is_given_away = np.zeros((len(reading.documents), len(lexicon.species)), bool)
-    matches = reading.listed(lexicon).matches
-    names = Groups(matches.row)
+def _numbered_names(reading: Reading, lexicon: Lexicon) -> set[tuple[int, str, int]]:
+    """The article, spelling and row of the listed names that end in a digit and do not open with an acronym."""
+    tokens, (first, last, row) = reading.tokens, reading.listed(lexicon).matches
+    traits = tokens.keys.traits
+    (match,) = (traits & ENDS_WITH_DIGIT > 0).take(tokens.word.take(last - 1)).nonzero()
+    match = match[traits.take(tokens.word.take(first[match])) & INNER_UPPER == 0]
+    if not len(match):
+        return set()
+    first, last, row = first[match], last[match], row[match]
+    return set(zip(tokens.text_of(first).tolist(), reading.strings(first, last), row.tolist(), strict=True))
+
+
+def telltales(reading: Reading, lexicon: Lexicon) -> list[tuple[int, int]]:
+    """Each article that has enough of a species' own symbols, with that species' position in the lexicon's."""
+    names, found = _numbered_names(reading, lexicon), []
     for style in _STYLES:
-        (column,) = np.isin(lexicon.species, list(filed_under(style.taxon))).nonzero()
-        is_own = _is_own_symbol(lexicon, matches.row[names.first], style)[names.of_row]
-        first, last = matches.first[is_own], matches.last[is_own]
-        written = set(zip(reading.tokens.text_of(first).tolist(), reading.strings(first, last), strict=True))
-        for article, count in Counter(article for article, name in written if style.symbol.fullmatch(name)).items():
-            is_given_away[article, column] = count + bool(style.word.search(reading.texts[article])) >= _ENOUGH
-    return is_given_away
+        styled = [(article, name, row) for article, name, row in names if style.symbol.fullmatch(name)]
+        if not styled:
+            continue
+        symbols = defaultdict(set)
+        for article, name, _ in compress(styled, _is_own_symbol(lexicon, np.array([row for *_, row in styled]), style)):
+            symbols[article].add(name)
+        for article, some in symbols.items():
+            if len(some) + bool(style.word.search(reading.texts[article])) >= _ENOUGH:
+                (columns,) = among(lexicon.species, list(filed_under(style.taxon))).nonzero()
+                found += [(article, column) for column in columns.tolist()]
+    return found
 
 
 def _is_own_symbol(lexicon: Lexicon, rows: Rows, style: _Style) -> Flags:
     """Whether each name is a symbol in this species, and in no other but its relatives."""
     name, entry = lexicon.entries(rows)
-    is_symbol = lexicon.entry_kind[entry] == Kind.SYMBOL
+    is_symbol = lexicon.entry_kind[entry] == Kind.SYMBOL.value
     name, taxon = name[is_symbol], lexicon.tax_id[lexicon.entry_gene[entry[is_symbol]]]
-    is_own = np.isin(taxon, list(filed_under(style.taxon)))
-    is_foreign = ~is_own & ~np.isin(taxon, style.relatives)
+    is_own = among(taxon, list(filed_under(style.taxon)))
+    is_foreign = ~is_own & ~among(taxon, style.relatives)
     own, foreign = (np.bincount(name[flags], minlength=len(rows)) for flags in (is_own, is_foreign))
     return np.asarray((own > 0) & (foreign == 0))

@@ -13,7 +13,7 @@ from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import NameTable
 from genewire.lexicon.usage import Usage
-from genewire.linking.candidates import CandidateFinder
+from genewire.linking.candidates import CandidateFinder, retired_features
 from genewire.linking.family_linker import FamilyLinker, Recognised
 from genewire.linking.forms import Forms
 from genewire.linking.senses import Thesaurus
@@ -69,9 +69,10 @@ def _confirmed(
 ) -> Array:
     """The families' spans to report. Without a floor, a weak one counts if its article has a likely one."""
     likely = (selection.spans.either >= (threshold if floor is None else floor)) | selection.reported
-    if floor is None:
+    is_family = found.family >= 0
+    if floor is None and np.count_nonzero(is_family & ~likely):
         likely = Groups(pair_keys(reading.tokens.text_of(selection.spans.first), found.family + 1)).own_sum(likely) > 0
-    return np.asarray(likely & (found.family >= 0))
+    return np.asarray(likely & is_family)
 
 
 def _as_families(selection: Selection, rows: Flags) -> Selection:
@@ -131,6 +132,7 @@ class GeneTagger:
     @classmethod
     def of(cls, lexicon: Lexicon, clusters: Arrays, crf: Arrays, confidence: Arrays) -> "GeneTagger":
         finder = CandidateFinder(Thesaurus(lexicon, Usage(confidence)), _priors(confidence))
+        finder = replace(finder, retired_features=retired_features(confidence))
         return cls(lexicon, Crf(crf, HashTable(clusters, "words")), SecondPass(crf), crf["threshold"].item(), finder)
 
     def knowing(self, confidence: Arrays) -> "GeneTagger":
@@ -158,7 +160,7 @@ class GeneTagger:
         """The findings, in which families' names are linked as the options say."""
         if self.families is None or (options.families == "member" and selection.genes is not None):
             return self.findings(reading, selection, options.tax_ids)
-        organisms = self._organisms(reading, options.tax_ids)
+        organisms = self._organisms(reading, options.tax_ids, selection.spans)
         kindred = selection.family & (selection.spans.own < _LINKABLE)
         found = self.families.recognise(reading, self.lexicon, organisms, selection.spans, kindred)
         named = _confirmed(reading, selection, found, self.threshold, options.min_mention_probability)
@@ -169,6 +171,8 @@ class GeneTagger:
         if self.curated_names is not None and options.method == "best" and options.min_mention_probability is None:
             selection = _with_names(reading, selection, self.curated_names)
         findings = self._findings(reading, selection, organisms, options.tax_ids)
+        if not np.count_nonzero(named):
+            return findings
         every_article = findings.mentions["article"][findings.reported | named]
         in_title = findings.place[named] == IN_TITLE
         families = self.families.annotations(findings.mentions[named], found.at(named), in_title, every_article)
@@ -190,7 +194,7 @@ class GeneTagger:
         return _above(self.threshold, spans, family)._replace(linkable=spans.own >= _LINKABLE)
 
     def findings(self, reading: Reading, selection: Selection, tax_ids: tuple[int, ...] = ()) -> Findings:
-        return self._findings(reading, selection, self._organisms(reading, tax_ids), tax_ids)
+        return self._findings(reading, selection, self._organisms(reading, tax_ids, selection.spans), tax_ids)
 
     def _findings(
         self, reading: Reading, selection: Selection, organisms: Organisms, tax_ids: tuple[int, ...]
@@ -202,7 +206,7 @@ class GeneTagger:
         mentions["type"] = np.where(family, FAMILY.code, GENE.code)
         mentions["probability"] = _probability(spans, family)
         form, tentative, place = np.full(len(mentions), -1), family | ~reported, places(reading, article, start)
-        if not linkable.any():
+        if not np.count_nonzero(linkable):
             return Findings(mentions, form, reported, tentative, place)
         forms = Forms(reading, spans.at(linkable), list(compress(stand_ins, linkable)))
         form[linkable] = forms.mentions.of_row
@@ -211,8 +215,8 @@ class GeneTagger:
         words = reading.citation_words(candidates.article)
         return Findings(mentions, form, reported, tentative, place, candidates, words)
 
-    def _organisms(self, reading: Reading, tax_ids: tuple[int, ...]) -> Organisms:
-        return find_organisms(reading, self.lexicon, presumed=tax_ids)
+    def _organisms(self, reading: Reading, tax_ids: tuple[int, ...], spans: Spans) -> Organisms:
+        return find_organisms(reading, self.lexicon, presumed=tax_ids, wanted=reading.tokens.text_of(spans.first))
 
     def _posterior(self, reading: Reading, listed: Listed) -> Posterior:
         return self.crf.posterior(self.crf.emissions(reading, listed), reading.tokens.offsets)
@@ -225,7 +229,8 @@ class GeneTagger:
 
     def _by_dictionary(self, reading: Reading, tax_ids: tuple[int, ...], floor: float) -> Selection:
         listed = reading.listed(self.lexicon)
-        first, last, genes = dictionary_mentions(reading, listed, self._organisms(reading, tax_ids), tax_ids)
+        organisms = find_organisms(reading, self.lexicon, presumed=tax_ids)
+        first, last, genes = dictionary_mentions(reading, listed, organisms, tax_ids)
         posterior = self._posterior(reading, listed)
         spans = self.second_pass.rescored(reading, listed, posterior, crf_spans(posterior, first, last))
         reported = spans.own >= floor
