@@ -66,6 +66,28 @@ def test_a_variant_in_a_table_belongs_to_its_rows_gene_and_never_to_a_guessed_on
     }
 
 
+@pytest.mark.parametrize("row_end", ["\t \t", "\n"])
+def test_the_rows_of_a_bioc_table_count_alike_and_keep_their_offsets(tmp_path, row_end):
+    rows = [
+        "Gene\tOnset\tChange",
+        "SLC26A4\tsoon after birth\tc.911A>G",
+        "\tat school age\tc.2161A>G",
+        "MYO7A\tsoon after birth\tc.5597C>T",
+    ]
+    table = "".join(row + row_end for row in rows)
+    texts = {"front": CITATION.title, "abstract": CITATION.abstract, "table_caption": "|z| > 2", "table": table}
+    passages = [
+        {"infons": {"type": kind}, "offset": 1000 * at, "text": text} for at, (kind, text) in enumerate(texts.items())
+    ]
+    (tmp_path / "text.json").write_text(json.dumps({"documents": [{"id": "PMC1", "passages": passages}]}))
+    (found,) = genewire.tag_file(tmp_path / "text.json", types="all")
+    assert {concept.name for concept in found.concepts if concept.type == "variant"} == {
+        *("SLC26A4 c.911A>G", "SLC26A4 c.2161A>G", "MYO7A c.5597C>T")
+    }
+    first_row = found.passages[3].start
+    assert [row.start - first_row for row in found.passages[3:]] == [table.index(row) for row in rows]
+
+
 def test_a_table_without_genes_is_about_the_articles_gene():
     found = tagged(("table", "Change | Patients"), ("table", "c.176del16 | 3"))
     assert [concept.name for concept in found.concepts if concept.type == "variant"] == ["GJB2 c.176del16"]

@@ -1,14 +1,16 @@
-"""The rows of a full text's tables. Each is a passage, in which the cells that are not empty have a border between."""
+"""The rows of a full text's tables. Each is a passage, with a border between its cells, or in BioC a tab."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from genewire.documents.document import Passage
 
 CELL_BORDER = " | "
-_GENE_COLUMN = re.compile(r"(?:^|\| )(?:genes?(?: name| symbol)?|symbol)(?: \||$)", re.IGNORECASE)
+_BIOC_BORDER = "\t"
+_BIOC_ROW_END = "\t \t"
+_GENE_HEADING = re.compile(r"genes?(?: name| symbol)?|symbol", re.IGNORECASE)
 
 
 class TextTable(NamedTuple):
@@ -25,13 +27,21 @@ class TextTable(NamedTuple):
 
     def fuller_row_above(self, position: int) -> Passage | None:
         """The nearest with more cells. A cell that spans rows, or is left blank for "the same", stands only there."""
-        own = self.rows[position].text.count(CELL_BORDER)
+        own = len(cells(self.rows[position]))
         above = (self.rows[at] for at in range(position - 1, -1, -1))
-        return next((row for row in above if row.text.count(CELL_BORDER) > own), None)
+        return next((row for row in above if len(cells(row)) > own), None)
 
 
 def _is_row(passage: Passage) -> bool:
-    return passage.section == "table" and CELL_BORDER in passage.text
+    return passage.section == "table" and _border(passage) in passage.text
+
+
+def _border(row: Passage) -> str:
+    return _BIOC_BORDER if _BIOC_BORDER in row.text else CELL_BORDER
+
+
+def _heads_genes(row: Passage) -> bool:
+    return any(_GENE_HEADING.fullmatch(cell.strip()) for cell in row.text.split(_border(row)))
 
 
 def tables_in(stretches: Sequence[Sequence[Passage]]) -> list[list[TextTable]]:
@@ -44,7 +54,7 @@ def tables_in(stretches: Sequence[Sequence[Passage]]) -> list[list[TextTable]]:
         for are_rows, group in groupby(passages, _is_row):
             run = list(group)
             if are_rows:
-                has_genes = unfinished.has_gene_column if unfinished else bool(_GENE_COLUMN.search(run[0].text))
+                has_genes = unfinished.has_gene_column if unfinished else _heads_genes(run[0])
                 unfinished = TextTable((caption or run[0]).start, has_genes, run)
                 found[-1].append(unfinished)
             else:
@@ -52,9 +62,20 @@ def tables_in(stretches: Sequence[Sequence[Passage]]) -> list[list[TextTable]]:
     return found
 
 
-def cells(row: Passage) -> Iterator[tuple[int, int]]:
-    """The start and end of each, counted as the row's own are."""
-    start = row.start
-    for cell in row.text.split(CELL_BORDER):
-        yield start, start + len(cell)
-        start += len(cell) + len(CELL_BORDER)
+def cells(row: Passage) -> list[tuple[int, int]]:
+    """The start and end of each that is not blank, counted as the row's own are."""
+    found, start, border = [], row.start, _border(row)
+    for cell in row.text.split(border):
+        if cell.strip():
+            found.append((start, start + len(cell.rstrip())))
+        start += len(cell) + len(border)
+    return found
+
+
+def bioc_rows(table: str) -> list[str]:
+    """PMC's BioC has a whole table in one passage. Joined by spaces, the rows have every cell at its old offset."""
+    if _BIOC_BORDER not in table:
+        return [table]
+    line_end = "\n".rjust(len(_BIOC_ROW_END))
+    *rows, last = table.rstrip().replace(_BIOC_ROW_END, line_end).split("\n")
+    return [*rows, last + " " * (len(table) - len(table.rstrip()))]

@@ -17,6 +17,7 @@ from genewire.documents.document import Document
 from genewire.documents.labels import Label, Labelled
 from genewire.documents.licences import licence_code
 from genewire.documents.records import first_year, identifier, pmcid
+from genewire.documents.table_rows import bioc_rows
 from genewire.errors import InputError
 from genewire.formats import xml_chunks
 from genewire.formats.bioc_sections import sections
@@ -141,10 +142,18 @@ def _document(document: BiocDocument) -> Labelled:
         doi=str(infons.get("article-id_doi") or ""),
     )
     if is_full_text:
-        body = tuple(part for part in parts if part[0] not in _OF_A_CITATION)
+        body = tuple(_body(parts))
         licence = licence_code(str(infons.get("license") or ""))
         citation = replace(citation, body=body, pmcid=_pmcid(document, infons), licence=licence)
     return Labelled(citation, tuple(labels))
+
+
+def _body(parts: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    for section, text in parts:
+        if section == "table":
+            yield from ((section, row) for row in bioc_rows(text))
+        elif section not in _OF_A_CITATION:
+            yield section, text
 
 
 def _placed_text(passage: Passage) -> tuple[int, str]:

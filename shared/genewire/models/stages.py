@@ -72,7 +72,7 @@ def _read(model: Model, documents: Sequence[Document], options: TagOptions) -> t
     if not any(map(is_long, documents)):
         return Reading(documents, model.vocabulary), None
     citations, windows = cut(documents)
-    return Reading(citations, model.vocabulary, windows.opening, windows.tables()), windows
+    return Reading(citations, model.vocabulary, windows.opening, windows.tables(documents)), windows
 
 
 def tag(model: Model, documents: Sequence[Document], options: TagOptions = _DEFAULTS) -> Tagged:

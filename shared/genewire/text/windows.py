@@ -51,11 +51,13 @@ class Windows:
     def of_long_text(self) -> Flags:
         return np.array([bool(text) for text in self.texts])
 
-    def tables(self) -> list[list[TextTable]]:
-        """Each window's, with offsets in the window."""
+    def tables(self, documents: Sequence[Document]) -> list[list[TextTable]]:
+        """Each window's, with offsets in the window. `documents` are those that were cut, which still have tabs."""
+        texts = {position: documents[position].text for position in set(self.document[self.pieces.window].tolist())}
         passages: list[list[Passage]] = [[] for _ in self.texts]
-        for window, start, _, length, section in zip(*(column.tolist() for column in self.pieces), strict=True):
-            passages[window].append(Passage(SECTIONS[section], start, self.texts[window][start : start + length]))
+        for window, start, origin, length, section in zip(*(column.tolist() for column in self.pieces), strict=True):
+            text = texts[int(self.document[window])][origin : origin + length]
+            passages[window].append(Passage(SECTIONS[section], start, text))
         return tables_in(passages)
 
     def pieces_of(self, mentions: Table) -> Rows:
