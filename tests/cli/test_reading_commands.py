@@ -128,6 +128,25 @@ def test_search_takes_a_mesh_entry_term(home):
     assert "No MeSH heading or entry term" in run("search", "--mesh", "ovarian cancre", status=1).stderr
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "search BRCA1 --format pubtator",
+        "search BRCA1 --summary --format tsv",
+        "export --format gene2pubmed",
+        "export BRCA1 --format gene2pubtator3",
+    ],
+)
+def test_a_format_that_cannot_mark_a_retraction_warns_of_it(home, words):
+    assert "cannot mark the retracted" in run(*words.split()).stderr
+    assert "cannot mark" not in run(*words.split(), "--no-retracted").stderr
+
+
+def test_the_columns_of_a_listing_line_up_under_long_names(home):
+    heading, *lines = run("search", "BRCA1", "BRCA2", "PALB2", "TP53").stdout.splitlines()
+    assert {line.index(" 0.") for line in lines} == {heading.index(" conf.")}
+
+
 def test_search_knows_retractions(home, tmp_path, monkeypatch):
     assert pmids("--retracted") == [6]
     assert sorted(pmids("BRCA1", "--no-retracted")) == [1, 2, 3, 4, 5]

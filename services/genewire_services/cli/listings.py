@@ -27,18 +27,20 @@ from genewire_services.cli.output import write
 if TYPE_CHECKING:
     from genewire.models.explanation import Explanation
 
-_GENES_WIDTH, _CONCEPTS_WIDTH = 14, 30
+_NARROWEST_MATCHES, _WIDEST_MATCHES = 14, 45
 _SHOWN_CONCEPTS = 2
 _CURATED = " [curated]"
+WITHOUT_RETRACTIONS = ("pubtator", "gene2pubmed", "gene2pubtator3")
+"""The formats of articles that have no place for the mark."""
 
 
 def hits(index: Index, query: Query, limit: int | None, offset: int, sentences: bool) -> None:
-    shown, with_concepts = 0, _names_concepts(query)
+    shown = width = 0
     for batch in index.hits(query, limit=limit, offset=offset):
         if not shown:
-            click.secho(_hit_header(with_concepts), bold=True)
+            width = _hit_header(batch, _names_concepts(query))
         shown += len(batch)
-        _hit_lines(batch, with_concepts, sentences)
+        _hit_lines(batch, width, sentences)
     if not shown:
         click.echo(f"No articles found. {index.waiting_notice()}".rstrip(), err=True)
     elif shown == limit and (total := index.count(query)) > offset + shown:
@@ -48,13 +50,12 @@ def hits(index: Index, query: Query, limit: int | None, offset: int, sentences: 
 def hit_page(page: Sequence[Hit], query: Query) -> None:
     """With the sentences."""
     if page:
-        click.secho(_hit_header(_names_concepts(query)), bold=True)
-    _hit_lines(page, _names_concepts(query), sentences=True)
+        _hit_lines(page, _hit_header(page, _names_concepts(query)), sentences=True)
 
 
-def _hit_lines(batch: Iterable[Hit], with_concepts: bool, sentences: bool) -> None:
+def _hit_lines(batch: Iterable[Hit], width: int, sentences: bool) -> None:
     for hit in batch:
-        _hit(hit, with_concepts)
+        _hit(hit, width)
         if sentences and hit.sentence[0]:
             matching = [gene.gene_id for gene in hit.genes], [concept.id for concept in hit.concepts]
             click.echo(wrapped(_marked(hit.article, *hit.sentence, *matching), 10))
@@ -64,7 +65,11 @@ def articles(index: Index, query: Query, batches: Iterable[Sequence[Hit]], layou
     """A table has a row for each gene that matches, or failing that each concept. Other formats hold whole articles."""
     from genewire.formats.outputs import outputs_for
 
+    has_retracted = False
+
     def article(hit: Hit) -> Article:
+        nonlocal has_retracted
+        has_retracted |= hit.article.retracted
         if layout not in ROW_FORMATS:
             return hit.article
         any_gene = layout == "gene2pubmed" and query.genes is None and not query.species
@@ -73,6 +78,12 @@ def articles(index: Index, query: Query, batches: Iterable[Sequence[Hit]], layou
 
     output = outputs_for(index.types(query, layout), index.is_curated())[layout]
     write(output.write(list(map(article, batch)) for batch in batches))
+    if has_retracted and layout in WITHOUT_RETRACTIONS:
+        warn_of_retracted()
+
+
+def warn_of_retracted() -> None:
+    click.echo("Warning: this format cannot mark the retracted articles in it. --no-retracted omits them.", err=True)
 
 
 def summary(found: ListSummary, layout: str) -> None:
@@ -83,15 +94,16 @@ def summary(found: ListSummary, layout: str) -> None:
         for gene in found.genes:
             pmids = ";".join(str(paper.pmid) for paper in gene.top)
             click.echo(f"{gene.gene_id}\t{cell(gene.symbol)}\t{gene.tax_id}\t{gene.articles}\t{pmids}")
+        if any(paper.retracted for gene in found.genes for paper in gene.top):
+            warn_of_retracted()
     else:
         for gene in found.genes:
             click.secho(f"{described(gene)}: {gene.articles:,}", bold=True)
             for paper in gene.top:
                 fitted_line(f"  {paper.pmid:<9} {paper.year or '':<4}  {_title(paper)}")
         if found.covering:
-            click.secho(f"\nCovering most of the list\n{_hit_header(False)}", bold=True)
-        for hit in found.covering:
-            _hit(hit, False)
+            click.secho("\nCovering most of the list", bold=True)
+            _hit_lines(found.covering, _hit_header(found.covering, with_concepts=False), sentences=False)
 
 
 def overview(found: Overview, layout: str) -> None:
@@ -166,15 +178,22 @@ def _names_concepts(query: Query) -> bool:
     return query.with_families or any(getattr(query, name) for name in CONCEPT_FIELDS)
 
 
-def _hit_header(with_concepts: bool) -> str:
-    matches = "matches".ljust(_CONCEPTS_WIDTH) if with_concepts else "genes".ljust(_GENES_WIDTH)
-    return f"{'PMID':<9} {'year':<4}  {matches} {'conf.':<5} {'role':<7}  title"
+def _hit_header(first: Sequence[Hit], with_concepts: bool) -> int:
+    """Prints it, and returns the width of the column of matches, which fits these hits."""
+    longest = max((len(_matches(hit)) for hit in first), default=0)
+    width = min(max(longest, _NARROWEST_MATCHES), _WIDEST_MATCHES)
+    heading = "matches" if with_concepts else "genes"
+    click.secho(f"{'PMID':<9} {'year':<4}  {heading:<{width}} {'conf.':<5} {'role':<7}  title", bold=True)
+    return width
 
 
-def _hit(hit: Hit, with_concepts: bool) -> None:
+def _matches(hit: Hit) -> str:
     symbols = ",".join(gene.symbol for gene in hit.genes)
-    matches = "; ".join(filter(None, (symbols, *(concept.name for concept in hit.concepts[:_SHOWN_CONCEPTS]))))
-    matches = matches.ljust(_CONCEPTS_WIDTH if with_concepts else _GENES_WIDTH)
+    return "; ".join(filter(None, (symbols, *(concept.name for concept in hit.concepts[:_SHOWN_CONCEPTS]))))
+
+
+def _hit(hit: Hit, width: int) -> None:
+    matches = _matches(hit).ljust(width)
     scores = f"{hit.best.confidence:<5.2f} {hit.best.role:<7}"
     is_curated = any(gene.curated for gene in hit.genes) or any(concept.curated for concept in hit.concepts)
     title = f"{_CURATED * is_curated} {_title(hit.article)}"

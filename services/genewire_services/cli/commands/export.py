@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,12 @@ def command(layout: str, output: Path | None, types: tuple[str, ...] | None, **a
     """Write the index, or part of it, as a file."""
     from genewire.search import Index
     from genewire_services.cli.asking import ask
+    from genewire_services.cli.listings import WITHOUT_RETRACTIONS, warn_of_retracted
 
     if layout == "parquet" and output is None and sys.stdout.isatty():
         raise click.UsageError("Parquet is binary: give --output FILE, or redirect it")
     with Index() as index:
-        destination.write(index.export(layout, ask(index, **asked), types=types or ALL_TYPES), output)
+        query = ask(index, **asked)
+        destination.write(index.export(layout, query, types=types or ALL_TYPES), output)
+        if layout in WITHOUT_RETRACTIONS and query.retracted is None and index.count(replace(query, retracted=True)):
+            warn_of_retracted()
