@@ -33,6 +33,21 @@ def test_once_exits_non_zero_on_a_gap_until_it_is_given_up(mirror, engine, setti
     assert once().stdout == "Loaded: 0. Not searchable yet: 0.\n"
 
 
+@pytest.mark.parametrize("next_year", [False, True])
+def test_a_file_that_failed_and_was_withdrawn_is_a_gap_until_it_is_given_up(mirror, next_year):
+    publish_updates(mirror, 25, [1])
+    mirror.publish(update(25, 2), b"broken")
+    assert once().returncode == 1
+    mirror.withdraw(update(25, 2))
+    if next_year:
+        mirror.withdraw(update(25, 1))
+        publish_updates(mirror, 26, [7])
+    result = once()
+    assert (result.returncode, result.stderr.count("Error")) == (1, 1)
+    assert result.stderr.endswith("lacks pubmed25n0002\n")
+    assert once("--since", "pubmed25n0003").returncode == 0
+
+
 def test_the_choice_of_the_baseline_is_remembered(mirror, engine):
     mirror.publish(baseline(25, 1), medline(1))
     publish_updates(mirror, 25, [2])

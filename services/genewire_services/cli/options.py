@@ -104,6 +104,17 @@ def types(default: str = ",".join(DEFAULT_TYPE_NAMES)) -> Callable[[Callback], C
     )
 
 
+def optional_types(described: str) -> Callable[[Callback], Callback]:
+    """The names are checked, and passed on as they were given."""
+
+    def checked(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+        if values:
+            _type_names(context, parameter, values)
+        return values
+
+    return click.option("--types", multiple=True, metavar="all|TYPE,...", callback=checked, help=described)
+
+
 min_confidence = click.option(
     "--min-confidence", type=Probability(), help="Leave out less confident genes.  [default: the model's cutoff]"
 )

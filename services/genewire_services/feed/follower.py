@@ -10,8 +10,10 @@ from pathlib import Path
 import structlog
 from sqlalchemy import Engine
 
+from genewire.documents.tag_options import TagOptions
 from genewire.errors import GenewireError, InputError
 from genewire.index.baseline import ImplausibleRemovalError, remove_outdated
+from genewire.index.held_types import mixed_notice
 from genewire.ingest import local_run
 from genewire.ingest.batch_commit import annotator_of
 from genewire.ingest.convergence import Convergence
@@ -23,7 +25,7 @@ from genewire.system.downloads import ChecksumError, DownloadError, NotFoundErro
 from genewire_services.feed import plan
 from genewire_services.feed.cleaning import clear_downloads, prune_models
 from genewire_services.feed.full_texts import FullTextFeed
-from genewire_services.feed.loads import Loads
+from genewire_services.feed.loads import Loads, usual_options
 from genewire_services.feed.state import Seen, State
 
 PROBLEM_KINDS = ("source", "file", "gap", "removal", "storage")
@@ -57,6 +59,8 @@ class Follower:
     source: WebMirror | FolderMirror
     latest: int | None
     """How many updates a newcomer starts with. None for all."""
+    options: TagOptions | None = None
+    """None for the index's usual ones."""
     full_texts: FullTextFeed | None = None
     round: Round = field(default_factory=Round)
     behind: int = 0
@@ -135,6 +139,9 @@ class Follower:
     def _loads(self) -> Loads:
         return Loads(self.engine)
 
+    def _options(self) -> TagOptions:
+        return self.options or usual_options(self.engine)
+
     def _wanted(self) -> list[Listed]:
         listing = self.source.listing(baseline=bool(self.state.baseline))
         starts = self.state.starts
@@ -194,6 +201,8 @@ class Follower:
         """Each file that arrives whole, with its stamp and its path."""
         for file in group:
             self.round.tried.add(file)
+            if file.number:
+                self.state.expect(file.shown)
             path = None
             with self._reporting_file():
                 stamp = self.source.stamp(file)
@@ -212,7 +221,7 @@ class Follower:
 
         for file, stamp, path in self._fetch(group, loads):
             try:
-                submit(self.settings, self.engine, path, baseline=file.baseline)
+                submit(self.settings, self.engine, path, self._options(), baseline=file.baseline)
             except InputError as error:
                 self.round.problems[str(error)] = "file"
             else:
@@ -223,8 +232,9 @@ class Follower:
         fetched = {path: (file, stamp) for file, stamp, path in self._fetch(group, loads)}
         if not fetched:
             return
+        options = self._options()
         self.engine.dispose()
-        for outcome in local_run.load(self.settings, list(fetched), baseline=group[0].baseline):
+        for outcome in local_run.load(self.settings, list(fetched), options, baseline=group[0].baseline):
             if outcome.error:
                 self.round.problems[outcome.error] = "file"
                 self.refused[fetched[outcome.path]] = outcome.error
@@ -242,6 +252,8 @@ class Follower:
         for file in files:
             if file in self.round.tried and (failure := loads.failure(file)):
                 self.round.problems[str(_failed(file, failure.error))] = "file"
+        if self.round.loaded:
+            self._mind_mixed_types()
         for year, first, last in self._gaps(files, loads):
             span = plan.name_of(year, first) + (f" to {plan.name_of(year, last)}" if last > first else "")
             self.round.problems[f"there is a gap in the numbering: {self.source.name} lacks {span}"] = "gap"
@@ -257,6 +269,12 @@ class Follower:
             advice = f"if that is right, run `genewire follow --confirm-removal {2000 + baseline}`"
             self.round.problems[f"{error}; {advice}"] = "removal"
 
+    def _mind_mixed_types(self) -> None:
+        types = self._options().types
+        with self.engine.connect() as connection:
+            if notice := mixed_notice(connection, types):
+                log.warning(notice)
+
     def _remove_outdated(self, year: int, *, force: bool = False) -> int:
         annotator = annotator_of(ModelStore(self.settings.models).current())
         return remove_outdated(self.engine, year, annotator, force=force)
@@ -264,7 +282,7 @@ class Follower:
     def _gaps(self, files: list[Listed], loads: Loads) -> list[tuple[int, int, int]]:
         year = plan.baseline_year(files)
         start = self._start if year is None else max(min(self._start, (year, 1)), self.state.gaps_from)
-        return list(plan.gaps(files, loads.numbers(), start))
+        return list(plan.gaps(files, loads.numbers(), start, self.state.once_listed()))
 
     def _loaded_baseline(self, files: list[Listed], loads: Loads) -> int | None:
         """The baseline's year, once all of that year's files have loaded: its updates bring what it was cut without."""

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, Engine, select
 
 from genewire.documents.document import Document
+from genewire.documents.tag_options import TagOptions
 from genewire.errors import GenewireError, InputError
 from genewire.index import fetches, jobs, schema
 from genewire.index.database import writing
@@ -26,6 +27,7 @@ from genewire.search.query import Query
 from genewire.search.query_resolving import selection_of
 from genewire.settings import Settings
 from genewire.system.atomic import write_whole
+from genewire_services.feed.loads import usual_options
 
 PACKAGE_ARTICLES = 250
 """So many are asked for before those that were found are loaded. It takes about a minute."""
@@ -58,6 +60,8 @@ class FullTextFeed:
     bucket: Bucket
     only: Query | None = None
     """The articles that are wanted; None for all."""
+    options: TagOptions | None = None
+    """None for the index's usual ones."""
     outcomes: Counter[str] = field(default_factory=Counter)
     """How many articles have had each of the OUTCOMES in this process."""
 
@@ -153,12 +157,15 @@ class FullTextFeed:
 
     def _load(self, path: Path, baseline: bool) -> int:
         """Returns the load's ID."""
+        options = self.options or usual_options(self.engine)
         if self.settings.broker:
             from genewire_services.workers.submitting import submit
 
-            return submit(self.settings, self.engine, path, baseline=baseline, priority=jobs.Priority.FULL_TEXT)
+            return submit(
+                self.settings, self.engine, path, options, baseline=baseline, priority=jobs.Priority.FULL_TEXT
+            )
         self.engine.dispose()
-        (outcome,) = local_run.load(self.settings, [path], baseline=baseline)
+        (outcome,) = local_run.load(self.settings, [path], options, baseline=baseline)
         if outcome.error:
             raise GenewireError(outcome.error)
         with self.engine.connect() as connection:

@@ -2,10 +2,18 @@
 
 from sqlalchemy import Engine, select
 
+from genewire.documents.tag_options import TagOptions
 from genewire.index.database import Found
 from genewire.index.files import to_load_again
+from genewire.index.held_types import usual_types
 from genewire.index.schema import files
 from genewire.ingest.mirror import Listed
+
+
+def usual_options(engine: Engine) -> TagOptions:
+    """Those for new files, if the user gave none: the index keeps the types that it has."""
+    with engine.connect() as connection:
+        return TagOptions(types=usual_types(connection))
 
 
 class Loads:

@@ -42,12 +42,20 @@ def wanted(listing: Collection[Listed], start: Number) -> list[Listed]:
     return [file for _, file in ordered] + [file for file in listing if not file.number]
 
 
-def gaps(files: Collection[Listed], loaded: Collection[Number], start: Number) -> Iterator[tuple[int, int, int]]:
-    """(year, first, last) of each run of numbers from `start` that is neither among the wanted `files` nor loaded."""
+def gaps(
+    files: Collection[Listed], loaded: Collection[Number], start: Number, once_listed: Collection[Number] = ()
+) -> Iterator[tuple[int, int, int]]:
+    """(year, first, last) of each run of numbers from `start` that is neither among the wanted `files` nor loaded.
+
+    A year's numbers reach as far as those that were `once_listed`, unless a later year's baseline has replaced it.
+    """
     listed = {file.number for file in files if file.number}
     whole_year = baseline_year(files)
-    for year in sorted({year for year, _ in listed if year >= start[0]}):
+    withdrawn = {file for file in once_listed if file >= max(start, (whole_year or 0, 0))} - listed.union(loaded)
+    for year in sorted({year for year, _ in listed | withdrawn if year >= start[0]}):
         known = {number for of_year, number in listed.union(loaded) if of_year == year}
+        if lost := [number for of_year, number in withdrawn if of_year == year]:
+            known |= {min(known | {min(lost) - 1}), max(known | {max(lost) + 1})}
         if year == start[0]:
             known = {number for number in known if number >= start[1]} | {start[1] - 1}
         elif year == whole_year:

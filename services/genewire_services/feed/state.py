@@ -9,6 +9,7 @@ from sqlalchemy import Engine, Table, select
 from genewire.errors import InputError
 from genewire.index.bulk import put
 from genewire.index.database import writing
+from genewire.index.files import nlm_number
 from genewire.index.following import ONLY_ROW, feed, feed_files, feed_starts
 from genewire_services.feed.plan import BEGINNING, Number
 
@@ -18,6 +19,9 @@ class Seen(NamedTuple):
 
     stamp: str
     mark: str
+
+
+_NOT_LOADED = Seen(stamp="", mark="")
 
 
 class _StateFile(msgspec.Struct):
@@ -36,7 +40,9 @@ class State:
         with engine.connect() as connection:
             choices = connection.execute(select(feed)).first()
             self.starts = {row.source: (row.year, row.number) for row in connection.execute(select(feed_starts))}
-            self.seen = {row.location: Seen(row.stamp, row.mark) for row in connection.execute(select(feed_files))}
+            tried = {row.location: Seen(row.stamp, row.mark) for row in connection.execute(select(feed_files))}
+        self.seen = {location: seen for location, seen in tried.items() if seen != _NOT_LOADED}
+        self._tried = set(tried)
         self.baseline: bool | None = choices.baseline if choices else None
         self.gaps_from: Number = BEGINNING
         if choices and choices.gaps_from_year is not None:
@@ -53,6 +59,17 @@ class State:
     def give_up_gaps_before(self, file: Number) -> None:
         self._put(feed, id=ONLY_ROW, gaps_from_year=file[0], gaps_from_number=file[1])
         self.gaps_from = file
+
+    def expect(self, location: str) -> None:
+        """Note a file before it is fetched, so that it is missed if it fails and the source then withdraws it."""
+        if location not in self._tried and location not in self.seen:
+            self._put(feed_files, location=location, **_NOT_LOADED._asdict())
+            self._tried.add(location)
+
+    def once_listed(self) -> set[Number]:
+        """NLM's files that the feed has tried to load, from any source."""
+        numbers = (nlm_number(location.rpartition("/")[2]) for location in self._tried)
+        return set(filter(None, numbers))
 
     def remember(self, location: str, seen: Seen) -> None:
         if self.seen.get(location) != seen:

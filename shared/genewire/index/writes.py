@@ -116,7 +116,7 @@ def _write_rescored(connection: Connection, rows: Sequence[Row], annotator: Anno
     for row in rows:
         head = heads.get((row.pmid, row.version))
         is_same = (row.record, row.input_hash, row.full_text_file) in records if row.pmid in merged else True
-        if head and head.origin == row.origin and is_same:
+        if head and head.origin == row.origin and head.input_hash == row.input_hash and is_same:
             winners[row.pmid, row.version] = row
     _store(connection, heads, winners, (), annotator)
 

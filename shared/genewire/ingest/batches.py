@@ -116,7 +116,7 @@ def start_batch(records: Sequence[Record], options: TagOptions) -> tuple[Batch, 
     """Rows without annotations and tombstones, and the citations of the batch's `untagged` rows."""
     documents = [record for record in records if isinstance(record, Document) and _has_a_key(record)]
     packed = iter(pack_citations(documents))
-    salt = _salt(options)
+    salt = options_salt(options)
     batch = Batch(options)
     for record in records:
         if isinstance(record, Deletion):
@@ -166,7 +166,7 @@ def reason_for(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".strip().partition("\n")[0][:500]
 
 
-def _salt(options: TagOptions) -> int:
+def options_salt(options: TagOptions) -> int:
     """Options are inputs to the model too. The defaults add nothing, so that a new option leaves old hashes valid."""
     chosen = {name: value for name, value in vars(options).items() if value != getattr(TagOptions, name)}
     digest = blake2b(msgspec.json.encode(chosen), digest_size=8).digest()

@@ -6,6 +6,7 @@ import click
 
 from genewire.errors import GenewireError
 from genewire_services.cli.endings import exit_on_sigterm
+from genewire_services.cli.options import optional_types
 
 if TYPE_CHECKING:
     from genewire.search.query import Query
@@ -65,6 +66,7 @@ def _full_text_choice(species: str, genes: str, gene_list: str | None, settings:
     metavar="SECONDS",
     help="Between looks at the source.  [default: 1800; 10 for a folder]",
 )
+@optional_types("The entity types to find in new files.  [default: those that most of the index has, or else all]")
 @click.option("--confirm-removal", type=int, metavar="YEAR", help="Remove what this year's baseline lacks, and exit.")
 @click.option("--metrics", envvar="GENEWIRE_METRICS", metavar="[HOST:]PORT", help="Serve metrics for Prometheus.")
 @click.option(
@@ -90,6 +92,7 @@ def command(
     since: tuple[int, int] | None,
     baseline: bool | None,
     interval: float | None,
+    types: tuple[str, ...],
     confirm_removal: int | None,
     metrics: str | None,
     full_text: bool,
@@ -105,10 +108,12 @@ def command(
     """
     from filelock import FileLock, Timeout
 
+    from genewire.documents.tag_options import TagOptions
     from genewire.index.database import open_index, writing
     from genewire.index.fetches import make_all_due
     from genewire.ingest.mirror import FolderMirror, WebMirror, is_url
     from genewire.ingest.pmc_bucket import Bucket
+    from genewire.models.type_taggers import type_names
     from genewire.settings import Settings
     from genewire.system.downloads import Downloader
     from genewire_services.feed.follower import Follower
@@ -142,11 +147,12 @@ def command(
             from genewire_services.workers.shared_home import require_shared_home
 
             require_shared_home(settings, engine)
-        follower = Follower(settings, engine, mirror, latest)
+        options = TagOptions(types=type_names(types)) if types else None
+        follower = Follower(settings, engine, mirror, latest, options)
         if full_text:
             bucket = Bucket(full_text_source, stack.enter_context(Downloader()), package_folder(settings))
             choice = _full_text_choice(full_text_species, full_text_genes, full_text_list, settings)
-            follower.full_texts = FullTextFeed(settings, engine, bucket, choice)
+            follower.full_texts = FullTextFeed(settings, engine, bucket, choice, options)
         if full_text_recheck:
             with writing(engine) as connection:
                 make_all_due(connection)

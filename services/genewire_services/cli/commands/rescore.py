@@ -6,6 +6,7 @@ import click
 
 from genewire.text.wording import counted
 from genewire_services.cli import loading
+from genewire_services.cli.options import optional_types
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -17,20 +18,25 @@ _POLL_SECONDS = 0.5
 
 
 @click.command()
+@optional_types("Give the whole index these types.  [default: each file keeps its own]")
 @loading.processes_option
-def command(processes: int | None) -> None:
-    """Bring the index up to the current model.
+def command(types: tuple[str, ...], processes: int | None) -> None:
+    """Bring the index up to the current model, or change its types.
 
     The index answers meanwhile, and an interrupted run goes on where it stopped. The workers do it if a broker is set.
     """
     from genewire.index.database import open_index
     from genewire.ingest import rescore
+    from genewire.ingest.retyping import retype
     from genewire.models.model_store import ModelStore
+    from genewire.models.type_taggers import type_names
     from genewire.settings import Settings
 
     settings = Settings.from_env()
     engine = open_index(settings)
     model = ModelStore(settings.models).current()
+    if types:
+        retype(engine, type_names(types))
     stale = rescore.count_stale(engine, model.version)
     if not stale:
         click.echo(f"The whole index is at model {model.version} already.")

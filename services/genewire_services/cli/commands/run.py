@@ -27,11 +27,14 @@ def command(inputs: tuple[str, ...], baseline: bool, options: TagOptions, proces
     outcomes = loading.load_here(settings, expand(inputs), options, processes, baseline=baseline)
     if loaded := [outcome for outcome in outcomes if not outcome.error]:
         from genewire.index.database import open_index
+        from genewire.index.held_types import mixed_notice
         from genewire.index.status import holdings
         from genewire.models.model_store import ModelStore
 
         with open_index(settings).connect() as connection:
             held = holdings(connection, ModelStore(settings.models).current().cutoff)
+            if notice := mixed_notice(connection, options.types):
+                click.echo(notice, err=True)
         click.echo(
             f"Indexed {counted(sum(outcome.records for outcome in loaded), 'record')} in "
             f"{time.monotonic() - started:.1f} s. The index holds {counted(held.articles, 'article')}, with "

@@ -28,6 +28,7 @@ def command(everything: bool, as_json: bool) -> None:
 
     from genewire.index.database import open_index
     from genewire.index.files import name_some
+    from genewire.index.held_types import described, records_by_types, written
     from genewire.index.staleness import lost_notice, stale_notice
     from genewire.index.status import stale_citations, status
     from genewire.learning.curated_precision import curated_precision
@@ -45,11 +46,13 @@ def command(everything: bool, as_json: bool) -> None:
         stale, lost = stale_citations(connection, model.version), lost_notice(connection, store)
         notice = lost or stale_notice(connection, model.version, settings.lease_seconds)
         curated = curated_precision(connection, model.cutoff)
+        by_types = records_by_types(connection)
     if as_json:
         fields = asdict(found)
         fields.update(
             stale=stale, lost_model=lost or None, hold=hold or None, last_learning=msgspec.to_builtins(learnt)
         )
+        fields["records_by_types"] = {written(types): records for types, records in by_types.items()}
         fields["curators"] = curated._asdict() | {"precision": curated.precision}
         click.echo(json.dumps({"model": model.version, "cutoff": model.cutoff, **fields.pop("holdings"), **fields}))
         return
@@ -58,6 +61,7 @@ def command(everything: bool, as_json: bool) -> None:
         notices.append(f"{LACKING} `genewire run` these again: {name_some(found.to_load_again)}.")
     summary = [
         *_summary(found, model.version, model.cutoff),
+        *([f"Types        {described(by_types)}"] if any(by_types) else []),
         *_learning(hold, learnt),
         *_curators(curated),
         *filter(None, notices),

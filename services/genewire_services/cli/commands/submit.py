@@ -18,6 +18,7 @@ def command(inputs: tuple[str, ...], wait: bool, baseline: bool, options: TagOpt
     """Hand files or folders to the workers."""
     from genewire.formats.inputs import expand
     from genewire.index.database import open_index
+    from genewire.index.held_types import mixed_notice
     from genewire.settings import Settings
     from genewire_services.workers.broker import require_broker
     from genewire_services.workers.shared_home import require_shared_home
@@ -33,6 +34,9 @@ def command(inputs: tuple[str, ...], wait: bool, baseline: bool, options: TagOpt
         stages.warm_up(ModelStore(settings.models).current(), options)
     engine = open_index(settings, create=True)
     require_shared_home(settings, engine)
+    with engine.connect() as connection:
+        if notice := mixed_notice(connection, options.types):
+            click.echo(notice, err=True)
     file_ids = [submit(settings, engine, path, options, baseline=baseline) for path in paths]
     if not wait:
         click.echo(f"Submitted {counted(len(file_ids), 'file')}; `genewire status` shows the progress.")
