@@ -1,10 +1,10 @@
-"""What a user waits for: cold commands, one abstract when warm, and the commands that maintain an index."""
+"""What a user waits for: cold commands, and one abstract when warm."""
 
 from functools import partial
 from itertools import compress
 from statistics import median
 
-from benchmarks.streams import MEDLINE, REAL, local, scratch, timed
+from benchmarks.streams import REAL, local, scratch, timed
 from benchmarks.tagging_speed import daily, spread
 from genewire import tag
 from tests.support.programs import CHECKOUT
@@ -50,19 +50,3 @@ def warm_seconds(size):
         seconds = [[timed(call, text) for text in texts] for call in calls]
     with_genes = [bool(tag(text).genes) for text in texts]
     return [median(compress(some, with_genes)) for some in seconds]
-
-
-def upkeep_seconds():
-    """`run` on the daily file, and the other commands on its index."""
-    with local() as cluster:
-        cluster.command("tag", "-", input="BRCA1")
-        run, seconds = timed(cluster.command, "run", *REAL["daily"]), {}
-        for layout in "tsv", "pubtator", "biocxml", "parquet":
-            seconds[f"export --format {layout}"] = timed(
-                cluster.command, "export", "--format", layout, "-o", cluster.folder / f"export.{layout}"
-            )
-        cluster.publish_other_model()
-        seconds["rescore"] = timed(cluster.command, "rescore")
-        genes = MEDLINE.parent / "genes/Homo_sapiens.gene_info.gz"
-        seconds[f"train --genes {genes.name}"] = timed(cluster.command, "train", "--genes", genes)
-    return run, seconds

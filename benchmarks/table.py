@@ -87,19 +87,13 @@ def services(options):
     yield "the services against `genewire run`", "at least 75% of its throughput", f"{share:.0f}%", share >= 75
 
 
-def upkeep(_):
-    loading, commands = command_speed.upkeep_seconds()
-    for command, seconds in commands.items():
-        yield f"`{command}`", "", f"{seconds / loading:.2f} times `run` on the daily file: {seconds:.2f} s", None
-
-
 def follow(_):
     ratio = printed(r"\(([\d.]+) times\)", "follow", "--file", *REAL["daily"])
     yield "`follow --once`, from a mirror on loopback", "", f"{ratio:.2f} times `run` on the daily file", None
 
 
 ROWS = {name: partial(run, name) for name in run_speed.LOADS} | {
-    row.__name__: row for row in (gilda, crf, cold, first, warm, memory, services, upkeep, follow)
+    row.__name__: row for row in (gilda, crf, cold, first, warm, memory, services, follow)
 }
 
 

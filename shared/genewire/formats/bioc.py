@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -226,7 +227,13 @@ def _escaped(text: str) -> str:
 
 
 def _infons_as_xml(infons: dict[str, Any]) -> str:
-    return "".join([f'<infon key="{key}">{_escaped(value)}</infon>' for key, value in infons.items()])
+    return "".join(map(_infon_as_xml, infons.items()))
+
+
+@lru_cache(maxsize=1 << 12)
+def _infon_as_xml(infon: tuple[str, str]) -> str:
+    key, value = infon
+    return f'<infon key="{key}">{_escaped(value)}</infon>'
 
 
 def _link_infons(kind: EntityType, linked: Sequence[ConceptAssignment]) -> dict[str, str]:
@@ -249,12 +256,15 @@ def from_article(article: Article, types: Sequence[EntityType], clean: Callable[
             passage.text = (passage.text or "").rstrip(" ")
     starts = [part.start for part in parts]
     concepts = {(concept.type, concept.id): concept for concept in article.concepts}
+    infons_by_meaning: dict[tuple[str, ...], dict[str, str]] = {}
     for number, (mention, kind) in enumerate(article.mentions_of(types)):
-        infons = {"type": mention.type}
-        if linked := [concepts[kind.name, concept_id] for concept_id in mention.concept_ids]:
-            infons |= {key: clean(value) for key, value in _link_infons(kind, linked).items()}
+        meaning = mention.type, *mention.concept_ids
+        if (infons := infons_by_meaning.get(meaning)) is None:
+            infons = infons_by_meaning[meaning] = {"type": mention.type}
+            if linked := [concepts[kind.name, concept_id] for concept_id in mention.concept_ids]:
+                infons |= {key: clean(value) for key, value in _link_infons(kind, linked).items()}
         location = Location(mention.start, mention.end - mention.start)
-        annotation = Annotation(id=str(number), infons=infons, text=clean(mention.text), locations=[location])
+        annotation = Annotation(id=str(number), infons=infons.copy(), text=clean(mention.text), locations=[location])
         passages[bisect_right(starts, mention.start) - 1].annotations.append(annotation)
     pmid = article.pmid if isinstance(article.pmid, int) else None
     about = {"year": str(article.year or ""), "journal": article.journal, "retracted": "true" * article.retracted}

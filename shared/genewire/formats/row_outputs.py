@@ -4,6 +4,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from genewire.documents.article import Article
 from genewire.documents.concepts import DEFAULT_TYPES, GENE, GENE_PREFIX, EntityType
@@ -38,6 +39,7 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else _BREAKS.sub(" ", text)
 
 
+@lru_cache(maxsize=1 << 10)  # an article's title is in each of its rows
 def cell(text: str) -> str:
     """Text that pandas and spreadsheets read as one cell, and never as a formula."""
     text = one_line(text)

@@ -192,5 +192,6 @@ def _after(table: Table, seen: int) -> Select[*tuple[Any, ...]]:
 
 
 def _values(row: Found) -> tuple[Any, ...]:
-    scores = row.ep, row.confidence and round(row.confidence, 4), row.subject and round(row.subject, 4)
-    return row.mentions, *scores, row.year or None, row.retracted, row.model, row.curated
+    *_, mentions, ep, confidence, subject, year, retracted, model, curated = row  # far quicker than by name
+    scores = ep, confidence and round(confidence, 4), subject and round(subject, 4)
+    return mentions, *scores, year or None, retracted, model, curated
