@@ -35,3 +35,16 @@ def test_an_absent_group_has_no_members():
 def test_among_agrees_with_plain_python(values, others):
     found = among(np.array(values, np.int32), np.array(others, np.int64))
     assert found.tolist() == [value in others for value in values]
+
+
+@given(st.lists(st.integers(0, 5) | st.integers(0, 2**64 - 1)))
+def test_groups_of_hashes_are_numbered_as_they_are_met(hashes):
+    met = list(dict.fromkeys(hashes))
+    groups = Groups.of_hashes(np.array(hashes, np.uint64))
+    assert groups.of_row.tolist() == [met.index(hashed) for hashed in hashes]
+    assert groups.first.tolist() == [hashes.index(hashed) for hashed in met]
+
+
+@given(st.lists(st.integers(0, 3), min_size=100))
+def test_the_first_row_of_a_group_of_unsigned_keys_is_its_earliest(keys):
+    assert Groups(np.array(keys, np.uint64)).first.tolist() == [keys.index(key) for key in sorted(set(keys))]

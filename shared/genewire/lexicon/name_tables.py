@@ -5,21 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.numeric.hashing import EMPTY, HashTable, find, slot, slots
-from genewire.numeric.kernels import inlined, kernel
+from genewire.numeric.hashing import EMPTY, Buckets, HashTable, find_block, slot, slots
+from genewire.numeric.instructions import either, prefetch
+from genewire.numeric.kernels import in_place, inlined
 from genewire.numeric.ragged import Array, Groups
-from genewire.text.keys import HAS_DIGIT, HAS_GREEK, HAS_UPPER, Keys, SpanKeys, join, span_keys
+from genewire.text.keys import SpanKeys, join, span_keys
+from genewire.text.name_steps import MAX_NAME_TOKENS, NO_HYPHEN, TIGHT_HYPHEN, NameSteps, name_steps, reads_as_one_word
 from genewire.text.tokens import Tokens, tokenise
 
-MAX_NAME_TOKENS = 20
 _MAY_GO_ON, _MAY_BE_A_NAME = 1, 2
-_SYMBOLIC = HAS_UPPER | HAS_DIGIT | HAS_GREEK
-_HYPHEN, _FULL_STOP, _OPENING_BRACKET = b"-.("
+_BLOCK = 1024
 
 
 def name_keys(names: Sequence[str]) -> SpanKeys:
     tokens = tokenise(names)
-    return span_keys(tokens.word, tokens.keys, tokens.offsets[:-1], tokens.offsets[1:])
+    return span_keys(tokens.word, tokens.keys, tokens.offsets[:-1], tokens.offsets[1:], with_prefixes=True)
 
 
 def name_key(name: str) -> int:
@@ -34,55 +34,100 @@ class Matches(NamedTuple):
     row: Array
 
 
+class _Hints(NamedTuple):
+    """Two bits for each of `2 ** bits` slots, which rule out most keys without a search."""
+
+    packed: Array
+    bits: int
+
+
+class _Walks(NamedTuple):
+    """Room for the names that are being read in a block of tokens, a word at a time."""
+
+    match: Array
+    """The row of `Matches` that has the first token."""
+    token: Array
+    """The last word so far."""
+    key: Array
+    asked_match: Array
+    """The same three for the walks whose keys are looked up, and their rows."""
+    asked_token: Array
+    asked_key: Array
+    asked_row: Array
+
+
 @inlined
-def _hints(prefixes: Array, bits: int, key: np.uint64) -> np.int64:
-    place = slot(key, bits)
-    return np.int64(prefixes[place >> 2]) >> 2 * (place & 3)
+def _hints_of(hints: _Hints, key: np.uint64) -> np.int64:
+    place = slot(key, hints.bits)
+    return np.int64(hints.packed[np.uint64(place >> 2)]) >> 2 * (place & 3)
 
 
-@kernel
+@inlined
+def _step(tokens: Tokens, steps: NameSteps, hints: _Hints, walks: _Walks, count: int, first: Array) -> tuple[int, int]:
+    """Adds a word to `count` walks, and keeps those that may go on. Returns their number, and that of the asked."""
+    word, keys = tokens.word, tokens.keys
+    for at in range(count):
+        token = walks.token[at] + steps.distance[walks.token[at]]
+        before, w = np.uint32(word[walks.token[at]]), np.uint32(word[token])
+        key = join(walks.key[at], keys.traits[before], keys.key[w], keys.scale[w], keys.traits[w])
+        walks.token[at], walks.key[at] = token, key
+        prefetch(hints.packed, slot(key, hints.bits) >> 2)
+    kept = asked = np.uint64(0)
+    for at in range(count):
+        match, token, key = walks.match[at], walks.token[at], walks.key[at]
+        hinted, distance = _hints_of(hints, key), steps.distance[token]
+        walks.asked_match[asked], walks.asked_token[asked], walks.asked_key[asked] = match, token, key
+        walks.match[kept], walks.token[kept], walks.key[kept] = match, token, key
+        has_next = (distance > 0) & (np.int64(token + distance) < first[match] + MAX_NAME_TOKENS)
+        asked += np.uint64(hinted & _MAY_BE_A_NAME > 0)
+        kept += np.uint64(has_next & ((hinted & _MAY_GO_ON > 0) | (steps.hyphen[token] != NO_HYPHEN)))
+    return int(kept), int(asked)
+
+
+@in_place
 def _longest_matches(
-    characters: Array, start: Array, end: Array, word: Array, offsets: Array, keys: Keys, word_row: Array,
-    hashes: Array, directory: Array, bits: int, phrase: Array, prefixes: Array, prefix_bits: int,
-) -> Matches:  # fmt: skip
-    """The leftmost longest names. `word_row` is each word's own row, and `prefixes` has two hints per slot."""
-    word_key, scale, length, traits = keys.key, keys.scale, keys.length, keys.traits
-    opens = np.zeros(len(word_key), np.bool_)
-    for w in range(len(word_key)):
-        opens[w] = length[w] > 0 and (word_row[w] >= 0 or _hints(prefixes, prefix_bits, word_key[w]) & _MAY_GO_ON != 0)
-    found = np.empty((3, len(word)), np.int64)
-    count = 0
-    for text in range(len(offsets) - 1):
-        last, limit = offsets[text], offsets[text + 1]
-        for first in range(offsets[text], limit):
-            w = word[first]
-            if first < last or not (opens[w] or (characters[end[first]] == _HYPHEN and length[w] > 0)):
-                continue
-            row, key, previous, spaced = word_row[w], word_key[w], traits[w], False
-            last, symbol_like = first + 1, previous & _SYMBOLIC != 0
-            hints = _MAY_GO_ON * opens[w]
-            for token in range(first + 1, min(limit, first + MAX_NAME_TOKENS)):
-                w, mark, gap = word[token], characters[start[token]], start[token] > end[token - 1]
-                after_word = length[word[token - 1]] > 0
-                if after_word and mark != _HYPHEN and not hints & _MAY_GO_ON:
-                    break
-                if gap and characters[start[token - 1]] == _FULL_STOP and length[word[token - 2]] > 1:
-                    break
-                spaced |= gap
-                if length[w] == 0:
-                    symbol_like &= mark == _HYPHEN or (not gap and mark != _OPENING_BRACKET)
-                    continue
-                key, previous = join(key, previous, word_key[w], scale[w], traits[w]), traits[w]
-                hints = _hints(prefixes, prefix_bits, key)
-                at = find(hashes, directory, bits, key) if hints & _MAY_BE_A_NAME else -1
-                # "PKC alpha" is PKCA, but "in a" is not INA and "ATP, 6" is not ATP6.
-                suffix = symbol_like and after_word and previous & _SYMBOLIC != 0 and length[w] <= 2
-                if at >= 0 and (phrase[at] or not spaced or suffix):
-                    last, row = token + 1, at
-            if row >= 0:
-                found[0, count], found[1, count], found[2, count] = first, last, row
-                count += 1
-    return Matches(found[0, :count], found[1, :count], found[2, :count])
+    tokens: Tokens, steps: NameSteps, word_row: Array, buckets: Buckets, phrase: Array, hints: _Hints,
+    opens: Array, room: Array, found: Array,
+) -> int:  # fmt: skip
+    """Fills `found` with the leftmost longest names, and returns their number. `opens` is room for a flag per word.
+
+    All the names of a block grow together. One by one, the processor would wait for memory at every word.
+    """
+    word, word_key = tokens.word, tokens.keys.key
+    first, last, row = found[0], found[1], found[2]
+    walks = _Walks(room[0], room[1], room[2], room[3], room[4], room[5], room[6])
+    for w in range(len(opens)):
+        opens[w] = (tokens.keys.length[w] > 0) & ((word_row[w] >= 0) | (_hints_of(hints, word_key[w]) & _MAY_GO_ON > 0))
+    count, reached = np.uint64(0), 0
+    for block in range(0, len(word), _BLOCK):
+        begun = count
+        for token in range(np.uint64(block), np.uint64(min(block + _BLOCK, len(word)))):
+            first[begun] = token
+            begun += np.uint64(opens[np.uint32(word[token])] | (steps.hyphen[token] == TIGHT_HYPHEN))
+        walking = 0
+        for match in range(count, begun):
+            token, at = np.uint64(first[match]), np.uint64(walking)
+            w = np.uint32(word[token])
+            last[match], row[match] = first[match] + 1, word_row[w]
+            walks.match[at], walks.token[at], walks.key[at] = match, token, word_key[w]
+            walking += steps.distance[token] > 0
+        while walking:
+            walking, asked = _step(tokens, steps, hints, walks, walking, first)
+            find_block(buckets, walks.asked_key, 0, asked, walks.asked_row)
+            for i in range(asked):
+                match, name, end = (
+                    walks.asked_match[i],
+                    np.int64(walks.asked_row[i]),
+                    np.int64(walks.asked_token[i]) + 1,
+                )
+                if name >= 0 and (phrase[name] or reads_as_one_word(tokens, first[match], end)):
+                    last[match], row[match] = end, name
+        for match in range(count, begun):
+            counts = (row[match] >= 0) & (first[match] >= reached)
+            reached = either(counts, last[match], reached)
+            first[count], last[count], row[count] = first[match], last[match], row[match]
+            count += np.uint64(counts)
+    return int(count)
 
 
 class NameTable(HashTable):
@@ -90,7 +135,7 @@ class NameTable(HashTable):
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
         super().__init__(arrays, name)
-        self._prefix_bits = (len(self["prefixes"]) * 4).bit_length() - 1
+        self._hints = _Hints(self["prefixes"], bits=(len(self["prefixes"]) * 4).bit_length() - 1)
 
     @staticmethod
     def build(name: str, names: SpanKeys, **columns: Array) -> dict[str, Array]:
@@ -105,11 +150,12 @@ class NameTable(HashTable):
         arrays = HashTable.arrays(name, names.key[groups.first][kept], **merged)
         return arrays | {f"{name}.prefixes": np.packbits(marked, bitorder="little")}
 
-    def matches(self, tokens: Tokens, word_row: Array | None = None) -> Matches:
-        """`word_row` saves looking up each word, if that is already done."""
+    def matches(self, tokens: Tokens, steps: NameSteps | None = None, word_row: Array | None = None) -> Matches:
+        """The tokens' `steps` and each word's own row need not be worked out again, if that is already done."""
+        steps = name_steps(tokens) if steps is None else steps
         word_row = self.find(tokens.keys.key) if word_row is None else word_row
-        return _longest_matches(
-            tokens.characters, tokens.start, tokens.end, tokens.word, tokens.offsets, tokens.keys,
-            word_row, self.hashes, self.directory, self.bits, self["phrase"], self["prefixes"],
-            self._prefix_bits,
-        )  # fmt: skip
+        opens, found = np.empty(len(word_row), bool), np.empty((len(Matches._fields), len(tokens.word)), np.int64)
+        room = np.empty((len(_Walks._fields), _BLOCK), np.uint64)
+        count = _longest_matches(tokens, steps, word_row, self.buckets, self["phrase"], self._hints, opens, room, found)
+        found = found[:, :count].copy()
+        return Matches(found[0], found[1], found[2])

@@ -23,8 +23,9 @@ from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.tag_scheme import Labels
 from genewire.mentions.word_features import REACH, WINDOW
 from genewire.numeric.hashing import HashTable, frozen
+from genewire.numeric.instructions import count_bits
 from genewire.numeric.kernels import inlined, kernel
-from genewire.numeric.lanes import count_bits, lane_count, load, plus, store, width_of
+from genewire.numeric.lanes import lane_count, load, plus, store, width_of
 from genewire.numeric.ragged import Array
 
 _BLOCK = 512

@@ -1,6 +1,7 @@
 """What can be read off a batch of documents before any learnt model. One reading serves every type."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +9,14 @@ import numpy as np
 from genewire.documents.document import Document
 from genewire.documents.table_rows import TextTable
 from genewire.lexicon.name_index import Lexicon
-from genewire.lexicon.name_tables import Matches
+from genewire.lexicon.name_tables import Matches, NameTable
 from genewire.lexicon.vocabulary import Vocabulary
 from genewire.mentions.affixes import find_cuts
 from genewire.numeric.ragged import Array, Flags, Rows, distinct
 from genewire.text.abbreviations import Abbreviations, find_abbreviations
 from genewire.text.cuts import cut_tokens
 from genewire.text.keys import SpanKeys, span_keys
+from genewire.text.name_steps import name_steps
 from genewire.text.sentences import sentence_starts
 from genewire.text.tokens import tokenise
 from genewire.text.word_sets import Words, article_words
@@ -71,8 +73,10 @@ class Reading:
             self._cut_affixes(vocabulary.genes)
         self.english: Flags = vocabulary.english.find(self.tokens.keys.lowered) >= 0
         """For each word."""
-        self.terms = vocabulary.terms.matches(self.tokens)
-        self.organisms = vocabulary.organisms.matches(self.tokens)
+        self._steps = name_steps(self.tokens)
+        self._matches: dict[NameTable, Matches] = {}
+        self.terms = self.matches(vocabulary.terms)
+        self.organisms = self.matches(vocabulary.organisms)
         self.abbreviations = self._shared_abbreviations() if self.has_windows else find_abbreviations(self.tokens)
         self.title_ends = np.array([len(document.title) for document in documents], np.int64)
         self._listed: dict[Lexicon, Listed] = {}
@@ -91,7 +95,7 @@ class Reading:
         found = find_abbreviations(tokens._replace(offsets=tokens.offsets[np.append(~self.in_body, True)]))
         is_whole = tokens.text_of(found.use_first) == tokens.text_of(found.use_last - 1)
         uses = ("use_first", "use_last", "use_definition")
-        return found._replace(**{column: getattr(found, column)[is_whole] for column in uses})
+        return replace(found, **{column: getattr(found, column)[is_whole] for column in uses})
 
     def whole_text_of(self, token: Rows) -> Rows:
         """Each token's article; in a long text, its opening window."""
@@ -103,10 +107,16 @@ class Reading:
         openings = enumerate(self.opening.tolist())
         return article_words([self.texts[opening] if at in wanted else "" for at, opening in openings])
 
+    def matches(self, table: NameTable) -> Matches:
+        if table not in self._matches:
+            self._matches[table] = table.matches(self.tokens, self._steps)
+        return self._matches[table]
+
     def listed(self, lexicon: Lexicon) -> Listed:
         if lexicon not in self._listed:
             word_row = lexicon.names.find(self.tokens.keys.key)
-            self._listed[lexicon] = Listed(lexicon, word_row, lexicon.names.matches(self.tokens, word_row))
+            matches = lexicon.names.matches(self.tokens, self._steps, word_row)
+            self._listed[lexicon] = Listed(lexicon, word_row, matches)
         return self._listed[lexicon]
 
     def keys(self, first: Rows, last: Rows) -> SpanKeys:
@@ -126,8 +136,10 @@ class Reading:
         return tokens.end.searchsorted(start, "right"), tokens.start.searchsorted(end)
 
     def strings(self, first: Rows, last: Rows) -> list[str]:
-        located = (column.tolist() for column in self.locate(first, last))
-        return [self.texts[article][start:end][:LONGEST_NAME] for article, start, end in zip(*located, strict=True)]
+        article, start, end = self.locate(first, last)
+        located = zip(article.tolist(), start.tolist(), np.minimum(end, start + LONGEST_NAME).tolist(), strict=True)
+        texts = self.texts
+        return [texts[article][start:end] for article, start, end in located]
 
     def sentences(self, articles: Rows) -> Array:
         """The first token of each sentence of these articles, in order. Each passage begins a sentence."""

@@ -54,6 +54,7 @@ class Strings:
     def __init__(self, blob: NDArray[np.uint8], offsets: NDArray[np.int64]) -> None:
         self.blob = blob
         self.offsets = offsets
+        self._starts, self._ends = offsets[:-1], offsets[1:]
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> "Strings":
@@ -72,8 +73,7 @@ class Strings:
         return len(self.offsets) - 1
 
     def __getitem__(self, position: int) -> str:
-        position = range(len(self))[position]
-        return self.blob[self.offsets[position] : self.offsets[position + 1]].tobytes().decode()
+        return self.blob[self._starts.item(position) : self._ends.item(position)].tobytes().decode()
 
     def __iter__(self) -> Iterator[str]:
         blob = self.blob.tobytes()

@@ -7,12 +7,14 @@ import numpy as np
 
 from genewire.numeric.features import Columns, ForestPlan
 from genewire.numeric.hashing import frozen
-from genewire.numeric.kernels import inlined, kernel
+from genewire.numeric.instructions import prefetch
+from genewire.numeric.kernels import in_place, inlined
 from genewire.numeric.lanes import filled, load, plus, store, where_above
 from genewire.numeric.ragged import Array
 
 DEPTH = 5
 BRANCHES = 2**DEPTH - 1
+_ONE = np.array(1, np.float32)
 _BLOCK = 32
 _ROWS = (0,) * _BLOCK
 """A lane for each row of a block."""
@@ -56,21 +58,22 @@ def _of_depth(depth: int) -> Subtree:
 _whole_tree = _of_depth(DEPTH)
 
 
-@kernel
-def _log_odds(values: Array, trees: _Trees) -> Array:
+@in_place
+def _log_odds(values: Array, trees: _Trees, block: Array, totals: Array) -> None:
     """`values` is (features, rows). Every branch is taken for a block of rows at once, which beats walking each."""
     features, rows = values.shape
-    totals = np.empty(rows + _BLOCK, np.float32)
-    block = np.zeros((features, _BLOCK), np.float32)
     for first in range(0, rows, _BLOCK):
         for feature in range(features):
-            for row in range(min(_BLOCK, rows - first)):
-                block[feature, row] = values[feature, np.uint64(first + row)]
+            if first + _BLOCK <= rows:
+                store(block, feature * _BLOCK, load(values, feature * rows + first, _ROWS))
+                prefetch(values, feature * rows + first + 2 * _BLOCK)
+            else:
+                for row in range(first, rows):
+                    block[feature, row - first] = values[feature, row]
         total = filled(0, _ROWS)
         for tree in range(len(trees.leaf)):
             total = plus(total, _whole_tree(block, trees, tree, 0))
         store(totals, first, total)
-    return totals[:rows]
 
 
 class Forest:
@@ -86,6 +89,8 @@ class Forest:
 
     def probability(self, columns: Columns, rows: Array | None = None) -> Array:
         values = matrix(columns, self.features)
-        log_odds = _log_odds(values if rows is None else values.take(rows, axis=1), self._trees)
-        probability: Array = 1 / (1 + np.exp(-log_odds))
+        values = values if rows is None else values.take(rows, axis=1)
+        block, log_odds = np.empty((len(values), _BLOCK), np.float32), np.empty(values.shape[1] + _BLOCK, np.float32)
+        _log_odds(values, self._trees, block, log_odds)
+        probability: Array = _ONE / (_ONE + np.exp(-log_odds[:-_BLOCK]))
         return probability

@@ -1,15 +1,18 @@
 """The 64-bit hashes that stand for words and names. Models store them, so they never change."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from genewire.numeric.kernels import inlined, kernel
+from genewire.numeric.instructions import SEARCHED_AT_ONCE, either, index_among, prefetch
+from genewire.numeric.kernels import in_place, inlined
 from genewire.numeric.ragged import Array, take
 
 BASE = np.uint64(0x9E3779B97F4A7C15)
 EMPTY = np.uint64(0)
 ONE = np.uint64(1)
+_BLOCK = 128
 
 
 @inlined
@@ -25,6 +28,15 @@ def slot(hashed: np.uint64, bits: int) -> np.int64:
     return np.int64(mixed >> np.uint64(64 - bits))
 
 
+@inlined
+def scrambled(number: np.uint64) -> np.uint64:
+    """No two numbers give the same, and every bit of the result depends on all of theirs."""
+    for _ in range(2):
+        number *= BASE
+        number ^= number >> np.uint64(32)
+    return number
+
+
 def combine(first: Array, second: Array) -> Array:
     """One hash for each pair of numbers."""
     mixed = first.astype(np.uint64) * BASE
@@ -32,31 +44,58 @@ def combine(first: Array, second: Array) -> Array:
     return combined
 
 
-@kernel
-def slots(hashes: Array, bits: int) -> Array:
-    found = np.empty(len(hashes), np.int64)
+@in_place
+def _fill_slots(hashes: Array, bits: int, found: Array) -> None:
     for i in range(len(hashes)):
         found[i] = slot(hashes[i], bits)
+
+
+def slots(hashes: Array, bits: int) -> Array:
+    found = np.empty(len(hashes), np.int64)
+    _fill_slots(hashes, bits, found)
     return found
+
+
+class Buckets(NamedTuple):
+    """What a kernel needs to search a `HashTable`. Bucket `b` is `hashes[directory[b]:directory[b + 1]]`."""
+
+    hashes: Array
+    directory: Array
+    bits: int
 
 
 @inlined
-def find(hashes: Array, directory: Array, bits: int, wanted: np.uint64) -> int:
-    """The position of a hash in a `HashTable`, or -1."""
-    bucket = slot(wanted, bits)
-    found = -1
-    for at in range(directory[bucket], directory[bucket + 1]):
-        if hashes[at] == wanted:
-            found = at
-    return found
+def _find(hashes: Array, at: int, end: int, wanted: np.uint64) -> int:
+    """In the bucket `at:end`. It does no harm to look at other buckets too, as no hash occurs twice."""
+    while True:
+        at = min(at, len(hashes) - SEARCHED_AT_ONCE)
+        index = index_among(hashes, at, wanted)
+        at += index
+        if (index < SEARCHED_AT_ONCE) | (at >= end):
+            return either(at < end, at, -1)
 
 
-@kernel
-def _find_all(hashes: Array, directory: Array, bits: int, wanted: Array) -> Array:
-    found = np.empty(len(wanted), np.int64)
-    for i in range(len(wanted)):
-        found[i] = find(hashes, directory, bits, wanted[i])
-    return found
+@inlined
+def find_block(buckets: Buckets, wanted: Array, first: int, last: int, found: Array) -> None:
+    """The rows of `wanted[first:last]`, or -1. It asks for all the memory first, so that the waits for it overlap."""
+    hashes, directory, bits = buckets
+    block = range(np.uint64(first), np.uint64(last))
+    for i in block:
+        found[i] = slot(wanted[i], bits)
+        prefetch(directory, found[i])
+    for i in block:
+        at = directory[np.uint64(found[i])]
+        prefetch(hashes, at)
+        prefetch(hashes, at + SEARCHED_AT_ONCE - 1)
+    for i in block:
+        bucket = np.uint64(found[i])
+        found[i] = _find(hashes, np.int64(directory[bucket]), directory[bucket + ONE], wanted[i])
+
+
+@in_place
+def _find_all(hashes: Array, directory: Array, bits: int, wanted: Array, found: Array) -> None:
+    for first in range(0, len(wanted), _BLOCK):
+        find_block(Buckets(hashes, directory, bits), wanted, first, min(first + _BLOCK, len(wanted)), found)
 
 
 def frozen(array: Array) -> Array:
@@ -74,8 +113,9 @@ class HashTable:
             key.removeprefix(f"{name}."): frozen(arrays[key]) for key in arrays if key.startswith(f"{name}.")
         }
         self.hashes = self.columns["hashes"]
-        self.directory = self.columns["directory"]
-        self.bits = (len(self.directory) - 1).bit_length() - 1
+        directory, missing = self.columns["directory"], SEARCHED_AT_ONCE - len(self.hashes)
+        padded = frozen(np.pad(self.hashes, (0, missing))) if missing > 0 else self.hashes
+        self.buckets = Buckets(padded, directory, bits=(len(directory) - 1).bit_length() - 1)
 
     @staticmethod
     def arrays(name: str, hashes: Array, **columns: Array) -> dict[str, Array]:
@@ -93,7 +133,9 @@ class HashTable:
 
     def find(self, wanted: Array) -> Array:
         """The row of each hash, or -1."""
-        return _find_all(self.hashes, self.directory, self.bits, np.ascontiguousarray(wanted))
+        found = np.empty(len(wanted), np.int64)
+        _find_all(*self.buckets, np.ascontiguousarray(wanted), found)
+        return found
 
     def get(self, column: str, wanted: Array) -> Array:
         """Zeros for a hash that is absent."""

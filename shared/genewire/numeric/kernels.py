@@ -38,11 +38,20 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         return compiled
 
 
-def kernel(function: Function) -> Function:
-    """Write loops in a kernel: with `sum` or `max` of an array, merely loading it would import SciPy."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+def _cached(function: Function, *, allocates: bool) -> Function:
+    dispatcher = numba.njit(nogil=True, _nrt=allocates, error_model="numpy", no_cfunc_wrapper=True)(function)
     dispatcher._cache = _KernelCache(function)  # as `cache=True` does with numba's own class
     return cast(Function, dispatcher)
+
+
+def kernel(function: Function) -> Function:
+    """Write loops in a kernel: with `sum` or `max` of an array, merely loading it would import SciPy."""
+    return _cached(function, allocates=True)
+
+
+def in_place(function: Function) -> Function:
+    """A kernel that fills the arrays it is given, and makes none. It is much quicker to compile and to call."""
+    return _cached(function, allocates=False)
 
 
 def inlined(function: Function) -> Function:

@@ -4,16 +4,15 @@ Only kernels call these. `labels` is a tuple, so that its length is known when t
 be C-contiguous, and a position counts over all of it, whatever its shape.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import extending, types
-from numba.core import cgutils
+from numba import types
 from numba.extending import models, register_model
 
+from genewire.numeric.instructions import address, intrinsic, repeated
+
 _REGISTER = 8
-intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
 
 
 def width_of(labels: int) -> int:
@@ -36,13 +35,7 @@ register_model(_Lanes)(lambda manager, lanes: models.PrimitiveModel(manager, lan
 
 def _address(context: Any, builder: Any, signature: Any, values: Any, lanes: _Lanes) -> Any:
     assert signature.args[0].dtype == types.float32
-    assert signature.args[0].layout == "C"
-    array = context.make_array(signature.args[0])(context, builder, values[0])
-    at = context.cast(builder, values[1], signature.args[1], types.intp)
-    if context.enable_boundscheck:
-        for position in (at, builder.add(at, at.type(lanes.width - 1))):
-            cgutils.do_boundscheck(context, builder, position, array.nitems, 0)
-    return builder.bitcast(builder.gep(array.data, [at]), _vector(lanes).as_pointer())
+    return builder.bitcast(address(context, builder, signature, values, lanes.width), _vector(lanes).as_pointer())
 
 
 @intrinsic
@@ -96,18 +89,13 @@ def where_above(_: Any, lanes: Any, bound: Any, above: Any, otherwise: Any) -> A
     return lanes(lanes, bound, above, otherwise), emit
 
 
-def _first_lane_in_all(builder: Any, vector: Any, lanes: _Lanes) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), lanes.width)(None))
-
-
 @intrinsic
 def filled(_: Any, number: Any, labels: Any) -> Any:
     """A number in every lane."""
     lanes = _Lanes(width_of(len(labels)))
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        first = builder.insert_element(_vector(lanes)(None), values[0], ir.IntType(32)(0))
-        return _first_lane_in_all(builder, first, lanes)
+        return repeated(builder, values[0], lanes.width)
 
     return lanes(types.float32, labels), emit
 
@@ -117,12 +105,6 @@ def spread(_: Any, lanes: Any, lane: Any) -> Any:
     """One lane's number in every lane."""
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        first = builder.insert_element(values[0], builder.extract_element(*values), ir.IntType(32)(0))
-        return _first_lane_in_all(builder, first, lanes)
+        return repeated(builder, builder.extract_element(*values), lanes.width)
 
     return lanes(lanes, lane), emit
-
-
-@intrinsic
-def count_bits(_: Any, number: Any) -> Any:
-    return number(number), lambda _context, builder, _signature, values: builder.ctpop(*values)

@@ -1,12 +1,13 @@
 """Array operations on rows that come in groups. Group `g` of a ragged array is rows `offsets[g]:offsets[g + 1]`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.numeric.kernels import inlined, kernel
+from genewire.numeric.instructions import either
+from genewire.numeric.kernels import in_place, inlined, kernel
 
 Array = NDArray[Any]
 Rows = NDArray[np.integer[Any]]
@@ -17,6 +18,9 @@ Flags = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
 _SPREADING = np.uint64(0x9E3779B97F4A7C15)
+_SEARCHES_PER_OTHER = 16
+"""With more searches than this, it pays to spread a few values over many chains."""
+_NONE = np.array(-1)
 
 
 def offsets_of(group: Array, groups: int) -> Array:
@@ -30,18 +34,12 @@ def offsets_from(sizes: Array | list[int]) -> Array:
     return offsets
 
 
-@inlined
-def total_size(starts: Array, ends: Array) -> int:
-    """Of the ranges `starts[i]:ends[i]`."""
-    total = 0
-    for at in range(len(starts)):
-        total += ends[at] - starts[at]
-    return total
-
-
 @kernel
 def _ranges(starts: Array, ends: Array) -> Array:
-    laid, count = np.empty((2, total_size(starts, ends)), np.int64), 0
+    total = count = 0
+    for source in range(len(starts)):
+        total += ends[source] - starts[source]
+    laid = np.empty((2, total), np.int64)
     for source in range(len(starts)):
         for number in range(starts[source], ends[source]):
             laid[0, count], laid[1, count] = source, number
@@ -57,49 +55,84 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
 
 def members(offsets: Array, groups: Array) -> tuple[Array, Array]:
     """The rows of each of `groups` (none for -1): a position in `groups`, and a row."""
-    return ranges(offsets.take(groups, mode="clip"), offsets.take(groups + 1))
+    return ranges(offsets[np.maximum(groups, 0)], offsets[groups + 1])
 
 
-@kernel
-def _number(keys: Array, order: Array, of_row: Array) -> int:
+@in_place
+def _number_in_order(keys: Array, order: Array, of_row: Array) -> int:
     """Fills `of_row`, moves each group's first row to the front of `order`, and returns the number of groups."""
-    count = 0
+    count = first = previous = 0
     for row in order:
-        if count == 0 or keys[row] != keys[order[count - 1]]:
-            order[count] = row
-            count += 1
-        of_row[row] = count - 1
+        is_new = (count == 0) | (keys[row] != previous)
+        count += is_new
+        first, previous = either(is_new, row, min(first, row)), keys[row]
+        order[count - 1], of_row[row] = first, count - 1
     return count
 
 
-@kernel
-def _best_rows(of_row: Array, values: Array, first: Array) -> Array:
-    best = first.copy()
-    for row, group in enumerate(of_row):
-        if values[row] > values[best[group]]:
-            best[group] = row
-    return best
+@inlined
+def _chain(hashed: np.uint64, bits: int) -> np.uint64:
+    """Which of `2 ** bits` chains holds a hash."""
+    return hashed * _SPREADING >> np.uint64(64 - bits)
 
 
-@kernel
-def _rivals(of_row: Array, values: Array, first: Array, absent: float) -> Array:
-    best = _best_rows(of_row, values, first)
-    rivals = np.full(len(values), absent)
+@in_place
+def _number_as_met(hashes: Array, bits: int, links: Array, met: Array, first: Array, of_row: Array) -> int:
+    """Fills `of_row`, and each group's hash (`met`) and first row. Returns the number of groups.
+
+    `links` starts as zeros. It has the head of each chain and then a link for each group, which point to such links.
+    """
+    count, heads = 0, np.uint32(1 << bits)
+    for row, hashed in enumerate(hashes):
+        at = _chain(hashed, bits)
+        while links[at] and met[links[at] - heads] != hashed:
+            at = np.uint64(links[at])
+        if not links[at]:
+            links[at], met[count], first[count] = heads + count, hashed, row
+            count += 1
+        of_row[row] = links[at] - heads
+    return count
+
+
+@in_place
+def _improve(of_row: Array, values: Array, best: Array) -> None:
+    """`best` has a row of each group, which gives way to any with a higher value."""
     for row, group in enumerate(of_row):
-        if row != best[group]:
-            rivals[row], rivals[best[group]] = values[best[group]], max(values[row], rivals[best[group]])
-    return rivals
+        best[group] = either(values[row] > values[best[group]], row, best[group])
+
+
+@in_place
+def _rivals(of_row: Array, values: Array, best: Array, absent: float, rivals: Array) -> None:
+    """`best` starts as each group's first row."""
+    _improve(of_row, values, best)
+    for row, group in enumerate(of_row):
+        rivals[row] = either(row == best[group], absent, values[best[group]])
+    for row, group in enumerate(of_row):
+        leader = best[group]
+        rivals[leader] = either(row == leader, rivals[leader], max(values[row], rivals[leader]))
 
 
 class Groups:
     """Rows grouped by equal integer keys. Groups are numbered in key order."""
 
     def __init__(self, keys: Array) -> None:
-        order = keys.argsort(kind="stable")
+        # A stable sort is quicker on keys that are nearly in order, which hashes never are.
+        order = keys.argsort(kind=None if keys.dtype.kind == "u" else "stable")
         self.of_row: Array = np.empty(len(keys), np.int64)
-        self._count = _number(keys.astype(np.int64), order, self.of_row)
+        self._count = _number_in_order(keys.astype(np.int64), order, self.of_row)
         self.first: Array = order[: self._count]
         """Each group's first row."""
+
+    @classmethod
+    def of_hashes(cls, hashes: Hashes) -> Self:
+        """These groups are numbered in the order of their first rows, which needs no sorting."""
+        groups, rows = cls.__new__(cls), len(hashes)
+        bits = (rows // 2).bit_length() + 1
+        links, met = np.zeros(2**bits + rows, np.uint32), np.empty(rows, np.uint64)
+        groups.of_row, first = np.empty(rows, np.int64), np.empty(rows, np.int64)
+        groups._count = _number_as_met(hashes, bits, links, met, first, groups.of_row)
+        groups.first = first[: groups._count]
+        return groups
 
     def __len__(self) -> int:
         return self._count
@@ -111,27 +144,31 @@ class Groups:
         return np.bincount(self.of_row, values, self._count)
 
     def max(self, values: Array) -> Array:
-        return values.take(self.argmax(values))
+        return values[self.argmax(values)]
 
     def argmax(self, values: Array) -> Array:
         """Each group's first row with the group's highest value."""
-        return _best_rows(self.of_row, values.astype(np.float64), self.first)
+        best = self.first.copy()
+        _improve(self.of_row, values.astype(np.float64), best)
+        return best
 
     def own_size(self) -> Array:
         """For each row, the size of its group."""
-        return self.size().take(self.of_row)
+        return self.size()[self.of_row]
 
     def own_sum(self, values: Array) -> Array:
         """For each row, the sum over its group."""
-        return self.sum(values).take(self.of_row)
+        return self.sum(values)[self.of_row]
 
     def own_max(self, values: Array) -> Array:
         """For each row, the highest value in its group."""
-        return self.max(values).take(self.of_row)
+        return self.max(values)[self.of_row]
 
     def rival(self, values: Array, absent: float) -> Array:
         """For each row, the highest value among the other rows of its group."""
-        return _rivals(self.of_row, values.astype(np.float64), self.first, float(absent))
+        rivals = np.empty(len(values))
+        _rivals(self.of_row, values.astype(np.float64), self.first.copy(), float(absent), rivals)
+        return rivals
 
     def margin(self, values: Array, absent: float = 0) -> Array:
         """How far each row's value is above its rival's."""
@@ -144,39 +181,42 @@ def positions(sorted_values: Array, wanted: Array) -> Array:
     if not len(sorted_values):
         return np.full(len(wanted), -1)
     at = sorted_values.searchsorted(wanted)
-    at[sorted_values.take(at, mode="clip") != wanted] = -1
+    at[(sorted_values.take(at, mode="clip") != wanted).nonzero()] = -1
     return at
 
 
-@kernel
-def _among(values: Array, others: Array, bits: int) -> Array:
-    """By a hash table of `2 ** bits` chains. A chain holds positions in `others`, and ends with -1."""
-    shift = np.uint64(64 - bits)
-    head, following = np.full(1 << bits, -1, np.int32), np.empty(len(others), np.int32)
+@in_place
+def _among(values: Array, others: Array, bits: int, links: Array, found: Array) -> None:
+    """`links` starts as zeros. It has the head of each chain and then a link for each of `others`."""
+    heads = np.uint32(1 << bits)
     for at, other in enumerate(others):
-        chain = other * _SPREADING >> shift
-        head[chain], following[at] = at, head[chain]
-    found = np.empty(len(values), np.bool_)
+        chain = _chain(other, bits)
+        links[chain], links[heads + at] = heads + at, links[chain]
     for row, value in enumerate(values):
-        at = head[value * _SPREADING >> shift]
-        while at >= 0 and others[at] != value:
-            at = following[at]
-        found[row] = at >= 0
-    return found
+        link = links[_chain(value, bits)]
+        while link and others[link - heads] != value:
+            link = links[link]
+        found[row] = link > 0
 
 
 def among(values: Array, others: Array | Sequence[int]) -> Array:
     """`np.isin` of integers in one dimension, at a fraction of its cost."""
-    return _among(values.astype(np.uint64), np.array(others, np.uint64), len(others).bit_length() + 2)
+    bits = max(len(others), len(values) // _SEARCHES_PER_OTHER).bit_length() + 2
+    links, found = np.zeros(2**bits + len(others), np.uint32), np.empty(len(values), bool)
+    _among(values.astype(np.uint64), np.array(others, np.uint64), bits, links, found)
+    return found
 
 
 def distinct(values: Array) -> Array:
     """`np.unique` of integers, at a fraction of its cost."""
-    return values.take(Groups(values).first)
+    return values[Groups(values).first]
 
 
 def take(values: Array, rows: Array, absent: float = 0) -> Array:
     """`values[rows]`, with `absent` for the rows that are -1."""
-    taken: Array = values.take(rows, 0) if len(values) else np.empty((len(rows), *values.shape[1:]), values.dtype)
-    taken[rows < 0] = absent
+    if not len(values):
+        return np.full((len(rows), *values.shape[1:]), absent, values.dtype)
+    rows = rows.astype(np.int64, copy=False)
+    taken: Array = values[rows] if values.ndim == 1 else values.take(np.maximum(rows, 0), 0)
+    taken[(rows == _NONE).nonzero()] = absent
     return taken

@@ -1,12 +1,14 @@
 """Folds text to one byte per code point, so that offsets hold and look-alike characters are the same."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
-from genewire.numeric.ragged import Array, offsets_from
+from genewire.numeric.ragged import Array
 
 GREEK = (
     *("alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu"),
@@ -16,6 +18,9 @@ FIRST_GREEK = 128
 OTHER_LETTER = FIRST_GREEK + len(GREEK)
 OTHER_SYMBOL = OTHER_LETTER + 1
 SPACE = 32
+QUESTION_MARK = np.uint8(ord("?"))
+PADDING = 16
+"""A kernel may read this many characters at once."""
 
 # Typesetters use the sharp s for beta, and the open e and Latin alpha for their Greek twins.
 _LOOK_ALIKES = str.maketrans("ßɛɑ∆−‘’′“”", "βεαδ-'''\"\"")
@@ -33,8 +38,8 @@ def one_of(characters: bytes) -> Array:
 
 
 @lru_cache(maxsize=8192)
-def _folded(code: int) -> int:
-    original = chr(code).translate(_LOOK_ALIKES)
+def _folded(written: str) -> int:
+    original = written.translate(_LOOK_ALIKES)
     character = unicodedata.normalize("NFKD", original)[0]
     category = unicodedata.category(original)
     if category == "Pd" or original == "\N{SOFT HYPHEN}" or character == "−":
@@ -48,23 +53,34 @@ def _folded(code: int) -> int:
     return OTHER_LETTER if original.isalnum() or category[0] == "M" else OTHER_SYMBOL
 
 
-def code_points(texts: Sequence[str]) -> tuple[Array, Array]:
-    """The texts end to end, a space after each, and where each starts."""
-    joined = " ".join([*texts, ""]).encode("utf-32-le", "surrogatepass")
-    return np.frombuffer(joined, np.uint32), offsets_from([len(text) + 1 for text in texts])
+class Narrowed(NamedTuple):
+    """Texts with a byte for each code point."""
+
+    characters: Array
+    """The texts end to end, a space after each, and `PADDING` more. All that are not ASCII are question marks."""
+    origins: Array
+    """Where each text starts."""
+    marks: Array
+    """Where the question marks are."""
+    originals: list[str]
+    """What each of them stands for."""
 
 
-def beyond_ascii(codes: Array, convert: Callable[[int], int]) -> tuple[Array, Array]:
-    """The positions of the few code points past ASCII, and each one converted."""
-    where = (codes > 127).nonzero()[0]
-    if not len(where):
-        return where, np.zeros(0, np.uint32)
-    distinct, inverse = np.unique(codes[where], return_inverse=True)
-    return where, np.array([convert(code) for code in distinct.tolist()], np.uint32)[inverse]
+def narrowed(texts: Sequence[str]) -> Narrowed:
+    joined = bytearray(b" ").join([*[text.encode("ascii", "replace") for text in texts], b" " * PADDING])
+    characters = np.frombuffer(joined, np.uint8)
+    origins = np.array([0, *accumulate([len(text) + 1 for text in texts])], np.int64)
+    (marks,) = (characters == QUESTION_MARK).nonzero()
+    if not len(marks):
+        return Narrowed(characters, origins, marks, [])
+    text = origins.searchsorted(marks, "right") - 1
+    places = zip(text.tolist(), (marks - origins[text]).tolist(), strict=True)
+    return Narrowed(characters, origins, marks, [texts[text][at] for text, at in places])
 
 
-def fold(codes: Array) -> Array:
-    folded = codes.astype(np.uint8)
-    where, replacements = beyond_ascii(codes, _folded)
-    folded[where] = replacements
-    return folded
+def fold(texts: Sequence[str]) -> tuple[Array, Array]:
+    """The folded characters, laid out as in `Narrowed`, and where each text starts."""
+    characters, origins, marks, originals = narrowed(texts)
+    if originals:
+        characters[marks] = list(map(_folded, originals))
+    return characters, origins

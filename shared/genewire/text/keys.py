@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.numeric.hashing import BASE, EMPTY, ONE, extend
-from genewire.numeric.kernels import inlined, kernel
-from genewire.numeric.ragged import Array, total_size
+from genewire.numeric.instructions import either
+from genewire.numeric.kernels import in_place, inlined
+from genewire.numeric.ragged import Array
 from genewire.text.characters import IS_ALNUM, IS_DIGIT, IS_LOWER, IS_UPPER, LOWERED
 
 _INSIDE_WORDS = {
@@ -44,11 +45,17 @@ _REWRITES = np.array(
 _LENGTHS = (_REWRITES > 0).sum(axis=2)
 _FIRST_WHOLE_WORD = len(_INSIDE_WORDS)
 _FULL_STOP = ord(".")
-_OPENINGS = np.zeros((256, 256), bool)
-_OPENINGS[LOWERED[_REWRITES[:, 0, 0]], LOWERED[_REWRITES[:, 0, 1]]] = True
+_ALPHABET = 32
+"""Divided by this, a letter leaves the same remainder in either case."""
+_OPENINGS = np.zeros((_ALPHABET,) * 3, bool)
+"""By those remainders, the three characters with which a rewrite may begin."""
+_OPENINGS[tuple(_REWRITES[:, 0, :3].T % _ALPHABET)] = True
 
 STARTS_WITH_DIGIT, ENDS_WITH_DIGIT, HAS_DIGIT, HAS_UPPER, INNER_UPPER, HAS_LOWER, HAS_GREEK = (1 << i for i in range(7))
 CASE = HAS_UPPER | INNER_UPPER | HAS_LOWER
+_TRAITS = IS_DIGIT * (STARTS_WITH_DIGIT | HAS_DIGIT | ENDS_WITH_DIGIT) | IS_UPPER * (HAS_UPPER | INNER_UPPER)
+_TRAITS |= IS_LOWER * HAS_LOWER
+"""What each character may give its word."""
 
 
 class Keys(NamedTuple):
@@ -69,67 +76,62 @@ class Keys(NamedTuple):
 
 
 @inlined
+def _remainder_at(letters: Array, at: int, end: int) -> int:
+    return either(at < end, letters[np.uint64(min(at, end - 1))] % _ALPHABET, 0)
+
+
+@inlined
 def _rewrite_at(letters: Array, first: int, at: int, end: int) -> int:
     """Which rewrite applies at this place in a word, or -1."""
-    found = -1
-    if _OPENINGS[LOWERED[letters[at]], LOWERED[letters[at + 1]] if at + 1 < end else 0]:
+    if _OPENINGS[letters[at] % _ALPHABET, _remainder_at(letters, at + 1, end), _remainder_at(letters, at + 2, end)]:
         for rule in range(len(_REWRITES)):
             size, whole = _LENGTHS[rule, 0], rule >= _FIRST_WHOLE_WORD
-            same = (at == first and at + size == end) if whole else at + size <= end
-            for i in range(size):
-                same = same and _REWRITES[rule, 0, i] == (letters[at + i] if whole else LOWERED[letters[at + i]])
-            if same:
-                found = rule
-    return found
+            if (at == first and at + size == end) if whole else at + size <= end:
+                i = 0
+                while i < size and _REWRITES[rule, 0, i] == (letters[at + i] if whole else LOWERED[letters[at + i]]):
+                    i += 1
+                if i == size:
+                    return rule
+    return -1
 
 
-@kernel
-def _word_keys(letters: Array, offsets: Array, hashes: Array, sizes: Array) -> None:
-    """Fills hashes (5, words) with key, cased, scale, lowered and stem, and sizes (2, words) with length and traits."""
+@in_place
+def _word_keys(letters: Array, offsets: Array, keys: Keys) -> None:
     for word in range(len(offsets) - 1):
         first, end = offsets[word], offsets[word + 1]
         key, cased, scale, lowered, stem = EMPTY, EMPTY, ONE, EMPTY, EMPTY
         length = traits = 0
-        at = first if IS_ALNUM[letters[first]] else end
-        while at < end:
+        unread = first if IS_ALNUM[letters[first]] else end
+        for at in range(first, end):
+            lowered = extend(lowered, LOWERED[letters[at]])
+            if at < unread:
+                continue
             rule = _rewrite_at(letters, first, at, end)
+            if rule >= 0:
+                unread = at + _LENGTHS[rule, 0]
             for i in range(_LENGTHS[rule, 1] if rule >= 0 else 1):
                 letter = _REWRITES[rule, 1, i] if rule >= 0 else letters[at]
                 stem, key, cased, scale = key, extend(key, LOWERED[letter]), extend(cased, letter), scale * BASE
-                traits &= ~ENDS_WITH_DIGIT
-                if IS_DIGIT[letter]:
-                    traits |= HAS_DIGIT | ENDS_WITH_DIGIT | (STARTS_WITH_DIGIT if length == 0 else 0)
-                elif IS_UPPER[letter]:
-                    traits |= HAS_UPPER | (INNER_UPPER if length else 0)
-                elif IS_LOWER[letter]:
-                    traits |= HAS_GREEK if rule >= 0 and _LENGTHS[rule, 1] == 1 else HAS_LOWER
+                own = HAS_GREEK if rule >= 0 and _LENGTHS[rule, 1] == 1 and IS_LOWER[letter] else _TRAITS[letter]
+                traits = traits & ~ENDS_WITH_DIGIT | own & ~either(length > 0, STARTS_WITH_DIGIT, INNER_UPPER)
                 length += 1
-            at += _LENGTHS[rule, 0] if rule >= 0 else 1
-        for at in range(first, end):
-            lowered = extend(lowered, LOWERED[letters[at]])
-        hashes[0, word], hashes[1, word], hashes[2, word], hashes[3, word], hashes[4, word] = (
-            key,
-            cased,
-            scale,
-            lowered,
-            stem,
-        )
-        sizes[0, word], sizes[1, word] = length, traits
+        keys.key[word], keys.cased[word], keys.scale[word], keys.stem[word] = key, cased, scale, stem
+        keys.length[word], keys.traits[word], keys.lowered[word] = length, traits, lowered
 
 
 def word_keys(letters: Array, offsets: Array) -> Keys:
     hashes = np.empty((5, len(offsets) - 1), np.uint64)
     sizes = np.empty((2, len(offsets) - 1), np.int32)
-    _word_keys(letters, offsets, hashes, sizes)
-    return Keys(hashes[0], hashes[1], hashes[2], sizes[0], sizes[1], hashes[3], hashes[4])
+    keys = Keys(hashes[0], hashes[1], hashes[2], sizes[0], sizes[1], hashes[3], hashes[4])
+    _word_keys(letters, offsets, keys)
+    return keys
 
 
 @inlined
 def join(hashed: np.uint64, traits: int, word_hash: np.uint64, word_scale: np.uint64, word_traits: int) -> np.uint64:
     """Add a word to a key whose last word had `traits`. Numbers stay apart: 1-2 is not 12."""
-    if traits & ENDS_WITH_DIGIT and word_traits & STARTS_WITH_DIGIT:
-        hashed = extend(hashed, _FULL_STOP)
-    return hashed * word_scale + word_hash
+    are_numbers = (traits & ENDS_WITH_DIGIT > 0) & (word_traits & STARTS_WITH_DIGIT > 0)
+    return either(are_numbers, extend(hashed, _FULL_STOP), hashed) * word_scale + word_hash
 
 
 class SpanKeys(NamedTuple):
@@ -142,33 +144,40 @@ class SpanKeys(NamedTuple):
     """Punctuation is not counted."""
     traits: Array
     prefixes: Array
-    """Not by span: the key so far after each word but the last, and before the last character of each."""
+    """Not by span, and only if they were asked for: the key so far before each word, and before its last character."""
 
 
-@kernel
-def span_keys(word: Array, keys: Keys, first: Array, last: Array) -> SpanKeys:
-    """The keys of tokens `first[i]:last[i]`."""
-    hashes = np.zeros((2, len(first)), np.uint64)
-    sizes = np.zeros((3, len(first)), np.int32)
-    prefixes = np.empty(2 * total_size(first, last), np.uint64)
+@in_place
+def _span_keys(word: Array, keys: Keys, first: Array, last: Array, out: SpanKeys) -> None:
     found = 0
     for span in range(len(first)):
-        key, cased, previous = EMPTY, EMPTY, 0
+        key, cased = EMPTY, EMPTY
+        previous = length = words = traits = 0
         for token in range(first[span], last[span]):
-            w = word[token]
-            if keys.length[w]:
-                traits = keys.traits[w]
-                prefixes[found] = key
-                key = join(key, previous, keys.key[w], keys.scale[w], traits)
-                prefixes[found + 1] = keys.stem[w] + (key - keys.key[w]) * _INVERSE_BASE
+            w, before = np.uint32(word[token]), key
+            is_word, own = keys.length[w] > 0, np.int64(keys.traits[w])
+            key = join(key, previous, keys.key[w], keys.scale[w], own)  # punctuation leaves it as it is
+            cased = join(cased, previous, keys.cased[w], keys.scale[w], own)
+            previous = either(is_word, own, previous)
+            length, words, traits = length + keys.length[w], words + is_word, traits | own
+            if len(out.prefixes) and is_word:
+                out.prefixes[found] = before
+                out.prefixes[found + 1] = keys.stem[w] + (key - keys.key[w]) * _INVERSE_BASE
                 found += 2
-                cased = join(cased, previous, keys.cased[w], keys.scale[w], traits)
-                previous = traits
-                sizes[0, span] += keys.length[w]
-                sizes[1, span] += 1
-                sizes[2, span] |= traits
-        hashes[0, span], hashes[1, span] = key, cased
-    return SpanKeys(hashes[0], hashes[1], sizes[0], sizes[1], sizes[2], prefixes[:found])
+        out.key[span], out.cased[span] = key, cased
+        out.length[span], out.words[span], out.traits[span] = length, words, traits
+
+
+def span_keys(word: Array, keys: Keys, first: Array, last: Array, *, with_prefixes: bool = False) -> SpanKeys:
+    """The keys of tokens `first[i]:last[i]`. Prefixes are only for spans that do not overlap, and may be `EMPTY`."""
+    spans = len(first)
+    out = SpanKeys(
+        np.empty(spans, np.uint64), np.empty(spans, np.uint64),
+        np.empty(spans, np.int32), np.empty(spans, np.int32), np.empty(spans, np.int32),
+        np.zeros(2 * len(word) * with_prefixes, np.uint64),
+    )  # fmt: skip
+    _span_keys(word, keys, first, last, out)
+    return out
 
 
 _INVERSE_BASE = np.uint64(pow(int(BASE), -1, 2**64))

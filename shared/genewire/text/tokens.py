@@ -5,16 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.numeric.hashing import EMPTY, extend, slot
-from genewire.numeric.kernels import kernel
-from genewire.numeric.ragged import Array, total_size
-from genewire.text.characters import FIRST_GREEK, GREEK, IS_ALNUM, OTHER_LETTER, SPACE, code_points, fold
+from genewire.numeric.hashing import scrambled
+from genewire.numeric.instructions import eight_bytes
+from genewire.numeric.kernels import in_place, inlined
+from genewire.numeric.ragged import Array, Groups, Hashes
+from genewire.text.characters import FIRST_GREEK, GREEK, IS_ALNUM, OTHER_LETTER, SPACE, fold
 from genewire.text.keys import Keys, word_keys
 
 MAX_WORD_LENGTH = 64
 """A longer token keeps its place, but only this much of it is read."""
 
-_SPELLINGS = np.array([list(name.encode().ljust(8, b"\0")) for name in GREEK], np.uint8)
+_LONGEST_SPELLING = max(map(len, GREEK))
+_SPELLINGS = np.array([list(name.encode().ljust(_LONGEST_SPELLING, b"\0")) for name in GREEK], np.uint8)
+_PIECE = 8
+_FIRST_BYTES = np.array([256**count - 1 for count in range(_PIECE + 1)], np.uint64)
 
 
 class Tokens(NamedTuple):
@@ -29,6 +33,8 @@ class Tokens(NamedTuple):
     start: Array
     end: Array
     word: Array
+    written: Hashes
+    """Each word's `written_hashes`."""
     letters: Array
     """The words end to end, with Greek letters spelt out."""
     letter_offsets: Array
@@ -46,70 +52,85 @@ class Tokens(NamedTuple):
         return self.characters.take(self.end[token])
 
     def text_of(self, token: Array) -> Array:
-        return self.offsets.searchsorted(token, "right") - 1
+        return self.offsets[1:].searchsorted(token, "right")
 
 
-@kernel
-def _split(characters: Array, bits: int) -> tuple[Array, Array, Array, Array]:
-    """Each token's start, end and word, and each word's first token. `characters` ends in a space."""
-    start = np.empty(len(characters), np.int32)
-    end = np.empty(len(characters), np.int32)
-    word = np.empty(len(characters), np.int32)
-    first_token = np.empty(1 << bits, np.int32)
-    hashes = np.empty(1 << bits, np.uint64)
-    table = np.zeros(1 << bits, np.int32)
-    tokens = words = at = 0
-    while at < len(characters):
-        if characters[at] <= SPACE:
-            at += 1
-            continue
-        start[tokens] = at
-        hashed = extend(EMPTY, characters[at])
-        at += 1
-        if IS_ALNUM[characters[at - 1]]:
-            while IS_ALNUM[characters[at]]:
-                hashed = extend(hashed, characters[at])
-                at += 1
-        end[tokens] = at
-        place = slot(hashed, bits)
-        while table[place] and hashes[table[place] - 1] != hashed:
-            place = (place + 1) & (len(table) - 1)
-        if not table[place]:
-            hashes[words] = hashed
-            first_token[words] = tokens
-            words += 1
-            table[place] = words
-        word[tokens] = table[place] - 1
-        tokens += 1
-    return start[:tokens], end[:tokens], word[:tokens], first_token[:words]
+@in_place
+def _split(characters: Array, start: Array, end: Array) -> int:
+    """Fills each token's start and end, and returns how many there are. `characters` ends in a space."""
+    started = ended = np.uint64(0)
+    was_alnum = was_visible = False
+    for at, character in enumerate(characters):
+        is_alnum, is_visible = IS_ALNUM[character], character > SPACE
+        is_boundary = not is_alnum & was_alnum
+        start[started] = end[ended] = at
+        started += np.uint64(is_boundary & is_visible)
+        ended += np.uint64(is_boundary & was_visible)
+        was_alnum, was_visible = is_alnum, is_visible
+    return int(started)
 
 
-@kernel
-def spell(characters: Array, start: Array, end: Array) -> tuple[Array, Array]:
-    letters = np.empty(total_size(start, end) * _SPELLINGS.shape[1], np.uint8)
-    offsets = np.zeros(len(start) + 1, np.int64)
+@inlined
+def _piece(characters: Array, at: int, end: int) -> np.uint64:
+    """Up to eight of the characters `at:end`, as one number."""
+    piece: np.uint64 = eight_bytes(characters, at) & _FIRST_BYTES[np.uint64(min(max(end - at, 0), _PIECE))]
+    return piece
+
+
+@in_place
+def _hash_ranges(characters: Array, start: Array, end: Array, hashes: Array) -> None:
+    for row in range(len(start)):
+        hashed, at = _piece(characters, np.int64(start[row]), end[row]), start[row] + _PIECE
+        while True:  # even for a short token, because a test of its length would cost more
+            hashed = scrambled(hashed) + _piece(characters, at, end[row])
+            at += _PIECE
+            if at >= end[row]:
+                break
+        hashes[row] = hashed
+
+
+def written_hashes(characters: Array, start: Array, end: Array) -> Hashes:
+    """The same for ranges of the same characters, and so for the tokens of one word. No model stores these."""
+    hashes = np.empty(len(start), np.uint64)
+    _hash_ranges(characters, start, end, hashes)
+    return hashes
+
+
+@in_place
+def _spell(characters: Array, start: Array, end: Array, letters: Array, offsets: Array) -> int:
     size = 0
     for word in range(len(start)):
         for at in range(start[word], min(end[word], start[word] + MAX_WORD_LENGTH)):
             character = characters[at]
             if FIRST_GREEK <= character < OTHER_LETTER:
-                for letter in _SPELLINGS[character - FIRST_GREEK]:
-                    letters[size] = letter
-                    size += letter > 0
+                for i in range(_LONGEST_SPELLING):
+                    letters[size] = _SPELLINGS[character - FIRST_GREEK, i]
+                    size += letters[size] > 0
             else:
                 letters[size] = character
                 size += 1
         offsets[word + 1] = size
-    return letters[:size], offsets
+    return size
+
+
+def spell(characters: Array, start: Array, end: Array) -> tuple[Array, Array]:
+    """The `letters` and `letter_offsets` of these words."""
+    letters, offsets = np.empty(len(characters) * _LONGEST_SPELLING, np.uint8), np.zeros(len(start) + 1, np.int64)
+    return letters[: _spell(characters, start, end, letters, offsets)].copy(), offsets
+
+
+def _token_ranges(characters: Array) -> tuple[Array, Array]:
+    start, end = np.empty(len(characters), np.int32), np.empty(len(characters), np.int32)
+    count = _split(characters, start, end)
+    return start[:count].copy(), end[:count].copy()
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
-    codes, origins = code_points(texts)
-    characters = fold(codes)
-    most_words = len(characters) // 2 + 256
-    start, end, word, first_token = _split(characters, most_words.bit_length())
-    letters, letter_offsets = spell(characters, start[first_token], end[first_token])
-    offsets = start.searchsorted(origins.astype(np.int32))
-    return Tokens(
-        characters, origins, offsets, start, end, word, letters, letter_offsets, word_keys(letters, letter_offsets)
-    )
+    characters, origins = fold(texts)
+    start, end = _token_ranges(characters)
+    hashes = written_hashes(characters, start, end)
+    words = Groups.of_hashes(hashes)
+    letters, letter_offsets = spell(characters, start[words.first], end[words.first])
+    offsets, word = start.searchsorted(origins.astype(np.int32)), words.of_row.astype(np.int32)
+    keys = word_keys(letters, letter_offsets)
+    return Tokens(characters, origins, offsets, start, end, word, hashes[words.first], letters, letter_offsets, keys)
