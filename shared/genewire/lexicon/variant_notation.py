@@ -6,17 +6,19 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-_AMINO_ACIDS = {
-    "A": "Ala alanine", "R": "Arg arginine", "N": "Asn asparagine", "D": "Asp aspartate aspartic_acid",
-    "C": "Cys cysteine", "Q": "Gln glutamine", "E": "Glu glutamate glutamic_acid", "G": "Gly glycine",
-    "H": "His histidine", "I": "Ile isoleucine", "L": "Leu leucine", "K": "Lys lysine", "M": "Met methionine",
-    "F": "Phe phenylalanine", "P": "Pro proline", "S": "Ser serine", "T": "Thr threonine", "W": "Trp tryptophan",
-    "Y": "Tyr tyrosine", "V": "Val valine",
-}  # fmt: skip
+from genewire.lexicon.variant_openings import (
+    AMINO_ACID_WORDS,
+    AMINO_ACIDS,
+    THREE_LETTERS,
+    Opening,
+    any_case,
+    find_openings,
+)
+
 _BASES = {"A": "adenine adenosine", "C": "cytosine cytidine", "G": "guanine guanosine", "T": "thymine thymidine"}
 _LETTERS = {
     name.replace("_", " ").lower(): letter
-    for table in (_AMINO_ACIDS, _BASES, {"*": "Ter stop stop_codon termination_codon X"})
+    for table in (AMINO_ACIDS, _BASES, {"*": "Ter stop stop_codon termination_codon X"})
     for letter, names in table.items()
     for name in names.split()
 }
@@ -30,14 +32,12 @@ _LEAST_DNA_POSITION_OF_A_AND_T = 1000
 
 _ALLELE_REACH = 40
 
-THREE_LETTERS = "|".join(names.split()[0] for names in _AMINO_ACIDS.values())
-AMINO_ACID_WORDS = "|".join(name.replace("_", " ") for names in _AMINO_ACIDS.values() for name in names.split()[1:])
-_ONE = f"[{''.join(_AMINO_ACIDS)}]"
+_ONE = f"[{''.join(AMINO_ACIDS)}]"
 _THREE = f"(?:{THREE_LETTERS})"
-_ANY_CASE_THREE = f"(?i:{THREE_LETTERS})"
+_ANY_CASE_THREE = any_case(THREE_LETTERS)
 _RESIDUE = f"(?:{_THREE}|{_ONE})"
 _STOP = r"(?:Ter|[Ss]top|STOP|X|\*)"
-_WORD = f"(?:(?i:{AMINO_ACID_WORDS})|{_THREE})"
+_WORD = f"(?:{any_case(AMINO_ACID_WORDS)}|{_THREE})"
 _NEW_WORD = f"(?:{_WORD}|(?:premature )?(?:stop|termination) codon|[Ss]top)"
 _BASE_NAME = f"(?:{'|'.join(' '.join(_BASES.values()).split())})"
 _BASE_WORD = f"(?:[ACGT]|{_BASE_NAME})"
@@ -76,6 +76,7 @@ _UNIT = r"(?:[- ]?(?:bp|kb|Mb|nt)|[- ](?:base[- ]?pairs?|nucleotides?|bases?|ami
 _GAIN_OR_LOSS = "(?:insertion/deletion|deletion/insertion|deletion|insertion|duplication)"
 _AT_PLACE = rf" (?:starting |beginning )?(?:{_AT_BASE}|{_AT_RESIDUE}|at (?=-|\d{{3}})){_PLACE}"
 _FROM_TO = r"(?:amino acids?|residues|codons|nucleotides|bases|nt) \d{1,5}(?:-| to | through )\d{1,5}"
+_DNA_OR_PROTEIN = re.compile(rf"(?P<old>[ACGT])(?P<place>{_NUMBER})(?P<new>[ACGT])")
 _EDIT_WORD = "(?P<edit>del|ins|dup)(?:etion|ertion|lication)"
 
 
@@ -101,7 +102,7 @@ Parts = dict[str, str]
 
 
 def _letter(name: str) -> str:
-    return _LETTERS.get(name.lower().removeprefix("premature "), name.strip().upper())
+    return _LETTERS.get(name.lower().removeprefix("premature ")) or name.strip().upper()
 
 
 def _letters(names: str) -> str:
@@ -109,9 +110,9 @@ def _letters(names: str) -> str:
 
 
 def _dna(parts: Parts, edit: str) -> str:
-    place = (
-        re.sub(r"[ ,()]|(?<=IVS)-", "", re.sub(r"nt(?=\d)", "+", parts["place"])).replace("nt", "").removeprefix("+")
-    )
+    place = parts["place"]
+    if not place.isdigit():
+        place = re.sub(r"[ ,()]|(?<=IVS)-", "", re.sub(r"nt(?=\d)", "+", place)).replace("nt", "").removeprefix("+")
     if parts.get("last"):
         place += "_" + parts["last"].replace(" ", "")
     return f"{parts.get('level') or 'c'}.{place}{edit}"
@@ -149,7 +150,7 @@ def _either_substitution(parts: Parts) -> str:
 
 def both_readings(words: str) -> tuple[str, ...]:
     """The forms of words that may be DNA or protein, as G380A may. None for other words."""
-    found = re.fullmatch(rf"(?P<old>[ACGT])(?P<place>{_NUMBER})(?P<new>[ACGT])", words)
+    found = _DNA_OR_PROTEIN.fullmatch(words)
     return (_dna_substitution(found.groupdict()), _substitution(found.groupdict())) if found else ()
 
 
@@ -165,6 +166,8 @@ def _unplaced(parts: Parts) -> str:
 
 
 class _Notation(NamedTuple):
+    openings: Opening
+    """It is tried only where one of these stands."""
     pattern: str
     form: Callable[[Parts], str]
     certainty: Certainty = Certainty.PLAIN
@@ -178,23 +181,39 @@ _P = rf"(?:{_PROTEIN}\(?|p(?={_THREE}))"
 # Where two begin at one place, the first that matches holds.
 _NOTATIONS = (
     _Notation(
-        r"(?:rs|RS|Rs) ?(?P<number>[1-9]\d{2,9})(?:[ACGT](?:[/>][ACGT])?)?", lambda parts: f"rs{parts['number']}"
+        Opening.RS_NUMBER,
+        r"(?:rs|RS|Rs) ?(?P<number>[1-9]\d{2,9})(?:[ACGT](?:[/>][ACGT])?)?",
+        lambda parts: f"rs{parts['number']}",
     ),
     # p.Arg58fs, p.N102DfsX4, F508del, p.Asp46_Gln48delinsGlu, ΔF508, DF508, delE746
-    _Notation(rf"{_P}?{_OLD}{_AT} ?{_FRAMESHIFT}", _protein_edit),
     _Notation(
-        rf"{_P}?{_OLD}{_AT}{_RANGE} ?(?P<edit>{_EDIT}|Del(?:ta)?)(?:(?P<new>{_RESIDUE}{{1,12}})|\d\d?)?", _protein_edit
+        Opening.PROTEIN | Opening.LETTER_AND_NUMBER | Opening.AMINO_ACID,
+        rf"{_P}?{_OLD}{_AT} ?{_FRAMESHIFT}",
+        _protein_edit,
     ),
-    _Notation(rf"(?:Δ|[Dd]elta|DELTA|[Dd]el)[- ]?\(?{_OLD}[- (]?(?P<place>[1-9]\d{{1,3}}){_RANGE}", _protein_edit),
-    _Notation(rf"{_OLD}(?P<place>[1-9]\d{{1,3}}) deletion", _protein_edit),
-    _Notation(r"[Dd](?P<old>F)(?P<place>508)", _protein_edit),
+    _Notation(
+        Opening.PROTEIN | Opening.LETTER_AND_NUMBER | Opening.AMINO_ACID,
+        rf"{_P}?{_OLD}{_AT}{_RANGE} ?(?P<edit>{_EDIT}|Del(?:ta)?)(?:(?P<new>{_RESIDUE}{{1,12}})|\d\d?)?",
+        _protein_edit,
+    ),
+    _Notation(
+        Opening.EDIT,
+        rf"(?:Δ|[Dd]elta|DELTA|[Dd]el)[- ]?\(?{_OLD}[- (]?(?P<place>[1-9]\d{{1,3}}){_RANGE}",
+        _protein_edit,
+    ),
+    _Notation(
+        Opening.LETTER_AND_NUMBER | Opening.AMINO_ACID, rf"{_OLD}(?P<place>[1-9]\d{{1,3}}) deletion", _protein_edit
+    ),
+    _Notation(Opening.EDIT, r"[Dd](?P<old>F)(?P<place>508)", _protein_edit),
     # c.35delG, 5382insC, c.429_452dup, 125-126insAA
     _Notation(
+        Opening.NUMBER | Opening.DNA,
         rf"(?:{_LEVEL})?(?P<place>\d{{1,9}})-(?P<last>\d{{2,9}})(?<!-\d\d) ?(?P<edit>{_EDIT})"
         rf"(?P<bases>{_BASES_OF_AN_EDIT})",
         _dna_edit,
     ),
     _Notation(
+        Opening.NUMBER | Opening.DNA,
         rf"(?<!xon )(?:{_LEVEL})?{_DNA_PLACE}(?:_(?P<last>{_PLACE}))?[- ]?"
         rf"(?P<edit>delta(?=[ACGT])|(?i:{_EDIT}))"
         rf"(?P<bases>{_BASES_OF_AN_EDIT})",
@@ -202,145 +221,212 @@ _NOTATIONS = (
     ),
     # c.1138G>A, IVS3+1G>A, -511C/T, c.G1714C, G-395A
     _Notation(
+        Opening.NUMBER | Opening.DNA,
         rf"(?:{_LEVEL}|nt ?)?{_DNA_PLACE}(?:_(?P<last>{_PLACE}))?(?: |(?<=\d{{3}}),)?"
         rf"(?P<old>[ACGT]{{1,9}})(?:{_ARROW}| ?to ?)(?P<new>[ACGT]{{1,9}})",
         _dna_substitution,
     ),
     _Notation(
+        Opening.DNA,
         rf"(?=IVS|[cg]\.)(?:{_LEVEL})?{_DNA_PLACE}[ ,]?(?P<old>(?i:[acgt]))(?:{_ARROW}|-)(?P<new>(?i:[acgt]))",
         _dna_substitution,
     ),
     _Notation(
+        Opening.NUMBER | Opening.DNA,
         rf"(?:{_LEVEL})?(?!\d\D){_DNA_PLACE}(?:,? | ?\()?(?P<old>[ACGT])/(?P<new>[ACGT])",
         _dna_substitution,
     ),
-    _Notation(rf"{_LEVEL}(?P<old>[ACGT]){_DNA_PLACE}(?:{_ARROW})?(?P<new>[ACGT])", _dna_substitution),
-    _Notation(r"(?P<old>[ACGT])\(?(?P<place>[-+]\d{2,5})\)? ?(?P<new>[ACGT])", _dna_substitution),
+    _Notation(Opening.DNA, rf"{_LEVEL}(?P<old>[ACGT]){_DNA_PLACE}(?:{_ARROW})?(?P<new>[ACGT])", _dna_substitution),
+    _Notation(Opening.LETTERS, r"(?P<old>[ACGT])\(?(?P<place>[-+]\d{2,5})\)? ?(?P<new>[ACGT])", _dna_substitution),
     # -491a/t, -87 (C-A), T/G(-13915), G6410 by T; and c.850C4T and c.4600A_G, whose ">" was lost in typesetting
-    _Notation(r"(?P<place>[-+]?\d{3,5})(?P<old>[acgt])[/>](?P<new>[acgt])", _dna_substitution),
-    _Notation(rf"(?!\d\D){_DNA_PLACE} ?\((?P<old>[ACGT])(?:{_ARROW}|-)(?P<new>[ACGT])", _dna_substitution),
-    _Notation(rf"(?P<old>[ACGT])(?:{_ARROW}|/)(?P<new>[ACGT]) ?\((?P<place>[-+]\d{{2,5}})(?=\))", _dna_substitution),
-    _Notation(rf"(?P<old>[ACGT])(?P<place>\d{{3,5}})(?:{_TO}| by )(?P<new>[ACGT])", _dna_substitution),
-    _Notation(rf"{_LEVEL}{_DNA_PLACE} ?(?P<old>[ACGT])[4_-](?P<new>[ACGT])", _dna_substitution),
+    _Notation(Opening.NUMBER, r"(?P<place>[-+]?\d{3,5})(?P<old>[acgt])[/>](?P<new>[acgt])", _dna_substitution),
+    _Notation(
+        Opening.NUMBER | Opening.DNA,
+        rf"(?!\d\D){_DNA_PLACE} ?\((?P<old>[ACGT])(?:{_ARROW}|-)(?P<new>[ACGT])",
+        _dna_substitution,
+    ),
+    _Notation(
+        Opening.LETTERS,
+        rf"(?P<old>[ACGT])(?:{_ARROW}|/)(?P<new>[ACGT]) ?\((?P<place>[-+]\d{{2,5}})(?=\))",
+        _dna_substitution,
+    ),
+    _Notation(
+        Opening.LETTER_AND_NUMBER,
+        rf"(?P<old>[ACGT])(?P<place>\d{{3,5}})(?:{_TO}| by )(?P<new>[ACGT])",
+        _dna_substitution,
+    ),
+    _Notation(Opening.DNA, rf"{_LEVEL}{_DNA_PLACE} ?(?P<old>[ACGT])[4_-](?P<new>[ACGT])", _dna_substitution),
     # A lost stop codon: p.Ter423Leu, p.*423Leuext*14, X423L
-    _Notation(rf"(?:{_PROTEIN}\(?|(?=Ter))(?P<old>{_STOP}){_AT}(?P<new>{_RESIDUE}){_EXTENSION}", _substitution),
-    _Notation(rf"(?P<old>X)(?P<place>[1-9]\d{{2,3}})(?P<new>{_ONE}){_EXTENSION}", _substitution, Certainty.BARE),
+    _Notation(
+        Opening.PROTEIN | Opening.AMINO_ACID,
+        rf"(?:{_PROTEIN}\(?|(?=Ter))(?P<old>{_STOP}){_AT}(?P<new>{_RESIDUE}){_EXTENSION}",
+        _substitution,
+    ),
+    _Notation(
+        Opening.LETTER_AND_NUMBER,
+        rf"(?P<old>X)(?P<place>[1-9]\d{{2,3}})(?P<new>{_ONE}){_EXTENSION}",
+        _substitution,
+        Certainty.BARE,
+    ),
     # p.V600E, Arg399Gln, Gly(388)Arg, Cys 23 Ser, valine-539-aspartic acid, leucine 269 to phenylalanine, V600E
     _Notation(
-        rf"{_P}(?P<old>{_ANY_CASE_THREE}|{_ONE}) ?{_AT}(?P<new>{_ANY_CASE_THREE}|{_STOP}| ?{_ONE}|=|\?)", _substitution
+        Opening.PROTEIN,
+        rf"{_P}(?P<old>{_ANY_CASE_THREE}|{_ONE}) ?{_AT}(?P<new>{_ANY_CASE_THREE}|{_STOP}| ?{_ONE}|=|\?)",
+        _substitution,
     ),
     _Notation(
-        rf"(?:{_PROTEIN})?{_AT} ?(?P<old>{_ANY_CASE_THREE}){_ARROW}(?P<new>{_ANY_CASE_THREE}|{_STOP})", _substitution
+        Opening.NUMBER | Opening.PROTEIN,
+        rf"(?:{_PROTEIN})?{_AT} ?(?P<old>{_ANY_CASE_THREE}){_ARROW}(?P<new>{_ANY_CASE_THREE}|{_STOP})",
+        _substitution,
     ),
     _Notation(
+        Opening.AMINO_ACID,
         rf"(?P<old>{_WORD}|{_ANY_CASE_THREE}(?=\d))[- ]?\(?{_AT}\)?(?:(?: ?\([ACGT]{{3}}\))?{_BY}|[- ])?"
         rf"(?P<new>{_NEW_WORD}|{_STOP}|(?<=[\d>]){_ANY_CASE_THREE})(?:\([ACGT]{{3}}\))?(?![- (]?\d)",
         _substitution,
     ),
     _Notation(
+        Opening.LETTER_AND_NUMBER,
         rf"(?P<old>{_ONE}){_AT}(?:{_ARROW})?(?P<new>{_STOP}|{_ONE})(?:/{_ONE}(?![^\W_]))*",
         _either_substitution,
         Certainty.BARE,
     ),
     _Notation(
+        Opening.NUMBER,
         rf"(?!\d\d )(?P<place>[1-9]\d{{1,3}}) ?(?P<old>{_RESIDUE})[/>](?P<new>{_RESIDUE})",
         _substitution,
         Certainty.BARE,
     ),
     # In words
     _Notation(
+        Opening.AMINO_ACID,
         rf"(?P<old>{_WORD}){_NOTE}(?:{_BY}|/)(?P<new>{_NEW_WORD}){_NOTE}{_CHANGE} "
         rf"{_AT_RESIDUE}{_AT}",
         _substitution,
     ),
     _Notation(
+        Opening.AMINO_ACID,
         rf"(?P<new>{_NEW_WORD}){_NOTE}{_FOR}(?P<old>{_WORD})(?:{_NOTE}{_CHANGE} {_AT_RESIDUE}|[- ]?){_AT}",
         _substitution,
     ),
-    _Notation(rf"codon {_AT}(?:,| from) (?P<old>{_WORD}){_TO}(?P<new>{_NEW_WORD})", _substitution),
+    _Notation(Opening.CODON, rf"codon {_AT}(?:,| from) (?P<old>{_WORD}){_TO}(?P<new>{_NEW_WORD})", _substitution),
     _Notation(
+        Opening.LETTERS,
         rf"\(?(?P<old>{_BASE_WORD})(?:{_BY}|/)(?P<new>{_BASE_WORD})\)?{_CHANGE} (?:{_AT_BASE}|at ){_DNA_PLACE}",
         _dna_substitution,
     ),
-    _Notation(rf"(?P<old>{_ONE}){_TO}(?P<new>{_ONE}){_CHANGE} (?!at codon)(?:{_AT_RESIDUE}){_AT}", _substitution),
-    _Notation(rf"{_EDIT_WORD} of (?:an? )?(?P<bases>{_BASES_IN_WORDS}) {_AT_BASE}{_DNA_PLACE}", _dna_edit_in_words),
     _Notation(
-        rf"(?P<bases>{_BASES_IN_WORDS}) {_EDIT_WORD}{_CHANGE} (?:{_AT_BASE}|at ){_DNA_PLACE}", _dna_edit_in_words
+        Opening.LETTERS,
+        rf"(?P<old>{_ONE}){_TO}(?P<new>{_ONE}){_CHANGE} (?!at codon)(?:{_AT_RESIDUE}){_AT}",
+        _substitution,
     ),
     _Notation(
+        Opening.EDIT,
+        rf"{_EDIT_WORD} of (?:an? )?(?P<bases>{_BASES_IN_WORDS}) {_AT_BASE}{_DNA_PLACE}",
+        _dna_edit_in_words,
+    ),
+    _Notation(
+        Opening.LETTERS,
+        rf"(?P<bases>{_BASES_IN_WORDS}) {_EDIT_WORD}{_CHANGE} (?:{_AT_BASE}|at ){_DNA_PLACE}",
+        _dna_edit_in_words,
+    ),
+    _Notation(
+        Opening.AMINO_ACID,
         rf"(?P<old>{_WORD}){_NOTE} {_AT_RESIDUE}{_AT}{_BY}(?P<new>{_NEW_WORD})",
         _substitution,
     ),
     # Too little to tell which variant it is
     _Notation(
+        Opening.LETTERS,
         rf"\(?{_BASES_IN_WORDS}(?:{_BY}|/){_BASES_IN_WORDS}\)?{_CHANGE} (?:at|in|of) codon \d+",
         _unplaced,
         Certainty.VAGUE,
     ),
-    _Notation(rf"codon \d+,? \(?{_BASES_IN_WORDS}(?:{_TO}|/){_BASES_IN_WORDS}", _unplaced, Certainty.VAGUE),
-    _Notation(rf"(?:\d{{2,5}} )?[ACGT]{{3}}{_TO}[ACGT]{{2,3}}", _unplaced, Certainty.VAGUE),
     _Notation(
+        Opening.CODON, rf"codon \d+,? \(?{_BASES_IN_WORDS}(?:{_TO}|/){_BASES_IN_WORDS}", _unplaced, Certainty.VAGUE
+    ),
+    _Notation(
+        Opening.NUMBER | Opening.LETTERS, rf"(?:\d{{2,5}} )?[ACGT]{{3}}{_TO}[ACGT]{{2,3}}", _unplaced, Certainty.VAGUE
+    ),
+    _Notation(
+        Opening.AMINO_ACID,
         rf"{_WORD}{_NOTE}(?:{_TO}(?:an? )?|{_REPLACED} by (?:an? )?| with an? |-for-){_NEW_WORD}(?: \(\w{{1,4}}\))?",
         _unplaced,
         Certainty.VAGUE,
     ),
-    _Notation(rf"{_THREE}-?\d{{1,4}}{_ARROW}{_THREE}-?\d{{1,4}}", _unplaced, Certainty.VAGUE),
-    _Notation(rf"{_INTRON}(?:nt[-+]?\d{{1,4}}|(?:{_OFFSET})(?: ?[ACGT]{{1,2}})?)", _unplaced, Certainty.VAGUE),
+    _Notation(Opening.AMINO_ACID, rf"{_THREE}-?\d{{1,4}}{_ARROW}{_THREE}-?\d{{1,4}}", _unplaced, Certainty.VAGUE),
     _Notation(
+        Opening.DNA, rf"{_INTRON}(?:nt[-+]?\d{{1,4}}|(?:{_OFFSET})(?: ?[ACGT]{{1,2}})?)", _unplaced, Certainty.VAGUE
+    ),
+    _Notation(
+        Opening.EDIT,
         rf"(?:Δ|[Dd]el(?:ta)?)\d{{2,4}}-\d{{2,4}}|(?:del|ins)(?:[ACGT]{{1,20}}|{_RESIDUE}\d{{2,4}})",
         _unplaced,
         Certainty.VAGUE,
     ),
-    _Notation(rf"{_BASE_NAME}{_NOTE}{_BY}{_BASE_NAME}{_NOTE}", _unplaced, Certainty.VAGUE),
-    _Notation(rf"(?:[ACGT]{{1,12}}|{_BASE_NAME}) {_GAIN_OR_LOSS}{_AT_PLACE}", _unplaced, Certainty.VAGUE),
-    _Notation(rf"(?:[ACGT]{{3,12}}|{_BASE_NAME}) {_GAIN_OR_LOSS}", _unplaced, Certainty.VAGUE),
-    _Notation(rf"{_GAIN_OR_LOSS} of (?:{_FROM_TO}|{_WORD}[- ]?\d+|[ACGT]{{3,20}})", _unplaced, Certainty.VAGUE),
+    _Notation(Opening.LETTERS, rf"{_BASE_NAME}{_NOTE}{_BY}{_BASE_NAME}{_NOTE}", _unplaced, Certainty.VAGUE),
     _Notation(
+        Opening.LETTERS, rf"(?:[ACGT]{{1,12}}|{_BASE_NAME}) {_GAIN_OR_LOSS}{_AT_PLACE}", _unplaced, Certainty.VAGUE
+    ),
+    _Notation(Opening.LETTERS, rf"(?:[ACGT]{{3,12}}|{_BASE_NAME}) {_GAIN_OR_LOSS}", _unplaced, Certainty.VAGUE),
+    _Notation(
+        Opening.EDIT, rf"{_GAIN_OR_LOSS} of (?:{_FROM_TO}|{_WORD}[- ]?\d+|[ACGT]{{3,20}})", _unplaced, Certainty.VAGUE
+    ),
+    _Notation(
+        Opening.NUMBER | Opening.PROTEIN,
         rf"(?:{_PROTEIN})?\d{{2,4}}(?:del|ins|dup){_RESIDUE}{{1,12}}|\d{{2,4}}fs(?:{_NEW_END})?",
         _unplaced,
         Certainty.VAGUE,
     ),
-    _Notation(r"(?:CAG|CGG|CTG|GAA) repeat|\([ACGT]{2,8}\)\d\d?", _unplaced, Certainty.VAGUE),
-    _Notation(rf"[ACGT] allele at (?:position )?{_PLACE}", _unplaced, Certainty.VAGUE),
-    _Notation(rf"Ex\d\d?[-+]\d{{1,4}} ?[ACGT]{_ARROW}[ACGT]", _unplaced, Certainty.VAGUE),
-    _Notation(rf"{_GAIN_OR_LOSS} of {_COUNT}{_UNIT}(?:{_AT_PLACE})?", _unplaced, Certainty.VAGUE),
-    _Notation(rf"[ACGT]{{1,2}}{_TO}[ACGT]{{1,2}}|(?!A/A|C/C|G/G|T/T)[ACGT]/[ACGT]", _unplaced, Certainty.VAGUE),
+    _Notation(Opening.LETTERS, r"(?:CAG|CGG|CTG|GAA) repeat|\([ACGT]{2,8}\)\d\d?", _unplaced, Certainty.VAGUE),
+    _Notation(Opening.LETTERS, rf"[ACGT] allele at (?:position )?{_PLACE}", _unplaced, Certainty.VAGUE),
+    _Notation(Opening.DNA, rf"Ex\d\d?[-+]\d{{1,4}} ?[ACGT]{_ARROW}[ACGT]", _unplaced, Certainty.VAGUE),
+    _Notation(Opening.EDIT, rf"{_GAIN_OR_LOSS} of {_COUNT}{_UNIT}(?:{_AT_PLACE})?", _unplaced, Certainty.VAGUE),
     _Notation(
+        Opening.LETTERS,
+        rf"[ACGT]{{1,2}}{_TO}[ACGT]{{1,2}}|(?!A/A|C/C|G/G|T/T)[ACGT]/[ACGT]",
+        _unplaced,
+        Certainty.VAGUE,
+    ),
+    _Notation(
+        Opening.NUMBER | Opening.COUNT,
         rf"{_COUNT}{_UNIT}(?: [a-z-]{{4,10}})?(?: \(\w+\))? {_GAIN_OR_LOSS}(?:{_AT_PLACE})?",
         _unplaced,
         Certainty.VAGUE,
     ),
-    _Notation(r"(?:del|dup|ins)\d{1,4}(?:bp|[A-Z]{1,9})|(?:Δ|[Dd]elta)[1-9]\d", _unplaced, Certainty.VAGUE),
-    _Notation(rf"{_PROTEIN}{_RESIDUE}{_NUMBER}|[1-9]\d{{1,3}}{_THREE}", _unplaced, Certainty.VAGUE),
-    _Notation(r"(?!-?293T)(?:c\.)?(?:[-+]\d{2,5} ?|[1-9]\d{2,4})[ACGT]{1,2}", _unplaced, Certainty.VAGUE),
+    _Notation(
+        Opening.EDIT, r"(?:del|dup|ins)\d{1,4}(?:bp|[A-Z]{1,9})|(?:Δ|[Dd]elta)[1-9]\d", _unplaced, Certainty.VAGUE
+    ),
+    _Notation(
+        Opening.NUMBER | Opening.PROTEIN,
+        rf"{_PROTEIN}{_RESIDUE}{_NUMBER}|[1-9]\d{{1,3}}{_THREE}",
+        _unplaced,
+        Certainty.VAGUE,
+    ),
+    _Notation(
+        Opening.NUMBER | Opening.DNA,
+        r"(?!-?293T)(?:c\.)?(?:[-+]\d{2,5} ?|[1-9]\d{2,4})[ACGT]{1,2}",
+        _unplaced,
+        Certainty.VAGUE,
+    ),
 )
-_BEGINS = r"""(?x:
-    (?<![^\W_]|\.) (?: (?<!\d{3}[-_]) | (?=rs\d|[A-Z]\d+[A-Z]\b) )
-    | (?<![\d ]) (?=\+\d{2,5}\ ?[ACGT][ />])
-    | (?=-\d{2,5}\ ?[ACGT][ />] | -\d{3,5}\ ?[ACGT])  # the dash of IL1B-511C/T is a minus
-)"""
-_FIRST_LETTERS = "rs del dup ins ade cyt gua thy iso try sto ter pre cod sin one two thr fou fiv six sev eig nin ten"
-_MAY_BEGIN = (
-    r"(?=[-+*] ?\d|\((?:[ACGT]|ade|cyt|gua|thy)|[1-9](?![\d.]*[%)])"
-    r"|Δ|[A-Z](?![A-Za-z])|[ACGT](?:[ACGT]|to)|[a-z][-.:\dA-Z]|nt|IVS|DF|Ex\d"
-    rf"|(?i:{THREE_LETTERS}|{_FIRST_LETTERS.replace(' ', '|')}))"
-)
-"""Spares most words the whole grammar."""
 _ENDS = r"(?![^\W_]|\.\d|(?<!>[ACGT])_\d)"
 
 
 @cache
-def _finder() -> re.Pattern[str]:
-    """Each notation is one group, so a match's `lastindex` tells which it is."""
-    unnamed = (re.sub(r"\(\?P<\w+>", "(?:", notation.pattern) for notation in _NOTATIONS)
-    return re.compile(rf"{_BEGINS}{_MAY_BEGIN}(?:{'|'.join(f'({pattern})' for pattern in unnamed)}){_ENDS}")
+def _compiled(number: int) -> re.Pattern[str]:
+    return re.compile(f"(?:{_NOTATIONS[number].pattern}){_ENDS}")
+
+
+@cache
+def _tried_at(opening: Opening) -> list[tuple[int, re.Pattern[str]]]:
+    return [(number, _compiled(number)) for number, one in enumerate(_NOTATIONS) if opening in one.openings]
 
 
 @lru_cache(maxsize=1 << 14)
 def _form(number: int, words: str) -> str:
-    notation = _NOTATIONS[number]
-    found = re.fullmatch(notation.pattern, words)
-    return notation.form(found.groupdict("")) if found else ""
+    found = _compiled(number).fullmatch(words)
+    return _NOTATIONS[number].form(found.groupdict("")) if found else ""
 
 
 def plain_marks(text: str) -> str:
@@ -352,10 +438,14 @@ def plain_marks(text: str) -> str:
 
 def find_variants(text: str, start: int = 0, end: int | None = None) -> Iterator[Written]:
     """Those in `text[start:end]`, which has been through `plain_marks`."""
-    for found in _finder().finditer(text, start, len(text) if end is None else end):
-        number, words = (found.lastindex or 1) - 1, found[0]
-        closes = words.count("(") > words.count(")") and text.startswith(")", found.end())
-        yield Written(found.start(), found.end() + closes, _form(number, words), _NOTATIONS[number].certainty)
+    end = len(text) if end is None else end
+    for at, opening in find_openings(text, start, end):
+        for number, notation in _tried_at(opening) if at >= start else ():
+            if found := notation.match(text, at, end):
+                words, start = found[0], found.end()
+                closes = text.startswith(")", start) and words.count("(") > words.count(")")
+                yield Written(at, start + closes, _form(number, words), _NOTATIONS[number].certainty)
+                break
 
 
 @cache
@@ -371,9 +461,12 @@ def find_alleles(text: str, place: str) -> Iterator[Written]:
     """One residue or base at a place where the text has a variant: Cys326, 399 Gln, 196R."""
     at = text.find(place)
     while at >= 0:
-        for found in _allele().finditer(text, max(at - _ALLELE_REACH, 0), at + _ALLELE_REACH):
-            number = "after" if found["after"] else "before"
-            if found.span(number) == (at, at + len(place)):
+        end = at + len(place)
+        is_whole_number = not text[at - 1 : at].isdecimal() and not text[end : end + 1].isdecimal()
+        for found in (
+            _allele().finditer(text, max(at - _ALLELE_REACH, 0), at + _ALLELE_REACH) if is_whole_number else ()
+        ):
+            if found.span("after" if found["after"] else "before") == (at, end):
                 yield Written(*found.span(), "", Certainty.VAGUE)
         at = text.find(place, at + 1)
 

@@ -1,8 +1,10 @@
 """Ties each variant to a gene of its article, and gives forms that the article equates the same concepts."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from genewire.linking.variant_mentions import VariantMention, level
@@ -29,31 +31,43 @@ class Tie(NamedTuple):
     gene_id: int
 
 
-def _within(genes: Sequence[GeneMention], start: int, end: int) -> list[GeneMention]:
-    return [gene for gene in genes if start <= gene.start < end]
+class ArticleGenes:
+    """The genes' mentions in one article."""
+
+    def __init__(self, mentions: Sequence[GeneMention]) -> None:
+        self.named = {gene.gene_id for gene in mentions}
+        self.main = max(mentions, key=attrgetter("subject")).gene_id if mentions else None
+        self._mentions = sorted(mentions, key=attrgetter("start"))
+        self._starts = [gene.start for gene in self._mentions]
+        self.longest = max([gene.end - gene.start for gene in mentions], default=0)
+
+    def within(self, start: int, end: int) -> list[GeneMention]:
+        """Those that start there, in order."""
+        return self._mentions[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
 
 Tied = tuple[VariantMention, list[str], Tie | None]
 """A mention, its forms and its gene."""
 
 
-def gene_beside(variant: VariantMention, genes: Sequence[GeneMention]) -> int | None:
+def gene_beside(variant: VariantMention, genes: ArticleGenes) -> int | None:
     """The gene whose name ends just before the variant, or holds it: BRAF V600E, BRAFV600E."""
     if variant.after_comma and variant.points_ahead:  # "c.68del in BRCA1, c.5946del in BRCA2"
         return None
     earliest = variant.sentence_start if variant.in_table else 0
-    before = [gene for gene in genes if earliest <= gene.start < variant.start <= gene.end + _ADJACENT]
-    return max(before, key=lambda gene: (gene.start, gene.confidence)).gene_id if before else None
+    near = genes.within(max(earliest, variant.start - _ADJACENT - genes.longest), variant.start)
+    before = [gene for gene in near if variant.start <= gene.end + _ADJACENT]
+    return max(before, key=attrgetter("start", "confidence")).gene_id if before else None
 
 
-def gene_in_sentence(variant: VariantMention, genes: Sequence[GeneMention]) -> Tie | None:
+def gene_in_sentence(variant: VariantMention, genes: ArticleGenes) -> Tie | None:
     """The sentence's only gene; else one that follows closely, as in "V600E mutation in BRAF"; else the last before."""
-    near = _within(genes, variant.sentence_start, variant.sentence_end)
+    near = genes.within(variant.sentence_start, variant.sentence_end)
     if not near:
         return None
-    best_first = sorted(near, key=lambda gene: -gene.confidence)
     if len({gene.gene_id for gene in near}) == 1:
         return Tie(FOLLOWING, near[0].gene_id)
+    best_first = sorted(near, key=lambda gene: -gene.confidence)
     reach = _JUST_AFTER if variant.points_ahead else _ADJACENT
     if following := [gene for gene in best_first if 0 <= gene.start - variant.end <= reach]:
         return Tie(IN_THE_SENTENCE, min(following, key=lambda gene: gene.start).gene_id)
@@ -63,30 +77,26 @@ def gene_in_sentence(variant: VariantMention, genes: Sequence[GeneMention]) -> T
     )
 
 
-def gene_of_table(place: InTable, genes: Sequence[GeneMention]) -> Tie | None:
+def gene_of_table(place: InTable, genes: ArticleGenes) -> Tie | None:
     """For a row with no gene: the only one of the fuller row above it, or of a table that has no gene column."""
     for stretch in filter(None, (place.fuller_row, None if place.has_gene_column else place.table)):
-        if len(named := {gene.gene_id for gene in _within(genes, *stretch)}) == 1:
+        if len(named := {gene.gene_id for gene in genes.within(*stretch)}) == 1:
             return Tie(IN_THE_TABLE, named.pop())
     return None
 
 
-def _ties(
-    variant: VariantMention, genes: Sequence[GeneMention], customary: Mapping[str, Sequence[int]]
-) -> Iterator[Tie]:
-    named = {gene.gene_id for gene in genes}
-    if beside := gene_beside(variant, genes):
-        yield Tie(BESIDE, beside)
-    yield from (Tie(CUSTOMARY, gene_id) for gene_id in customary.get(variant.form, ()) if gene_id in named)
+def _strongest_ties(variant: VariantMention, genes: ArticleGenes, customary: Sequence[int]) -> list[Tie]:
+    """For a mention with no gene beside it. `customary` has its form's genes."""
+    if ties := [Tie(CUSTOMARY, gene_id) for gene_id in customary if gene_id in genes.named]:
+        return ties
     if tie := gene_in_sentence(variant, genes):
-        yield tie
+        return [tie]
     place = variant.in_table
-    if place and (place.has_gene_column or _within(genes, *place.table)):
-        yield from filter(None, [gene_of_table(place, genes)])
-    elif genes:
-        yield Tie(IN_THE_ARTICLE, max(genes, key=lambda gene: gene.subject).gene_id)
-    elif len(known := customary.get(variant.form, ())) == 1:
-        yield Tie(IN_THE_ARTICLE, known[0])
+    if place and (place.has_gene_column or genes.within(*place.table)):
+        return list(filter(None, [gene_of_table(place, genes)]))
+    if genes.main is not None:
+        return [Tie(IN_THE_ARTICLE, genes.main)]
+    return [Tie(IN_THE_ARTICLE, customary[0])] if len(customary) == 1 else []
 
 
 def equated_forms(variants: Sequence[VariantMention]) -> dict[str, list[str]]:
@@ -100,9 +110,17 @@ def equated_forms(variants: Sequence[VariantMention]) -> dict[str, list[str]]:
     return same
 
 
+def _strongest(ties: Sequence[Tie], least: float) -> Tie | None:
+    """Between equals, the commonest."""
+    different = [tie for tie in dict.fromkeys(ties) if tie.strength >= least]
+    if len(different) > 1:
+        return max(different, key=lambda tie: (tie.strength, ties.count(tie)))
+    return different[0] if different else None
+
+
 def tie_to_genes(
     variants: Sequence[VariantMention],
-    genes: Sequence[GeneMention],
+    gene_mentions: Sequence[GeneMention],
     customary: Mapping[str, Sequence[int]],
     *,
     viral: bool = False,
@@ -112,22 +130,24 @@ def tie_to_genes(
     A gene beside a mention is that mention's. Its other mentions take the gene with the strongest, and then the most,
     evidence over the article. In a `viral` article, a gene that is merely near is no evidence.
     """
-    vouched = {variant.form for variant in variants if not variant.needs_gene or gene_beside(variant, genes)}
-    variants = [variant for variant in variants if variant.form in vouched or not variant.needs_gene]
-    least = CUSTOMARY if viral else 0
-    same = equated_forms(variants)
-    evidence: dict[str, Counter[Tie]] = defaultdict(Counter)
-    for variant in variants:
+    genes = ArticleGenes(gene_mentions)
+    beside = [(variant, gene_beside(variant, genes)) for variant in variants]
+    vouched = {variant.form for variant, gene_id in beside if gene_id or not variant.needs_gene}
+    beside = [(variant, gene_id) for variant, gene_id in beside if variant.form in vouched]
+    same = equated_forms([variant for variant, _ in beside])
+    evidence: dict[str, list[Tie]] = defaultdict(list)
+    for variant, gene_id in beside:
         if variant.form:
-            evidence[same[variant.form][0]].update(
-                tie for tie in _ties(variant, genes, customary) if tie.strength >= least
-            )
-    for variant in variants:
+            usual = customary.get(variant.form, ())
+            ties = [Tie(BESIDE, gene_id)] if gene_id else _strongest_ties(variant, genes, usual)
+            evidence[same[variant.form][0]] += ties
+    strongest = {form: _strongest(ties, CUSTOMARY if viral else 0) for form, ties in evidence.items()}
+    for variant, gene_id in beside:
         forms = same.get(variant.form, [])
-        ties = evidence[forms[0]] if forms else Counter()
-        beside = gene_beside(variant, genes)
-        strongest = max(ties, key=lambda tie: (tie.strength, ties[tie]), default=None)
-        yield variant, forms, Tie(BESIDE, beside) if beside else strongest
+        if gene_id:
+            yield variant, forms, Tie(BESIDE, gene_id)
+        else:
+            yield variant, forms, strongest[forms[0]] if forms else None
 
 
 def settled(tied: Sequence[Tied], openings: Mapping[int, int]) -> Iterator[Tied]:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from itertools import pairwise, product
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -12,8 +13,6 @@ import numpy as np
 from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.variant_notation import (
-    AMINO_ACID_WORDS,
-    THREE_LETTERS,
     Certainty,
     Written,
     both_readings,
@@ -21,21 +20,22 @@ from genewire.lexicon.variant_notation import (
     find_variants,
     plain_marks,
 )
+from genewire.lexicon.variant_openings import AMINO_ACID_WORDS, THREE_LETTERS, any_case
 from genewire.linking.variant_tables import InTable, place_in_table
 from genewire.mentions.reading import Reading
 from genewire.mentions.window_context import without_panels
-from genewire.numeric.ragged import Array, among
-from genewire.text.keys import HAS_DIGIT, INNER_UPPER
+from genewire.numeric.ragged import Array, Flags, among
+from genewire.text.keys import HAS_DIGIT, HAS_GREEK, HAS_LOWER, HAS_UPPER, INNER_UPPER
 from genewire.text.sentences import sentence_starts
 from genewire.text.tokens import Tokens
 
 _TELLING_WORD = re.compile(
-    rf"""(?x) (?i:rs)\d+[ACGT]? | [A-Z]\d+[A-Z] | \w+[A-Z]\d{{2,4}}[A-Z] | [A-Z]\d{{2,}} | [dD]F508 | [ACGT]to[ACGT]
-    | IVS\w* | (?:[Dd]elta|Δ)\d+ | \d{{3,}}[cgt] | [cg]?\d{{2,}}[A-Z]
-    | [cg]?\d+[ACGT]+(?:to[ACGT]?)? | (?i:{THREE_LETTERS})\d+(?i:[a-z]{{3}})
-    | \w*?(?:(?i:del|ins|dup)|inv|fs|{THREE_LETTERS})\w*"""
+    rf"""(?x) [Rr][Ss]\d+[ACGT]? | [A-Z](?:\d+[A-Z]|\d{{2,}}) | [dD]F508 | [ACGT]to[ACGT] | IVS\w* | [Dd]elta\d+
+    | \d{{3,}}[cgt] | [cg]?\d(?:\d+[A-Z]|\d*[ACGT]+(?:to[ACGT]?)?) | {any_case(THREE_LETTERS)}\d+[A-Za-z]{{3}}"""
 )
 """Of the words that have a digit or an inner capital."""
+_TELLING_PART = re.compile(rf"[Dd](?i:el|up)|[Ii](?i:ns)|inv|fs|{THREE_LETTERS}|[A-Z](?<=..)\d{{2,4}}[A-Z]$")
+_CACHED = 1 << 15
 _ALONE = name_keys(
     ["rs", "del", "ins", "dup", "deletion", "insertion", "duplication", "codon", "allele", "CAG", "CGG", "CTG", "GAA"]
 ).key
@@ -48,13 +48,14 @@ _BEFORE, _AFTER = 10, 18
 """How many tokens a variant may reach from a telling word."""
 
 _ABOUT_VARIANTS = (
-    "mutat Mutat utant utagen ariant olymorph llele llelic genotyp ubstitut SNP missense aplotyp zygo nock-in nockin"
+    *("mutat", "Mutat", "utant", "utagen", "ariant", "olymorph", "llele", "llelic", "genotyp", "ubstitut", "SNP"),
+    *("missense", "aplotyp", "zygo", "nock-in", "nockin"),
 )
 """Stems, most without their first letter, which may be a capital."""
 _OF_CELLS = re.compile(
     r"\)?(?: (?:human|breast|cancer|tumou?r|glioma|glioblastoma)){0,3} (?:cell|strain|xenograft|mice)"
 )
-_OF_A_VIRUS = "virus viral SARS HIV HBV HCV"
+_OF_A_VIRUS = "virus", "viral", "SARS", "HIV", "HBV", "HCV"
 _REVERSE_TRANSCRIPTASE = "rt"
 """As in rtM204V, which is no gene's name and so needs none."""
 _GLUED = re.compile(
@@ -62,6 +63,8 @@ _GLUED = re.compile(
     ([A-Z][1-9]\d{{1,3}}[A-Z] | (?:{THREE_LETTERS})[1-9]\d{{1,3}}(?:{THREE_LETTERS})
     | F508del | (?:Δ|[Dd]elta)(?:F508|32))\b"""
 )
+_MAY_BE_GLUED = re.compile(r"[1-9](?<=\w[^\W\d].)(?:\d{1,3}[A-Z]|08|2\b)")
+"""The number of such a tail, which is much quicker to look for."""
 _PLACE_OF_A_FORM = re.compile(r"[pcgm]\.[A-Z-]?(\d{2,})")
 _LIST_GAP = len(", ")
 _BENCH_WORD = re.compile(r"Y[A-P][LR]\d{3}[CW]|R26R|p?CaMV35S")
@@ -112,22 +115,37 @@ _EQUATES = re.compile(
 )
 
 
-def _has_any(text: str, stems: str) -> bool:
-    return any(stem in text for stem in stems.split())
+def _has_any(text: str, stems: Sequence[str]) -> bool:
+    return any(map(text.__contains__, stems))
+
+
+@lru_cache(maxsize=_CACHED)
+def _is_telling(word: str) -> bool:
+    return bool(_TELLING_WORD.fullmatch(word) or (_TELLING_PART.search(word) and word.isascii()))
+
+
+def _telling_words(tokens: Tokens) -> Flags:
+    keys, letters = tokens.keys, tokens.letters.tobytes().decode("latin-1")
+    has_letters = keys.traits & (HAS_UPPER | HAS_LOWER | HAS_GREEK) > 0
+    (marked,) = ((keys.traits & (HAS_DIGIT | INNER_UPPER) > 0) & has_letters & (keys.length > 1)).nonzero()
+    starts, ends = tokens.letter_offsets[marked].tolist(), tokens.letter_offsets[marked + 1].tolist()
+    telling = among(keys.key, _ALONE)
+    telling[marked] = [_is_telling(letters[start:end]) for start, end in zip(starts, ends, strict=True)]
+    return telling
 
 
 def _telling_tokens(tokens: Tokens) -> Array:
-    keys, letters, offsets = tokens.keys, tokens.letters.tobytes().decode("latin-1"), tokens.letter_offsets.tolist()
-    marked = ((keys.traits & (HAS_DIGIT | INNER_UPPER) > 0) & (keys.length > 1)).nonzero()[0]
-    telling = among(keys.key, _ALONE)
-    telling[marked] = [bool(_TELLING_WORD.fullmatch(letters, offsets[w], offsets[w + 1])) for w in marked.tolist()]
-    found = [telling[tokens.word].nonzero()[0]]
-    for in_alphabet in (among(keys.key, _RESIDUES), among(keys.cased, _BASES)):
-        token = in_alphabet[tokens.word].nonzero()[0]
-        apart = np.diff(token)
-        in_one_text = np.diff(tokens.text_of(token)) == 0
-        found.append(token[1:][(apart >= _BETWEEN.start) & (apart < _BETWEEN.stop) & in_one_text])
-    return np.unique(np.concatenate(found))
+    """Those that are telling alone, and the residues and bases that follow another."""
+    alone, alphabets = _telling_words(tokens), (among(tokens.keys.key, _RESIDUES), among(tokens.keys.cased, _BASES))
+    (token,) = (alone | alphabets[0] | alphabets[1]).take(tokens.word).nonzero()
+    word = tokens.word[token]
+    is_telling = alone[word]
+    for in_alphabet in alphabets:
+        if len(rows := in_alphabet[word].nonzero()[0]) > 1:
+            own = token[rows]
+            apart, text = own[1:] - own[:-1], tokens.text_of(own)
+            is_telling[rows[1:]] |= (apart >= _BETWEEN.start) & (apart < _BETWEEN.stop) & (text[1:] == text[:-1])
+    return np.asarray(token[is_telling])
 
 
 def _windows(reading: Reading) -> Iterator[tuple[int, int, int]]:
@@ -138,8 +156,9 @@ def _windows(reading: Reading) -> Iterator[tuple[int, int, int]]:
     article = tokens.text_of(token)
     first = np.maximum(token - _BEFORE, tokens.offsets[article])
     last = np.minimum(token + _AFTER, tokens.offsets[article + 1])
-    breaks = ((first[1:] > last[:-1]) | (article[1:] != article[:-1])).nonzero()[0]
-    located = reading.locate(first[np.append(0, breaks + 1)], last[np.append(breaks, -1)])
+    opens = np.ones(len(token) + 1, bool)
+    opens[1:-1] = (first[1:] > last[:-1]) | (article[1:] != article[:-1])
+    located = reading.locate(first[opens[:-1]], last[opens[1:]])
     return zip(*(column.tolist() for column in located), strict=True)
 
 
@@ -150,7 +169,7 @@ def level(form: str) -> str:
 
 def are_equated(text: str, before: Written, after: Written) -> bool:
     """Two forms of different kinds with only a bracket, or words such as "resulting in", between them."""
-    if not before.form or level(after.form) in ("", level(before.form)):
+    if not before.form or not after.form or level(after.form) == level(before.form):
         return False
     between = text[before.end : after.start]
     if between.strip() == ",":  # only as the whole of a bracket; otherwise it is a list
@@ -179,6 +198,8 @@ class _Article:
     def search(self, start: int, end: int) -> None:
         found = list(find_variants(self.text, start, end))
         self.apart += found
+        if not _MAY_BE_GLUED.search(self.text, start, end):
+            return
         for word in _GLUED.finditer(self.text, start, end):
             tail = next(find_variants(word[1]), None)
             if tail and not any(one.start <= word.start(1) < one.end for one in found):
@@ -198,11 +219,13 @@ def is_too_short(text: str, written: Written) -> bool:
     return bool(_ONE_DIGIT.fullmatch(text, written.start, written.end)) and not _CALLED_ONE.match(text, written.end)
 
 
-def _long_enough(text: str, found: Sequence[Written]) -> set[Written]:
-    """With the short ones that are listed next to those, as A6V is in "A6V, P163S"."""
-    long = {one for one in found if not is_too_short(text, one)}
-    edges = {edge for one in long if one.form for edge in (one.start - _LIST_GAP, one.end + _LIST_GAP)}
-    return long | {one for one in found if one.start in edges or one.end in edges}
+def _long_enough(text: str, some: Sequence[Written], every: Sequence[Written]) -> Sequence[Written]:
+    """With the short ones that are listed next to any long one, as A6V is in "A6V, P163S"."""
+    if not (short := {one for one in some if is_too_short(text, one)}):
+        return some
+    long = [one for one in every if one.form and not is_too_short(text, one)]
+    edges = {edge for one in long for edge in (one.start - _LIST_GAP, one.end + _LIST_GAP)}
+    return [one for one in some if one not in short or one.start in edges or one.end in edges]
 
 
 def _credible(article: _Article, kinds: Mapping[str, int]) -> Iterator[tuple[Written, bool]]:
@@ -213,53 +236,60 @@ def _credible(article: _Article, kinds: Mapping[str, int]) -> Iterator[tuple[Wri
     text, apart = article.text, [one for one in article.apart if not _BENCH_WORD.fullmatch(article.words(one))]
     if not apart and not article.glued:
         return
-    about_variants = any(one.certainty == Certainty.PLAIN for one in apart) or _has_any(text, _ABOUT_VARIANTS)
-    of_cells = {article.words(one) for one in apart if _OF_CELLS.match(text, one.end)}
-    long_enough = _long_enough(text, apart)
-    for one in apart:
-        if one.certainty == Certainty.PLAIN or (one.certainty == Certainty.VAGUE and about_variants):
-            yield one, False
-        elif one.certainty == Certainty.BARE and kinds[article.words(one)] != Kind.SYMBOL and one in long_enough:
+    about_variants = any(one.certainty is Certainty.PLAIN for one in apart) or _has_any(text, _ABOUT_VARIANTS)
+    bare = [one for one in apart if one.certainty is Certainty.BARE and kinds[article.words(one)] != Kind.SYMBOL]
+    yield from ((one, False) for one in apart if about_variants and one.certainty is not Certainty.BARE)
+    if bare:
+        of_cells = {article.words(one) for one in apart if _OF_CELLS.match(text, one.end)}
+        for one in _long_enough(text, bare, apart):
             yield one, not about_variants or article.words(one) in of_cells
     for one, word in article.glued.items():
         if not kinds[word] and not kinds[_unprefixed(word)] and not _BENCH_WORD.fullmatch(word):
             yield one, not (about_variants and word == _REVERSE_TRANSCRIPTASE + article.words(one))
 
 
-def _alleles(text: str, taken: Sequence[Written], forms: Sequence[str]) -> Iterator[Written]:
+def _alleles(text: str, taken: Sequence[Written], forms: Set[str]) -> list[Written]:
     """At the places of these forms, and outside the mentions that are `taken`."""
-    if places := {found[1] for form in forms if (found := _PLACE_OF_A_FORM.match(form))}:
-        for one in taken:
-            text = text[: one.start].ljust(one.end, "_") + text[one.end :]
-        for place in places:
-            yield from find_alleles(text, place)
+    if not (places := {found[1] for found in map(_PLACE_OF_A_FORM.match, forms) if found}):
+        return []
+    for one in taken:
+        text = text[: one.start].ljust(one.end, "_") + text[one.end :]
+    return [allele for place in places if place in text for allele in find_alleles(text, place)]
 
 
-def _as_the_article_reads(words: str, written: Written, plain: Set[str], on_mitochondria: str) -> Written:
+def _is_on_mitochondria(words: str, text: str, bounds: Sequence[int]) -> bool:
+    sentences = (text[start:end] for start, end in pairwise(bounds))
+    return any(words in sentence and _OF_MITOCHONDRIA.search(sentence) for sentence in sentences)
+
+
+def _form_in_article(text: str, written: Written, plain: Set[str], bounds: Sequence[int]) -> str:
     """A form that does not say its kind takes it from its twin in the article, or from a sentence on mitochondria."""
-    form = next((form for form in both_readings(words) if form in plain), written.form)
+    words, form = text[written.start : written.end], written.form
+    if readings := both_readings(words):
+        form = next((reading for reading in readings if reading in plain), form)
     if form.startswith("c.") and _UNPREFIXED_SUBSTITUTION.fullmatch(words):
         mitochondrial = "m." + form.removeprefix("c.")
-        if mitochondrial in plain or words in on_mitochondria:
-            form = mitochondrial
-    return written._replace(form=form)
+        if mitochondrial in plain or _is_on_mitochondria(words, text, bounds):
+            return mitochondrial
+    return form
 
 
 def _mentions(number: int, reading: Reading, article: _Article, kinds: Mapping[str, int]) -> Iterator[VariantMention]:
     if not (credible := sorted(_credible(article, kinds))):
         return
     text, document, before = article.text, reading.documents[number], None
-    alleles = _alleles(text, [one for one, _ in credible], [one.form for one, needs_gene in credible if not needs_gene])
-    credible = sorted([*credible, *((one, False) for one in alleles)])
+    forms = {one.form for one, needs_gene in credible if not needs_gene}
+    if alleles := _alleles(text, [one for one, _ in credible], forms):
+        credible = sorted([*credible, *((one, False) for one in alleles)])
     starts = [start for passage in document.passages for start in sentence_starts(text, passage.start, passage.end)]
     bounds = [*starts, len(text)]
-    plain = {one.form for one in article.apart if one.certainty == Certainty.PLAIN}
-    sentences = (text[start:end] for start, end in pairwise(bounds))
-    on_mitochondria = " ".join(filter(_OF_MITOCHONDRIA.search, sentences))
+    plain = {one.form for one in article.apart if one.certainty is Certainty.PLAIN}
+    tables, title_end = reading.tables.get(number), len(document.title)
     for written, needs_gene in credible:
-        one = _as_the_article_reads(article.words(written), written, plain, on_mitochondria)
+        form = _form_in_article(text, written, plain, bounds)
+        one = written if form == written.form else written._replace(form=form)
         following = bisect_right(starts, one.start)
-        in_table = place_in_table(reading.tables.get(number, ()), one.start)
+        in_table = place_in_table(tables, one.start) if tables else None
         sentence_start, sentence_end = in_table.row if in_table else bounds[following - 1 : following + 1]
         yield VariantMention(
             article=number,
@@ -268,7 +298,7 @@ def _mentions(number: int, reading: Reading, article: _Article, kinds: Mapping[s
             form=one.form,
             probability=_PROBABILITY[one.certainty],
             needs_gene=needs_gene,
-            in_title=one.start < len(document.title),
+            in_title=one.start < title_end,
             sentence_start=sentence_start,
             sentence_end=sentence_end,
             joined=before is not None and are_equated(text, before, one),
@@ -279,16 +309,21 @@ def _mentions(number: int, reading: Reading, article: _Article, kinds: Mapping[s
         before = one
 
 
+def _kinds(words: list[str], lexicon: Lexicon) -> dict[str, int]:
+    """What kind of a gene's name each is."""
+    if not words:
+        return {}
+    return dict(zip(words, lexicon.kind(lexicon.names.find(name_keys(words).key)).tolist(), strict=True))
+
+
 def find_variant_mentions(reading: Reading, lexicon: Lexicon) -> VariantFindings:
     articles: dict[int, _Article] = {}
     for number, start, end in _windows(reading):
         if number not in articles:
             articles[number] = _Article(reading.texts[number])
         articles[number].search(start, end)
-    words = sorted({word for article in articles.values() for word in article.look_alikes()})
-    kinds = (
-        dict(zip(words, lexicon.kind(lexicon.names.find(name_keys(words).key)).tolist(), strict=True)) if words else {}
-    )
+    articles = {number: article for number, article in articles.items() if article.apart or article.glued}
+    kinds = _kinds(list({word for article in articles.values() for word in article.look_alikes()}), lexicon)
     mentions = [one for at, article in articles.items() for one in _mentions(at, reading, article, kinds)]
     opening = {one.article: reading.opening.item(one.article) for one in mentions}
     viral = sorted(at for at, own in opening.items() if _has_any(reading.texts[own], _OF_A_VIRUS))

@@ -53,13 +53,18 @@ def variant_concept(form: str, gene_id: int | None, symbol: str) -> Concept | No
 def gene_mentions(genes: Annotations, articles: set[int], cutoff: float) -> dict[int, list["GeneMention"]]:
     """By article: the linked mentions of its confident genes."""
     from genewire.linking.variant_genes import GeneMention
+    from genewire.numeric.ragged import among
 
+    mention, assignment = genes.links["mention"], genes.assignment_of_links()
+    article, confidence = genes.mentions["article"][mention], genes.assignments["confidence"][assignment]
+    is_sure = confidence.astype(float) >= cutoff
+    (rows,) = (is_sure & (genes.mentions["type"][mention] == GENE.code) & among(article, list(articles))).nonzero()
+    mention, assignment = mention[rows], assignment[rows]
+    columns = [genes.mentions[name][mention].tolist() for name in ("start", "end")]
+    columns += [genes.assignments[name][assignment].tolist() for name in ("concept", "confidence", "subject")]
     found = defaultdict(list)
-    spans = genes.mentions[genes.links["mention"]][["article", "start", "end", "type"]].tolist()
-    scores = genes.assignments[genes.assignment_of_links()][["concept", "confidence", "subject"]].tolist()
-    for (article, start, end, code), (gene_id, confidence, subject) in zip(spans, scores, strict=True):
-        if code == GENE.code and article in articles and confidence >= cutoff:
-            found[article].append(GeneMention(start, end, gene_id, confidence, subject))
+    for at, gene in zip(article[rows].tolist(), map(GeneMention, *columns), strict=True):
+        found[at].append(gene)
     return found
 
 
@@ -83,18 +88,17 @@ def load(model: Model) -> "TypeTagger[VariantFindings]":
         for window, opening in findings.openings.items():
             by_article[window] += [gene._replace(start=_FAR_AWAY, end=_FAR_AWAY) for gene in by_article[opening]]
         viral = set(findings.viral)
-        gene_ids = sorted({gene.gene_id for some in by_article.values() for gene in some})
-        gene_ids += [known[0] for one in findings.mentions if (known := customary.get(one.form))]
-        symbols = dict(zip(gene_ids, model.catalog.symbols(gene_ids), strict=True))
         tied = [
             one
             for article, group in groupby(findings.mentions, attrgetter("article"))
             for one in tie_to_genes(list(group), by_article[article], customary, viral=article in viral)
         ]
+        gene_ids = list({tie.gene_id for _, _, tie in tied if tie})
+        symbols = dict(zip(gene_ids, model.catalog.symbols(gene_ids), strict=True))
         uses = Counter((variant.article, variant.form) for variant in findings.mentions)
         for variant, forms, tie in settled(tied, findings.openings) if findings.openings else tied:
             gene_id = tie.gene_id if tie else None
-            named = (variant_concept(form, gene_id, symbols.get(gene_id or 0, "")) for form in forms)
+            named = [variant_concept(form, gene_id, symbols.get(gene_id or 0, "")) for form in forms]
             strength = tie.strength if tie and not variant.form.startswith(_NEED_NO_GENE) else 1
             by_uses = min(_PER_MENTION * uses[variant.article, variant.form], _IN_TITLE)
             subject = _IN_TITLE if variant.in_title else by_uses

@@ -10,7 +10,7 @@ from genewire.formats.inputs import expand, read_citations
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.species import HUMAN
 from genewire.lexicon.vocabulary import Vocabulary
-from genewire.linking.variant_genes import GeneMention, gene_beside
+from genewire.linking.variant_genes import ArticleGenes, GeneMention, gene_beside
 from genewire.linking.variant_mentions import find_variant_mentions
 from genewire.mentions.reading import Reading
 from genewire.numeric.arrays import save_arrays
@@ -38,7 +38,7 @@ def _ties(reading: Reading, lexicon: Lexicon) -> set[tuple[int, str, int]]:
     return {
         (variant.article, variant.form, gene_id)
         for variant in find_variant_mentions(reading, lexicon).mentions
-        if variant.form and (gene_id := gene_beside(variant, genes.get(variant.article, ())))
+        if variant.form and (gene_id := gene_beside(variant, ArticleGenes(genes.get(variant.article, ()))))
     }
 
 
