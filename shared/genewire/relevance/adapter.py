@@ -11,7 +11,8 @@ from genewire.numeric.arrays import Arrays
 from genewire.numeric.features import Columns
 from genewire.numeric.forests import Forest, matrix
 from genewire.numeric.ragged import Array, Floats, positions, take
-from genewire.relevance.adapter_features import ADAPTER, Contenders, log_odds
+from genewire.relevance.adapter_features import ADAPTER, Contenders
+from genewire.relevance.odds import log_odds
 
 _ROUNDING = 1e-6
 

@@ -13,6 +13,7 @@ from genewire.numeric.hashing import combine
 from genewire.numeric.ragged import Array, Flags, Floats, among
 from genewire.relevance.confidence_features import Pairs
 from genewire.relevance.findings import Findings
+from genewire.relevance.odds import log_odds
 
 ADAPTER = ForestPlan("adapter", trees=100, learning_rate=0.05)
 """How far the curators' view of a pair is from the confidence forest's."""
@@ -20,13 +21,6 @@ ADAPTER = ForestPlan("adapter", trees=100, learning_rate=0.05)
 _POSSIBLE_SPECIES = 0.05
 _OVERRULED = 0.1
 """What is left of the confidence of a pair that only the curators' usage speaks for."""
-_MOST_DOUBT = 0.01
-
-
-def log_odds(probability: Floats, doubt: float = _MOST_DOUBT) -> Array:
-    """Nothing is taken for certain, so that it can still be moved."""
-    probability = probability.astype(np.float64).clip(doubt, 1 - doubt)
-    return np.asarray(np.log(probability / (1 - probability)))
 
 
 class Contenders:

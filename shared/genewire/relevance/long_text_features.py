@@ -8,9 +8,9 @@ from genewire.linking.shared_senses import WindowLinks
 from genewire.numeric.features import FeatureSet
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Flags, Floats, Groups, Integers, Rows, among
+from genewire.relevance.odds import log_odds
 from genewire.relevance.species_context import SpeciesContext
 
-_SUREST = 0.99
 _SHORT = 3
 
 
@@ -48,11 +48,6 @@ class Evidence:
 
     def is_only_in(self, *sections: str) -> Array:
         return np.equal(self.mentions_in(*sections), self.of_link.size())
-
-
-def log_odds(probability: Floats) -> Array:
-    bounded = probability.clip(1 - _SUREST, _SUREST)
-    return np.asarray(np.log(bounded / (1 - bounded)))
 
 
 EVIDENCE_FEATURES = FeatureSet[Evidence]()
