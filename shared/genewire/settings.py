@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from genewire.errors import GenewireError
@@ -33,7 +34,7 @@ class Settings:
     @classmethod
     def from_env(cls) -> "Settings":
         return cls(
-            home=Path(os.environ.get("GENEWIRE_HOME") or cls.home).expanduser().absolute(),
+            home=home_from_env(),
             db=os.environ.get("GENEWIRE_DB", "").strip(),
             broker=os.environ.get("GENEWIRE_BROKER", "").strip(),
             lease_seconds=_positive("GENEWIRE_LEASE_SECONDS", int(cls.lease_seconds)),
@@ -52,6 +53,15 @@ class Settings:
     @property
     def downloads(self) -> Path:
         return self.home / "downloads"
+
+
+def home_from_env() -> Path:
+    named = os.path.expanduser(os.environ.get("GENEWIRE_HOME") or Settings.home)  # noqa: PTH111
+    return _path(named) if named.startswith(os.sep) else _path(os.getcwd(), named)  # noqa: PTH109
+
+
+_path = lru_cache(maxsize=8)(Path)
+"""Every call of the Python API asks for the home, and making a `Path` would be a fiftieth of its time."""
 
 
 def _positive(name: str, default: int) -> int:

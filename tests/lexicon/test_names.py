@@ -88,12 +88,12 @@ def test_enumerations_are_spelt_out(mention, names):
     ],
 )
 def test_variants_reach_the_listed_name(mention, name):
-    assert name in dict(variants(mention))
+    assert name in variants(mention)
 
 
 @pytest.mark.parametrize("rna", ["lnc-ISG20", "circFBXW7", "Circ-SHPRH"])
 def test_an_rna_that_is_named_after_a_gene_has_no_variant(rna):
-    assert list(dict(variants(rna))) == [rna]
+    assert list(variants(rna)) == [rna]
 
 
 def test_fuzzy_search_ignores_order_and_filler():

@@ -1,7 +1,8 @@
 """What the model says of a batch of documents, as arrays. `article` is always a position in the batch."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,19 @@ ASSIGNMENT = np.dtype(
 )
 
 
+def _concatenated(tables: Sequence[Table]) -> Table:
+    """As bytes, since `np.concatenate` copies field by field, which takes twenty times as long."""
+    return np.frombuffer(bytearray().join([table.tobytes() for table in tables]), tables[0].dtype)
+
+
+def _ranks(numbers: NDArray[Any]) -> NDArray[Any]:
+    """For each number, how many different ones are lower."""
+    order = numbers.argsort()
+    ordered, ranks = numbers[order], np.zeros(len(numbers), np.int64)
+    ranks[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
+    return ranks
+
+
 @dataclass(frozen=True)
 class Annotations:
     """Mentions by (article, start), links by mention, and assignments by (article, concept).
@@ -48,14 +62,15 @@ class Annotations:
     @classmethod
     def joined(cls, parts: Sequence["Annotations"]) -> "Annotations":
         """Of one batch, by several taggers."""
+        parts = [part for part in parts if len(part.mentions) or len(part.assignments) or part.concepts] or parts[:1]
         if len(parts) == 1:
             return parts[0]
-        mentions = np.concatenate([part.mentions for part in parts])
+        mentions = _concatenated([part.mentions for part in parts])
         order = pair_keys(mentions["article"], mentions["start"]).argsort(kind="stable")
-        links = np.concatenate([part.links for part in parts])
-        earlier = np.cumsum([0, *(len(part.mentions) for part in parts[:-1])])
+        links = _concatenated([part.links for part in parts])
+        earlier = np.array([0, *accumulate(len(part.mentions) for part in parts[:-1])])
         links["mention"] = order.argsort()[links["mention"] + earlier.repeat([len(part.links) for part in parts])]
-        assignments = np.concatenate([part.assignments for part in parts])
+        assignments = _concatenated([part.assignments for part in parts])
         return cls(
             mentions.take(order),
             links.take(links["mention"].argsort(kind="stable")),
@@ -64,9 +79,9 @@ class Annotations:
         )
 
     def assignment_of_links(self) -> NDArray[Any]:
-        known = np.sort(self.assignments["concept"])
-        assigned = pair_keys(self.assignments["article"], known.searchsorted(self.assignments["concept"]))
-        linked = pair_keys(self.mentions["article"][self.links["mention"]], known.searchsorted(self.links["concept"]))
+        ranks = _ranks(np.concatenate((self.assignments["concept"], self.links["concept"])))
+        assigned = pair_keys(self.assignments["article"], ranks[: len(self.assignments)])
+        linked = pair_keys(self.mentions["article"].take(self.links["mention"]), ranks[len(self.assignments) :])
         return assigned.searchsorted(linked)
 
     def above(self, min_confidence: float) -> "Annotations":
@@ -74,7 +89,8 @@ class Annotations:
         kept = self.assignments["confidence"] >= np.float32(min_confidence)
         if kept.all():
             return self
-        return replace(self, links=self.links[kept[self.assignment_of_links()]], assignments=self.assignments[kept])
+        links = self.links.compress(kept[self.assignment_of_links()])
+        return Annotations(self.mentions, links, self.assignments.compress(kept), self.concepts)
 
     def of_types(self, codes: Collection[int]) -> "Annotations":
         """A mention's links are to concepts of its own type."""

@@ -10,17 +10,21 @@ from genewire.numeric.ragged import Array, Flags
 
 
 def _bounds(mentions: Table) -> tuple[Array, Array]:
-    return pair_keys(mentions["article"], mentions["start"]), pair_keys(mentions["article"], mentions["end"])
+    start = pair_keys(mentions["article"], mentions["start"])
+    return start, start + (mentions["end"] - mentions["start"])
 
 
 def with_mentions(annotations: Annotations, kept: Flags) -> Annotations:
     """With these mentions, and the assignments that they still support."""
     linked = kept[annotations.links["mention"]]
-    links, assignments = annotations.links[linked], annotations.assignments.copy()
+    links, assignments = annotations.links.compress(linked), annotations.assignments.copy()
     links["mention"] = (kept.cumsum() - 1)[links["mention"]]
     assignments["mentions"] = np.bincount(annotations.assignment_of_links()[linked], minlength=len(assignments))
     return Annotations(
-        annotations.mentions[kept], links, assignments[assignments["mentions"] > 0], annotations.concepts
+        annotations.mentions.compress(kept),
+        links,
+        assignments.compress(assignments["mentions"] > 0),
+        annotations.concepts,
     )
 
 
@@ -34,9 +38,10 @@ def yielding(others: Annotations, genes: Annotations, last_words: Array | None =
 
     Given where each mention's last word starts, a name around a gene ("G6PD deficiency") is cut to that word.
     """
+    if not len(others.mentions) or not np.count_nonzero(is_contested := _contested(others.mentions, genes.mentions)):
+        return others
     if last_words is not None:
         mentions = others.mentions.copy()
-        mentions["start"] = np.where(_contested(mentions, genes.mentions), last_words, mentions["start"])
-        others = replace(others, mentions=mentions)
-    kept = ~_contested(others.mentions, genes.mentions)
-    return others if kept.all() else with_mentions(others, kept)
+        mentions["start"] = np.where(is_contested, last_words, mentions["start"])
+        return yielding(replace(others, mentions=mentions), genes)
+    return with_mentions(others, ~is_contested)

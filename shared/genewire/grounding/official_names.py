@@ -55,10 +55,11 @@ def has_weak_symbol(gene: Gene) -> bool:
 def accession(catalog: Catalog, gene_id: int) -> str:
     """PubTator3's name for a gene: its symbol if that is human and leads back to it alone, and otherwise its ID."""
     gene = catalog.get(gene_id)
-    is_plain = gene and gene.tax_id == HUMAN and _PLAIN_SYMBOL.fullmatch(gene.symbol)
-    named = Officials(catalog, ()).answer(gene.symbol) if gene and is_plain else None
-    leads_back = named and named.status == "exact" and named.gene == gene
-    return f"{GENE.accession_prefix}{named.name if named and leads_back else gene_id}"
+    if gene and gene.tax_id == HUMAN and _PLAIN_SYMBOL.fullmatch(gene.symbol):
+        named = Officials(catalog, ()).by_symbol(gene.symbol, catalog.named(gene.symbol, HUMAN))
+        if named and named.status == "exact" and named.gene == gene:
+            return f"{GENE.accession_prefix}{gene.symbol}"
+    return f"{GENE.accession_prefix}{gene_id}"
 
 
 class Officials:
@@ -78,7 +79,7 @@ class Officials:
         if " " in name:
             return self._by_form(name, ())
         listing = self._catalog.named(name)
-        return self._by_symbol(name, listing) or self._by_other_id(name, name, listing) or self._by_form(name, listing)
+        return self.by_symbol(name, listing) or self._by_other_id(name, name, listing) or self._by_form(name, listing)
 
     def _by_ncbi_id(self, name: str, digits: str) -> Grounding:
         gene_id = int(digits) if len(digits) <= _LONGEST_NCBI_ID else 0
@@ -88,7 +89,7 @@ class Officials:
             return self._identified(name, [gene] if gene else [], "a retired NCBI Gene ID", "inferred")
         return self._identified(name, [gene] if gene else [], "an NCBI Gene ID")
 
-    def _by_symbol(self, name: str, listing: Sequence[Gene]) -> Grounding | None:
+    def by_symbol(self, name: str, listing: Sequence[Gene]) -> Grounding | None:
         """Symbols of flies and fish are left to usage, as they include p53 and tau."""
         genes = self._wanted(listing)
         key = name.casefold()
@@ -150,14 +151,14 @@ class Officials:
             return self._by_joined_id(name, joined[2], joined["before"] or joined["after"] or "")
         # R writes HLA-DRA as HLA.DRA, a second TBCE as TBCE.1, and an X before a digit.
         for symbol in dict.fromkeys((hyphenated, _R_DECORATION.sub("", name).replace(".", "-"))):
-            if symbol != name and (found := self._by_symbol(symbol, self._catalog.named(symbol))):
+            if symbol != name and (found := self.by_symbol(symbol, self._catalog.named(symbol))):
                 return Grounding(name, "inferred", "the official symbol as R rewrites it", found.gene, found.rivals)
         return None
 
     def _by_joined_id(self, name: str, ensembl: str, symbol: str) -> Grounding | None:
         if len(symbol.split()) != 1 or _ENSEMBL.search(symbol):
             return None
-        by_symbol = self._by_symbol(symbol, self._catalog.named(symbol))
+        by_symbol = self.by_symbol(symbol, self._catalog.named(symbol))
         if not (genes := self._catalog.named(ensembl)):
             why = "the official symbol, beside an unknown Ensembl ID"
             return by_symbol and Grounding(name, "inferred", why, by_symbol.gene)

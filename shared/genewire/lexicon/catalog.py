@@ -121,11 +121,15 @@ class Catalog:
     def symbols(self, gene_ids: ArrayLike) -> list[str]:
         """A retired gene has its successor's symbol, and an unknown one an empty symbol."""
         wanted = np.asarray(gene_ids, np.int64).tolist()
-        found = {gene_id: _position(self.gene_ids, self.successor(gene_id) or gene_id) for gene_id in set(wanted)}
+        found = {gene_id: self._current_position(gene_id) for gene_id in set(wanted)}
         symbols = {gene_id: "" if at is None else _term(self._text, self._offsets[at]) for gene_id, at in found.items()}
         return [symbols[gene_id] for gene_id in wanted]
 
-    def named(self, term: str) -> list[Gene]:
+    def _current_position(self, gene_id: int) -> int | None:
+        position = self.position(gene_id)
+        return self.position(successor) if position is None and (successor := self.successor(gene_id)) else position
+
+    def named(self, term: str, tax_id: int | None = None) -> list[Gene]:
         """The genes with just this symbol, synonym, full name or other database's ID, in any letter case."""
         key, terms = term.casefold(), self._terms.data
         owners = set()
@@ -133,7 +137,7 @@ class Catalog:
             if self._folded_term(terms[at]) != key:
                 break
             owners.add(bisect_right(self._offsets, terms[at]) - 1)
-        return sorted(map(self.at, owners), key=prominence)
+        return sorted((self.at(at) for at in owners if tax_id in (None, self.tax_ids.item(at))), key=prominence)
 
     def with_accession(self, accession: str) -> list[Gene]:
         """The accession is in capitals and has no version."""
@@ -171,7 +175,7 @@ def _folded_term(text: memoryview, start: int) -> str:
 
 def _position(ids: NDArray[np.int32], gene_id: int) -> int | None:
     position = bisect_left(ids.data, gene_id)
-    return position if position < len(ids) and int(ids[position]) == gene_id else None
+    return position if position < len(ids) and ids.item(position) == gene_id else None
 
 
 def prominence(gene: Gene) -> tuple[int, bool, int]:

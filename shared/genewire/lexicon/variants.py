@@ -1,6 +1,7 @@
 """The other ways to write a mention, by which it is looked up when authors do not use a listed name."""
 
 import re
+from collections.abc import Mapping
 from enum import IntEnum
 from functools import lru_cache
 
@@ -18,6 +19,7 @@ class Variant(IntEnum):
     EXACT = 8
 
 
+_CACHED_NAMES = 20_000
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _PHOSPHORYLATED = re.compile(r"^p-(?=[A-Z]\w\w|p\d)|^P-(?=[A-Z]{3})")  # p-ERK is not PERK, but P-Rex1 is PREX1
 GREEK = "alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|[α-ω]"
@@ -63,9 +65,11 @@ _GLUED_SUFFIX = re.compile(
 _SYMBOL = re.compile(r"[^\W_]*[A-Z\d][\w-]*")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=_CACHED_NAMES)
 def enumerated(mention: str) -> tuple[str, ...]:
     """The names in a mention: BRCA1 and BRCA2 in "BRCA1/2", or the mention itself."""
+    if mention.isalnum():
+        return (mention,)
     mention = _PHOSPHORYLATED.sub("", _DASHES.sub("-", mention))
     if (span := _RANGE.fullmatch(mention)) and 1 < int(span[3]) - int(span[2]) <= _LONGEST_RANGE:
         return (mention, *(f"{span[1]}{number}" for number in range(int(span[2]), int(span[3]) + 1)))
@@ -94,36 +98,42 @@ def micro_rna_symbol(name: str) -> str:
     return f"MIR{micro_rna[1] or ''}{micro_rna[2]}" if micro_rna else ""
 
 
-@lru_cache(maxsize=50_000)
-def variants(name: str) -> tuple[tuple[str, Variant], ...]:
+def _rephrased(name: str, has_parts: bool) -> list[str]:
+    texts = [name]
+    if symbol := micro_rna_symbol(name):
+        texts.append(symbol)
+    if "(" in name and (bracketed := _BRACKETED.fullmatch(name)):
+        before, inside, after = bracketed.groups()
+        texts += before + after, inside + after
+    if has_parts:
+        texts += [_GENERIC.sub("", text) for text in texts] + [_RECEPTOR.sub("R", text) for text in texts]
+    return texts
+
+
+@lru_cache(maxsize=_CACHED_NAMES)
+def variants(name: str) -> Mapping[str, Variant]:
+    """Each spelling as the closest kind of variant that gives it. The name itself is the first."""
     found = {name: Variant.EXACT}
     if _NAMED_AFTER_A_GENE.match(name):
-        return tuple(found.items())
-
-    def add(text: str, variant: Variant) -> None:
-        found[text] = max(variant, found.get(text, variant))
-
-    if symbol := micro_rna_symbol(name):
-        add(symbol, Variant.REPHRASED)
-    if bracketed := _BRACKETED.fullmatch(name):
-        before, inside, after = bracketed.groups()
-        add(before + after, Variant.REPHRASED)
-        add(inside + after, Variant.REPHRASED)
-    for text in list(found):
-        add(_GENERIC.sub("", text), Variant.REPHRASED)
-        add(_RECEPTOR.sub("R", text), Variant.REPHRASED)
-    for text in list(found):
+        return found
+    add, has_parts = found.setdefault, " " in name or "-" in name
+    for text in _rephrased(name, has_parts):
+        add(text, Variant.REPHRASED)
+    texts = list(found)
+    for text in texts:
         if prefix := _PREFIX.match(text):
             add(text[prefix.end() :], Variant.UNPREFIXED)
         if glued := _GLUED_SUFFIX.fullmatch(text):
             add(glued[1], Variant.UNPREFIXED)
+    for text in texts:
         if text.endswith(("s", "p")):  # a plural, or a protein named after its gene
             add(text[:-1], Variant.SINGULAR)
+    for text in texts:
         add(f"{text} 1", Variant.FIRST_MEMBER)
         add(f"{text} alpha", Variant.FIRST_MEMBER)
     if isoform := _ISOFORM.fullmatch(name):
         add(isoform[1] or isoform[2], Variant.ISOFORM)
-    for word in {*name.split(), *name.split("-")}:
-        if len(word) > 2 and _SYMBOL.fullmatch(word):
+    for word in name.split() + name.split("-"):
+        if word not in found and len(word) > 2 and _SYMBOL.fullmatch(word):
             add(word, Variant.ONE_WORD)
-    return tuple(found.items())
+    return found

@@ -55,6 +55,11 @@ class Candidates:
         """The candidates of one name that are orthologs."""
         return Groups(self.meaning)
 
+    @cached_property
+    def rival_meanings(self) -> Groups:
+        """Groups the groups of `by_meaning` by name."""
+        return Groups(self.name[self.by_meaning.first])
+
 
 def retired_features(confidence: Arrays) -> tuple[Feature[Orthologs], ...]:
     """Those that the forests of a model's part ask for."""

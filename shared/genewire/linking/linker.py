@@ -48,7 +48,7 @@ class Linker:
     def judge(self, candidates: Candidates, features: Columns) -> Links:
         meanings, is_indexed = candidates.by_meaning, candidates[indexed].astype(bool)
         has_indexed = meanings.own_sum(is_indexed) > 0
-        species_odds = np.select((is_indexed, has_indexed), (_INDEXED_ODDS, _PASSED_OVER_ODDS), 1)
+        species_odds = np.where(is_indexed, _INDEXED_ODDS, np.where(has_indexed, _PASSED_OVER_ODDS, 1))
         species_odds *= np.where(candidates[asked_for], _ASKED_FOR_ODDS, 1)
         right_species = _with_odds(self._species.probability(features), species_odds)
         right_lead = self._link.probability(features, meanings.argmax(right_species))

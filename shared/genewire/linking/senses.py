@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, auto
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +61,11 @@ def fit_of(variant: Array | Variant, kind: Array | int = 0) -> Array:
 
 def fuzzy_fit(similarity: Floats) -> Array:
     """From that of the loosest variant, at a half, to above several of them for a near-perfect match."""
-    return np.asarray(Variant.FUZZY + (similarity - 0.5) * 2 * (Variant.UNPREFIXED - Variant.FUZZY))
+    return np.asarray(Variant.FUZZY.value + (similarity - 0.5) * 2 * (Variant.UNPREFIXED - Variant.FUZZY))
+
+
+def _unvaried(text: str) -> Mapping[str, Variant]:
+    return {text: Variant.EXACT}
 
 
 def _unused(string: Rows, gene: Rows, fit: Floats, same_case: Flags) -> Senses:
@@ -93,13 +98,12 @@ class Thesaurus:
 
     def look_up(self, texts: Sequence[str]) -> tuple[Strings, Senses]:
         lexicon, usage = self.lexicon, self.usage
-        most = None if Route.VARIANTS in self.routes else 1
-        rewritten = [variants(text)[:most] for text in texts]
-        offsets = offsets_from([len(some) for some in rewritten])
+        rewritten = list(map(variants if Route.VARIANTS in self.routes else _unvaried, texts))
+        offsets = offsets_from(list(map(len, rewritten)))
         exact = offsets[:-1]
-        keys = name_keys([spelling for some in rewritten for spelling, _ in some])
-        variant = np.array([variant for some in rewritten for _, variant in some], np.int64)
-        name = lexicon.names.find(keys.key)
+        keys = name_keys(list(chain.from_iterable(rewritten)))
+        variant = np.fromiter(chain.from_iterable(some.values() for some in rewritten), np.int64)
+        name, exact_key = lexicon.names.find(keys.key), keys.key[exact]
 
         spelling, entry = lexicon.entries(name)
         same_case = lexicon.entry_case[entry] == case_mark(keys.cased)[spelling]
@@ -107,15 +111,15 @@ class Thesaurus:
             string=offsets.searchsorted(spelling, "right") - 1,
             gene=lexicon.entry_gene[entry],
             fit=fit_of(variant[spelling], lexicon.entry_kind[entry]),
-            same_case=same_case & (variant[spelling] >= Variant.SINGULAR),
+            same_case=same_case & (variant >= Variant.SINGULAR.value)[spelling],
         )
         obscure = (lexicon.fame(name[exact]) == 0).nonzero()[0]
         by_terms = [self._similar(texts, obscure)] if len(obscure) and Route.FUZZY in self.routes else []
 
-        string, used = usage.rows(keys.key[exact])
+        string, used = usage.rows(exact_key)
         is_total = usage.gene_id[used] == SEEN
         strings = Strings(
-            key=keys.key[exact],
+            key=exact_key,
             traits=keys.traits[exact],
             length=keys.length[exact],
             words=keys.words[exact],
@@ -134,6 +138,7 @@ class Thesaurus:
 
     def _used(self, string: Rows, used: Rows) -> Senses:
         gene = positions(self.lexicon.gene_id, self.usage.gene_id[used])
-        string, used, gene = string[gene >= 0], used[gene >= 0], gene[gene >= 0]
+        (known,) = (gene >= 0).nonzero()
+        string, used, gene = string[known], used[known], gene[known]
         no_fit, no_case = np.zeros(len(gene)), np.zeros(len(gene), bool)
         return Senses(string, gene, no_fit, no_case, self.usage.annotated[used], self.usage.linked[used])

@@ -1,19 +1,19 @@
 """The names that a sentence calls cells: "A549 and PC9 cells", "cell lines (HuH-7, Li-7)"."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
-from genewire.lexicon.name_tables import name_keys
+from genewire.mentions.cue_words import CueWords
 from genewire.mentions.reading import Reading
 from genewire.numeric.ragged import Array, among
 from genewire.text.keys import HAS_DIGIT, HAS_UPPER
 
 _CELLS = "cells cell xenograft xenografts fibroblasts macrophages myoblasts myotubes adipocytes preadipocytes"
 _CELLS += " keratinocytes microglia monolayers cardiomyocytes osteoblasts sublines"
-_CUES = name_keys(_CELLS.split()).key
-_WORDS_BETWEEN = 4
+_CUES = CueWords(_CELLS)
+_WORDS_BACK = np.arange(1, 5)
+"""The tokens before a cue among which a list must have a symbol."""
 _REACH = 160
 """The characters to either side of a cue in which a list of names may stand."""
 
@@ -33,20 +33,19 @@ _LIST_AFTER = re.compile(
 )
 _GOES_ON = ("and", "or")
 _ORIGIN_ALONE = re.compile(_ORIGIN)
-_LINE = name_keys(["line", "lines"]).key
+_LINE = CueWords("line lines")
 
 
 def _is_symbol(reading: Reading, token: Array) -> Array:
     tokens = reading.tokens
-    return tokens.keys.traits[tokens.word.take(token, mode="clip")] & (HAS_DIGIT | HAS_UPPER) > 0
+    return tokens.keys.traits.take(tokens.word.take(token, mode="clip")) & (HAS_DIGIT | HAS_UPPER) > 0
 
 
-def _names(listed: re.Match[str] | None) -> Iterator[tuple[int, int]]:
-    if listed:
-        yield from (name.span() for name in _NAME_ALONE.finditer(listed.string, *listed.span("names")))
+def _names(listed: re.Match[str] | None) -> list[tuple[int, int]]:
+    return [name.span() for name in _NAME_ALONE.finditer(listed.string, *listed.span("names"))] if listed else []
 
 
-def names_before(text: str, cue: int) -> Iterator[tuple[int, int]]:
+def names_before(text: str, cue: int) -> list[tuple[int, int]]:
     """Offsets of the names that lead up to a word such as "cells"."""
     start = cue
     for word in reversed(text[max(cue - _REACH, 0) : cue].split(" ")[:-1]):
@@ -59,15 +58,16 @@ def names_before(text: str, cue: int) -> Iterator[tuple[int, int]]:
 def cued_names(reading: Reading, articles: Array | None = None) -> tuple[Array, Array]:
     """Their ranges of tokens, in some articles or all. Text is read only around a promising cue."""
     tokens = reading.tokens
-    (cue,) = among(tokens.keys.key, _CUES)[tokens.word].nonzero()
+    cue = _CUES.places(tokens)
     cue = cue if articles is None else cue[among(tokens.text_of(cue), articles)]
+    if not len(cue):
+        return cue, cue
     article, start, _ = reading.locate(cue, cue + 1)
-    following = tokens.word.take(cue + 1, mode="clip")
-    may_lead = np.any([_is_symbol(reading, cue - back) for back in range(1, _WORDS_BETWEEN + 1)], axis=0)
-    may_follow = among(tokens.keys.key[following], _LINE) | (tokens.keys.length[following] == 0)
+    may_lead = _is_symbol(reading, cue[:, None] - _WORDS_BACK).any(axis=1)
+    may_follow = _LINE.are_at(tokens, cue + 1) | (tokens.keys.length.take(tokens.word.take(cue + 1, mode="clip")) == 0)
     spans = []
     for at, offset in zip(article[may_lead].tolist(), start[may_lead].tolist(), strict=True):
         spans += [(at, *span) for span in names_before(reading.texts[at], offset)]
     for at, offset in zip(article[may_follow].tolist(), start[may_follow].tolist(), strict=True):
         spans += [(at, *span) for span in _names(_LIST_AFTER.match(reading.texts[at], offset))]
-    return reading.touched(*np.array(spans, np.int64).reshape(-1, 3).T)
+    return reading.touched(*np.array(spans).T) if spans else (cue[:0], cue[:0])

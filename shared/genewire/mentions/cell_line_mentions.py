@@ -11,7 +11,7 @@ from genewire.mentions.cell_line_cues import cued_names
 from genewire.mentions.listed_mentions import Found
 from genewire.mentions.reading import Reading
 from genewire.numeric.hashing import combine
-from genewire.numeric.ragged import Array, Flags, among
+from genewire.numeric.ragged import Array, Flags, among, distinct
 from genewire.text.keys import HAS_DIGIT, HAS_UPPER
 
 _CUED, _UNCUED, _UNLISTED = 0.98, 0.9, 0.75
@@ -24,6 +24,7 @@ _NO_LINE = re.compile(
 )
 _BREAK = re.compile(r"[=<>,(\[]")
 """A table's keys ignore marks, but "PC = -3" is not PC-3."""
+_NONE = Found(*(np.zeros(0, kind) for kind in (np.int64, np.int64, np.int32, np.float32)))
 _LINE_LIKE = re.compile(r"(?=.*[A-Z])(?=.*\d).{3,20}")
 
 
@@ -49,13 +50,13 @@ def _in_article(reading: Reading, first: Array, last: Array) -> Array:
 
 
 def listed_names(reading: Reading, table: NameTable) -> Matches:
-    first, last, row = table.matches(reading.tokens)
-    is_symbol = reading.keys(first, last).traits & (HAS_UPPER | HAS_DIGIT) > 0
-    first, last, row = first[is_symbol], last[is_symbol], row[is_symbol]
-    (long,) = (last - first > 1).nonzero()
-    is_whole = np.ones(len(first), bool)
-    is_whole[long] = [not _BREAK.search(name) for name in reading.strings(first[long], last[long])]
-    return Matches(first[is_whole], last[is_whole], row[is_whole])
+    first, last, row = found = table.matches(reading.tokens)
+    if not len(row):
+        return found
+    is_name = reading.keys(first, last).traits & (HAS_UPPER | HAS_DIGIT) > 0
+    if len(long := (is_name & (last - first > 1)).nonzero()[0]):
+        is_name[long] = [not _BREAK.search(name) for name in reading.strings(first[long], last[long])]
+    return Matches(first[is_name], last[is_name], row[is_name])
 
 
 def listed_lines(reading: Reading, table: NameTable, names: Matches, cued: tuple[Array, Array]) -> tuple[Found, Flags]:
@@ -64,7 +65,8 @@ def listed_lines(reading: Reading, table: NameTable, names: Matches, cued: tuple
     spelling, standing = _in_article(reading, first, last), table["standing"][row]
     is_cued = among(spelling, spelling[among(first, cued[0]) | among(last, cued[1])])
     is_defined = reading.abbreviations.with_short_form(first, last) >= 0
-    counts = np.choose(standing, (is_cued & ~is_defined, is_cued, is_cued | ~is_defined))
+    needs_no_cue, may_be_defined = standing == Standing.NOTHING.value, standing != Standing.UNDEFINED_AND_CUED.value
+    counts = np.where(is_defined, is_cued & may_be_defined, is_cued | needs_no_cue)
     probability = (np.where(is_cued, _CUED, _UNCUED) * counts).astype(np.float32)
     return Found(first, last, table["concept"][row], probability), is_cued
 
@@ -75,12 +77,14 @@ def unlisted_lines(reading: Reading, cued: tuple[Array, Array], listed: Found) -
     is_new = listed.last.searchsorted(first, "right") == listed.first.searchsorted(last)
     first, last = first[is_new], last[is_new]
     is_line = np.array(list(map(looks_like_a_line, reading.strings(first, last))), bool)
+    if not np.count_nonzero(is_line):
+        return _NONE
     is_line &= reading.abbreviations.with_short_form(first, last) < 0
     first, last = first[is_line], last[is_line]
     opens = np.zeros(len(tokens.keys.key), bool)
     opens[tokens.word[first]] = True
-    (opening,) = opens[tokens.word].nonzero()
-    sizes = np.unique(last - first)
+    (opening,) = opens.take(tokens.word).nonzero()
+    sizes = distinct(last - first)
     again_first, again_last = opening.repeat(len(sizes)), (opening[:, None] + sizes).ravel()
     fits = again_last <= tokens.offsets[tokens.text_of(again_first) + 1]
     again_first, again_last = again_first[fits], again_last[fits]
@@ -93,7 +97,8 @@ def unlisted_lines(reading: Reading, cued: tuple[Array, Array], listed: Found) -
 
 
 def find_cell_lines(reading: Reading, table: NameTable) -> Found:
-    cued = cued_names(reading)
-    listed, _ = listed_lines(reading, table, listed_names(reading, table), cued)
+    cued, names = cued_names(reading), listed_names(reading, table)
+    listed = listed_lines(reading, table, names, cued)[0] if len(names.row) else _NONE
     listed = listed.at(listed.probability > 0)
-    return listed.before(unlisted_lines(reading, cued, listed))
+    unlisted = unlisted_lines(reading, cued, listed) if len(cued[0]) else _NONE
+    return listed.before(unlisted) if len(unlisted.first) else listed

@@ -27,7 +27,7 @@ class Found(NamedTuple):
     probability: Floats
 
     def at(self, rows: Array) -> "Found":
-        return Found._make(column[rows] for column in self)
+        return Found(self.first[rows], self.last[rows], self.concept[rows], self.probability[rows])
 
     def before(self, others: "Found") -> "Found":
         """Both, in reading order. Where two overlap, the longer stays, and of two as long the one of these."""
@@ -37,28 +37,34 @@ class Found(NamedTuple):
 
 
 def annotated(reading: Reading, found: Found, listed: ListedConcepts, floor: float | None) -> Annotations:
-    """An assignment is as sure as its surest mention. Its subject score is a rule of thumb."""
+    """`found` is in reading order. An assignment is as sure as its surest mention.
+
+    Its subject score is a rule of thumb.
+    """
     found = found.at(found.probability >= (LIKELY if floor is None else floor))
+    if not len(found.first):
+        return Annotations()
+    article, start, end = reading.locate(found.first, found.last)
     mentions = np.empty(len(found.first), MENTION)
-    mentions["article"], mentions["start"], mentions["end"] = reading.locate(found.first, found.last)
+    mentions["article"], mentions["start"], mentions["end"] = article, start, end
     mentions["type"], mentions["probability"] = listed.kind.code, found.probability
     (with_concept,) = (found.concept >= 0).nonzero()
     if not len(with_concept):
         return Annotations(mentions)
-    positions, which = np.unique(found.concept[with_concept], return_inverse=True)
-    concepts = [listed[at] for at in positions.tolist()]
-    numbers = np.array([concept.number for concept in concepts], np.int64)
+    positions = found.concept[with_concept].tolist()
+    concepts = {at: listed[at] for at in sorted(set(positions))}
+    numbers = {at: concept.number for at, concept in concepts.items()}
+    number = np.array([numbers[at] for at in positions], np.int64)
     links = np.empty(len(with_concept), LINK)
-    links["mention"], links["concept"] = with_concept, numbers[which]
+    links["mention"], links["concept"] = with_concept, number
 
-    linked = mentions[with_concept]
-    pairs = Groups(pair_keys(linked["article"], which))
-    assignments = np.zeros(len(pairs.first), ASSIGNMENT)
-    assignments["article"], assignments["concept"] = linked["article"][pairs.first], links["concept"][pairs.first]
-    assignments["mentions"], assignments["ep"] = np.bincount(pairs.of_row), np.nan
-    assignments["confidence"] = pairs.max(linked["probability"].copy())
-    in_title = pairs.max(linked["start"] < reading.title_ends[linked["article"]])
-    by_count = np.minimum(1 - (1 - _SUBJECT_PER_MENTION) ** assignments["mentions"], _SUBJECT_IN_TITLE)
-    assignments["subject"] = assignments["confidence"] * np.where(in_title, _SUBJECT_IN_TITLE, by_count)
-    order = np.lexsort((assignments["concept"], assignments["article"]))
-    return Annotations(mentions, links, assignments[order], dict(zip(numbers.tolist(), concepts, strict=True)))
+    article, start = article[with_concept], start[with_concept]
+    pairs = Groups(pair_keys(article, Groups(number).of_row))
+    uses, confidence = pairs.size(), pairs.max(found.probability[with_concept].astype(np.float32))
+    in_title = (start < reading.title_ends[article])[pairs.first]
+    by_count = np.minimum(1 - (1 - _SUBJECT_PER_MENTION) ** uses, _SUBJECT_IN_TITLE)
+    assignments = np.zeros(len(pairs), ASSIGNMENT)
+    assignments["article"], assignments["concept"] = article[pairs.first], number[pairs.first]
+    assignments["mentions"], assignments["ep"], assignments["confidence"] = uses, np.nan, confidence
+    assignments["subject"] = confidence * np.where(in_title, _SUBJECT_IN_TITLE, by_count)
+    return Annotations(mentions, links, assignments, {numbers[at]: concept for at, concept in concepts.items()})

@@ -31,19 +31,21 @@ class Shape(IntEnum):
 
 def well_written(reading: Reading, table: NameTable) -> Matches:
     tokens, found = reading.tokens, table.matches(reading.tokens)
+    if not len(found.row):
+        return found
     keys, shape = reading.keys(found.first, found.last), table["shape"][found.row]
-    in_capitals, opening = keys.traits & HAS_LOWER == 0, tokens.word[found.first]
-    is_broken_word = (keys.words > 1) & ~table["phrase"][found.row] & (tokens.keys.length[opening] == 1)
-    fits = np.choose(
-        shape,
-        (
-            ~(in_capitals & (keys.words == 1) & (keys.length <= _LONGEST_ACRONYM)) & ~is_broken_word,
-            ~reading.english[opening] | in_capitals,
-            (tokens.keys.length[opening] == 1) & (tokens.keys.traits[opening] & HAS_UPPER > 0) & (keys.words == 2),
-        ),
-    )
-    fits &= (shape != Shape.ACRONYM) | (keys.traits & HAS_UPPER > 0)
-    is_possessive = (keys.words > 1) & (tokens.before(found.last - 1) == _APOSTROPHE)  # spelt like the plural
+    opening = tokens.word.take(found.first)
+    in_capitals, is_phrase = keys.traits & HAS_LOWER == 0, keys.words > 1
+    opens_with_a_letter = tokens.keys.length.take(opening) == 1
+    is_broken_word = is_phrase & ~table["phrase"][found.row] & opens_with_a_letter
+    fits = ~((in_capitals & ~is_phrase & (keys.length <= _LONGEST_ACRONYM)) | is_broken_word)
+    if np.count_nonzero(is_acronym := shape == Shape.ACRONYM.value):
+        has_capital = keys.traits & HAS_UPPER > 0
+        fits = np.where(is_acronym, has_capital & (in_capitals | ~reading.english.take(opening)), fits)
+    if np.count_nonzero(has_initial := shape == Shape.INITIAL.value):
+        is_initial = opens_with_a_letter & (tokens.keys.traits.take(opening) & HAS_UPPER > 0)
+        fits = np.where(has_initial, is_initial & (keys.words == 2), fits)
+    is_possessive = is_phrase & (tokens.before(found.last - 1) == _APOSTROPHE)  # spelt like the plural
     return Matches(found.first[fits], (found.last - 2 * is_possessive)[fits], found.row[fits])
 
 
@@ -57,12 +59,16 @@ def _with_initials(reading: Reading, found: Found) -> Found:
     """After "Bemisia tabaci", or before it, "B. tabaci" is that species."""
     tokens = reading.tokens
     full = found.at((found.last - found.first == 2) & (found.probability >= LIKELY))
+    if not len(full.first):
+        return found
     is_epithet = np.zeros(len(tokens.keys.key), bool)
     is_epithet[tokens.word[full.first + 1]] = True
-    (epithet,) = is_epithet[tokens.word].nonzero()
+    (epithet,) = is_epithet.take(tokens.word).nonzero()
     epithet = epithet[epithet >= tokens.offsets[tokens.text_of(epithet)] + 2]
     is_initial = tokens.end[epithet - 2] - tokens.start[epithet - 2] == 1
     epithet = epithet[is_initial & (tokens.after(epithet - 2) == _FULL_STOP)]
+    if not len(epithet):
+        return found
 
     def spelling(genus: Array, second: Array) -> Array:
         return combine(
@@ -78,28 +84,26 @@ def _with_short_forms(reading: Reading, found: Found, is_acronym: Flags) -> Foun
     """A defined short form is what its long form is, so RSV is no virus where it stands for resveratrol."""
     defined, tokens = reading.abbreviations, reading.tokens
     definition = defined.with_short_form(found.first, found.last)
-    of_a_virus = np.array(["virus" in words.lower() for words in _long_forms(reading, definition)], bool)
     probability = found.probability.copy()
-    (short,) = (definition >= 0).nonzero()
-    probability[short] = np.where(of_a_virus & is_acronym[short], probability[short], 0)
-    found = found._replace(probability=probability).at(probability > 0)
+    if len(short := (definition >= 0).nonzero()[0]):
+        long_forms = reading.strings(defined.long_first[definition[short]], defined.long_last[definition[short]])
+        probability[short] *= is_acronym[short] & ["virus" in words.lower() for words in long_forms]
+    found = Found(found.first, found.last, found.concept, probability).at(probability > 0)
 
-    long_form = _lookup(found.last, defined.long_last)
+    long_form = positions(found.last, defined.long_last)
+    if not np.count_nonzero(long_form >= 0):
+        return found
     is_whole = take(found.first, long_form, len(tokens.word)) <= defined.long_first
-    source = np.where(is_whole & (take(found.probability, long_form, 0) >= LIKELY), long_form, -1)[
-        defined.use_definition
-    ]
+    is_likely = take(found.probability, long_form, 0) >= LIKELY
+    source = np.where(is_whole & is_likely, long_form, -1)[defined.use_definition]
     used = source >= 0
     uses = found.at(source[used])._replace(first=defined.use_first[used], last=defined.use_last[used])
     return uses.before(found)
 
 
-def _long_forms(reading: Reading, definition: Array) -> list[str]:
-    defined, some = reading.abbreviations, definition[definition >= 0]
-    return reading.strings(defined.long_first[some], defined.long_last[some])
-
-
 def find_species(reading: Reading, table: NameTable) -> Found:
     first, last, row = well_written(reading, table)
     found = Found(first, last, table["concept"][row], table["trust"][row] / np.float32(CERTAIN))
-    return _with_initials(reading, _with_short_forms(reading, found, table["shape"][row] == Shape.ACRONYM))
+    if not len(row):
+        return found
+    return _with_initials(reading, _with_short_forms(reading, found, table["shape"][row] == Shape.ACRONYM.value))

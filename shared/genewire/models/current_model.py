@@ -5,7 +5,7 @@ from pathlib import Path
 
 from genewire.models.model import Model
 from genewire.models.model_store import ModelStore
-from genewire.settings import Settings
+from genewire.settings import Settings, home_from_env
 
 
 def current_model() -> Model:
@@ -13,9 +13,9 @@ def current_model() -> Model:
 
 
 def current_store() -> ModelStore:
-    return _store(Settings.from_env().models)
+    return _store(home_from_env())
 
 
 @cache
-def _store(folder: Path) -> ModelStore:
-    return ModelStore(folder)
+def _store(home: Path) -> ModelStore:
+    return ModelStore(Settings(home).models)

@@ -8,7 +8,7 @@ from genewire.linking.forest_plans import CONFIDENCE, SUBJECT
 from genewire.linking.linker import Links
 from genewire.numeric.features import LOWERS, RAISES, Columns, FeatureSet
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Floats, Groups, Integers, Rows
+from genewire.numeric.ragged import Array, Flags, Floats, Groups, Integers, Rows
 
 
 class Pairs:
@@ -28,12 +28,9 @@ class Pairs:
         self.tax_id: Integers = lexicon.tax_id[candidates.gene[self.best]]
         self.by_meaning: Floats = candidates.by_meaning.sum(links.probability)
         self.other_genes: Floats = Groups(self.article).own_sum(self.best_link) - self.best_link
-        self.own_columns = PAIR_FEATURES.columns(self)
-
-    @property
-    def is_strong(self) -> Array:
+        self.is_strong: Flags = self.link_probability * 2 >= self.best_link[self.of_link.of_row]
         """For each link, whether it is at least half as likely as its pair's best."""
-        return self.link_probability * 2 >= self.best_link[self.of_link.of_row]
+        self.own_columns = PAIR_FEATURES.columns(self)
 
     @property
     def sound(self) -> Array:
@@ -93,8 +90,7 @@ def ortholog(pairs: Pairs) -> Array:
 @feature(CONFIDENCE, direction=LOWERS)
 def rival(pairs: Pairs) -> Array:
     candidates = pairs.links.candidates
-    meanings = candidates.by_meaning
-    return Groups(candidates.name[meanings.first]).rival(pairs.by_meaning, 0)[meanings.of_row[pairs.best]]
+    return candidates.rival_meanings.rival(pairs.by_meaning, 0)[candidates.by_meaning.of_row[pairs.best]]
 
 
 @feature(CONFIDENCE)

@@ -6,7 +6,7 @@ from genewire.lexicon.name_index import Lexicon
 from genewire.linking.candidates import Candidates
 from genewire.linking.forest_plans import LINK, SUBJECT
 from genewire.numeric.features import RAISES, FeatureSet
-from genewire.numeric.ragged import Array, Floats, Groups
+from genewire.numeric.ragged import Array, Floats
 from genewire.relevance.ep import Profiles
 from genewire.text.word_sets import Words
 
@@ -24,8 +24,7 @@ class Lifts:
         self.lift: Floats = np.where(found.articles[own] > found.articles[leads], found.lift[own], found.lift[leads])
         self.lift[np.isnan(self.lift)] = _UNKNOWN
         meanings = candidates.by_meaning
-        rivals = Groups(candidates.name[meanings.first])
-        self.rival: Floats = rivals.rival(meanings.max(self.lift), _UNKNOWN)[meanings.of_row]
+        self.rival: Floats = candidates.rival_meanings.rival(meanings.max(self.lift), _UNKNOWN)[meanings.of_row]
 
 
 LIFT_FEATURES = FeatureSet[Lifts]()

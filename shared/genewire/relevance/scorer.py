@@ -71,7 +71,7 @@ def _annotations(findings: Findings, pairs: Pairs, assigned: Assigned, ep: Float
     links = np.empty(len(assigned.mention), LINK)
     links["mention"] = (reported.cumsum() - 1)[assigned.mention]
     links["concept"] = assignments["concept"][assigned.links.of_row]
-    return Annotations(mentions[reported], links, assignments)
+    return Annotations(mentions.compress(reported), links, assignments)
 
 
 class Scorer:
@@ -100,14 +100,14 @@ class Scorer:
 
     def assign(self, findings: Findings, links: Links) -> tuple[Pairs, Assigned]:
         """The dictionary tagger's links are all kept. The forests have seen no span that the CRF rules out."""
-        chosen = links.candidates.chosen
-        if self._adapter and not chosen.any():
+        (chosen,) = links.candidates.chosen.nonzero()
+        if self._adapter and not len(chosen):
             contenders = self.contenders(findings, links, self._adapter.usage)
             adapted = self._adapter.confidence(contenders)
             return contenders.pairs, assign(findings, contenders.pairs, adapted, CONFIDENCE_FLOOR, self.cutoff)
-        pairs = Pairs(links, (chosen if chosen.any() else in_the_running(links)).nonzero()[0], self.lexicon)
+        pairs = Pairs(links, chosen if len(chosen) else in_the_running(links).nonzero()[0], self.lexicon)
         confidence = self._confidence.probability(pairs.columns(self._confidence.features))
-        if chosen.any():
+        if len(chosen):
             plausibility = np.minimum(links.candidates[best_mention][pairs.best] / WEAKEST, 1)
             return pairs, assign(findings, pairs, confidence * plausibility, 0, self.cutoff)
         return pairs, assign(findings, pairs, confidence * pairs.sound, CONFIDENCE_FLOOR, self.cutoff)
@@ -121,7 +121,7 @@ class Scorer:
 
     def _genes(self, findings: Findings) -> Annotations:
         if findings.candidates is None:
-            return Annotations(findings.mentions[findings.reported])
+            return Annotations(findings.mentions.compress(findings.reported))
         links, lifts = self.judge(findings)
         pairs, assigned = self.assign(findings, links)
         columns = subject_columns(findings, pairs, assigned, self._subject.features if self._subject else [])
