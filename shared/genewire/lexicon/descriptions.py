@@ -7,7 +7,7 @@ import numpy as np
 
 from genewire.lexicon.gene import Gene
 from genewire.numeric.hashing import HashTable
-from genewire.numeric.kernels import kernel
+from genewire.numeric.kernels import in_place
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Floats, Groups, offsets_of
 from genewire.text.keys import HAS_DIGIT
@@ -16,27 +16,25 @@ from genewire.text.tokens import Tokens, tokenise
 _SMOOTHING = 2
 
 
-@kernel
+@in_place
 def _overlaps(
     first: Array, last: Array, gene: Array, word: Array, term_of_word: Array, weight: Array, offsets: Array,
-    terms: Array, in_name: Array,
-) -> Array:  # fmt: skip
-    overlaps = np.zeros((2, len(gene)), np.float32)
-    used_by = np.full(len(weight) + 1, -1, np.int32)  # the last is for other words
-    text = -1
+    terms: Array, in_name: Array, used_by: Array, overlaps: Array,
+) -> None:  # fmt: skip
+    """Adds to the (2, rows) `overlaps`. `used_by` has a zero for each term, after one for all other words."""
+    text = 0
     for row in range(len(gene)):
         if row == 0 or first[row] != first[row - 1] or last[row] != last[row - 1]:
-            text = row
-            for token in range(first[row], last[row]):
-                used_by[term_of_word[word[token]]] = text
+            text += 1
+            for token in range(np.uint64(first[row]), np.uint64(last[row])):
+                used_by[np.uint64(1 + term_of_word[np.uint64(word[token])])] = text
         name = 1.0
         for at in range(offsets[gene[row]], offsets[gene[row] + 1]):
-            shared = weight[terms[at]] * (used_by[terms[at]] == text)
+            shared = weight[terms[at]] * (used_by[1 + terms[at]] == text)
             name += weight[terms[at]] * in_name[at]
             overlaps[0, row] += shared * in_name[at]
             overlaps[1, row] += shared
         overlaps[0, row] /= name
-    return overlaps
 
 
 class Overlaps(NamedTuple):
@@ -74,8 +72,12 @@ class Descriptions:
     def overlaps(self, tokens: Tokens, first: Array, last: Array, gene: Array) -> Overlaps:
         """Of each token range with its gene. Rows with the same range should stand together."""
         table = self._terms
-        words = tokens.word, table.find(tokens.keys.key), table["weight"]
-        return Overlaps(*_overlaps(first, last, gene, *words, table["offsets"], table["terms"], table["in_name"]))
+        overlaps, used_by = np.zeros((2, len(gene)), np.float32), np.zeros(1 + len(table), np.int32)
+        _overlaps(
+            first, last, gene, tokens.word, table.find(tokens.keys.key), table["weight"], table["offsets"],
+            table["terms"], table["in_name"], used_by, overlaps,
+        )  # fmt: skip
+        return Overlaps(overlaps[0], overlaps[1])
 
     def in_articles(self, tokens: Tokens, article: Array, gene: Array) -> Overlaps:
         return self.overlaps(tokens, tokens.offsets[article], tokens.offsets[article + 1], gene)

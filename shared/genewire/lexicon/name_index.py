@@ -12,7 +12,7 @@ from genewire.lexicon.gene import Gene
 from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.species import HUMAN, MOUSE, RAT
 from genewire.numeric.hashing import BASE
-from genewire.numeric.kernels import kernel
+from genewire.numeric.kernels import in_place
 from genewire.numeric.ragged import Array, Flags, Groups, Integers, Rows, members, offsets_of, positions, take
 
 
@@ -67,26 +67,23 @@ def _leads(genes: Sequence[Gene], gene_ids: Array, orthologs: Array, citations: 
     return lead
 
 
-@kernel
-def _most_cited(rows: Array, offsets: Array, entry_gene: Array, lead: Array, citations: Array) -> Array:
-    best = np.full(len(rows), -1, np.int32)
-    for at, row in enumerate(rows):
-        most = -1
-        for gene in entry_gene[offsets[row] : offsets[row + 1]]:
+@in_place
+def _most_cited(rows: Array, offsets: Array, entry_gene: Array, lead: Array, citations: Array, best: Array) -> None:
+    for at in range(len(rows)):
+        best[at] = most = -1
+        for entry in range(offsets[rows[at]], offsets[rows[at] + 1]):
+            gene = entry_gene[entry]
             cited = citations[lead[gene]] * (1 if lead[gene] != gene else _OWN_NAME)
             if cited > most:
                 best[at], most = lead[gene], cited
-    return best
 
 
-@kernel
-def _same_case(rows: Array, marks: Array, offsets: Array, entry_case: Array) -> Array:
-    same = np.zeros(len(rows), np.bool_)
-    for at, row in enumerate(rows):
-        if row >= 0:
-            for entry in range(offsets[row], offsets[row + 1]):
+@in_place
+def _same_case(rows: Array, marks: Array, offsets: Array, entry_case: Array, same: Array) -> None:
+    for at in range(len(rows)):
+        if rows[at] >= 0:
+            for entry in range(offsets[rows[at]], offsets[rows[at] + 1]):
                 same[at] |= entry_case[entry] == marks[at]
-    return same
 
 
 class Lexicon:
@@ -163,7 +160,9 @@ class Lexicon:
 
     def most_cited(self, rows: Array) -> Array:
         """Of the leads of the genes under each row of `names`."""
-        return _most_cited(rows, self._entry_offsets, self.entry_gene, self.lead, self.citations)
+        best = np.empty(len(rows), np.int64)
+        _most_cited(rows, self._entry_offsets, self.entry_gene, self.lead, self.citations, best)
+        return best
 
     def led_by(self, leads: Array) -> tuple[Array, Array]:
         """Each lead itself and its orthologs: a position in `leads`, and a gene."""
@@ -172,7 +171,9 @@ class Lexicon:
 
     def same_case(self, rows: Array, cased: Array) -> Array:
         """Whether some gene lists each name in just this letter case."""
-        return _same_case(rows, case_mark(cased), self._entry_offsets, self.entry_case)
+        same = np.zeros(len(rows), bool)
+        _same_case(rows, case_mark(cased), self._entry_offsets, self.entry_case, same)
+        return same
 
     def numbered_members(self, keys: Array) -> Array:
         """How many of the names with 1, 2 or 3 added are listed: a family's stem has several."""

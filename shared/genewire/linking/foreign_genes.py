@@ -43,7 +43,7 @@ def is_alias_among_foreigners(meanings: Meanings) -> Array:
     foreigners = meanings.organisms.in_title[:, OUTSIDE:]
     if not np.count_nonzero(foreigners):
         return np.zeros(len(meanings.name), bool)
-    is_foreign = foreigners.any(axis=1)[meanings.article]
+    is_foreign = foreigners[meanings.article].any(axis=1)
     is_alias = (meanings.strings.words[meanings.string] == 1) & (support.fit >= Variant.EXACT.value)
     is_alias &= ~_is_official(support.fit) & (support.local_fit <= support.human_fit)
     is_supported = (support.annotated + support.linked > 0) | (support.partners_fit > 0)

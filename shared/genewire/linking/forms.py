@@ -14,6 +14,7 @@ from genewire.lexicon.variants import enumerated
 from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.hashing import combine
+from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Groups, Hashes, Rows
 
 
@@ -23,9 +24,8 @@ class Forms:
     def __init__(self, reading: Reading, spans: Spans, stand_ins: Sequence[str] = ()) -> None:
         """`stand_ins` has for each span any name that is to be looked up in place of its own."""
         article, keys = reading.tokens.text_of(spans.first), reading.keys(spans.first, spans.last)
-        alike = Groups(combine(article, combine(keys.cased, spans.last - spans.first)))
         self.spans = spans
-        self.mentions = Groups(alike.first[alike.of_row])
+        self.mentions = Groups.of_hashes(combine(keys.cased, pair_keys(article, spans.last - spans.first)))
         """Groups the rows of `spans` by form."""
         opening = self.mentions.first
         self.article: Rows = article[opening]

@@ -8,7 +8,7 @@ import numpy as np
 from genewire.mentions.organisms import Organisms
 from genewire.mentions.reading import Reading
 from genewire.numeric.hashing import slot
-from genewire.numeric.kernels import kernel
+from genewire.numeric.kernels import in_place
 from genewire.numeric.ragged import Array, Floats, Rows, positions, ranges
 
 BITS = 18
@@ -27,7 +27,7 @@ class Buckets(NamedTuple):
     """Of each word of each article."""
 
 
-@kernel
+@in_place
 def _distinct_buckets(
     word: Array, offsets: Array, hashes: Array, length: Array, left_out: Array, articles: Array, ends: Array,
     found: Array, is_seen: Array,
@@ -35,9 +35,9 @@ def _distinct_buckets(
     """Fills `found` with the buckets, and `ends` with their offsets. `is_seen` has a false flag for each bucket."""
     count = 0
     for at in range(len(articles)):
-        for token in range(offsets[articles[at]], offsets[articles[at] + 1]):
-            bucket = slot(hashes[word[token]], BITS)
-            is_counted = (length[word[token]] > 1) & ~left_out[token]
+        for token in range(np.uint64(offsets[articles[at]]), np.uint64(offsets[articles[at] + 1])):
+            own = np.uint64(word[token])
+            bucket, is_counted = np.uint64(slot(hashes[own], BITS)), (length[own] > 1) & ~left_out[token]
             found[count] = bucket
             count += is_counted & ~is_seen[bucket]
             is_seen[bucket] |= is_counted
@@ -46,7 +46,7 @@ def _distinct_buckets(
             is_seen[found[seen]] = False
 
 
-@kernel
+@in_place
 def _add_weights(offsets: Array, row: Array, weights: Array, sums: Array) -> None:
     """`weights` is (rows, classes), and `sums` is (articles, classes). `row` runs over each article's words."""
     for article in range(len(sums)):

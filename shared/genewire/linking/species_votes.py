@@ -5,7 +5,7 @@ import numpy as np
 from genewire.linking.forms import Forms
 from genewire.mentions.organisms import Organisms
 from genewire.mentions.reading import Reading
-from genewire.numeric.kernels import kernel
+from genewire.numeric.kernels import in_place
 from genewire.numeric.ragged import Array
 
 JUST_BEFORE, NEARBY, LAST_NAMED, IN_THE_SENTENCE = _BALLOTS = tuple(range(4))
@@ -13,13 +13,15 @@ _NEARBY_TOKENS = 15
 _NOWHERE = 10_000
 
 
-@kernel
+@in_place
 def _vote(
     first: Array, last: Array, form: Array, text: Array, sentence: Array, following: Array, named_first: Array,
-    named_last: Array, named_column: Array, votes: Array,
+    named_last: Array, named_column: Array, voted_by: Array, votes: Array,
 ) -> None:  # fmt: skip
-    """`text` and `sentence` are (2, mentions): token ranges. `following` is the first organism from each mention on."""
-    voted_by = np.full(votes.shape[2], -1)
+    """`text` and `sentence` are (2, mentions): token ranges. `following` is the first organism from each mention on.
+
+    `voted_by` has the last mention that voted for each column.
+    """
     for at in range(len(first)):
         after, before = following[at], following[at] - 1
         behind = ahead = _NOWHERE
@@ -54,6 +56,7 @@ def species_votes(reading: Reading, organisms: Organisms, forms: Forms) -> Array
     starts = np.concatenate((reading.sentences(article[earliest < beyond]), tokens.offsets[-1:]))
     after = starts.searchsorted(first, "right")
     sentence = np.array((np.maximum(starts[after - 1], text[0]), np.minimum(starts[after], text[1])))
-    following = organisms.first.searchsorted(first)
-    _vote(first, last, form, text, sentence, following, organisms.first, organisms.last, organisms.column, votes)
+    following, voted_by = organisms.first.searchsorted(first), np.full(votes.shape[2], -1)
+    named = organisms.first, organisms.last, organisms.column
+    _vote(first, last, form, text, sentence, following, *named, voted_by, votes)
     return votes

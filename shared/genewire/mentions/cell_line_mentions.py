@@ -24,7 +24,7 @@ _NO_LINE = re.compile(
 )
 _BREAK = re.compile(r"[=<>,(\[]")
 """A table's keys ignore marks, but "PC = -3" is not PC-3."""
-_NONE = Found(*(np.zeros(0, kind) for kind in (np.int64, np.int64, np.int32, np.float32)))
+_NONE = Found(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
 _LINE_LIKE = re.compile(r"(?=.*[A-Z])(?=.*\d).{3,20}")
 
 
@@ -50,7 +50,7 @@ def _in_article(reading: Reading, first: Array, last: Array) -> Array:
 
 
 def listed_names(reading: Reading, table: NameTable) -> Matches:
-    first, last, row = found = table.matches(reading.tokens)
+    first, last, row = found = reading.matches(table)
     if not len(row):
         return found
     is_name = reading.keys(first, last).traits & (HAS_UPPER | HAS_DIGIT) > 0

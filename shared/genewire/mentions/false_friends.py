@@ -40,7 +40,7 @@ def _diagnoses(reading: Reading, spans: Spans, kind: Integers) -> Rows:
     first, last = spans.first[rows], spans.last[rows]
     article, _, end = reading.locate(first, last)
     ends = [bool(_ENDS_THE_PHRASE.match(reading.texts[at], offset)) for at, offset in zip(article, end, strict=True)]
-    return rows.compress(_WITH.are_at(tokens, first - 1) & ends & (tokens.text_of(first - 2) == article))
+    return np.asarray(rows[_WITH.are_at(tokens, first - 1) & ends & (tokens.text_of(first - 2) == article)])
 
 
 def _components(reading: Reading, article: Rows, keys: Hashes) -> Rows:
@@ -50,7 +50,7 @@ def _components(reading: Reading, article: Rows, keys: Hashes) -> Rows:
         return rows
     articles = article[rows].tolist()
     verdicts = {at: bool(_OF_COMPONENTS.search(reading.texts[at])) for at in set(articles)}
-    return rows.compress([verdicts[at] for at in articles])
+    return np.asarray(rows[[verdicts[at] for at in articles]])
 
 
 def _in_another_sense(reading: Reading, spans: Spans, cased: Hashes, names: Groups, homonyms: Homonyms) -> Rows:
@@ -65,7 +65,7 @@ def _in_another_sense(reading: Reading, spans: Spans, cased: Hashes, names: Grou
         return doubtful
     rows, mean = names.first[doubtful], (own + kindred)[doubtful].clip(1 - _SUREST, _SUREST)
     needed = _ODDS_AGAINST + _PER_ODDS_OF_THE_SPAN * np.log(mean / (1 - mean))
-    return rows.compress(homonyms.odds_of_other(reading, spans.first[rows], cased[rows]) > needed)
+    return np.asarray(rows[homonyms.odds_of_other(reading, spans.first[rows], cased[rows]) > needed])
 
 
 def _beside_a_gene(reading: Reading, spans: Spans) -> Flags:
@@ -92,7 +92,7 @@ def without_false_friends(reading: Reading, listed: Listed, spans: Spans, homony
     if not len(spans.first):
         return spans
     lexicon, keys, article = listed.lexicon, reading.keys(spans.first, spans.last), reading.tokens.text_of(spans.first)
-    names, name = Groups(combine(article, keys.cased)), lexicon.names.find(keys.key)
+    names, name = Groups.of_hashes(combine(article, keys.cased)), lexicon.names.find(keys.key)
     kind = lexicon.kind(name)
     doubtful = [_diagnoses(reading, spans, kind), _components(reading, article, keys.key)]
     if homonyms and len(rows := _in_another_sense(reading, spans, keys.cased, names, homonyms)):

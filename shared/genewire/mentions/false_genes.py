@@ -47,7 +47,7 @@ def _variants(reading: Reading, spans: Spans, keys: SpanKeys, is_no_gene_name: F
     (rows,) = (is_no_gene_name & (keys.traits & HAS_DIGIT > 0)).nonzero()
     if not len(rows):
         return rows
-    return rows.compress(list(map(is_plain_variant, reading.strings(spans.first[rows], spans.last[rows]))))
+    return np.asarray(rows[list(map(is_plain_variant, reading.strings(spans.first[rows], spans.last[rows])))])
 
 
 def _cell_lines(reading: Reading, spans: Spans, is_no_gene_name: Flags, table: NameTable) -> Rows:
@@ -60,7 +60,7 @@ def _cell_lines(reading: Reading, spans: Spans, is_no_gene_name: Flags, table: N
     cued = cued_names(reading, articles=reading.tokens.text_of(spans.first[rows]))
     lines, is_cued = listed_lines(reading, table, names, cued)
     line = around[rows]
-    return rows.compress((lines.probability[line] > 0) & (is_cued[line] | is_no_gene_name[rows]))
+    return np.asarray(rows[(lines.probability[line] > 0) & (is_cued[line] | is_no_gene_name[rows])])
 
 
 def _is_in_a_codon(text: str, start: int, end: int) -> bool:
@@ -74,7 +74,7 @@ def _codons(reading: Reading, spans: Spans, keys: SpanKeys) -> Rows:
     if not len(rows):
         return rows
     located = zip(*reading.locate(spans.first[rows], spans.last[rows]), strict=True)
-    return rows.compress([_is_in_a_codon(reading.texts[article], start, end) for article, start, end in located])
+    return np.asarray(rows[[_is_in_a_codon(reading.texts[article], start, end) for article, start, end in located]])
 
 
 def called_a_gene(reading: Reading, spans: Spans) -> Flags:
@@ -116,7 +116,7 @@ def _defined_otherwise(reading: Reading, listed: Listed, spans: Spans) -> Rows:
         return rows
     doubtful = spans.at(rows)
     is_gene = called_a_gene(reading, doubtful) | ((doubtful.own >= _SURE_GENE) & (as_short[rows] >= 0))
-    return rows.compress(Groups(definition[rows]).own_sum(is_gene) == 0)
+    return np.asarray(rows[Groups(definition[rows]).own_sum(is_gene) == 0])
 
 
 def _within_a_disease(reading: Reading, spans: Spans) -> Rows:
@@ -133,13 +133,13 @@ def _within_a_disease(reading: Reading, spans: Spans) -> Rows:
     spans, is_phrase, term_last = spans.at(rows), is_phrase[rows], terms.last[term[rows]]
     opens_it = ~is_phrase & reading.english[tokens.word[spans.first]] & (term_last > spans.last)
     is_doubtful = is_phrase & (spans.own < _LIKELY_GENE) & ~called_a_gene(reading, spans)
-    return rows.compress((opens_it | is_doubtful) & ~_DEFICIENCY.are_at(tokens, term_last - 1))
+    return np.asarray(rows[(opens_it | is_doubtful) & ~_DEFICIENCY.are_at(tokens, term_last - 1)])
 
 
 def _diseases(reading: Reading, spans: Spans, keys: SpanKeys, is_no_gene_name: Flags) -> Rows:
     """A whole disease of MeSH, unless a word such as "gene" follows: cystic fibrosis."""
     (rows,) = ((reading.vocabulary.terms.get("category", keys.key) == DISEASES) & is_no_gene_name).nonzero()
-    return rows[~called_a_gene(reading, spans.at(rows))] if len(rows) else rows
+    return np.asarray(rows[~called_a_gene(reading, spans.at(rows))]) if len(rows) else rows
 
 
 def without_false_genes(reading: Reading, listed: Listed, spans: Spans, cell_lines: NameTable | None) -> Spans:

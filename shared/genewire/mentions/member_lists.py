@@ -31,7 +31,7 @@ def _before_an_ending(reading: Reading, spans: Spans) -> Rows:
     word = reading.tokens.word.take(spans.last[:, None] + _REACH, mode="clip")
     length = reading.tokens.keys.length.take(word)
     longest = np.where(reading.english.take(word), 1, _LONGEST_ENDING)
-    return ((length > 0) & (length <= longest)).any(axis=1).nonzero()[0]
+    return np.flatnonzero(((length > 0) & (length <= longest)).any(axis=1))
 
 
 def _members(text: str) -> tuple[str, ...]:

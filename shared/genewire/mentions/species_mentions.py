@@ -30,7 +30,7 @@ class Shape(IntEnum):
 
 
 def well_written(reading: Reading, table: NameTable) -> Matches:
-    tokens, found = reading.tokens, table.matches(reading.tokens)
+    tokens, found = reading.tokens, reading.matches(table)
     if not len(found.row):
         return found
     keys, shape = reading.keys(found.first, found.last), table["shape"][found.row]

@@ -7,17 +7,14 @@ from genewire.documents.contested_spans import yielding
 from genewire.documents.tag_options import TagOptions
 from genewire.lexicon.listed_concepts import ListedConcepts
 from genewire.lexicon.name_tables import NameTable
-from genewire.mentions.listed_mentions import TABLE, Found, annotated
+from genewire.mentions.listed_mentions import Found, annotated
 from genewire.mentions.reading import Reading
 from genewire.models.type_taggers import TypeTagger
-from genewire.numeric.arrays import Arrays
 
 
 def listed_tagger(
-    part: Arrays, listed: ListedConcepts, find: Callable[[Reading, NameTable], Found]
+    names: NameTable, listed: ListedConcepts, find: Callable[[Reading, NameTable], Found]
 ) -> TypeTagger[Annotations]:
-    names = NameTable(part, TABLE)
-
     def tag(reading: Reading, options: TagOptions) -> Annotations:
         return annotated(reading, find(reading, names), listed, options.min_mention_probability)
 

@@ -20,6 +20,7 @@ from genewire.system.cache import cache_dir
 if TYPE_CHECKING:
     from genewire.grounding.grounder import Grounder
     from genewire.lexicon.name_index import Lexicon
+    from genewire.lexicon.name_tables import NameTable
     from genewire.lexicon.vocabulary import Vocabulary
     from genewire.models.gene_tagger import GeneTagger
     from genewire.relevance.ep import Profiles
@@ -38,6 +39,7 @@ class Model:
         self.type_taggers: dict[str, Any] = {}
         """Those that the stages have loaded, by the name of their module."""
         self._catalogs: dict[EntityType, TypeCatalog] = {}
+        self._listed_names: dict[str, NameTable] = {}
 
     @cached_property
     def parts(self) -> Path:
@@ -75,6 +77,15 @@ class Model:
             (module,) = (module for module in type_modules() if kind in module.TYPES)
             self._catalogs[kind] = module.catalog(self, kind)
         return self._catalogs[kind]
+
+    def listed_names(self, part: str) -> "NameTable":
+        """All taggers get the same table, so that a reading searches for its names once."""
+        from genewire.lexicon.name_tables import NameTable
+        from genewire.mentions.listed_mentions import TABLE
+
+        if part not in self._listed_names:
+            self._listed_names[part] = NameTable(self.part(part), TABLE)
+        return self._listed_names[part]
 
     @cached_property
     def families(self) -> famplex.FamilyCatalog:
@@ -133,15 +144,13 @@ class Model:
 
     @cached_property
     def _untaught_tagger(self) -> "GeneTagger":
-        from genewire.lexicon.name_tables import NameTable
         from genewire.linking.family_linker import FamilyLinker
-        from genewire.mentions.listed_mentions import TABLE
         from genewire.models.gene_tagger import GeneTagger
 
         tagger = GeneTagger.of(self.lexicon, *map(self.part, ("clusters", "crf", "confidence")))
         tagger = tagger.with_short_forms(self.part(short_forms.PART))
         families = FamilyLinker(self.families.records, self.part(famplex.PART))
-        return replace(tagger, cell_lines=NameTable(self.part(CELL_LINES_PART), TABLE), families=families)
+        return replace(tagger, cell_lines=self.listed_names(CELL_LINES_PART), families=families)
 
     @cached_property
     def scorer(self) -> "Scorer":

@@ -18,4 +18,4 @@ def load(model: Model) -> TypeTagger[Annotations]:
     from genewire.mentions.cell_line_mentions import find_cell_lines
     from genewire.models.listed_tagger import listed_tagger
 
-    return listed_tagger(model.part(CELL_LINES_PART), catalog(model, CELL_LINE), find_cell_lines)
+    return listed_tagger(model.listed_names(CELL_LINES_PART), catalog(model, CELL_LINE), find_cell_lines)

@@ -21,5 +21,5 @@ def load(model: Model) -> TypeTagger[Annotations]:
     from genewire.mentions.species_mentions import find_species
     from genewire.models.listed_tagger import listed_tagger
 
-    tagger = listed_tagger(model.part(SPECIES_PART), catalog(model, SPECIES_TYPE), find_species)
+    tagger = listed_tagger(model.listed_names(SPECIES_PART), catalog(model, SPECIES_TYPE), find_species)
     return replace(tagger, yields_to=MESH_TYPES)  # "HIV infection" is a disease
