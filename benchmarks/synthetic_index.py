@@ -26,7 +26,7 @@ from genewire.index.database import is_postgres, writing
 from genewire.index.rows import Row, pack_citations
 from genewire.index.stored_concepts import store_concepts
 from genewire.index.terms import article_terms, concept_term
-from genewire.index.topics import replace_terms
+from genewire.index.topic_segments import replace_terms
 from genewire.models.entity_types.sequence_variants import variant_concept
 from genewire.models.rules_stamp import rules_stamp
 from genewire.models.type_taggers import type_named
@@ -70,9 +70,6 @@ def fill(engine, model, texts_file, size):
         postgres = is_postgres(connection)
         for index in indexes:
             index.drop(connection)
-        if postgres:
-            gin = connection.exec_driver_sql("SELECT pg_get_indexdef('topics_by_term'::regclass)").scalar_one()
-            connection.exec_driver_sql("DROP INDEX topics_by_term")
     articles = written = changes = 0
     while written < size:
         count = min(BATCH, size // 300 + 1)
@@ -86,7 +83,6 @@ def fill(engine, model, texts_file, size):
     with writing(engine) as connection:
         if postgres:
             connection.exec_driver_sql("SET LOCAL maintenance_work_mem = '1GB'")
-            connection.exec_driver_sql(gin.replace(" ON ONLY ", " ON "))  # with its partitions
         for index in indexes:
             index.create(connection)
         _summarize(connection, articles, written, changes, model.version)

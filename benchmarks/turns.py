@@ -27,10 +27,8 @@ from genewire.models import stages
 from genewire.models.model_store import ModelStore
 
 TARGET = 0.03
-PAGE_KILOBYTES = 8
 TURN, NUMBERING, DISPATCH = "counts and commit", "taking change numbers", "dispatching jobs"
 IN_LINE = "inserting assignments, which overlaps"
-AS_A_WRITER_WOULD = "SELECT set_config('maintenance_work_mem', current_setting('work_mem'), true)"
 
 
 class Stopwatch:
@@ -74,34 +72,9 @@ class Stopwatch:
             self.start(TURN)
 
 
-class PendingLists:
-    """A writer that fills the pending list of a GIN index merges it in, and only one can. Here that is done apart."""
-
-    def __init__(self, engine, watch):
-        self.engine, self.watch = engine, watch
-        with writing(engine) as connection:
-            is_gin = "starts_with(reloptions[1], 'gin_pending_list_limit') AND relkind = 'i'"
-            options = connection.exec_driver_sql(f"SELECT relname, reloptions[1] FROM pg_class WHERE {is_gin}").all()
-            for name, _ in options:
-                connection.exec_driver_sql(f"ALTER INDEX {name} SET (gin_pending_list_limit = 1000000)")
-        self.names = [name for name, _ in options]
-        self.most_pages = int(options[0][1].partition("=")[2]) // PAGE_KILOBYTES
-        self.batches, self.batches_to_fill = 0, 1
-
-    def after_batch(self):
-        self.batches += 1
-        if self.batches < self.batches_to_fill:
-            return
-        for name in self.names:
-            with self.watch.timing(f"merging {name}"), writing(self.engine) as connection:
-                connection.exec_driver_sql(AS_A_WRITER_WOULD)
-                pages = connection.exec_driver_sql(f"SELECT gin_clean_pending_list('{name}')").scalar()
-        self.batches, self.batches_to_fill = 0, self.batches * self.most_pages / max(pages, 1)
-
-
 def work_off(cluster, steps, watch):
     """As workers do, it looks for due jobs after each job. Returns the number of batches."""
-    due, batches, pending = [], 0, PendingLists(cluster.engine, watch)
+    due, batches = [], 0
     while True:
         with watch.timing(DISPATCH), writing(cluster.engine) as connection:
             due += jobs.take_due(connection, cluster.settings.max_backlog)
@@ -114,7 +87,6 @@ def work_off(cluster, steps, watch):
             getattr(steps, stage)(job)
         if stage == "score":
             batches += 1
-            pending.after_batch()
 
 
 def report(spent, records, batches):
@@ -124,7 +96,7 @@ def report(spent, records, batches):
         (clock, cpu), (share, cpu_share) = seconds / batches * 1000, seconds / whole
         print(f"  {name:<50}{clock:8.1f}{cpu:8.1f}{share:8.1%}{cpu_share:8.1%}")
     # Each has a lock of its own, so they can go on at the same time, and the longest is the limit.
-    locks = [spent[name] for name in spent if name in (TURN, NUMBERING, DISPATCH) or name.startswith("merging")]
+    locks = [spent[name] for name in spent if name in (TURN, NUMBERING, DISPATCH)]
     share, cpu_share = np.max(locks, axis=0) / whole
     print(f"The busiest lock takes {share:.1%} of the time and {cpu_share:.1%} of the CPU (target: {TARGET:.0%}).")
     print(f"That leaves room for {1 / share:.0f} busy cores by the clock, and {1 / cpu_share:.0f} by the CPU.")

@@ -16,8 +16,7 @@ from tests.support.servers import free_port
 def test_the_migrations_give_the_declared_schema(database_url):
     engine = open_index(Settings(db=database_url), create=True)
     with engine.connect() as connection:
-        options = {"include_name": lambda name, kind, _: not (kind == "table" and name.startswith("topics"))}
-        context = MigrationContext.configure(connection, opts=options)
+        context = MigrationContext.configure(connection)
         assert compare_metadata(context, metadata) == []
         assert context.get_current_revision() == REVISION
     engine.dispose()

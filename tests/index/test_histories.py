@@ -1,6 +1,5 @@
 """Seeded histories of an index, checked after every step against a reference that keeps every record and correction."""
 
-import itertools
 import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -27,7 +26,6 @@ from genewire.index.cursors import CursorError
 from genewire.index.database import open_index, writing
 from genewire.index.rows import Row
 from genewire.index.status import rows_by_model
-from genewire.index.topics import replace_terms
 from genewire.index.turns import in_line
 from genewire.index.unloading import unload
 from genewire.index.writes import write_rows
@@ -268,10 +266,6 @@ class History:
             for table, rows in tables.items():
                 if rows:
                     connection.execute(insert(table), [dict(zip(table.c.keys(), row, strict=True)) for row in rows])
-            live = [row for row in itertools.starmap(Row, tables[schema.citations]) if row.live and row.assignments]
-            for row in live:
-                row.add_terms()
-            replace_terms(connection, (), [(row.pmid, row.terms) for row in live])
         self.happened["restore"] += 1
 
     def read(self):

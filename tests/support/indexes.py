@@ -10,9 +10,10 @@ from genewire.documents.document import Document
 from genewire.index import schema
 from genewire.index.annotation_blobs import pack_annotations
 from genewire.index.expressions import AllOf, Phrase, parse
+from genewire.index.postings import REPEAT_MARK, Postings, TermRange, pmids_of
 from genewire.index.rows import Row, pack_citations
 from genewire.index.terms import article_terms, concept_term
-from genewire.index.topics import matching, replace_terms
+from genewire.index.topics import matching, read_postings
 from genewire.models.rules_stamp import rules_stamp
 
 INCIDENTAL = {"file_id", "full_text_file", "first_indexed", "change", "was_visible", "first_written"} | {
@@ -43,7 +44,6 @@ def citation_row(pmid, genes, *, version=1, rank=2, file_id=1, position=0, title
 
 def empty(engine):
     with engine.begin() as connection:
-        replace_terms(connection, connection.scalars(select(schema.citations.c.pmid)).all(), [])
         for table in schema.metadata.tables.values():
             if table is not schema.totals:
                 connection.execute(delete(table))
@@ -59,21 +59,17 @@ def table_rows(engine, table, *columns):
 
 def pmids_about(engine, word, gene_id):
     with engine.connect() as connection:
-        return set(connection.scalars(matching(connection, AllOf((parse(word), Phrase((concept_term(gene_id),)))))))
+        return set(matching(connection, AllOf((parse(word), Phrase((concept_term(gene_id),))))).tolist())
 
 
 def terms_by_article(engine):
-    """What the full-text index itself holds."""
-    found = defaultdict(set)
+    """What the index of terms itself holds: each article's terms, with their places."""
     with engine.connect() as connection:
-        if engine.name == "postgresql":
-            postings = "SELECT pmid, unnest(tsvector_to_array(terms)) FROM topics"
-        else:
-            vocabulary = "fts5vocab(main, topics_by_term, instance)"
-            connection.exec_driver_sql(f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.postings USING {vocabulary}")
-            postings = "SELECT doc, term FROM postings"
-        for pmid, term in connection.exec_driver_sql(postings):
-            found[pmid].add(term)
+        everything = TermRange(b"", REPEAT_MARK * 2)
+        postings = Postings.merged(list(read_postings(connection, [everything], with_positions=True)))
+    found, terms = defaultdict(set), np.array(postings.terms, object).repeat(postings.sizes)
+    for pmid, term, place in zip(pmids_of(postings.places).tolist(), terms, postings.places.tolist(), strict=True):
+        found[pmid].add((term, place))
     return dict(found)
 
 

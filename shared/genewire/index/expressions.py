@@ -76,15 +76,13 @@ def parse(topic: str) -> Expression:
     return expression
 
 
-def phrases(expression: Expression, *, unwanted: bool = False) -> Iterator[Phrase]:
-    """Those that an article should have, and on request those under a NOT too."""
+def phrases(expression: Expression) -> Iterator[Phrase]:
+    """Those that an article should have."""
     if isinstance(expression, Phrase):
         yield expression
     elif not isinstance(expression, Not):
         for part in expression.parts:
-            yield from phrases(part, unwanted=unwanted)
-    elif unwanted:
-        yield from phrases(expression.part, unwanted=unwanted)
+            yield from phrases(part)
 
 
 def in_title(expression: Expression) -> Expression | None:

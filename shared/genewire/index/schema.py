@@ -23,7 +23,7 @@ from sqlalchemy import (
     true,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 NEVER_NEW = 0.0
 """The `first_indexed` of an assignment that no update and no own file brought."""
 IS_LEADING = "subject >= 0.9"
@@ -369,4 +369,21 @@ workers = Table(
     Column("rules", Text, nullable=False, server_default=""),
 )
 
-# The table `topics`, the index of terms, differs between the databases: see `genewire.index.topics`.
+topic_segments = Table(
+    "topic_segments",  # the parts of the index of terms: see `genewire.index.topic_segments`
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("places", BigInteger, nullable=False),
+)
+
+topic_blocks = Table(
+    "topic_blocks",  # each segment's terms in order; `genewire.index.postings` packs and unpacks the last four columns
+    metadata,
+    Column("segment", BigInteger, primary_key=True, autoincrement=False),
+    Column("first_term", LargeBinary, nullable=False),
+    Column("last_term", LargeBinary, primary_key=True),
+    Column("terms", LargeBinary, nullable=False),
+    Column("sizes", LargeBinary, nullable=False),
+    Column("pmids", LargeBinary, nullable=False),
+    Column("positions", LargeBinary, nullable=False),
+)

@@ -1,8 +1,8 @@
 """The terms by which `topics` finds an article.
 
-They are cut here rather than by the database, so that both give the same answers. Besides its words in order, an
-article has a term for each word of its title, each MeSH heading and each concept. The last lets the database intersect
-a common word with a much-cited gene inside one index. Terms are a stored format: a change needs a migration.
+Besides its words in order, an article has a term for each word of its title, each MeSH heading and each concept. The
+last lets a search intersect a common word with a much-cited gene inside one index. Terms are a stored format: a change
+needs a migration.
 """
 
 import re
@@ -16,8 +16,10 @@ from genewire.lexicon.headings import heading_key
 GAP = "¦"
 """Ends each passage, so that no phrase runs on into the next. Every article has this term."""
 TITLE_MARK, _HEADING_MARK, _CONCEPT_MARK = "¶", "§", "¤"
+MARKS = (GAP, TITLE_MARK, _HEADING_MARK, _CONCEPT_MARK)
+"""Every term but a word begins with one."""
 
-# These keep an article within PostgreSQL's limits: 16,383 positions, 2 kB in a term and 1 MB in all.
+# These keep a word's position within the bits that `postings` has for it, and a term short enough to be a key.
 _MAX_ORDERED_WORDS = 16_000
 _MAX_TERM_CHARACTERS = 100
 _MAX_TITLE_WORDS = 200

@@ -23,8 +23,7 @@ from genewire.index.cursors import record_run
 from genewire.index.database import before_commit, is_postgres, now, take_lock
 from genewire.index.schema import totals
 
-update_totals = update(totals).where(totals.c.id == 1)
-"""It names the one row, because FTS5 writes out its gathered terms before any statement that might change several."""
+update_totals = update(totals)
 
 _INDEX_LOCK = "articles"
 

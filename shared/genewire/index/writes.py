@@ -19,7 +19,7 @@ from genewire.index.layers import Key, in_need_of_layers, layered, restack
 from genewire.index.news import News, find_news
 from genewire.index.rows import NO_PMID, Row, Stamp, fill_identifiers
 from genewire.index.schema import citations, model_counts, totals
-from genewire.index.topics import replace_terms
+from genewire.index.topic_segments import replace_terms
 from genewire.index.turns import in_turn, lock_articles, lock_index, update_totals
 
 _HEAD = (
@@ -154,7 +154,7 @@ def _store(
         if not row or pmid not in was_live or row.input_hash != was_live[pmid].input_hash or pmid in synced.regrouped
     }
     terms = [(pmid, row.terms) for pmid, row in reworded.items() if row and row.terms]
-    # This must come before the citations change, since SQLite makes the old terms again from them.
+    # This must come before the citations change, since the old terms are made again from them.
     replace_terms(connection, was_live.keys() & reworded.keys(), terms)
 
     for pmid in shown:

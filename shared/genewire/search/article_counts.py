@@ -54,7 +54,8 @@ def best_per_gene(connection: Connection, selection: Selection, limit: int | Non
     best = select(_row.pmid).where(own, *conditions)
     keys: list[Any] = list(_row[SORT_KEYS["relevance"]])
     if selection.titled:
-        keys[0] += case((_row.pmid.in_(selection.titled.by_terms(connection)), TITLE_BONUS), else_=0.0)
+        is_titled = among(connection, _row.pmid + 0, selection.titled.candidates(connection).tolist())
+        keys[0] += case((is_titled, TITLE_BONUS), else_=0.0)
     if selection.former:  # an article may then have two rows for one gene
         best = best.where(keyed).group_by(_row.pmid)
         keys = [func.max(key) for key in keys]

@@ -89,8 +89,7 @@ def _headings(connection: Connection, model: Model, name: str) -> tuple[list[str
     known = _table(model).find(name)
     if others := [heading for heading in known if heading_key(heading) != heading_key(name)]:
         return [name, *others], [f"{name} is taken as the MeSH heading {' or '.join(others)}."]
-    with_name = topics.matching(connection, expressions.Phrase((heading_term(name),)))
-    if known or connection.execute(with_name.limit(1)).first():
+    if known or len(topics.matching(connection, expressions.Phrase((heading_term(name),)))):
         return [name], []
     if len(_table(model)):
         raise GenewireError(f"No MeSH heading or entry term that the model knows is {name!r}. Try it as a topic.")

@@ -1,6 +1,6 @@
 """One page of a selection's articles, in order, without reading more of a much-cited gene's rows than it takes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import inf
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from sqlalchemy.types import ARRAY
 from genewire.index.bulk import among
 from genewire.index.database import is_postgres
 from genewire.index.schema import IS_LEADING, gene_counts
+from genewire.index.topics import membership
 from genewire.search.selection import Condition, DatedArticles, Selection
 from genewire.search.shared_articles import ROWS_PER_LOOKUP
 
@@ -40,7 +41,7 @@ def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
     if not selection.titled or len(ranked.pmids) < 2:
         return ranked
     if ranked.total == len(ranked.pmids):
-        titled = set(connection.scalars(selection.titled.by_terms(connection))).intersection(ranked.pmids)
+        titled = set(selection.titled.with_words(connection, within=np.sort(ranked.pmids)).tolist())
     else:  # whatever is among the first with the bonus is among the first without it, or among the first that get it
         titled = set(_by_index(connection, selection.titled, wanted).pmids)
     if not titled:
@@ -64,21 +65,18 @@ def _by_index(connection: Connection, selection: Selection, wanted: int) -> Rank
         return _first(connection, selection, keys, [*selection.filters(), *also], number)
 
     if selection.has_topic or selection.intersects:
-        # A common word is quicker to look for in the first articles than to find all of.
-        # A wildcard is not: SQLite would gather its words again for each article.
-        can_try = not (selection.intersects or selection.led_by_topic or selection.has_wildcard)
-        worth_trying = can_try and wanted <= _MOST_TRIED // _TRIED_PER_HIT
-        if worth_trying and not is_small(connection, selection):
-            tried = _with_topic(connection, selection, first(_TRIED_PER_HIT * wanted), wanted)
-            if len(tried) == wanted:
-                return Ranked(tried, None)
-        found = _candidates(connection, selection)
+        found = selection.candidates(connection)
         if len(found) <= FEW_ROWS:
             rows = sum(tallies(connection, selection).values()) if selection.key[0] == "gene_id" else inf
             scan = rows < ROWS_PER_LOOKUP * len(found)
             return _all(connection, keys, [*selection.within(connection, found, scan=scan), *conditions])
+        # To pass very many PMIDs to the database takes longer than to look for them among the first articles.
+        if not (selection.intersects or selection.led_by_topic) and wanted <= _MOST_TRIED // _TRIED_PER_HIT:
+            tried = np.array(first(_TRIED_PER_HIT * wanted), np.int64)
+            if len(hits := tried[membership(found)(tried)]) >= wanted:
+                return Ranked(hits.tolist(), None)
         pmid = selection.rows.c.pmid if selection.led_by_topic else selection.rows.c.pmid + 0
-        topic = [among(connection, pmid, found)] if selection.has_topic or selection.led_by_groups else []
+        topic = [among(connection, pmid, found.tolist())] if selection.has_topic or selection.led_by_groups else []
         return Ranked(first(wanted, *topic), None)
     if selection.single:
         total = count(connection, selection)
@@ -87,14 +85,6 @@ def _by_index(connection: Connection, selection: Selection, wanted: int) -> Rank
     elif not is_small(connection, selection):
         return Ranked(first(wanted), None)
     return _all(connection, keys, [selection.keyed(connection), *conditions])
-
-
-def _candidates(connection: Connection, selection: Selection) -> Sequence[int]:
-    """The PMIDs that may match. For genes alone, no more than show that there are many."""
-    if selection.led_by_groups:
-        return selection.shared(connection)
-    matching = selection.by_terms(connection)
-    return connection.scalars(matching if selection.has_topic else matching.limit(FEW_ROWS + 1)).all()
 
 
 def is_small(connection: Connection, selection: Selection) -> bool:
@@ -195,10 +185,3 @@ def _first_rows(
         if len(pmids) >= wanted or len(found) < limit:
             return pmids
         limit *= 4
-
-
-def _with_topic(connection: Connection, selection: Selection, pmids: list[int], limit: int) -> list[int]:
-    """The first of these articles that have the topic."""
-    listed, matching = each(connection, pmids), selection.by_terms(connection, keyed=False)
-    own = matching.where(matching.selected_columns.pmid == listed.c.value).correlate(listed).scalar_subquery()
-    return list(connection.scalars(select(listed.c.value).where(own.is_not(None)).limit(limit)))

@@ -27,6 +27,8 @@ from genewire.search.query import Query
 from genewire.search.shared_articles import Group, number_in, shared_articles
 
 Condition = ColumnElement[bool]
+Pmids = NDArray[np.integer[Any]]
+"""In ascending order."""
 
 _NO_CONCEPT = 0
 _SEARCHED = ("pmid", "confidence", "subject", "year", "review", "retracted", "first_indexed", "sections")
@@ -45,8 +47,10 @@ class DatedArticles(NamedTuple):
     """Whether it meets the filters on years and reviews."""
 
     def published(self) -> "DatedArticles":
-        kept = self.is_published
-        return self if kept.all() else DatedArticles(self.pmids[kept], self.years[kept], kept[kept])
+        return self if self.is_published.all() else self.taken(self.is_published)
+
+    def taken(self, flags: NDArray[np.bool_]) -> "DatedArticles":
+        return DatedArticles(self.pmids.compress(flags), self.years.compress(flags), self.is_published.compress(flags))
 
 
 @dataclass(frozen=True)
@@ -160,14 +164,9 @@ class Selection:
 
     @property
     def led_by_groups(self) -> bool:
-        """Whether `shared` is the way to its articles: it asks for concepts with genes or each other, and no words."""
+        """Whether it asks for concepts with genes or each other, and no words, so that the assignments can tell."""
         with_concepts = any(table is concept_assignments for table, _ in self.required)
         return with_concepts and self.listed and not (self.topic or self.headings)
-
-    @property
-    def has_wildcard(self) -> bool:
-        phrases = expressions.phrases(self.topic, unwanted=True) if self.topic else ()
-        return any(term.endswith("*") for phrase in phrases for term in phrase.terms)
 
     @property
     def led_by_topic(self) -> bool:
@@ -247,7 +246,7 @@ class Selection:
         return found
 
     def probes_past_candidates(self, connection: Connection) -> list[Condition]:
-        """Those of `probes` that the articles of `shared`, or else of `by_terms`, may still fail."""
+        """Those of `probes` that the articles of `candidates` may still fail."""
         return [] if self.led_by_groups and not self.query.section else self.probes(connection)
 
     @property
@@ -255,30 +254,36 @@ class Selection:
         """Whether an article can have only one matching row."""
         return self.listed and len(self.key[1]) == 1
 
-    def by_terms(self, connection: Connection, *, keyed: bool = True) -> Any:
-        """A statement for the PMIDs that the index of terms lets through."""
-        return self.with_words(connection, [group for _, group in (self.all_groups if keyed else self.required)])
+    def candidates(self, connection: Connection) -> Pmids:
+        """The articles that have the words and something of every group, whatever the filters.
 
-    def shared(self, connection: Connection) -> list[int]:
-        """The PMIDs that have a gene or concept of every group, whatever the filters."""
-        if connection not in self._shared:
-            found = self._digested(connection)
-            self._shared[connection] = (
-                found.pmids.tolist() if found else shared_articles(connection, self.all_groups, self._least_confidence)
-            )
-        return self._shared[connection]
+        Unless it is `led_by_groups`, they may have that with too little confidence.
+        """
+        if connection not in self._candidates:
+            if digested := self._digested(connection):
+                found = np.sort(digested.pmids)
+            elif self.led_by_groups:
+                found = shared_articles(connection, self.all_groups, self._least_confidence)
+            else:
+                found = self.with_words(connection, [group for _, group in self.all_groups])
+            self._candidates[connection] = found
+        return self._candidates[connection]
 
     def all_matches(self, connection: Connection) -> DatedArticles | None:
-        """The matching articles, if the digest can tell without the database."""
+        """The matching articles, if the digest can tell without the assignments' tables."""
         undated = replace(self, query=replace(self.query, year_from=None, year_to=None, reviews=None))
-        found = self._digested(connection) if undated.is_unfiltered else None
+        found = self._digested(connection) if self.listed and undated.is_unfiltered else None
         return found and found.published()
 
     def _digested(self, connection: Connection) -> DatedArticles | None:
-        if not (self.from_digest and self.concept_groups and self.listed) or self.topic or self.headings:
+        if not (self.from_digest and self.all_groups):
             return None
         if connection not in self._from_digest:
-            self._from_digest[connection] = self.from_digest(connection, self)
+            found = self.from_digest(connection, self)
+            if found and (self.topic or self.headings):
+                with_words = self.with_words(connection, within=np.sort(found.pmids))
+                found = found.taken(topics.membership(with_words)(found.pmids))
+            self._from_digest[connection] = found
         return self._from_digest[connection]
 
     @cached_property
@@ -286,7 +291,7 @@ class Selection:
         return {}
 
     @cached_property
-    def _shared(self) -> dict[Connection, list[int]]:
+    def _candidates(self) -> dict[Connection, Pmids]:
         """One question may need them for several statements."""
         return {}
 
@@ -297,25 +302,27 @@ class Selection:
             return [*self.required, (self.rows, self.key[1])]
         return self.required
 
-    def within(self, connection: Connection, pmids: Collection[int], *, scan: bool) -> list[Condition]:
+    def within(self, connection: Connection, pmids: Pmids, *, scan: bool) -> list[Condition]:
         """The key's rows in these articles: found by a `scan` of all its rows, or else article by article."""
         pmid = self.rows.c.pmid + 0 if scan else self.rows.c.pmid
-        return [self.keyed(connection, indexed=scan), among(connection, pmid, pmids)]
+        return [self.keyed(connection, indexed=scan), among(connection, pmid, pmids.tolist())]
 
-    def with_words(self, connection: Connection, groups: Iterable[Sequence[int]] = ()) -> Any:
-        """A statement for the PMIDs that have the topic, a heading, and a concept of each of `groups`."""
+    def with_words(
+        self, connection: Connection, groups: Iterable[Sequence[int]] = (), within: Pmids | None = None
+    ) -> Pmids:
+        """Of all articles or of those `within`, those with the topic, a heading, and a concept of each of `groups`."""
         required = [self.topic] if self.topic else []
         required += [_any_term(map(heading_term, self.headings))] if self.headings else []
         required += [_any_term(map(concept_term, group)) for group in groups]
-        return topics.matching(connection, AllOf(tuple(required)))
+        return topics.matching(connection, AllOf(tuple(required)), within)
 
     def conditions(self, connection: Connection) -> list[Condition]:
         """All that a matching row meets. The first is the key's."""
         if self.led_by_groups:
-            shared = self.within(connection, self.shared(connection), scan=not self.by_concept)
+            shared = self.within(connection, self.candidates(connection), scan=not self.by_concept)
             return [*shared, *self.filters(), *self.probes_past_candidates(connection)]
         pmid = self.rows.c.pmid if self.led_by_topic else self.rows.c.pmid + 0
-        topic = [pmid.in_(self.by_terms(connection))] if self.has_topic else []
+        topic = [among(connection, pmid, self.candidates(connection).tolist())] if self.has_topic else []
         keyed = self.keyed(connection, indexed=not self.led_by_topic)
         return [keyed, *self.filters(), *self.probes(connection), *topic]
 

@@ -1,10 +1,12 @@
 """The articles that have a concept of each of several groups, from the indexes of the assignments alone.
 
-The index of terms can tell too, but a broad disease is a thousand terms to it, and it weighs each for every article.
+The index of terms can tell too, but a broad disease is a thousand terms to it, each to be sought in every segment.
 """
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, FromClause, Select, select
 
 from genewire.index.bulk import among
@@ -21,8 +23,8 @@ def number_in(table: FromClause) -> ColumnElement[int]:
     return table.c.gene_id if "gene_id" in table.c else table.c.concept
 
 
-def shared_articles(connection: Connection, groups: Sequence[Group], min_confidence: float) -> list[int]:
-    """Their PMIDs, at a cost that depends on the group with the fewest rows."""
+def shared_articles(connection: Connection, groups: Sequence[Group], min_confidence: float) -> NDArray[np.int64]:
+    """Their PMIDs in ascending order, at a cost that depends on the group with the fewest rows."""
 
     def pmids(group: Group, *, indexed: bool = True) -> Select[int]:
         table, numbers = group
@@ -42,7 +44,7 @@ def shared_articles(connection: Connection, groups: Sequence[Group], min_confide
             found = sorted_numbers(
                 connection, rows.where(among(connection, rows.selected_columns.pmid, found.tolist()))
             )
-    return list(dict.fromkeys(found.tolist()))
+    return found[np.diff(found, prepend=-1) > 0]
 
 
 def _about_smallest(connection: Connection, statements: Sequence[Select[int]]) -> int:

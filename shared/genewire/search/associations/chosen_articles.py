@@ -11,12 +11,8 @@ from genewire.numeric.ragged import Array
 from genewire.search.associations.digest import Digest
 from genewire.search.associations.layers import Layer
 from genewire.search.associations.literature import Literature
-from genewire.search.number_columns import numbers_of
 from genewire.search.query import Query
 from genewire.search.selection import Selection
-
-_FEW_GENES = 50
-"""So many make the index of terms quicker to ask, since it then gives only their articles."""
 
 
 def chosen(connection: Connection, literature: Literature, selection: Selection, *, needs_genes: bool) -> Array:
@@ -32,9 +28,7 @@ def chosen(connection: Connection, literature: Literature, selection: Selection,
     if needs_genes and (query.genes is not None or query.species):
         flags &= naming(literature, digest.numbers[wanted_genes(literature, selection)], selection.min_confidence)
     if selection.topic or selection.headings:
-        few_genes = needs_genes and 0 < len(selection.gene_ids) <= _FEW_GENES
-        with_words = selection.with_words(connection, [selection.gene_ids] * few_genes)
-        flags &= digest.with_pmids(numbers_of(connection, with_words))
+        flags &= digest.with_pmids(selection.with_words(connection))
     return flags
 
 

@@ -10,11 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genewire.index.topics import membership
 from genewire.numeric.ragged import Array, distinct, members, positions
 from genewire.search.associations.layers import Layer
-
-_HIGHEST_IN_TABLE = 100_000_000
-"""NLM's PMIDs are well below it. A user's own numbers need not be."""
 
 
 class Placed(NamedTuple):
@@ -73,7 +71,7 @@ class Digest:
 
     def with_pmids(self, pmids: Array) -> Array:
         """For each article, whether it has one of these."""
-        flags = _are_among(self.pmids, pmids)
+        flags = membership(pmids)(self.pmids)
         flags[self.replaced] = False
         return flags
 
@@ -125,15 +123,6 @@ def _replaced_rows(base: Layer, replaced: Array) -> Array:
     """For each of its concepts, how many of these articles have it."""
     _, rows = members(base.starts, replaced)
     return np.bincount(base.concept[rows], minlength=len(base.numbers))
-
-
-def _are_among(pmids: Array, others: Array) -> Array:
-    """`np.isin`, in a quarter of its time."""
-    if (highest := others.max(initial=0)) > _HIGHEST_IN_TABLE:
-        return np.isin(pmids, others)
-    table = np.zeros(highest + 2, bool)
-    table[others] = True
-    return table.take(pmids, mode="clip")
 
 
 def _joined(base: Array, recent: Array) -> Array:

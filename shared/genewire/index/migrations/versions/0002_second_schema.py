@@ -7,7 +7,6 @@ from genewire.index.migrations.revision_0002 import (
     feed_tables,
     full_text_tables,
     record_tables,
-    topic_tables,
     writer_tables,
 )
 
@@ -18,7 +17,6 @@ down_revision = "0001"
 def upgrade() -> None:
     record_tables.upgrade()
     concept_tables.upgrade()
-    topic_tables.upgrade()
     feed_tables.upgrade()
     correction_tables.upgrade()
     full_text_tables.upgrade()
