@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -23,7 +23,8 @@ from sqlalchemy import func, select
 
 from benchmarks.synthetic_index import MOST_CITED, fill
 from genewire.index import cursors, schema
-from genewire.index.database import open_index
+from genewire.index.curators import issue_token, revoke_token
+from genewire.index.database import open_index, writing
 from genewire.models.model_store import ModelStore
 from genewire.models.type_taggers import type_named
 from genewire.search import Index
@@ -77,20 +78,35 @@ REQUESTS = {
     "API: changes": "/api/changes?cursor={pmid}",
     "PubTator3: export of 100": "/publications/export/biocjson?pmids={pmids}",
     "PubTator3: search": "/search/?text=@GENE_{gene}",
+    "PubTator3: completion": "/entity/autocomplete/?query={symbol:.3}",
+    "PubTator3: full texts": "/publications/pmc_export/biocxml?pmcids=PMC{pmid}",
+    "API: articles, in titles": "/api/articles?genes={gene}&section=title",
+    "API: articles, rare word": "/api/articles?topic=retinitis",
+    "API: articles, common word": "/api/articles?topic=patients",
+    "API: changes, all types": "/api/changes?cursor={pmid}&types=all",
+    "API: summary": "/api/summary?genes={gene},{few}",
+    "API: coverage": "/api/coverage",
+    "API: completion, all types": "/api/complete?q={symbol:.3}",
+    "API: grounding": "/api/ground?names={symbol}",
+    "API: grounding, disease": "/api/ground?type=disease&names={disease}",
+    "API: corrections": "/api/corrections",
+    "curation: queue, 5 genes": "/api/curation/queue?genes={gene},{few}",
+    "curation: queue, zebrafish": "/api/curation/queue?species=zebrafish",
+    "curation: queue, human": "/api/curation/queue?species=human",
+    "curation: article": "/curate/{pmid}",
+    "curation: preview of a name": "/api/curation/name?name={symbol}&concept={gene}",
+    "ranked genes, disease": "/api/ranking?disease={disease}",
+    "ranked genes, chemical": "/api/ranking?chemical={chemical}",
+    "ranked genes, rare word": "/api/ranking?topic=retinitis",
+    "ranked genes, phrase": "/api/ranking?topic=%22breast+cancer%22",
+    "ranked genes, common word": "/api/ranking?topic=patients",
+    "ranked genes, new in a week": "/api/ranking?disease={disease}&since={week}",
+    "ranked genes, page": "/genes?disease={disease}",
+    "ranked concepts of a gene": "/api/genes/{gene}/associated",
+    "known, 300 genes": "/api/known?genes={gene},{listed}&disease={disease}",
+    "enrichment, 300 genes": "/api/enrich?genes={gene},{listed}",
+    "feed of new genes": "/genes.atom?disease={disease}",
 }
-QUESTIONS = {
-    "ranked genes, disease": ("/api/ranking?disease={disease}", 200),
-    "ranked genes, chemical": ("/api/ranking?chemical={chemical}", 200),
-    "ranked genes, rare word": ("/api/ranking?topic=retinitis", 200),
-    "ranked genes, phrase": ("/api/ranking?topic=%22breast+cancer%22", 200),
-    "ranked genes, common word": ("/api/ranking?topic=patients", 200),
-    "ranked genes, new in a week": ("/api/ranking?disease={disease}&since={week}", 200),
-    "ranked genes, page": ("/genes?disease={disease}", 200),
-    "ranked concepts of a gene": ("/api/genes/{gene}/associated", 200),
-    "known, 300 genes": ("/api/known?genes={gene},{listed}&disease={disease}", 1000),
-    "enrichment, 300 genes": ("/api/enrich?genes={gene},{listed}", 1000),
-}
-"""Each with its target in ms."""
 DRAWN_TYPES = ("disease", "chemical", "variant")
 
 
@@ -158,13 +174,12 @@ def time_requests(client, draws, repeats, seconds, only):
         return np.percentile(times[1:], 95)  # the first compiles the template and the SQL
 
     print(f"{'95th percentile, ms':<30}{'any':>10}{'most cited':>11}")
-    requests = {name: (template, TARGET_MS) for name, template in REQUESTS.items()} | QUESTIONS
-    for name, (template, target) in requests.items():
+    for name, template in REQUESTS.items():
         if re.search(only, name):
             is_drawn = any(f"{{{type_name}}}" in template for type_name in ("gene", *DRAWN_TYPES))
             figures = [p95(template, False), *([p95(template, True)] if is_drawn else [])]
             row = "".join(f"{figure:>11.0f}" for figure in figures)
-            print(f"{name:<29}{row}{'  over the target' if max(figures) > target else ''}", flush=True)
+            print(f"{name:<29}{row}{'  over the target' if max(figures) > TARGET_MS else ''}", flush=True)
 
 
 def time_changes(index, draws):
@@ -218,6 +233,19 @@ def read_into_memory(engine):
         connection.exec_driver_sql(f"SELECT pg_prewarm(oid, 'read') FROM pg_class WHERE {ours}")
 
 
+@contextmanager
+def curating(engine):
+    """A curator's token."""
+    name = f"benchmark {time.time()}"
+    with writing(engine) as connection:
+        token = issue_token(connection, name)
+    try:
+        yield token
+    finally:
+        with writing(engine) as connection:
+            revoke_token(connection, name)
+
+
 def measure(home, url, arguments):
     settings = Settings(home.absolute(), url)
     engine, model = open_index(settings, create=True), ModelStore(settings.models).current()
@@ -241,7 +269,8 @@ def measure(home, url, arguments):
     print(f"\n{engine.name}: {draws.assignments:,} assignments, {draws.cited.max():,} of them the most-cited gene's")
     environment = os.environ | {"GENEWIRE_HOME": str(settings.home), "GENEWIRE_DB": url}
     if arguments.repeats:
-        with serving(settings.home, db=url) as client:
+        with serving(settings.home, db=url, options=["--curate"]) as client, curating(engine) as token:
+            client.headers["Authorization"] = f"Bearer {token}"
             time_requests(client, draws, arguments.repeats, arguments.seconds, arguments.only)
     for layout in arguments.exports:
         watch_export(environment, layout)

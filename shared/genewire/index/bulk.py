@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import BigInteger, ColumnElement, Connection, Table, Text, any_, cast, func, literal, select
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.types import ARRAY
 
 from genewire.index.database import is_postgres, unavailable
@@ -158,5 +157,7 @@ def add_to_counts(connection: Connection, table: Table, rows: Sequence[tuple[int
 
 def put(connection: Connection, table: Table, **values: object) -> None:
     """Add a row, or set these columns of the row that has the same key."""
+    from sqlalchemy.dialects import postgresql, sqlite
+
     insert = postgresql.insert(table) if is_postgres(connection) else sqlite.insert(table)
     connection.execute(insert.values(values).on_conflict_do_update(index_elements=list(table.primary_key), set_=values))

@@ -18,6 +18,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    event,
     false,
     text,
     true,
@@ -64,10 +65,20 @@ files = Table(
 )
 
 
+def _partial_index(name: str, *columns: str, where: str, in_sqlite: str = "") -> Index:
+    """`postgresql_where` would import that dialect, which takes a twentieth of a whole search of SQLite."""
+
+    def tell_postgres(*_: object, **__: object) -> None:
+        index.dialect_options["postgresql"]["where"] = text(where)
+
+    index = Index(name, *columns, sqlite_where=text(in_sqlite or where))
+    event.listen(index, "before_create", tell_postgres)
+    return index
+
+
 def _by_identifiers(table: str) -> list[Index]:
     """On the PMCID's number and the DOI, as `genewire.index.identifiers` writes them. Each is NULL if unknown."""
-    known = {name: text(f"{name} IS NOT NULL") for name in ("pmcid", "doi")}
-    return [Index(f"{table}_by_{name}", name, sqlite_where=has, postgresql_where=has) for name, has in known.items()]
+    return [_partial_index(f"{table}_by_{name}", name, where=f"{name} IS NOT NULL") for name in ("pmcid", "doi")]
 
 
 citations = Table(
@@ -165,7 +176,7 @@ def _removal_columns() -> list[Column[Any]]:
 
 
 def _of_retracted(name: str) -> Index:
-    return Index(name, "pmid", sqlite_where=text("retracted = 1"), postgresql_where=text("retracted"))
+    return _partial_index(name, "pmid", where="retracted", in_sqlite="retracted = 1")
 
 
 assignments = Table(
@@ -214,11 +225,8 @@ concept_assignments = Table(
     Index(
         "concept_assignments_by_arrival", "concept", "first_indexed", "pmid", "confidence", "subject", "year", "review"
     ),
-    Index(
-        "concept_assignments_leading",
-        *("concept", "subject", "confidence", "pmid", "year", "review"),
-        sqlite_where=text(IS_LEADING),
-        postgresql_where=text(IS_LEADING),
+    _partial_index(
+        "concept_assignments_leading", "concept", "subject", "confidence", "pmid", "year", "review", where=IS_LEADING
     ),
     Index("concept_assignments_by_change", "change"),
     _of_retracted("concept_assignments_retracted"),
