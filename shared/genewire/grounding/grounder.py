@@ -48,7 +48,8 @@ class Grounder:
     @cached_property
     def species(self) -> list[int]:
         """The taxonomy IDs of the model's genes, the best known first."""
-        present = set(np.unique(self._catalog.tax_ids).tolist())
+        tax_ids = np.sort(self._catalog.tax_ids)  # `np.unique` would take as long as this only to import `np.ma`
+        present = set(tax_ids[np.diff(tax_ids, prepend=0) != 0].tolist())
         return [number for number in SPECIES if number in present] + sorted(present - SPECIES.keys())
 
     def taxa(self, species: Wanted) -> tuple[int, ...]:
