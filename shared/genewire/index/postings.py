@@ -35,7 +35,9 @@ def places_of(pmids: Array, positions: Array | int) -> Array:
 
 
 def pmids_of(places: Array) -> Array:
-    return np.right_shift(places, _POSITION_BITS, out=np.empty(len(places), np.int32), casting="unsafe")
+    pmids = np.empty(len(places), np.int32)
+    np.right_shift(places, _POSITION_BITS, out=pmids, casting="unsafe")
+    return pmids
 
 
 def joined(arrays: Sequence[Array]) -> Array:

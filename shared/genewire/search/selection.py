@@ -261,7 +261,7 @@ class Selection:
         """
         if connection not in self._candidates:
             if digested := self._digested(connection):
-                found = np.sort(digested.pmids)
+                found: Pmids = np.sort(digested.pmids)
             elif self.led_by_groups:
                 found = shared_articles(connection, self.all_groups, self._least_confidence)
             else:
