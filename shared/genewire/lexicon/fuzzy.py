@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from genewire.numeric.hashing import HashTable
-from genewire.numeric.kernels import kernel
+from genewire.numeric.kernels import in_place, inlined
 from genewire.numeric.ragged import Array, Groups, offsets_from, offsets_of
 from genewire.text.tokens import tokenise
 
@@ -15,6 +16,7 @@ MIN_SIMILARITY = 0.55
 NEAREST = 4
 _MOST_COMPARED = 1500
 _UNKNOWN_WEIGHT = 8.0
+_SIGNATURE_BITS = 32
 _ROUNDING = 1e-5
 """More than a bound on the similarity can be wrong by."""
 
@@ -40,60 +42,90 @@ def _terms(names: Sequence[str]) -> tuple[Array, Array]:
     return name[fresh], term[fresh]
 
 
-@kernel
-def _nearest(
-    query_offsets: Array, query_terms: Array, weight: Array, name_offsets: Array, name_terms: Array,
-    posting_offsets: Array, postings: Array, name_weight: Array,
-) -> tuple[Array, Array]:  # fmt: skip
-    """The (queries, NEAREST) most similar names, -1 where there are fewer, and their Dice similarities.
+class _Names(NamedTuple):
+    """The terms of name `n` are `terms[offsets[n]:offsets[n + 1]]`."""
 
-    `name_weight` keeps the weight of each name once it has been compared. Most are too heavy or too light to be near.
-    """
-    nearest = np.full((len(query_offsets) - 1, NEAREST), -1)
-    similarity = np.full((len(query_offsets) - 1, NEAREST), MIN_SIMILARITY)
-    asked = np.zeros(len(weight), np.bool_)
+    offsets: Array
+    terms: Array
+    weight: Array
+    """Of all its terms together."""
+    signature: Array
+    """It has the `_bit` of each of its terms."""
+
+
+@inlined
+def _bit(term: int) -> int:
+    return 1 << (term & (_SIGNATURE_BITS - 1))
+
+
+@in_place
+def _sum_up(names: _Names, weight: Array) -> None:
+    """Fills the names' weights and signatures."""
+    for name in range(len(names.weight)):
+        total, signature = 0.0, 0
+        for at in range(np.uint64(names.offsets[name]), np.uint64(names.offsets[name + 1])):
+            total += weight[np.uint64(names.terms[at])]
+            signature |= _bit(names.terms[at])
+        names.weight[name], names.signature[name] = total, signature
+
+
+@inlined
+def _insert(name: int, dice: float, nearest: Array, similarity: Array) -> None:
+    """Into a list that is in order of similarity, after its equals. The last drops out."""
+    rank = NEAREST - 1
+    while rank and dice > similarity[rank - 1]:
+        nearest[rank], similarity[rank] = nearest[rank - 1], similarity[rank - 1]
+        rank -= 1
+    nearest[rank], similarity[rank] = name, dice
+
+
+@inlined
+def _compare(
+    asked: Array, total: float, some: Array, done: int, names: _Names, weight: Array, nearest: Array, similarity: Array
+) -> None:
+    """Compares a query with `some` names, but for those with the term `done`. Its signature rules out most."""
+    for name in some:
+        signature, most_shared = names.signature[name], 0.0
+        for term in asked:
+            most_shared += weight[np.uint64(term)] * (signature & _bit(term) > 0)
+        if 2 * most_shared < (similarity[NEAREST - 1] - _ROUNDING) * (total + names.weight[name]):
+            continue
+        shared, own, seen = 0.0, 0.0, False
+        for at in range(names.offsets[name], names.offsets[name + 1]):
+            own += weight[names.terms[at]]
+            seen |= names.terms[at] == done
+            for term in asked:
+                shared += weight[term] * (term == names.terms[at])
+        dice = 2 * shared / (total + own)
+        if not seen and dice > similarity[NEAREST - 1]:
+            _insert(name, dice, nearest, similarity)
+
+
+@in_place
+def _nearest(
+    query_offsets: Array, query_terms: Array, names: _Names, weight: Array, posting_offsets: Array, postings: Array,
+    nearest: Array, similarity: Array,
+) -> None:  # fmt: skip
+    """Fills the (queries, NEAREST) most similar names and their Dice similarities. Known terms move to the front."""
     for query in range(len(query_offsets) - 1):
-        total, known, rarest, second = 0.0, 0.0, -1, -1
-        for term in query_terms[query_offsets[query] : query_offsets[query + 1]]:
+        asked = query_terms[query_offsets[query] : query_offsets[query + 1]]
+        total, known, count, rarest, second = 0.0, 0.0, 0, -1, -1
+        for term in asked:
             total += weight[term] if term >= 0 else _UNKNOWN_WEIGHT
             if term >= 0:
-                asked[term] = True
-                known += weight[term]
+                asked[count], count, known = term, count + 1, known + weight[term]
                 if rarest < 0 or weight[term] > weight[rarest]:
                     rarest, second = term, rarest
                 elif second < 0 or weight[term] > weight[second]:
                     second = term
-        for term in (rarest, second):
-            if second < 0 or posting_offsets[term + 1] - posting_offsets[term] > _MOST_COMPARED:
-                continue
-            most_shared = known - weight[rarest] * (term == second)
-            for name in postings[posting_offsets[term] : posting_offsets[term + 1]]:
-                to_beat = similarity[query, NEAREST - 1] - _ROUNDING
-                if 2 * most_shared < to_beat * (total + most_shared):
-                    break
-                whole = name_weight[name]
-                if whole and 2 * min(most_shared, whole) < to_beat * (total + whole):
-                    continue
-                shared, own, seen = 0.0, 0.0, False
-                for at in range(name_offsets[name], name_offsets[name + 1]):
-                    other = name_terms[at]
-                    own += weight[other]
-                    shared += weight[other] * asked[other]
-                    seen |= other == rarest and term == second
-                name_weight[name] = own
-                dice, rank = 2 * shared / (total + own), NEAREST - 1
-                if not seen and dice > similarity[query, rank]:
-                    while rank and dice > similarity[query, rank - 1]:
-                        nearest[query, rank], similarity[query, rank] = (
-                            nearest[query, rank - 1],
-                            similarity[query, rank - 1],
-                        )
-                        rank -= 1
-                    nearest[query, rank], similarity[query, rank] = name, dice
-        for term in query_terms[query_offsets[query] : query_offsets[query + 1]]:
-            if term >= 0:
-                asked[term] = False
-    return nearest, similarity
+        if second < 0:
+            continue
+        for term, done in ((rarest, -1), (second, rarest)):
+            some = postings[posting_offsets[term] : posting_offsets[term + 1]]
+            is_in_reach = 2 * known > (similarity[query, NEAREST - 1] - _ROUNDING) * (total + known)
+            if len(some) <= _MOST_COMPARED and is_in_reach:
+                _compare(asked[:count], total, some, done, names, weight, nearest[query], similarity[query])
+            known -= weight[term]
 
 
 class FuzzyIndex:
@@ -101,8 +133,13 @@ class FuzzyIndex:
         self.terms = HashTable(arrays, "fuzzy")
 
     @cached_property
-    def _name_weight(self) -> Array:
-        return np.zeros(len(self.terms["name_offsets"]), np.float32)
+    def _names(self) -> _Names:
+        index, count = self.terms, len(self.terms["name_offsets"]) - 1
+        names = _Names(
+            index["name_offsets"], index["name_terms"], np.zeros(count, np.float32), np.zeros(count, np.uint32)
+        )
+        _sum_up(names, index["weight"])
+        return names
 
     @staticmethod
     def build(names: Sequence[str], rows: Array) -> dict[str, Array]:
@@ -126,9 +163,10 @@ class FuzzyIndex:
             return np.zeros(0, np.int64), self.terms["rows"][:0], np.zeros(0)
         query, hashes = _terms(queries)
         index = self.terms
-        nearest, similarity = _nearest(
-            offsets_of(query, len(queries)), index.find(hashes), index["weight"], index["name_offsets"],
-            index["name_terms"], index["posting_offsets"], index["postings"], self._name_weight,
+        nearest, similarity = np.full((len(queries), NEAREST), -1), np.full((len(queries), NEAREST), MIN_SIMILARITY)
+        _nearest(
+            offsets_of(query, len(queries)), index.find(hashes), self._names, index["weight"],
+            index["posting_offsets"], index["postings"], nearest, similarity,
         )  # fmt: skip
         found = nearest >= 0
         return found.nonzero()[0], index["rows"][nearest[found]], similarity[found]

@@ -99,7 +99,6 @@ class MeshConcepts:
         self._other_ids = Strings.from_arrays(arrays, "other_ids")
         self._diseases = diseases = int(arrays["diseases"].item())
         self.of_type = {DISEASE: range(diseases), CHEMICAL: range(diseases, len(self.ids))}
-        self._made: dict[int, Concept] = {}
 
     @staticmethod
     def build(entries: Sequence[Entry], articles: Array) -> dict[str, Array]:
@@ -131,10 +130,7 @@ class MeshConcepts:
         }
 
     def __getitem__(self, position: int) -> Concept:
-        if position not in self._made:
-            kind = DISEASE if position < self._diseases else CHEMICAL
-            self._made[position] = Concept(kind, self.ids[position], self.names[position])
-        return self._made[position]
+        return Concept(DISEASE if position < self._diseases else CHEMICAL, self.ids[position], self.names[position])
 
     @cached_property
     def late_headings(self) -> dict[int, int]:

@@ -4,23 +4,28 @@ import numpy as np
 
 from genewire.lexicon.mesh_keys import KEYS
 from genewire.numeric.hashing import frozen
-from genewire.numeric.kernels import kernel
+from genewire.numeric.instructions import prefetch
+from genewire.numeric.kernels import in_place
 from genewire.numeric.ragged import Array, Rows, ranges
 
 _BUCKETS = 1 << 16
 _BUCKET_WIDTH = KEYS // _BUCKETS
 """Keys are hashes, so buckets of one width have about as many each."""
+_AHEAD = 16
 
 
-@kernel
+@in_place
 def _bounds(keys: Array, directory: Array, wanted: Array, first: Array, last: Array) -> None:
     """Fills each wanted key's first row and the row after its last. `directory` has each bucket's first row."""
     for at in range(len(wanted)):
         bucket = wanted[at] // _BUCKET_WIDTH
         first[at], last[at] = directory[bucket], directory[bucket + 1]
-    for at in range(len(wanted)):  # in a loop of its own, so that the cache misses of many keys overlap
+    for at in range(len(wanted)):
+        ahead = min(at + _AHEAD, len(wanted) - 1)
+        prefetch(keys, first[ahead])
+        prefetch(keys, last[ahead] - 1)
         lower = not_higher = first[at]
-        for row in range(first[at], last[at]):
+        for row in range(np.uint64(first[at]), np.uint64(last[at])):
             lower += keys[row] < wanted[at]
             not_higher += keys[row] <= wanted[at]
         first[at], last[at] = lower, not_higher

@@ -81,7 +81,10 @@ _SAME_MEANING = [
 
 
 def _american(word: str) -> str:
-    return _BRITISH.sub("", word.lower()).replace("sulph", "sulf")
+    """Of a word in small letters."""
+    if "ae" in word or "oe" in word or "ou" in word:
+        word = _BRITISH.sub("", word)
+    return word.replace("sulph", "sulf")
 
 
 def _without_ending(word: str) -> str:
@@ -96,33 +99,40 @@ _STANDS_FOR = {
 }
 
 
-def _words(unspaced: str) -> list[str]:
-    if not unspaced.isascii():
-        unspaced = unicodedata.normalize("NFKD", unspaced).translate(_GREEK)
-    return [unspaced] if unspaced.isalpha() else _WORD.findall(_UNREAD.sub("", unspaced))
-
-
 def text_key(text: str) -> int:
     hasher = _HASHER.copy()
     hasher.update(text.encode())
     return int.from_bytes(hasher.digest())
 
 
+_Reading = tuple[str, str, tuple[str, ...], tuple[int, ...]]
+"""Letters and digits as they are written and as they are compared, their stems, and the stems' keys."""
+
+
+def _read_word(written: str) -> _Reading:
+    word = _american(written.lower())
+    if word in _FILLERS:
+        return written, word, (), ()
+    stem = _without_ending(word)
+    stem = _STANDS_FOR.get(stem, stem)
+    return written, word, (stem,), (text_key(stem),)
+
+
 @lru_cache(maxsize=_CACHED)
-def _read(unspaced: str) -> tuple[str, str, tuple[str, ...], tuple[int, ...]]:
-    """Its letters and digits as they are written and as they are compared, its stems, and their keys."""
+def _read(unspaced: str) -> _Reading:
+    if not unspaced.isascii():
+        unspaced = unicodedata.normalize("NFKD", unspaced).translate(_GREEK)
+    if unspaced.isalpha() or _WORD.fullmatch(unspaced):
+        return _read_word(unspaced)
     written = compared = ""
     own: tuple[str, ...] = ()
     keys: tuple[int, ...] = ()
-    for as_written in _words(unspaced):
-        word = _american(as_written)
-        written += as_written
-        compared += word
-        if word not in _FILLERS:
-            stem = _without_ending(word)
-            stem = _STANDS_FOR.get(stem, stem)
-            own += (stem,)
-            keys += (text_key(stem),)
+    for word in _WORD.findall(_UNREAD.sub("", unspaced)):
+        _, as_compared, its_stems, its_keys = _read(word)
+        written += word
+        compared += as_compared
+        own += its_stems
+        keys += its_keys
     return written, compared, own, keys
 
 

@@ -14,7 +14,7 @@ from genewire.lexicon.mesh_key_index import KeyIndex
 from genewire.lexicon.mesh_keys import keyed_stems, spelling_key
 from genewire.lexicon.mesh_subtypes import NO_CONCEPT, Subtypes
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
-from genewire.linking.mesh_lookups import Lookups, Route, partial_lookups, resembles, whole_keys
+from genewire.linking.mesh_lookups import Lookups, Route, partial_lookups, resembles, whole_keys, whole_lookups
 from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.hashing import combine
@@ -37,6 +37,7 @@ _VAGUE = "MESH:D004194", "MESH:D013577"
 """Disease and Syndrome, which are never worth guessing."""
 _WORTH_GUESSING = 0.2
 """A name with no likelier span is only looked up whole."""
+_ROUTES = len(Route)
 _TRUST_IN_SOURCE = np.array([0, 0.5, 0.6, 0.8, 0.85])
 
 
@@ -124,7 +125,7 @@ class Hits(NamedTuple):
     """Whether the key means a narrower concept, which MeSH has no descriptor for."""
 
     def at(self, rows: Array) -> "Hits":
-        return Hits(*[column[rows] for column in self])
+        return Hits._make([column[rows] for column in self])
 
     def where(self, is_kept: Flags) -> "Hits":
         (rows,) = is_kept.nonzero()
@@ -146,7 +147,7 @@ def _trusted(names: MeshNames, whole: Hits) -> Hits:
     is_spelt = names.are(whole.name[(whole.source >= Source.ENTRY_TERM.value) & by_spelling])[whole.name]
     is_chemical, is_unestablished = names.code[whole.name] == CHEMICAL.code, whole.annotated < ESTABLISHED
     is_overruled = np.where(is_chemical, is_term, is_spelt & is_unestablished)
-    if (is_void := of_corpora & is_overruled).any():
+    if np.count_nonzero(is_void := of_corpora & is_overruled):
         void = Groups(pair_keys(whole.name, whole.route)).own_sum(whole.annotated * is_void)
         whole = whole._replace(seen=np.maximum(whole.seen - void, whole.annotated).astype(whole.seen.dtype))
     pair = pair_keys(whole.name, whole.concept)
@@ -179,18 +180,18 @@ class MeshCandidates:
         self.usage: Integers = usage[self.of_hits.first]
         """The annotated articles with the concept."""
         self.by_name = Groups(self.name)
-        self._cell = (hits.broader * len(Route) + hits.route) * len(self.name) + self.of_hits.of_row
+        self._cell = (hits.broader * _ROUTES + hits.route) * len(self.name) + self.of_hits.of_row
         self.hit_belief: Floats = (hits.annotated + _TRUST_IN_SOURCE[hits.source]) / (hits.seen + 1)
         """For each hit, the share of its key's annotations that the concept has, smoothed toward the vocabulary."""
-        self.belief, self.broader_belief = self.by_route(self.hit_belief)
-        self.strength, self.broader_strength = self.by_route(self.hit_belief * hits.share)
-        self.share, _ = self.by_route(hits.share)
+        self.belief, self.broader_belief = self._by_route(self.hit_belief)
+        self.strength, self.broader_strength = self._by_route(self.hit_belief * hits.share)
+        self.share, _ = self._by_route(hits.share)
 
-    def by_route(self, values: Floats) -> Array:
-        """(broader, route, candidate): the highest of the hits' values; -1 if there is none."""
-        highest = np.full((2, len(Route), len(self.name)), -1, np.float32)
-        np.maximum.at(highest.reshape(-1), self._cell, values.astype(np.float32))
-        return highest
+    def _by_route(self, values: Floats) -> tuple[Array, Array]:
+        """(route, candidate): the highest of the hits' values, or -1. Of the direct hits, and of the broader ones."""
+        highest = np.full((2, _ROUTES, len(self.name)), -1, np.float32)
+        np.maximum.at(highest.ravel(), self._cell, values.astype(np.float32))
+        return highest[0], highest[1]
 
     def best(self, values: Array, is_taken: Flags) -> Array:
         """The highest of some hits' values; -1 if there is none."""
@@ -211,9 +212,7 @@ class MeshCandidateFinder:
 
     def find(self, names: MeshNames, own: OwnAnnotations | None = None) -> tuple[MeshCandidates, Hits]:
         """The candidates that corpora could annotate, and the whole names' hits on concepts of Mondo alone."""
-        every = np.arange(len(names))
-        spelt, meant = Lookups.of(every, names.spelt, Route.SPELLING), Lookups.of(every, names.meant)
-        whole = self.hits(Lookups.joined(spelt, meant), names.article, own)
+        whole = self.hits(whole_lookups(names.spelt, names.meant), names.article, own)
         whole = self._without_guessed_subtypes(names, _trusted(names, whole))
         in_mondo = self.concepts.standing[whole.concept] == Standing.MONDO.value
         is_unlisted = ~names.are(whole.name[~in_mondo])
@@ -223,8 +222,7 @@ class MeshCandidateFinder:
             found.append(self._short_form_hits(names, own, abbreviated))
         if len(guessed := is_guessed.nonzero()[0]):
             found.append(self._inexact_hits(names, own, guessed))
-        hits = Hits.joined(found)
-        hits = Hits.joined([hits, self._broader_hits(hits), self._habitual_hits(names, whole, is_guessed)])
+        hits = Hits.joined([self._with_broader(Hits.joined(found)), self._habitual_hits(names, whole, is_guessed)])
         is_listed = names.are(whole.name[~in_mondo & (whole.source > 0)])
         of_mondo = whole.where(in_mondo & ~is_listed[whole.name])
         hits = self._without_guessed_subtypes(names, hits.where(self._may_be_meant(names, hits, of_mondo)))
@@ -271,7 +269,7 @@ class MeshCandidateFinder:
         key = np.fromiter(map(spelling_key, names.code[name].tolist(), names.short_forms(name)), np.int64)
         hits = self.hits(Lookups.of(name, key, Route.SHORT_FORM), names.article, own)
         pairs = zip(hits.name.tolist(), hits.concept.tolist(), strict=True)
-        return hits.where(np.array([resembles(names.texts[at], self.concepts[one].name) for at, one in pairs], bool))
+        return hits.where(np.array([resembles(names.texts[at], self.concepts.names[one]) for at, one in pairs], bool))
 
     def _habitual_hits(self, names: MeshNames, whole: Hits, is_guessed: Flags) -> Hits:
         """Those of the names that are guessed, and those that the whole name reaches too."""
@@ -293,10 +291,15 @@ class MeshCandidateFinder:
                 query, row, similarity = fuzzy.search([" ".join(their_stems[at]) for at in asking.tolist()])
                 lookups.append(Lookups.of(name[asking[query]], self.senses.key[row], Route.SIMILAR, similarity))
         hits = self.hits(Lookups.joined(*lookups), names.article, own)
+        if not np.count_nonzero(names.is_list[name]):
+            return hits
         has_members = names.are(hits.name[hits.route == Route.MEMBER.value])[hits.name]
         is_like_a_list = (hits.route == Route.SIMILAR.value) & names.is_list[hits.name]
         return hits.where(~(is_like_a_list & ((hits.source == Source.CORPUS.value) | has_members)))
 
-    def _broader_hits(self, hits: Hits) -> Hits:
+    def _with_broader(self, hits: Hits) -> Hits:
         hit, at = members(self._broader_offsets, hits.concept)
-        return hits.at(hit)._replace(concept=self.concepts.arrays["broader"][at], broader=np.ones(len(hit), bool))
+        if not len(hit):
+            return hits
+        broader = hits.at(hit)._replace(concept=self.concepts.arrays["broader"][at], broader=np.ones(len(hit), bool))
+        return Hits.joined([hits, broader])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import compress
 from struct import Struct
 from typing import NamedTuple
@@ -22,10 +22,10 @@ from genewire.lexicon.mesh_keys import (
     stems,
     text_key,
 )
-from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
+from genewire.lexicon.mesh_types import CHEMICAL, DISEASE, MESH_TYPES
 from genewire.numeric.ragged import Array, Floats, Integers, Rows
 
-_CACHED = 1 << 15
+_CACHED_NAMES, _CACHED = 1 << 14, 1 << 12
 _MOST_STEMS = 8
 _MOST_MEMBERS = 8
 _SHORTEST_ENDING = 4
@@ -77,14 +77,14 @@ class Lookups(NamedTuple):
 
     @classmethod
     def joined(cls, *parts: "Lookups") -> "Lookups":
-        return cls._make(map(np.concatenate, zip(*parts, strict=True)))
+        return cls._make(map(np.concatenate, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
 
 
 _WHOLE = np.dtype([("spelt", "<i8"), ("meant", "<i8"), ("stems", "<i8"), ("is_list", "?")])
+_WHOLE_ROUTES = np.array([Route.SPELLING, Route.MEANING], np.uint8)
 _pack_whole = Struct("<qqq?").pack
 
 
-@lru_cache(maxsize=_CACHED)
 def _whole(type_code: int, name: str) -> bytes:
     spelt, repeated = read_name(name)
     own = set(repeated)
@@ -92,9 +92,20 @@ def _whole(type_code: int, name: str) -> bytes:
     return _pack_whole(key_of_spelling(type_code, spelt), key_of_stems(type_code, own), len(own), is_list)
 
 
+_WHOLE_BY_TYPE = {kind.code: lru_cache(_CACHED_NAMES)(partial(_whole, kind.code)) for kind in MESH_TYPES}
+
+
 def whole_keys(type_codes: Integers, names: Sequence[str]) -> Array:
     """A record for each name: its keys as `spelt` and as `meant`, its number of `stems`, and whether it `is_list`."""
-    return np.frombuffer(b"".join(map(_whole, type_codes.tolist(), names)), _WHOLE)
+    records = [_WHOLE_BY_TYPE[code](name) for code, name in zip(type_codes.tolist(), names, strict=True)]
+    return np.frombuffer(b"".join(records), _WHOLE)
+
+
+def whole_lookups(spelt: Integers, meant: Integers) -> Lookups:
+    """Of every name, by both of its keys."""
+    every = np.arange(len(spelt))
+    name, key = np.concatenate((every, every)), np.concatenate((spelt, meant))
+    return Lookups(name, key, _WHOLE_ROUTES.repeat(len(every)), np.ones(len(key)))
 
 
 @lru_cache(maxsize=_CACHED)
@@ -144,7 +155,7 @@ class _Tried:
 
     def add(self, keys: list[int], route: Route, share: float) -> None:
         self.keys += keys
-        self.routes.extend([route] * len(keys))
+        self.routes += route.to_bytes() * len(keys)
         self.shares += [share] * len(keys)
 
 

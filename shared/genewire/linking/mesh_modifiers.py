@@ -32,9 +32,10 @@ def _after_a_modifier(reading: Reading, lexicon: MeshLexicon, spans: Spans) -> R
 def _key(name: str) -> int:
     """`NO_KEY` if the first word adds nothing, as "with" does not."""
     modifier, _, rest = name.partition(" ")
+    if not (added := read_name(modifier)[1]):
+        return NO_KEY
     own = set(read_name(rest)[1])
-    wider = own.union(read_name(modifier)[1])
-    return key_of_stems(DISEASE.code, wider) if len(wider) > len(own) else NO_KEY
+    return NO_KEY if own.issuperset(added) else key_of_stems(DISEASE.code, own.union(added))
 
 
 def with_modifiers(
@@ -46,6 +47,8 @@ def with_modifiers(
     wider = reading.strings(spans.first[rows] - 1, spans.last[rows])
     article = reading.tokens.text_of(spans.first)
     hits = finder.hits(Lookups.of(rows, np.fromiter(map(_key, wider), np.int64)), article, own)
+    if not len(hits.name):
+        return spans
     is_descriptor = finder.concepts.standing[hits.concept] == Standing.DESCRIPTOR.value
     worth = hits.seen + (hits.source > 0) * np.where(is_descriptor, _ENOUGH, 1)
     first = spans.first.copy()

@@ -153,12 +153,9 @@ class MeshTagger:
 
     def _headed(self, documents: Sequence[Document], article: Rows, concept: Rows) -> Array:
         """Whether NLM has given the article the concept, as a heading or as a substance."""
-        headings = [{*document.mesh, *document.substances} for document in documents]
-        (rows,) = np.fromiter(map(bool, headings), bool)[article].nonzero()
-        pairs, concepts = zip(article[rows].tolist(), concept[rows].tolist(), strict=True), self.finder.concepts
-        is_headed = np.zeros(len(article), bool)
-        is_headed[rows] = [concepts[one].name in headings[at] for at, one in pairs]
-        return is_headed
+        headings = {at: {*one.mesh, *one.substances} for at, one in enumerate(documents) if one.mesh or one.substances}
+        pairs, names = zip(article.tolist(), concept.tolist(), strict=True), self.finder.concepts.names
+        return np.array([at in headings and names[one] in headings[at] for at, one in pairs], bool)
 
     def _findings(
         self, reading: Reading, spans: Spans, names: MeshNames, links: NameLinks, floor: float

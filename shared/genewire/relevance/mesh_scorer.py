@@ -1,10 +1,12 @@
 """The score stage of diseases and chemicals: each assignment's EP, and whether it is its article's subject."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from genewire.documents.annotations import ASSIGNMENT, LINK, Annotations, Table
+from genewire.documents.concepts import Concept
 from genewire.lexicon.mesh_concepts import MeshConcepts
 from genewire.lexicon.mesh_types import section
 from genewire.numeric.arrays import Arrays
@@ -17,6 +19,7 @@ from genewire.relevance.subject_features import SUBJECT_FEATURES, Prominence
 from genewire.text.word_sets import Words
 
 MESH_SUBJECT = ForestPlan("subject", 40, 0.15, dict.fromkeys([*SUBJECT_FEATURES.functions, "type"], EITHER))
+_CACHED = 1 << 14
 _HEADING_ODDS = 8
 """How many times likelier an assignment is held to be where the record has the concept as a MeSH heading."""
 
@@ -58,15 +61,19 @@ class MeshScorer:
     def __init__(self, arrays: Arrays) -> None:
         self.concepts, self.profiles = MeshConcepts(section(arrays, "concepts")), Profiles(section(arrays, "profiles"))
         self.subject = Forest(arrays, MESH_SUBJECT)
+        self._numbered = lru_cache(maxsize=_CACHED)(self._with_number)
+
+    def _with_number(self, position: int) -> tuple[int, Concept]:
+        concept = self.concepts[position]
+        return concept.number, concept
 
     def score(self, found: MeshFindings) -> Annotations:
         if not len(found.concept):
             return Annotations(found.mentions)
         by_concept = Groups(found.concept)
-        concepts = [self.concepts[at] for at in found.concept[by_concept.first].tolist()]
-        numbers = [concept.number for concept in concepts]
+        concepts = dict(map(self._numbered, found.concept[by_concept.first].tolist()))
         assignments = np.zeros(len(found.concept), ASSIGNMENT)
-        assignments["article"], assignments["concept"] = found.article, np.array(numbers)[by_concept.of_row]
+        assignments["article"], assignments["concept"] = found.article, np.array(list(concepts))[by_concept.of_row]
         assignments["mentions"] = np.bincount(found.pair)
         assignments["ep"] = self.profiles.relevance(found.words, found.article, found.concept).ep
         assignments["confidence"] = found.confidence
@@ -75,4 +82,4 @@ class MeshScorer:
         links = np.empty(len(found.mention), LINK)
         links["mention"], links["concept"] = found.mention, assignments["concept"][found.pair]
         assignments = assignments.take(np.lexsort((assignments["concept"], assignments["article"])))
-        return Annotations(found.mentions, links, assignments, dict(zip(numbers, concepts, strict=True)))
+        return Annotations(found.mentions, links, assignments, concepts)
