@@ -13,9 +13,9 @@ import numpy as np
 from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.vocabulary import Vocabulary
-from genewire.numeric.ragged import Array, Flags, Groups, Rows
+from genewire.numeric.ragged import Array, Flags, Rows
 from genewire.text.characters import one_of
-from genewire.text.keys import HAS_DIGIT, HAS_GREEK, HAS_UPPER, Keys
+from genewire.text.keys import HAS_DIGIT, HAS_GREEK, HAS_LOWER, HAS_UPPER, Keys
 from genewire.text.tokens import MAX_WORD_LENGTH, Tokens
 
 _RESIDUE = "[ACDEFGHIKLMNPQRSTVWY]"
@@ -38,6 +38,7 @@ _SHORTEST_WORD, _SHORTEST_STEM, _SHORTEST_ALLELE = 3, 3, 2
 _KNOWN = 5
 """The fame from which any name of a gene is a stem, and not only its official symbol."""
 _SYMBOLIC = HAS_UPPER | HAS_DIGIT | HAS_GREEK
+_LETTERS = HAS_UPPER | HAS_LOWER | HAS_GREEK
 _SLASH = ord("/")
 _WILD_TYPE = one_of(b"+-")
 
@@ -100,21 +101,25 @@ def _words(texts: Sequence[str], tokens: Tokens, token: Rows) -> Iterator[tuple[
 def _odd_words(keys: Keys, lexicon: Lexicon, vocabulary: Vocabulary) -> Flags:
     """Those with a capital, a digit or a Greek letter that are not English, a gene's name or a MeSH term."""
     is_odd = (keys.traits & _SYMBOLIC > 0) & (keys.length >= _SHORTEST_WORD)
-    for table, hashes in ((vocabulary.english, keys.lowered), (lexicon.names, keys.key), (vocabulary.terms, keys.key)):
-        is_odd[is_odd] = table.find(hashes[is_odd]) < 0
+    (odd,) = is_odd.nonzero()
+    key = keys.key[odd]
+    name = np.maximum(lexicon.names.find(key), vocabulary.terms.find(key))
+    is_odd[odd] = np.maximum(name, vocabulary.english.find(keys.lowered[odd])) < 0
     return np.asarray(is_odd)
 
 
 def _suspects(texts: Sequence[str], tokens: Tokens, is_odd: Flags) -> Rows:
     """The tokens that have an affix, or that may be followed by their second allele."""
-    (odd,) = is_odd.take(tokens.word).nonzero()
+    (odd,) = is_odd[tokens.word].nonzero()
     odd = odd[tokens.end[odd] - tokens.start[odd] <= MAX_WORD_LENGTH]
-    words = Groups(tokens.word[odd])
-    has_affix = np.array([_has_affix(text[start:end]) for text, start, end in _words(texts, tokens, odd[words.first])])
-    last_letter = tokens.characters[tokens.end[odd] - 1]
+    word, end = tokens.word[odd], tokens.end[odd]
+    example, has_affix = np.full(len(is_odd), -1), np.zeros(len(is_odd), bool)
+    example[word] = odd
+    (asked,) = ((example >= 0) & (tokens.keys.traits & _LETTERS > 0)).nonzero()
+    has_affix[asked] = [_has_affix(text[start:end]) for text, start, end in _words(texts, tokens, example[asked])]
     beyond_slash = tokens.characters[tokens.end.take(odd + 2, mode="clip") - 1]
-    has_allele = (tokens.after(odd) == _SLASH) & (_WILD_TYPE[beyond_slash] | (beyond_slash == last_letter))
-    return np.asarray(odd[has_affix.astype(bool)[words.of_row] | has_allele])
+    is_allele = _WILD_TYPE[beyond_slash] | (beyond_slash == tokens.characters[end - 1])
+    return np.asarray(odd[has_affix[word] | ((tokens.characters[end] == _SLASH) & is_allele)])
 
 
 def find_cuts(texts: Sequence[str], tokens: Tokens, lexicon: Lexicon, vocabulary: Vocabulary) -> Cuts:

@@ -11,7 +11,7 @@ import numpy as np
 from genewire.mentions.emissions import Emitter
 from genewire.mentions.tag_scheme import OUTSIDE, Labels, begin_label, continuing
 from genewire.numeric.hashing import HashTable
-from genewire.numeric.kernels import inlined, kernel
+from genewire.numeric.kernels import in_place, inlined, kernel
 from genewire.numeric.lanes import (
     filled,
     lane_count,
@@ -29,6 +29,7 @@ from genewire.numeric.lanes import (
 from genewire.numeric.ragged import Array
 
 MAX_MENTION_TOKENS = 24
+_SIDE_BY_SIDE = 4
 _RANGE = np.float32(40)
 _begin_label = inlined(begin_label)
 
@@ -37,7 +38,7 @@ class Posterior(NamedTuple):
     marginals: Array
     carries: Array
     """Given a token's label, the probability that the next token continues its mention."""
-    types: int
+    labels: Labels
 
     def inside(self, tokens: Array, type_number: int) -> Array:
         """The probability that each token is part of a mention of this type."""
@@ -104,7 +105,7 @@ def _product(lanes: Any, matrix: Array, labels: Labels) -> Any:
     return total
 
 
-@kernel
+@in_place
 def _make_relative(emissions: Array, labels: Labels) -> None:
     """To "outside", and within a range that keeps single precision finite."""
     lowest, highest, width = filled(-_RANGE, labels), filled(_RANGE, labels), lane_count(labels)
@@ -114,33 +115,42 @@ def _make_relative(emissions: Array, labels: Labels) -> None:
         store(emissions, t * width, where_above(relative, highest, highest, relative))
 
 
-@kernel
-def _smooth(factors: Array, offsets: Array, forward: Array, backward: Array, carrying: Array, labels: Labels) -> Array:
-    """Backward, then forward. All are exponentiated. `factors` becomes the marginals, and the carries are returned."""
+@in_place
+def _smooth(
+    factors: Array, offsets: Array, order: Array, forward: Array, backward: Array, carrying: Array, labels: Labels,
+    carries: Array,
+) -> None:  # fmt: skip
+    """Backward, then forward. All are exponentiated. `factors` becomes the marginals, and `carries` is filled.
+
+    Each step waits for the one before it, so a few texts take their steps in turn. `order` has the longest last.
+    """
     width, zeros, ones = lane_count(labels), filled(0, labels), filled(1, labels)
-    carries, per_onward = np.empty((len(factors), width), np.float32), np.empty((_longest(offsets), width), np.float32)
-    for text in range(len(offsets) - 1):
-        first, last = offsets[text], offsets[text + 1]
-        if first == last:
-            continue
-        store(carries, (last - 1) * width, zeros)
-        lanes = load(factors, (last - 1) * width, labels)
-        for t in range(last - 2, first - 1, -1):
-            onward = _product(lanes, backward, labels)
-            store(per_onward, (t - first) * width, over(ones, onward))
-            store(carries, t * width, over(_product(lanes, carrying, labels), onward))
-            lanes = times(load(factors, t * width, labels), over(onward, spread(onward, OUTSIDE)))
-            store(factors, t * width, lanes)
-        total = zeros
-        for label in labels:
-            total = plus(total, spread(lanes, label))
-        lanes = over(lanes, total)
-        store(factors, first * width, lanes)
-        for t in range(first + 1, last):
-            arriving = _product(times(lanes, load(per_onward, (t - 1 - first) * width, labels)), forward, labels)
-            lanes = times(load(factors, t * width, labels), arriving)
-            store(factors, t * width, lanes)
-    return carries
+    for group in range(0, len(order), _SIDE_BY_SIDE):
+        texts = order[group : group + _SIDE_BY_SIDE]
+        longest = offsets[texts[-1] + 1] - offsets[texts[-1]]
+        for step in range(longest - 1, 0, -1):
+            for text in texts:
+                t = offsets[np.uint64(text)] + step
+                if t < offsets[np.uint64(text + 1)]:
+                    onward = _product(load(factors, t * width, labels), backward, labels)
+                    store(carries, (t - 1) * width, onward)
+                    lanes = times(load(factors, (t - 1) * width, labels), over(onward, spread(onward, OUTSIDE)))
+                    store(factors, (t - 1) * width, lanes)
+        for text in texts:
+            if offsets[text] < offsets[text + 1]:
+                lanes, total = load(factors, offsets[text] * width, labels), zeros
+                for label in labels:
+                    total = plus(total, spread(lanes, label))
+                store(factors, offsets[text] * width, over(lanes, total))
+                store(carries, (offsets[text + 1] - 1) * width, zeros)
+        for step in range(1, longest):
+            for text in texts:
+                t = offsets[np.uint64(text)] + step
+                if t < offsets[np.uint64(text + 1)]:
+                    lanes, onward = load(factors, t * width, labels), load(carries, (t - 1) * width, labels)
+                    store(carries, (t - 1) * width, over(_product(lanes, carrying, labels), onward))
+                    leaving = times(load(factors, (t - 1) * width, labels), over(ones, onward))
+                    store(factors, t * width, times(lanes, _product(leaving, forward, labels)))
 
 
 @inlined
@@ -152,40 +162,55 @@ def _span_probability(marginals: Array, carries: Array, first: int, last: int, b
     return reached, max(reached * (1 - carries[last - 1, label]), 0)
 
 
-@kernel
-def span_probabilities(posterior: Posterior, first: Array, last: Array) -> Array:
-    """(types, spans): that exactly tokens `first[i]:last[i]` are a mention of each type."""
-    marginals, carries, types = posterior
-    probabilities = np.empty((types, len(first)), np.float32)
-    for kind in range(types):
-        for span in range(len(first)):
+@in_place
+def _fill_probabilities(marginals: Array, carries: Array, first: Array, last: Array, probabilities: Array) -> None:
+    for span in range(len(first)):
+        for kind in range(len(probabilities)):
             _, exact = _span_probability(marginals, carries, first[span], last[span], _begin_label(kind))
             probabilities[kind, span] = exact
+
+
+def span_probabilities(posterior: Posterior, first: Array, last: Array) -> Array:
+    """(types, spans): that exactly tokens `first[i]:last[i]` are a mention of each type."""
+    probabilities = np.empty((len(posterior.labels) // 2, len(first)), np.float32)
+    _fill_probabilities(posterior.marginals, posterior.carries, first, last, probabilities)
     return probabilities
 
 
-@kernel
-def likely_spans(posterior: Posterior, floor: float) -> Array:
-    """(2, spans): the first and last tokens of the spans that are a mention of some type with this probability."""
-    marginals, carries, types = posterior
-    spans = []
+@in_place
+def _list_likely(marginals: Array, carries: Array, labels: Labels, floor: float, firsts: Array, found: Array) -> int:
+    """Fills (2, spans) as far as it has room, and returns how many there are. `firsts` is room for each token."""
+    begun = count = 0
     for first in range(len(marginals)):
-        going_on, last = 0.0, first + 1
-        for kind in range(types):
-            going_on += marginals[first, _begin_label(kind)]
-        while going_on >= floor and last <= first + MAX_MENTION_TOKENS:
+        begins = 0.0
+        for begin in range(1, len(labels), 2):
+            begins += marginals[first, begin]
+        firsts[np.uint64(begun)] = first
+        begun += begins >= floor
+    for first in firsts[:begun]:
+        for last in range(first + 1, first + 1 + MAX_MENTION_TOKENS):
             going_on = ending = 0.0
-            for kind in range(types):
-                reached, exact = _span_probability(marginals, carries, first, last, _begin_label(kind))
+            for begin in range(1, len(labels), 2):
+                reached, exact = _span_probability(marginals, carries, first, last, begin)
                 going_on += reached - exact
                 ending += exact
-            if ending >= floor:
-                spans.append((first, last))
-            last += 1
-    found = np.empty((2, len(spans)), np.int64)
-    for at, (first, last) in enumerate(spans):
-        found[0, at], found[1, at] = first, last
-    return found
+            if count < found.shape[1]:
+                found[0, count], found[1, count] = first, last
+            count += ending >= floor
+            if not going_on >= floor:
+                break
+    return count
+
+
+def likely_spans(posterior: Posterior, floor: float) -> tuple[Array, Array]:
+    """The first and last tokens of the spans that are a mention of some type with this probability, in order."""
+    firsts, room = np.empty(len(posterior.marginals), np.int64), len(posterior.marginals) // 2
+    while True:
+        found = np.empty((2, room), np.int64)
+        count = _list_likely(*posterior, floor, firsts, found)
+        if count <= room:
+            return found[0, :count], found[1, :count]
+        room = count
 
 
 def _in_lanes(matrix: Array) -> Array:
@@ -213,5 +238,6 @@ class Crf:
         """It uses up `emissions`, whose memory becomes that of the marginals."""
         _make_relative(emissions, self._labels)
         factors = np.exp(emissions, out=emissions)
-        carries = _smooth(factors, offsets, *self._factors, self._labels)
-        return Posterior(marginals=factors, carries=carries, types=len(self._labels) // 2)
+        carries, by_length = np.empty(factors.shape, np.float32), (offsets[1:] - offsets[:-1]).argsort()
+        _smooth(factors, offsets, by_length, *self._factors, self._labels, carries)
+        return Posterior(marginals=factors, carries=carries, labels=self._labels)

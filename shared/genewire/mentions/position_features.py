@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.mentions import word_features as words
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.token_marks import ABBREVIATION, FAME, IS_SHORT_FORM, NAME, PLACE, PLACE_BITS, TERM, token_marks
-from genewire.mentions.word_features import BITS, WORD_COLUMNS, bucket_of, word_features
+from genewire.mentions.word_features import BITS, CLUSTER, SHAPE, WORD, WORD_COLUMNS, bucket_of, spelling, word_features
 from genewire.numeric.hashing import HashTable
-from genewire.numeric.kernels import inlined, kernel
+from genewire.numeric.kernels import in_place, inlined
 from genewire.numeric.ragged import Array
 from genewire.text.characters import IS_DIGIT, SPACE, one_of
+from genewire.text.tokens import Tokens
 
 
 class PositionTemplate(IntEnum):
@@ -36,9 +36,10 @@ class PositionTemplate(IntEnum):
 _T = PositionTemplate
 COMMON = (_T.SHAPES_AROUND.value, _T.WITH_PREVIOUS.value, _T.WITH_NEXT.value)
 """The templates that vary from token to token, and that every token has. The others are rare."""
-RARE_TOKEN, RARE_BUCKET, _NEAR_NAMES, _IN_NAMES, _OTHERS, RARE_ROWS = range(6)
-"""The rows of the array that `rare_buckets` fills. The last three are its scratch space."""
-_WORD, _SHAPE, _PUNCTUATION, _CLUSTER = range(4)
+_MOST_RARE = len(PositionTemplate) - len(COMMON)
+"""Room for one token's."""
+_WORD, _SHAPE, _PUNCTUATION = range(3)
+_BESIDE_A_DASH, _IN_A_DECIMAL = 1, 2
 _AROUND_BITS = 3 * PLACE_BITS
 _AROUND = 2**_AROUND_BITS - 1
 """The places in a name of the previous token, this one and the next."""
@@ -48,24 +49,42 @@ _SEPARATES = one_of(b",.")
 Number = int | np.integer
 
 
+class Surroundings(NamedTuple):
+    """What the text alone says of each token, whatever the model."""
+
+    facts: Array
+    """(words, 3): the buckets of the word, of its shape, and of its shape if it is punctuation."""
+    common: Array
+    """(tokens, 3): the buckets of the `COMMON` templates."""
+    flags: Array
+
+
 class Context(NamedTuple):
     """A batch's word features, and all that its position features depend on."""
 
-    characters: Array
-    start: Array
-    end: Array
     word: Array
     offsets: Array
     of_word: Array
     """(words, word templates)"""
-    facts: Array
-    """(words, 4): from those, the word, its shape, its shape if it is punctuation, and its cluster."""
+    surroundings: Surroundings
     marks: Array
     heads: Array
 
-    def positions(self, text: int, templates: Array) -> Array:
-        """(2, features) of one text by the marked position templates: a token's position in it, and a bucket."""
-        return _listed_positions(self, text, template_bits(templates))
+    def rare(self, first_text: int, last_text: int, active: int) -> tuple[Array, Array]:
+        """The tokens and buckets of some texts' rare features. `active` has a bit for each template that counts."""
+        offsets = self.offsets[first_text : last_text + 1]
+        tokens = offsets.item(-1) - offsets.item(0)
+        room, found = np.empty((4, tokens), np.uint32), np.empty((2, tokens * _MOST_RARE), np.int32)
+        count = _list_rare(self, offsets, active, room, found)
+        return found[0, :count], found[1, :count]
+
+    def positions(self, text: int, templates: Array) -> tuple[Array, Array]:
+        """The features of one text by the marked position templates: a token's position in it, and a bucket."""
+        first, last = self.offsets[text : text + 2]
+        token, bucket = self.rare(text, text + 1, template_bits(templates))
+        bias = np.where(np.arange(first, last) == first, *bias_buckets())
+        usual = np.column_stack((bias, self.surroundings.common[first:last]))[:, templates[[_T.BIAS, *COMMON]]]
+        return np.append(token - first, np.indices(usual.shape)[0]), np.append(bucket, usual)
 
 
 def template_bits(templates: Array) -> int:
@@ -73,22 +92,18 @@ def template_bits(templates: Array) -> int:
 
 
 @inlined
-def is_active(bits: int, template: int) -> int:
-    return bits >> template & 1
+def _bucket(template: int, one: Number, other: Number) -> np.int64:
+    return bucket_of(WORD_COLUMNS + template, one, other)
+
+
+@in_place
+def bias_buckets() -> tuple[np.int64, np.int64]:
+    """Of a text's first token, and of any other."""
+    return _bucket(_T.BIAS.value, 1, 0), _bucket(_T.BIAS.value, 0, 0)
 
 
 @inlined
-def _bucket(template: PositionTemplate, one: Number, other: Number) -> np.int64:
-    return bucket_of(WORD_COLUMNS + template.value, one, other)
-
-
-@inlined
-def bias_bucket(opens_text: bool) -> np.int64:
-    return _bucket(_T.BIAS, opens_text, 0)
-
-
-@inlined
-def _surroundings(previous_shape: Number, next_shape: Number, space_before: bool, space_after: bool) -> np.int64:
+def _neighbours(previous_shape: Number, next_shape: Number, space_before: bool, space_after: bool) -> np.int64:
     return 4 * (np.int64(previous_shape) << BITS | next_shape) + 2 * space_before + space_after
 
 
@@ -98,98 +113,92 @@ def _in_a_decimal(characters: Array, start: int, end: int) -> bool:
     return bool(fraction or (_SEPARATES[characters[end]] and IS_DIGIT[characters[end + 1]]))
 
 
-@inlined
-def common_buckets(known: Context, first: int, last: int, since: int, until: int, out: Array) -> None:
-    """Writes the `COMMON` features of tokens `since:until` of the text `first:last`, token by token."""
-    characters, start, end, word, _, _, facts, _, _ = known
-    previous, own = np.uint32(word[max(since - 1, first)]), np.uint32(word[since])
-    previous_word, previous_shape = facts[previous, _WORD], facts[previous, _SHAPE]
-    own_word, shape, spaced = facts[own, _WORD], facts[own, _SHAPE], characters[start[since] - 1] <= SPACE
-    for t in range(since, until):
-        row, following = np.uint64(t - since), np.uint32(word[np.uint64(min(t + 1, last - 1))])
-        next_word, next_shape = facts[following, _WORD], facts[following, _SHAPE]
-        space = characters[np.uint32(end[np.uint64(t)])] <= SPACE
-        out[row, 0] = _bucket(_T.SHAPES_AROUND, _surroundings(previous_shape, next_shape, spaced, space), shape)
-        out[row, 1] = _bucket(_T.WITH_PREVIOUS, previous_word, own_word)
-        out[row, 2] = _bucket(_T.WITH_NEXT, own_word, next_word)
-        previous_word, previous_shape, own_word, shape, spaced = own_word, shape, next_word, next_shape, space
+@in_place
+def _fill_surroundings(tokens: Tokens, out: Surroundings) -> None:
+    characters, start, end, word, offsets = tokens.characters, tokens.start, tokens.end, tokens.word, tokens.offsets
+    facts, common, flags = out
+    for text in range(len(offsets) - 1):
+        first, last = offsets[text], offsets[text + 1]
+        if first == last:
+            continue
+        previous_word = own_word = facts[word[first], _WORD]
+        previous_shape = shape = facts[word[first], _SHAPE]
+        for token in range(first, last):
+            t, following = np.uint64(token), np.uint64(word[np.uint64(min(token + 1, last - 1))])
+            next_word, next_shape = facts[following, _WORD], facts[following, _SHAPE]
+            before, after = characters[start[t] - 1], characters[np.uint64(end[t])]
+            neighbours = _neighbours(previous_shape, next_shape, before <= SPACE, after <= SPACE)
+            common[t, 0] = _bucket(_T.SHAPES_AROUND.value, neighbours, shape)
+            common[t, 1] = _bucket(_T.WITH_PREVIOUS.value, previous_word, own_word)
+            common[t, 2] = _bucket(_T.WITH_NEXT.value, own_word, next_word)
+            flags[t] = _BESIDE_A_DASH * ((before == _HYPHEN) | (after == _HYPHEN))
+            if IS_DIGIT[characters[np.uint64(start[t])]]:
+                flags[t] |= _IN_A_DECIMAL * _in_a_decimal(characters, start[t], end[t])
+            previous_word, previous_shape, own_word, shape = own_word, shape, next_word, next_shape
+
+
+def _surroundings(reading: Reading) -> Surroundings:
+    tokens, facts = reading.tokens, reading.once(spelling).buckets.take((WORD, SHAPE, SHAPE), axis=1)
+    facts[:, _PUNCTUATION] *= tokens.keys.length == 0
+    found = Surroundings(
+        facts, np.empty((len(tokens.word), len(COMMON)), np.int32), np.empty(len(tokens.word), np.uint8)
+    )
+    _fill_surroundings(tokens, found)
+    return found
 
 
 @inlined
-def rare_buckets(known: Context, first: int, last: int, since: int, until: int, active: int, out: Array) -> np.uint64:
-    """Lists the other features of tokens `since:until` of the text `first:last`, and returns how many there are.
+def _add(
+    found: Array, count: np.uint64, active: int, t: Number, template: int, one: Number, other: Number
+) -> np.uint64:
+    """Lists a token's feature if its template is active, and returns the new count."""
+    found[0, count], found[1, count] = t, _bucket(template, one, other)
+    return count + np.uint64(active >> template & 1)
+
+
+@in_place
+def _list_rare(known: Context, offsets: Array, active: int, room: Array, found: Array) -> int:
+    """Fills (2, features) with tokens and buckets, and returns their number. `room` is (4, tokens).
 
     It first lists the tokens that are worth a look, as a test that is passed at random costs more than the feature.
     """
-    characters, start, end, word, _, _, facts, marks, heads = known
+    word, _, of_word, (facts, _, flags), marks, heads = known
+    near_name, places, in_name, other = room[0], room[1], room[2], room[3]
     count = near_names = in_names = others = np.uint64(0)
-
-    def add(
-        count: np.uint64, t: Number, template: PositionTemplate, one: Number, other: Number, has: bool
-    ) -> np.uint64:
-        out[RARE_TOKEN, count], out[RARE_BUCKET, count] = t, _bucket(template, one, other)
-        return count + np.uint64(is_active(active, template.value) & has)
-
-    def beside_a_dash(t: Number) -> bool:
-        return bool((characters[start[t] - 1] == _HYPHEN) | (characters[np.uint32(end[t])] == _HYPHEN))
-
-    around = (marks[max(since - 1, first), NAME] & PLACE) << PLACE_BITS | marks[since, NAME] & PLACE
-    for at in range(since, until):
-        t = np.uint32(at)
-        around = around << PLACE_BITS & _AROUND | marks[np.uint64(min(at + 1, last - 1)), NAME] & PLACE
-        out[_NEAR_NAMES, near_names] = (at - since) << _AROUND_BITS | around
-        out[_IN_NAMES, in_names] = out[_OTHERS, others] = t
-        marked = marks[t, TERM] | marks[t, ABBREVIATION] > 0
-        near_names += np.uint64(around > 0)
-        in_names += np.uint64(around >> PLACE_BITS & PLACE > 0)
-        others += np.uint64(beside_a_dash(t) | IS_DIGIT[characters[np.uint32(start[t])]] | marked)
+    for text in range(len(offsets) - 1):
+        first, last = offsets[text], offsets[text + 1]
+        own = marks[first, NAME] & PLACE if first < last else 0
+        around = own << PLACE_BITS | own
+        for t in range(first, last):
+            at = np.uint64(t)
+            around = around << PLACE_BITS & _AROUND | marks[np.uint64(min(t + 1, last - 1)), NAME] & PLACE
+            near_name[near_names], places[near_names], in_name[in_names], other[others] = t, around, t, t
+            near_names += np.uint64(around > 0)
+            in_names += np.uint64(marks[at, NAME] > 0)
+            others += np.uint64(flags[at] | marks[at, TERM] | marks[at, ABBREVIATION] > 0)
     for row in range(near_names):
-        t, around = np.uint32(since + (out[_NEAR_NAMES, row] >> _AROUND_BITS)), out[_NEAR_NAMES, row] & _AROUND
-        count = add(count, t, _T.NAMES_AROUND, around, facts[np.uint32(word[t]), _PUNCTUATION], True)
+        t = near_name[row]
+        count = _add(
+            found, count, active, t, _T.NAMES_AROUND.value, places[row], facts[np.uint64(word[t]), _PUNCTUATION]
+        )
     for row in range(in_names):
-        t = np.uint32(out[_IN_NAMES, row])
-        count = add(count, t, _T.LISTED_NAME, marks[t, NAME], 0, True)
-        count = add(count, t, _T.NAMES_FAME, marks[t, FAME], facts[np.uint32(word[t]), _SHAPE], True)
+        t = in_name[row]
+        count = _add(found, count, active, t, _T.LISTED_NAME.value, marks[t, NAME], 0)
+        count = _add(found, count, active, t, _T.NAMES_FAME.value, marks[t, FAME], facts[np.uint64(word[t]), _SHAPE])
     for row in range(others):
-        t = np.uint32(out[_OTHERS, row])
+        t = other[row]
         name, term, abbreviation = marks[t, NAME], marks[t, TERM], marks[t, ABBREVIATION]
-        count = add(count, t, _T.BESIDE_A_DASH, 0, 0, beside_a_dash(t))
-        count = add(count, t, _T.MESH_TERM, term, name & PLACE, term > 0)
-        if IS_DIGIT[characters[start[t]]]:
-            count = add(count, t, _T.IN_A_DECIMAL, 0, 0, _in_a_decimal(characters, start[t], end[t]))
+        count = _add(found, count, active * (flags[t] & _BESIDE_A_DASH > 0), t, _T.BESIDE_A_DASH.value, 0, 0)
+        count = _add(found, count, active * (term > 0), t, _T.MESH_TERM.value, term, name & PLACE)
+        count = _add(found, count, active * (flags[t] & _IN_A_DECIMAL > 0), t, _T.IN_A_DECIMAL.value, 0, 0)
         if abbreviation:
-            count = add(count, t, _T.ABBREVIATION, abbreviation, name > 0, True)
-            if abbreviation & IS_SHORT_FORM:
-                count = add(count, t, _T.LONG_FORMS_HEAD, facts[heads[t], _WORD], 0, True)
-                count = add(count, t, _T.LONG_FORMS_CLUSTER, facts[heads[t], _CLUSTER], 0, True)
-    return count
-
-
-_MOST_PER_TOKEN = len(PositionTemplate)
-
-
-@kernel
-def _listed_positions(known: Context, text: int, active: int) -> Array:
-    first, last = known.offsets[text], known.offsets[text + 1]
-    out = np.empty((RARE_ROWS, (last - first) * _MOST_PER_TOKEN + 1), np.int32)
-    if first == last:
-        return out[: RARE_BUCKET + 1, :0]
-    count = np.int64(rare_buckets(known, first, last, first, last, active, out))
-    common = np.empty((last - first, len(COMMON)), np.int32)
-    common_buckets(known, first, last, first, last, common)
-    for t in range(first, last):
-        out[RARE_TOKEN, count], out[RARE_BUCKET, count] = t, bias_bucket(t == first)
-        count += is_active(active, _T.BIAS.value)
-        for at, template in enumerate(COMMON):
-            out[RARE_TOKEN, count], out[RARE_BUCKET, count] = t, common[t - first, at]
-            count += is_active(active, template)
-    out[RARE_TOKEN] -= first
-    return out[: RARE_BUCKET + 1, :count]
+            count = _add(found, count, active, t, _T.ABBREVIATION.value, abbreviation, name > 0)
+        if abbreviation & IS_SHORT_FORM:
+            count = _add(found, count, active, t, _T.LONG_FORMS_HEAD.value, of_word[heads[t], WORD], 0)
+            count = _add(found, count, active, t, _T.LONG_FORMS_CLUSTER.value, of_word[heads[t], CLUSTER], 0)
+    return int(count)
 
 
 def context(reading: Reading, listed: Listed, clusters: HashTable) -> Context:
     tokens, of_word = reading.tokens, word_features(reading, listed, clusters)
-    facts = of_word.take((words.WORD, words.SHAPE, words.SHAPE, words.CLUSTER), axis=1)
-    facts[:, _PUNCTUATION] *= tokens.keys.length == 0
-    located = tokens.characters, tokens.start, tokens.end, tokens.word, tokens.offsets
-    return Context(*located, of_word, facts, *token_marks(reading, listed))
+    return Context(tokens.word, tokens.offsets, of_word, reading.once(_surroundings), *token_marks(reading, listed))

@@ -1,8 +1,8 @@
 """What can be read off a batch of documents before any learnt model. One reading serves every type."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from genewire.text.name_steps import name_steps
 from genewire.text.sentences import sentence_starts
 from genewire.text.tokens import tokenise
 from genewire.text.word_sets import Words, article_words
+
+Result = TypeVar("Result")
 
 LONGEST_NAME = 200
 """Only this many characters of a mention are looked up."""
@@ -63,7 +65,7 @@ class Reading:
         """By window."""
         self.opening: Rows = np.arange(len(documents)) if opening is None else opening
         self.in_body: Flags = self.opening != np.arange(len(documents))
-        self.has_windows = bool(self.in_body.any())
+        self.has_windows = bool(np.count_nonzero(self.in_body))
         self.documents = documents
         self.texts = [document.text for document in documents]
         self.vocabulary = vocabulary
@@ -74,19 +76,17 @@ class Reading:
         self.english: Flags = vocabulary.english.find(self.tokens.keys.lowered) >= 0
         """For each word."""
         self._steps = name_steps(self.tokens)
-        self._matches: dict[NameTable, Matches] = {}
+        self._known: dict[Hashable, Any] = {}
         self.terms = self.matches(vocabulary.terms)
         self.organisms = self.matches(vocabulary.organisms)
         self.abbreviations = self._shared_abbreviations() if self.has_windows else find_abbreviations(self.tokens)
         self.title_ends = np.array([len(document.title) for document in documents], np.int64)
-        self._listed: dict[Lexicon, Listed] = {}
 
     def _cut_affixes(self, genes: Lexicon) -> None:
         cuts = find_cuts(self.texts, self.tokens, genes, self.vocabulary)
         if len(cuts.token):
             self.tokens = cut_tokens(self.tokens, cuts.token, cuts.at)
-            starts = self.tokens.start
-            first, last = starts.searchsorted(np.array((cuts.start, cuts.end), starts.dtype))
+            first, last = self.tokens.start.searchsorted((cuts.start, cuts.end))
             self.stems = Stems(first, last, affix=np.where(cuts.at == cuts.end, last, first - 1))
 
     def _shared_abbreviations(self) -> Abbreviations:
@@ -101,23 +101,34 @@ class Reading:
         """Each token's article; in a long text, its opening window."""
         return self.opening[self.tokens.text_of(token)]
 
+    def once(self, work: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`work(self, *arguments)`, which is kept for the other types that ask for it. They must not change it."""
+        key = work, arguments
+        if key not in self._known:
+            self._known[key] = work(self, *arguments)
+        result: Result = self._known[key]
+        return result
+
     def citation_words(self, articles: Rows) -> Words:
         """For EP: those of these articles' titles and abstracts. The other articles have none."""
-        wanted = set(articles.tolist())
-        openings = enumerate(self.opening.tolist())
-        return article_words([self.texts[opening] if at in wanted else "" for at, opening in openings])
+        return self.once(Reading._citation_words, np.bincount(articles, None, len(self.texts)).astype(bool).tobytes())
+
+    def _citation_words(self, is_wanted: bytes) -> Words:
+        openings = zip(self.opening.tolist(), is_wanted, strict=True)
+        return article_words([self.texts[opening] if wanted else "" for opening, wanted in openings])
 
     def matches(self, table: NameTable) -> Matches:
-        if table not in self._matches:
-            self._matches[table] = table.matches(self.tokens, self._steps)
-        return self._matches[table]
+        return self.once(Reading._matches, table)
+
+    def _matches(self, table: NameTable) -> Matches:
+        return table.matches(self.tokens, self._steps)
 
     def listed(self, lexicon: Lexicon) -> Listed:
-        if lexicon not in self._listed:
-            word_row = lexicon.names.find(self.tokens.keys.key)
-            matches = lexicon.names.matches(self.tokens, self._steps, word_row)
-            self._listed[lexicon] = Listed(lexicon, word_row, matches)
-        return self._listed[lexicon]
+        return self.once(Reading._listed, lexicon)
+
+    def _listed(self, lexicon: Lexicon) -> Listed:
+        word_row = lexicon.names.find(self.tokens.keys.key)
+        return Listed(lexicon, word_row, lexicon.names.matches(self.tokens, self._steps, word_row))
 
     def keys(self, first: Rows, last: Rows) -> SpanKeys:
         return span_keys(self.tokens.word, self.tokens.keys, first, last)
@@ -132,8 +143,7 @@ class Reading:
         """The reverse of `locate`: the ranges of the tokens that some characters touch."""
         tokens = self.tokens
         origin = tokens.origins[article]
-        start, end = (np.add(offset, origin, dtype=tokens.start.dtype) for offset in (start, end))
-        return tokens.end.searchsorted(start, "right"), tokens.start.searchsorted(end)
+        return tokens.end.searchsorted(origin + start, "right"), tokens.start.searchsorted(origin + end)
 
     def strings(self, first: Rows, last: Rows) -> list[str]:
         article, start, end = self.locate(first, last)
@@ -148,4 +158,4 @@ class Reading:
             text, origin = self.texts[article], self.tokens.origins.item(article)
             for passage in self.documents[article].passages:
                 starts += [origin + start for start in sentence_starts(text, passage.start, passage.end)]
-        return self.tokens.start.searchsorted(np.array(starts, self.tokens.start.dtype))
+        return self.tokens.start.searchsorted(np.array(starts, np.int64))

@@ -7,7 +7,7 @@ import numpy as np
 from genewire.mentions.crf import Posterior, likely_spans, span_probabilities
 from genewire.mentions.reading import Listed, Reading
 from genewire.numeric.hashing import combine
-from genewire.numeric.kernels import kernel
+from genewire.numeric.kernels import in_place
 from genewire.numeric.pairs import pair_keys, unpair
 from genewire.numeric.ragged import Array, Floats, Rows, among, distinct
 
@@ -26,6 +26,7 @@ class Spans(NamedTuple):
     kindred: Floats
 
     def at(self, rows: Array) -> "Spans":
+        rows = rows.nonzero()[0] if rows.dtype == bool else rows
         return Spans(self.first[rows], self.last[rows], self.own[rows], self.kindred[rows])
 
     def joined(self, more: "Spans") -> "Spans":
@@ -51,12 +52,15 @@ def plausible_spans(reading: Reading, listed: Listed, posterior: Posterior) -> S
     likely_first, likely_last = likely_spans(posterior, PLAUSIBLE)
     first = np.concatenate((likely_first, listed.matches.first, reading.abbreviations.use_first))
     last = np.concatenate((likely_last, listed.matches.last, reading.abbreviations.use_last))
-    spelling = combine(reading.whole_text_of(first), reading.keys(first, last).cased)
+    cased = reading.keys(first, last).cased
+    (alike,) = among(cased, cased[: len(likely_first)]).nonzero()
+    first, last = first[alike], last[alike]
+    spelling = combine(reading.whole_text_of(first), cased[alike])
     kept = among(spelling, spelling[: len(likely_first)])
     return crf_spans(posterior, *unpair(distinct(pair_keys(first, last)[kept])))
 
 
-@kernel
+@in_place
 def _choose_free(first: Array, last: Array, order: Array, taken: Array, chosen: Array) -> None:
     for span in order:
         is_free = True
@@ -74,7 +78,20 @@ def first_come(first: Array, last: Array, order: Array) -> Array:
     return chosen
 
 
+def likeliest(first: Array, last: Array, probability: Floats) -> Rows:
+    """Of ranges in reading order, those that stay if the likeliest are chosen first and none may overlap."""
+    overlaps = first[1:] < np.maximum.accumulate(last)[:-1]
+    if not np.count_nonzero(overlaps):
+        return np.arange(len(first))
+    is_contested = np.zeros(len(first), bool)
+    is_contested[1:] = overlaps
+    is_contested[:-1] |= overlaps
+    (contested,) = is_contested.nonzero()
+    order = contested[(-probability[contested]).argsort(kind="stable")]
+    return (first_come(first, last, order) | ~is_contested).nonzero()[0]
+
+
 def without_overlaps(spans: Spans) -> Spans:
     """Where spans overlap, the likeliest stays. They come back in reading order."""
-    spans = spans.at(spans.first.argsort(kind="stable"))
-    return spans.at(first_come(spans.first, spans.last, (-spans.either).argsort(kind="stable")))
+    order = spans.first.argsort(kind="stable")
+    return spans.at(order[likeliest(spans.first[order], spans.last[order], spans.either[order])])

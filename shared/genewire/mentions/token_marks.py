@@ -10,8 +10,9 @@ import numpy as np
 
 from genewire.lexicon.name_tables import Matches
 from genewire.mentions.reading import Listed, Reading
-from genewire.numeric.kernels import kernel
-from genewire.numeric.ragged import Array, Rows, positions, ranges, take
+from genewire.numeric.instructions import either
+from genewire.numeric.kernels import in_place, inlined
+from genewire.numeric.ragged import Array
 
 NAME, FAME, TERM, ABBREVIATION = _COLUMNS = range(4)
 INNER, FIRST, LAST, ONLY = range(1, 5)
@@ -19,6 +20,8 @@ PLACE_BITS = 3
 PLACE = 2**PLACE_BITS - 1
 IS_SHORT_FORM = 1 << PLACE_BITS
 _FAME_STEP = 3
+_NAME_FLAGS = 2
+"""In the mark of a name, below its kind."""
 
 
 class Marks(NamedTuple):
@@ -28,68 +31,97 @@ class Marks(NamedTuple):
     """For the tokens of short forms only: the head word of the long form."""
 
 
-def _with_flags(number: Array, *flags: Array | bool) -> Array:
-    """The number, with one more bit at its end for each flag."""
-    for flag in flags:
-        number = number << 1 | flag
-    return number
+class _Names(NamedTuple):
+    """One row for each word, and then one for each name of several tokens. Most names are one word."""
+
+    kind: Array
+    fame: Array
+    same_case: Array
 
 
-@kernel
-def _mark(marks: Array, column: int, first: Array, last: Array, facts: Array, which: Array) -> None:
-    """Marks range `i` with `facts[which[i]]`."""
-    for row in range(len(first)):
-        value, opening, closing = facts[np.uint64(which[row])] << PLACE_BITS, first[row], last[row] - 1
-        marks[np.uint64(opening), column] = value | (ONLY if opening == closing else FIRST)
-        for token in range(opening + 1, closing + 1):
-            marks[token, column] = value | (LAST if token == closing else INNER)
+@inlined
+def _with_flag(number: int | np.integer, flag: bool) -> np.int64:
+    """The number, with one more bit at its end."""
+    return np.int64(number) << 1 | flag
 
 
-def _write(marks: Array, column: int, first: Rows, last: Rows, facts: Array, which: Rows | None = None) -> None:
-    _mark(marks, column, first, last, facts.astype(np.uint16), np.arange(len(first)) if which is None else which)
+@inlined
+def _mark(marks: Array, column: int, first: int, last: int, facts: int | np.integer) -> None:
+    value = facts << PLACE_BITS
+    marks[np.uint64(first), column] = value | either(first + 1 == last, ONLY, FIRST)
+    for token in range(first + 1, last):
+        marks[token, column] = value | either(token + 1 == last, LAST, INNER)
 
 
-def _mark_names(marks: Array, reading: Reading, listed: Listed) -> None:
-    """Most names are one word, and so are judged once for each distinct word. The longer ones follow those."""
+@in_place
+def _mark_matches(
+    marks: Array, word: Array, english: Array, matches: Matches, names: _Names, terms: Matches, category: Array
+) -> None:
+    longer = len(english)
+    for at in range(len(matches.row)):
+        first, last = matches.first[at], matches.last[at]
+        name = either(last - first > 1, longer, word[first])
+        longer += last - first > 1
+        same_case = names.same_case[name]
+        _mark(marks, NAME, first, last, _with_flag(_with_flag(names.kind[name], same_case), english[word[first]]))
+        _mark(marks, FAME, first, last, _with_flag(names.fame[name] // _FAME_STEP, same_case))
+    for at in range(len(terms.row)):
+        _mark(marks, TERM, terms.first[at], terms.last[at], np.int64(category[terms.row[at]]))
+
+
+@inlined
+def _ending_at(marks: Array, column: int, last: int) -> np.int64:
+    """The facts of what ends where a range does, or 0."""
+    mark = np.int64(marks[last - 1, column])
+    return (mark >> PLACE_BITS) * ((mark & PLACE == LAST) | (mark & PLACE == ONLY))
+
+
+@inlined
+def _ends_a_name(marks: Array, first: int, last: int) -> bool:
+    """Whether a range is a listed name, or the end of one."""
+    is_inside = _ending_at(marks, NAME, last) > 0
+    for token in range(first + 1, last):
+        is_inside &= (marks[token, NAME] & PLACE == INNER) | (marks[token, NAME] & PLACE == LAST)
+    return bool(is_inside)
+
+
+@in_place
+def _mark_abbreviations(
+    marks: Array, heads: Array, word: Array, definitions: tuple[Array, ...], uses: tuple[Array, ...]
+) -> None:
+    """A long form is marked with what its short form is, and each use of a short form with what its long form is."""
+    (short_last, long_first, long_last, head), (use_first, use_last, use_definition) = definitions, uses
+    for at in range(len(head)):
+        first, last = long_first[at], long_last[at]
+        short_kind = _ending_at(marks, NAME, short_last[at]) >> _NAME_FLAGS
+        _mark(
+            marks,
+            ABBREVIATION,
+            first,
+            last,
+            _with_flag(_with_flag(short_kind, _ends_a_name(marks, first, last)), False),
+        )
+    for use, at in enumerate(use_definition):
+        first, last = long_first[at], long_last[at]
+        of_words = _with_flag(1 + _ending_at(marks, TERM, last), _ending_at(marks, NAME, last) > 0)
+        meaning = either(_ends_a_name(marks, first, last), np.int64(1), of_words)
+        _mark(marks, ABBREVIATION, use_first[use], use_last[use], _with_flag(meaning, True))
+        for token in range(use_first[use], use_last[use]):
+            heads[token] = word[head[at]]
+
+
+def _names(reading: Reading, listed: Listed) -> _Names:
     lexicon, word_row, (first, last, row) = listed
-    longer = (last - first > 1).nonzero()[0]
-    which = reading.tokens.word.take(first).astype(np.int64)
+    (longer,) = (last - first > 1).nonzero()
     rows = np.concatenate((word_row, row[longer]))
     cased = np.concatenate((reading.tokens.keys.cased, reading.keys(first[longer], last[longer]).cased))
-    english = np.concatenate((reading.english, reading.english[which[longer]]))
-    which[longer] = np.arange(len(word_row), len(rows))
-    same_case = lexicon.same_case(rows, cased)
-    _write(marks, NAME, first, last, _with_flags(lexicon.kind(rows), same_case, english), which)
-    _write(marks, FAME, first, last, _with_flags(lexicon.fame(rows) // _FAME_STEP, same_case), which)
-
-
-def _ending_at(matches: Matches, last: Rows) -> tuple[Array, Array]:
-    """The row and the first token of the name that ends where each range does; -1 if none does."""
-    match = positions(matches.last, last)
-    return take(matches.row, match, -1), take(matches.first, match, -1)
-
-
-def _mark_abbreviations(marks: Array, heads: Array, reading: Reading, listed: Listed) -> None:
-    """A long form is marked with what its short form is, and each use of a short form with what its long form is."""
-    found = reading.abbreviations
-    name, name_first = _ending_at(listed.matches, found.long_last)
-    term, _ = _ending_at(reading.terms, found.long_last)
-    short_name, _ = _ending_at(listed.matches, found.short_last)
-    is_a_name = (name >= 0) & (name_first <= found.long_first)
-    category = take(reading.vocabulary.terms["category"], term).astype(np.int64)
-    meaning = np.where(is_a_name, 1, _with_flags(1 + category, name >= 0))
-    of_long = _with_flags(listed.lexicon.kind(short_name), is_a_name, False)
-    _write(marks, ABBREVIATION, found.long_first, found.long_last, of_long)
-    _write(marks, ABBREVIATION, found.use_first, found.use_last, _with_flags(meaning, True), found.use_definition)
-    use, token = ranges(found.use_first, found.use_last)
-    heads[token] = reading.tokens.word[found.head][found.use_definition[use]]
+    return _Names(lexicon.kind(rows), lexicon.fame(rows), lexicon.same_case(rows, cased))
 
 
 def token_marks(reading: Reading, listed: Listed) -> Marks:
-    tokens, terms = len(reading.tokens.word), reading.terms
-    marks, heads = np.zeros((tokens, len(_COLUMNS)), np.uint16), np.empty(tokens, np.int32)
-    _mark_names(marks, reading, listed)
-    _write(marks, TERM, terms.first, terms.last, reading.vocabulary.terms["category"], terms.row)
-    if len(reading.abbreviations.long_first):
-        _mark_abbreviations(marks, heads, reading, listed)
+    word, found, category = reading.tokens.word, reading.abbreviations, reading.vocabulary.terms["category"]
+    marks, heads = np.zeros((len(word), len(_COLUMNS)), np.uint16), np.empty(len(word), np.int32)
+    _mark_matches(marks, word, reading.english, listed.matches, _names(reading, listed), reading.terms, category)
+    definitions = found.short_last, found.long_first, found.long_last, found.head
+    _mark_abbreviations(marks, heads, word, definitions, (found.use_first, found.use_last, found.use_definition))
     return Marks(marks, heads)

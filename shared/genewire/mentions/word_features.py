@@ -4,11 +4,14 @@ A word feature depends on one word, and counts for the tokens at some offsets fr
 `position_features`) counts for its own token. Bucket 0 means that a template has no value.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from genewire.mentions.reading import Listed, Reading
 from genewire.numeric.hashing import EMPTY, HashTable, extend, slot
-from genewire.numeric.kernels import inlined, kernel
+from genewire.numeric.instructions import either
+from genewire.numeric.kernels import in_place, inlined
 from genewire.numeric.ragged import Array
 from genewire.text.characters import IS_ALNUM, IS_DIGIT, IS_LOWER, IS_UPPER, LOWERED
 from genewire.text.keys import INNER_UPPER, Keys
@@ -20,6 +23,7 @@ _TRIGRAMS = 10
 _SHAPES = np.select((IS_UPPER, IS_LOWER, IS_DIGIT), list(b"Aa0"), np.arange(256))
 _HERE, _NEAR, _FAR = range(REACH + 1)
 _DIGIT = ord("0")
+_NUMBERLESS = np.where(IS_DIGIT, _DIGIT, LOWERED)
 _LONG_SHAPE = 8
 _AFFIX_LENGTHS = (2, 3, 4)
 _CLUSTER_SIZES = 3
@@ -69,10 +73,17 @@ def _hash(letters: Array, start: int, end: int) -> np.uint64:
     return hashed
 
 
-@kernel
-def _word_features(letters: Array, offsets: Array, facts: Array) -> Array:
-    """`facts` (6, words) holds three clusters and three lexicon classes."""
-    out = np.zeros((facts.shape[1], WORD_COLUMNS), np.int32)
+class Spelling(NamedTuple):
+    """What each word's letters say, whatever the model."""
+
+    buckets: Array
+    """(words, the templates before the clusters')"""
+    shape: Array
+    """The hash of each word's shape."""
+
+
+@in_place
+def _fill_spelling(letters: Array, offsets: Array, out: Array, shapes: Array) -> None:
     for w in range(len(out)):
         start, end = offsets[w], offsets[w + 1]
         size, upper, lower, digits, previous = end - start, 0, 0, 0, -1
@@ -82,17 +93,16 @@ def _word_features(letters: Array, offsets: Array, facts: Array) -> Array:
             upper, lower, digits = upper + IS_UPPER[letter], lower + IS_LOWER[letter], digits + IS_DIGIT[letter]
             kind = int(_SHAPES[letter])
             cased = extend(cased, letter)
-            if kind != previous:
-                shape = extend(shape, kind)
-            if at < start + _LONG_SHAPE:
-                long_shape = extend(long_shape, kind)
-            if kind != _DIGIT or previous != _DIGIT:
-                numberless = extend(numberless, _DIGIT if kind == _DIGIT else int(LOWERED[letter]))
+            shape = either(kind != previous, extend(shape, kind), shape)
+            long_shape = either(at < start + _LONG_SHAPE, extend(long_shape, kind), long_shape)
+            is_repeated = (kind == _DIGIT) & (previous == _DIGIT)
+            numberless = either(is_repeated, numberless, extend(numberless, _NUMBERLESS[letter]))
             previous = kind
         initial = IS_UPPER[letters[start]]
         orthography = (
-            initial and lower == size - 1 and size > 1, upper == size, upper > initial and lower > 0, digits > 0,
-            digits == size, 0 < digits < size, initial and size == 1, size == 1, not IS_ALNUM[letters[start]],
+            initial & (lower == size - 1) & (size > 1), upper == size, (upper > initial) & (lower > 0), digits > 0,
+            digits == size, (digits > 0) & (digits < size), initial & (size == 1), size == 1,
+            not IS_ALNUM[letters[start]],
         )  # fmt: skip
         for template in range(WORD):
             out[w, template] = bucket_of(template, 0, 0) * orthography[template]
@@ -106,11 +116,23 @@ def _word_features(letters: Array, offsets: Array, facts: Array) -> Array:
             out[w, template + 1] = bucket_of(template + 1, _hash(letters, end - length, end), 0)
         for i in range(min(size - 4, _TRIGRAMS)):
             out[w, _TRIGRAM + i] = bucket_of(_TRIGRAM, _hash(letters, end - 4 - i, end - 1 - i), 0)
+        shapes[w] = shape
+
+
+def spelling(reading: Reading) -> Spelling:
+    tokens, words = reading.tokens, len(reading.english)
+    found = Spelling(np.zeros((words, _FACTS), np.int32), np.empty(words, np.uint64))
+    _fill_spelling(tokens.letters, tokens.letter_offsets, *found)
+    return found
+
+
+@in_place
+def _fill_facts(facts: Array, shape: Array, out: Array) -> None:
+    """`facts` (6, words) holds three clusters and three lexicon classes."""
+    for w in range(len(out)):
         for i in range(WORD_COLUMNS - _FACTS):
-            out[w, _FACTS + i] = bucket_of(
-                _FACTS + i, facts[i, w], shape if i >= _CLUSTER_SIZES or not facts[i, w] else EMPTY
-            )
-    return out
+            has_shape = (i >= _CLUSTER_SIZES) | (facts[i, w] == 0)
+            out[w, _FACTS + i] = bucket_of(_FACTS + i, facts[i, w], either(has_shape, shape[w], EMPTY))
 
 
 def cluster_keys(keys: Keys) -> Array:
@@ -118,12 +140,20 @@ def cluster_keys(keys: Keys) -> Array:
     return np.where(keys.traits & INNER_UPPER, keys.cased, keys.lowered)
 
 
+def _common_facts(reading: Reading) -> tuple[Array, Array]:
+    """Each word's key among the clusters, and its class as English."""
+    keys = reading.tokens.keys
+    return cluster_keys(keys), 2 * np.minimum(keys.length, _LONG_WORD) + reading.english
+
+
 def word_features(reading: Reading, listed: Listed, clusters: HashTable) -> Array:
     """(words, word templates)"""
-    tokens, keys, (lexicon, row, _) = reading.tokens, reading.tokens.keys, listed
-    coarse, medium, fine = clusters.get("clusters", cluster_keys(keys)).T
-    english = 2 * np.minimum(keys.length, _LONG_WORD) + reading.english
-    in_long_names = np.ceil(lexicon.fuzzy.terms.get("weight", keys.key) / 2)
+    (lexicon, row, _), spelt, (cluster_key, english) = listed, reading.once(spelling), reading.once(_common_facts)
+    cluster = clusters.get("clusters", cluster_key)
+    in_long_names = np.ceil(lexicon.fuzzy.terms.get("weight", reading.tokens.keys.key) / 2)
     is_a_name = 2 * lexicon.kind(row) + (lexicon.fame(row) > _FAMOUS)
-    facts = np.array((coarse, medium, fine, english, in_long_names, is_a_name), np.int32)
-    return _word_features(tokens.letters, tokens.letter_offsets, facts)
+    facts = np.array((cluster[:, 0], cluster[:, 1], cluster[:, 2], english, in_long_names, is_a_name), np.int32)
+    features = np.empty((len(row), WORD_COLUMNS), np.int32)
+    features[:, :_FACTS] = spelt.buckets
+    _fill_facts(facts, spelt.shape, features)
+    return features

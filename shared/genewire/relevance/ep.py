@@ -13,12 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.numeric.hashing import HashTable, combine, frozen
-from genewire.numeric.kernels import kernel
+from genewire.numeric.instructions import either
+from genewire.numeric.kernels import in_place
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Groups, positions, take
 from genewire.text.word_sets import Words
 
 _PRIOR_ARTICLES = 5.0
+_LARGEST_PRODUCT = 1e250
 
 
 class Relevance(NamedTuple):
@@ -31,38 +33,40 @@ class Relevance(NamedTuple):
     """Those in the gene's profile."""
 
 
-@kernel
-def _sums(
+@in_place
+def _score_pairs(
     article: Array, profile: Array, own: Array, size: Array, word_offsets: Array, word: Array, background: Array,
-    weight: Array, total: Array, offsets: Array, steps: Array, counts: Array, vocabulary: int,
-) -> Array:  # fmt: skip
-    """(2, pairs): the sum of log(1 - p(gene | word)), and the lift. Pairs are in order of profile.
+    weight: Array, total: Array, offsets: Array, steps: Array, counts: Array, with_gene: Array, scores: Array,
+) -> None:  # fmt: skip
+    """Fills (2, pairs) with EP and the lift. Pairs are in order of profile.
 
     `word` and `background` run over each article's words; `own` is 1 where the profile counted the article; `weight`
-    is, for each profile, what an article outside it counts for.
+    is, for each profile, what an article outside it counts for. `with_gene` starts as zeros, for each word and
+    for the unknown ones. It points just past a word's latest entry in `counts`, so it need not be cleared.
     """
-    sums = np.zeros((2, len(article)))
-    with_gene = np.zeros(vocabulary + 1, np.int32)  # the last is for unknown words
-    done = 0
-    while done < len(article):
-        current, at = profile[done], 0
-        for i in range(offsets[current], offsets[current + 1]):
-            at += steps[i]
-            with_gene[at] = counts[i]
-        while done < len(article) and profile[done] == current:
-            first, last = word_offsets[article[done]], word_offsets[article[done] + 1]
-            for i in range(first, last):
-                both = with_gene[word[i]] - own[done]
-                if both > 0:
-                    sums[0, done] += np.log1p(-both / (both + (background[i] - both) * weight[current]))
-                    sums[1, done] += np.log1p(both * total[article[done]] / (background[i] * _PRIOR_ARTICLES))
-            sums[1, done] = sums[1, done] / max(last - first, 1) - np.log1p(size[done] / _PRIOR_ARTICLES)
-            done += 1
-        at = 0
-        for i in range(offsets[current], offsets[current + 1]):
-            at += steps[i]
-            with_gene[at] = 0
-    return sums
+    current = -1
+    for pair in range(len(article)):
+        if size[pair] <= 0:
+            scores[0, pair] = scores[1, pair] = np.nan
+            continue
+        if profile[pair] != current:
+            current, at = profile[pair], 0
+            for i in range(offsets[current], offsets[current + 1]):
+                at += steps[np.uint64(i)]
+                with_gene[np.uint64(at)] = i + 1
+        first, last = word_offsets[article[pair]], word_offsets[article[pair] + 1]
+        unlikely, gain, log_gain = 1.0, 1.0, 0.0
+        for i in range(np.uint64(first), np.uint64(last)):
+            entry = with_gene[word[i]] - 1
+            is_listed = entry >= offsets[current]
+            both = counts[np.uint64(either(is_listed, entry, 0))] - own[pair]
+            is_shared = is_listed & (both > 0)
+            unlikely *= either(is_shared, 1 - both / (both + (background[i] - both) * weight[current]), 1.0)
+            gain *= either(is_shared, 1 + both * total[article[pair]] / (background[i] * _PRIOR_ARTICLES), 1.0)
+            if gain > _LARGEST_PRODUCT:
+                gain, log_gain = 1.0, log_gain + np.log(gain)
+        scores[0, pair] = 1 - unlikely
+        scores[1, pair] = (log_gain + np.log(gain)) / max(last - first, 1) - np.log1p(size[pair] / _PRIOR_ARTICLES)
 
 
 def gene_given_word(both: Array, background: Array, weight: Array) -> Array:
@@ -113,7 +117,7 @@ class Profiles:
     def _background(self, words: Words) -> tuple[Array, Array, Array]:
         """Each word's number (or -1) and the other articles that have it; and whether each article was counted."""
         counted = (positions(self.counted, words.fingerprints) >= 0).astype(np.int64)
-        word = take(self.words["number"], self.words.find(words.hashes), -1)
+        word = take(self.words["number"], self.words.find(words.hashes), -1).astype(np.int64)
         return word, take(self.background, word) - counted.repeat(words.offsets[1:] - words.offsets[:-1]), counted
 
     def _own(self, fingerprint: Array, gene_id: Array) -> Array:
@@ -126,13 +130,13 @@ class Profiles:
         article, gene_id = article[pairs.first], gene_id[pairs.first]
         profile, own = positions(self.gene_ids, gene_id), self._own(words.fingerprints[article], gene_id)
         size = take(self.articles, profile) - own
-        (word, background, counted), known = self._background(words), size > 0
-        sums = np.full((2, len(pairs)), np.nan)
-        sums[:, known] = _sums(
-            article[known], profile[known], own[known], size[known], words.offsets, word, background,
-            self.weights, len(self.counted) - counted, *self._rows, len(self.background),
+        word, background, counted = self._background(words)
+        with_gene, scores = np.zeros(len(self.background) + 1, self._rows[0].dtype), np.empty((2, len(pairs)))
+        _score_pairs(
+            article, profile, own, size, words.offsets, word, background,
+            self.weights, len(self.counted) - counted, *self._rows, with_gene, scores,
         )  # fmt: skip
-        return Relevance(0.0 - np.expm1(sums[0, pairs.of_row]), sums[1, pairs.of_row], size[pairs.of_row])
+        return Relevance(scores[0][pairs.of_row], scores[1][pairs.of_row], size[pairs.of_row])
 
     def word_probabilities(self, words: Words, gene_ids: Array) -> Iterator[tuple[Array, Array]]:
         """For each gene: the positions of a single article's words that its profile has, and p(gene | word)."""

@@ -1,5 +1,7 @@
 """Cuts a few tokens in two, without tokenising their batch again."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from genewire.numeric.ragged import Array, Groups, Rows
@@ -27,8 +29,10 @@ def _with_words(tokens: Tokens, start: Array, end: Array) -> tuple[Tokens, Rows]
 
 def cut_tokens(tokens: Tokens, token: Rows, at: Array) -> Tokens:
     """Each of these tokens, which are distinct and in order, is cut before the character `at`."""
-    heads, source = token + np.arange(len(token)), np.insert(np.arange(len(tokens.word)), token, token)
-    start, end, word = tokens.start[source], tokens.end[source], tokens.word[source]
+    heads, cut = token + np.arange(len(token)), token.tolist()
+    stretches = [slice(first, last + 1) for first, last in pairwise([0, *cut, len(tokens.word)])]
+    columns = tokens.start, tokens.end, tokens.word
+    start, end, word = (np.concatenate([column[stretch] for stretch in stretches]) for column in columns)
     end[heads] = start[heads + 1] = at
     pieces = np.concatenate((heads, heads + 1))
     tokens, word[pieces] = _with_words(tokens, start[pieces], end[pieces])

@@ -46,13 +46,13 @@ class Tokens(NamedTuple):
 
     def before(self, token: Array) -> Array:
         """The character before each token."""
-        return self.characters.take(self.start[token] - 1)
+        return self.characters[self.start[token] - 1]
 
     def after(self, token: Array) -> Array:
-        return self.characters.take(self.end[token])
+        return self.characters[self.end[token]]
 
     def text_of(self, token: Array) -> Array:
-        return self.offsets[1:].searchsorted(token, "right")
+        return self.offsets.searchsorted(token, "right") - 1
 
 
 @in_place
@@ -122,7 +122,7 @@ def spell(characters: Array, start: Array, end: Array) -> tuple[Array, Array]:
 def _token_ranges(characters: Array) -> tuple[Array, Array]:
     start, end = np.empty(len(characters), np.int32), np.empty(len(characters), np.int32)
     count = _split(characters, start, end)
-    return start[:count].copy(), end[:count].copy()
+    return start[:count].astype(np.int64), end[:count].astype(np.int64)
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
@@ -131,6 +131,6 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     hashes = written_hashes(characters, start, end)
     words = Groups.of_hashes(hashes)
     letters, letter_offsets = spell(characters, start[words.first], end[words.first])
-    offsets, word = start.searchsorted(origins.astype(np.int32)), words.of_row.astype(np.int32)
+    offsets, word = start.searchsorted(origins), words.of_row
     keys = word_keys(letters, letter_offsets)
     return Tokens(characters, origins, offsets, start, end, word, hashes[words.first], letters, letter_offsets, keys)
