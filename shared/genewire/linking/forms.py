@@ -15,7 +15,7 @@ from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.hashing import combine
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Groups, Hashes, Rows
+from genewire.numeric.ragged import Groups, Hashes, Integers, Rows
 
 
 class Forms:
@@ -28,6 +28,7 @@ class Forms:
         self.mentions = Groups.of_hashes(combine(keys.cased, pair_keys(article, spans.last - spans.first)))
         """Groups the rows of `spans` by form."""
         opening = self.mentions.first
+        self.uses: Integers = self.mentions.size()
         self.article: Rows = article[opening]
         self.key: Hashes = keys.key[opening]
         self.cased: Hashes = keys.cased[opening]
@@ -68,10 +69,14 @@ def _partners(reading: Reading, forms: Forms, short_of: Rows) -> dict[int, str]:
     if not len(found.long_first):
         return {}
     long_of = forms.mentions.max(found.with_long_form(forms.spans.last))
-    short, long = (short_of >= 0).nonzero()[0], ((short_of < 0) & (long_of >= 0)).nonzero()[0]
-    first = np.concatenate((found.long_first[short_of[short]], found.short_first[long_of[long]]))
-    last = np.concatenate((found.long_last[short_of[short]], found.short_last[long_of[long]]))
-    return dict(zip(short.tolist() + long.tolist(), reading.strings(first, last), strict=True))
+    (paired,) = (np.maximum(short_of, long_of) >= 0).nonzero()
+    if not len(paired):
+        return {}
+    short_of, long_of = short_of[paired], long_of[paired]
+    is_short = short_of >= 0
+    first = np.where(is_short, found.long_first[short_of], found.short_first[long_of])
+    last = np.where(is_short, found.long_last[short_of], found.short_last[long_of])
+    return dict(zip(paired.tolist(), reading.strings(first, last), strict=True))
 
 
 def find_names(
@@ -86,10 +91,11 @@ def find_names(
     partners = customary | _partners(reading, forms, short_of)
     symbols = lexicon.is_symbol(lexicon.names.find(forms.key)).tolist()
     numbers: dict[str, int] = {}
-    rows = []
+    rows: list[int] = []
     for form, spelling in enumerate(forms.spellings):
         names = names_in(spelling, is_symbol=symbols[form]) if lists else (spelling,)
         partner = numbers.setdefault(partners[form], len(numbers)) if form in partners and len(names) == 1 else -1
-        rows += [(form, numbers.setdefault(name, len(numbers)), partner) for name in names]
-    of_form, string, of_partner = np.array(rows, np.int64).reshape(-1, 3).T
+        for name in names:
+            rows += form, numbers.setdefault(name, len(numbers)), partner
+    of_form, string, of_partner = np.array(rows, np.int64).reshape(-1, 3).T.copy()
     return Names(of_form, string, of_partner, short_of[of_form], list(numbers))

@@ -201,7 +201,7 @@ def names_in_form(meanings: Meanings) -> Array:
 
 @feature(LINK)
 def mentions(meanings: Meanings) -> Array:
-    return meanings.forms.mentions.size()[meanings.form]
+    return meanings.forms.uses[meanings.form]
 
 
 @feature(LINK, CONFIDENCE, direction=RAISES)
@@ -212,10 +212,10 @@ def best_mention(meanings: Meanings) -> Array:
 @feature(LINK, direction=RAISES)
 def mean_mention(meanings: Meanings) -> Array:
     forms = meanings.forms
-    return (forms.mentions.sum(forms.spans.own) / forms.mentions.size())[meanings.form]
+    return (forms.mentions.sum(forms.spans.own) / forms.uses)[meanings.form]
 
 
 @feature(LINK, direction=LOWERS)
 def mean_as_kindred(meanings: Meanings) -> Array:
     forms = meanings.forms
-    return (forms.mentions.sum(forms.spans.kindred) / forms.mentions.size())[meanings.form]
+    return (forms.mentions.sum(forms.spans.kindred) / forms.uses)[meanings.form]

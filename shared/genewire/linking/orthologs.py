@@ -7,12 +7,13 @@ import numpy as np
 from genewire.lexicon.species import HUMAN, MOUSE, RAT, VIRUSES
 from genewire.linking.indexed_genes import are_indexed
 from genewire.linking.meanings import Meanings
-from genewire.linking.species_priors import SpeciesPrior, word_buckets
+from genewire.linking.species_priors import Odds, SpeciesPrior, word_buckets
 from genewire.linking.species_votes import species_votes
 from genewire.mentions.organisms import MICROBES, OUTSIDE, Organisms
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Flags, Floats, Groups, Integers, Rows, among, positions, take
 
+_ALL = slice(None)
 _PREFIXES = {"h": HUMAN, "m": MOUSE, "r": RAT}
 
 
@@ -37,7 +38,7 @@ class Tally(NamedTuple):
 
 def _tally(counts: Array, row: Rows, column: Rows) -> Tally:
     """`counts` is (kinds of evidence, rows, columns), and the tally has the kinds as its first axis."""
-    own = counts[:, row, column]
+    own = counts.reshape(len(counts), -1).take(row * counts.shape[2] + column, axis=1)
     return Tally(own, counts.sum(axis=2).take(row, axis=1) - own)
 
 
@@ -57,9 +58,10 @@ class Orthologs:
         meaning, gene = lexicon.led_by(meanings.lead)
         column = lexicon.species_column(gene)
         possible = meanings.local if tax_ids else possible_species(lexicon.species, organisms, meanings.local)
-        kept = possible[meanings.article[meaning], column]
+        is_kept = possible[meanings.article[meaning], column]
         if chosen is not None:
-            kept = kept | (gene == chosen[meanings.form[meaning]])
+            is_kept |= gene == chosen[meanings.form[meaning]]
+        (kept,) = is_kept.nonzero()
 
         self.meaning: Rows = meaning[kept]
         self.gene: Rows = gene[kept]
@@ -88,16 +90,19 @@ class Orthologs:
         self.votes = _tally(species_votes(reading, organisms, meanings.forms), self.form, self.column)
         self.named, self.evidence, self.in_title, self.in_experiments = self._tallies()
         self.all_evidence: Floats = self.evidence.own + self.evidence.others
-        articles = Groups(self.article)
-        buckets = word_buckets(reading, organisms, self.article[articles.first])
-        self.prior, self.annotated_prior = (prior.odds(buckets, articles.of_row, self.tax_id) for prior in priors)
+        self._articles, (named_prior, self._annotated_prior) = Groups(self.article), priors
+        self._buckets = word_buckets(reading, organisms, self.article[self._articles.first])
+        self.prior = named_prior.odds(self._buckets, self._articles.of_row, self.tax_id)
+
+    def annotated_prior(self, rows: Rows | slice = _ALL) -> Odds:
+        return self._annotated_prior.odds(self._buckets, self._articles.of_row[rows], self.tax_id[rows])
 
     def _tallies(self) -> list[Tally]:
         """Only the lexicon's species count as named rivals. A virus has no rival in its host."""
         organisms = self.organisms
         counts = np.array((organisms.named, organisms.evidence, organisms.in_title, organisms.in_experiments))
-        counts[0, :, OUTSIDE] = 0
-        own, others = _tally(counts[:, :, :MICROBES], self.article, self.column)
+        counts[:, :, MICROBES] = counts[0, :, OUTSIDE] = 0
+        own, others = _tally(counts, self.article, self.column)
         if np.count_nonzero(self.viral):
             own[:, self.viral] = organisms.viruses[self.article[self.viral], self.column[self.viral]]
             others[:, self.viral] = 0

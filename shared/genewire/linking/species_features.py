@@ -169,32 +169,32 @@ def outside_share(genes: Orthologs) -> Array:
 
 @feature(SPECIES, direction=RAISES)
 def species_just_before(genes: Orthologs) -> Array:
-    return genes.votes.own[JUST_BEFORE, :]
+    return np.asarray(genes.votes.own[JUST_BEFORE])
 
 
 @feature(SPECIES, direction=LOWERS)
 def other_species_just_before(genes: Orthologs) -> Array:
-    return genes.votes.others[JUST_BEFORE, :]
+    return np.asarray(genes.votes.others[JUST_BEFORE])
 
 
 @feature(SPECIES, direction=RAISES)
 def species_nearby(genes: Orthologs) -> Array:
-    return genes.votes.own[NEARBY, :]
+    return np.asarray(genes.votes.own[NEARBY])
 
 
 @feature(SPECIES, direction=LOWERS)
 def other_species_nearby(genes: Orthologs) -> Array:
-    return genes.votes.others[NEARBY, :]
+    return np.asarray(genes.votes.others[NEARBY])
 
 
 @feature(SPECIES, direction=RAISES)
 def species_last_named(genes: Orthologs) -> Array:
-    return genes.votes.own[LAST_NAMED, :]
+    return np.asarray(genes.votes.own[LAST_NAMED])
 
 
 @feature(SPECIES, direction=LOWERS)
 def other_species_last_named(genes: Orthologs) -> Array:
-    return genes.votes.others[LAST_NAMED, :]
+    return np.asarray(genes.votes.others[LAST_NAMED])
 
 
 @feature(SPECIES, direction=RAISES)
@@ -205,12 +205,12 @@ def species_share_of_last_named(genes: Orthologs) -> Array:
 
 @feature(SPECIES, direction=RAISES)
 def species_in_the_sentence(genes: Orthologs) -> Array:
-    return genes.votes.own[IN_THE_SENTENCE, :]
+    return np.asarray(genes.votes.own[IN_THE_SENTENCE])
 
 
 @feature(SPECIES, direction=LOWERS)
 def other_species_in_the_sentence(genes: Orthologs) -> Array:
-    return genes.votes.others[IN_THE_SENTENCE, :]
+    return np.asarray(genes.votes.others[IN_THE_SENTENCE])
 
 
 # The article's other names. Its genes are mostly of one species.
@@ -255,7 +255,10 @@ def species_prior(genes: Orthologs) -> Array:
 @feature(SPECIES, direction=RAISES)
 def prior_if_silent(genes: Orthologs) -> Array:
     """Where the article points to no species. Elsewhere a prior would outweigh the rarer species that it does name."""
-    return np.where(genes.all_evidence == 0, (genes.prior.own + genes.annotated_prior.own) / 2, 0.5)
+    prior = np.full(len(genes.gene), 0.5)
+    if len(silent := (genes.all_evidence == 0).nonzero()[0]):
+        prior[silent] = (genes.prior.own[silent] + genes.annotated_prior(silent).own) / 2
+    return prior
 
 
 # Only models of format 2 use these. Today's know a species by its evidence, so that any can be added.
@@ -293,14 +296,14 @@ def likeliest_species_prior(genes: Orthologs) -> Array:
 
 @retired
 def species_annotated_prior(genes: Orthologs) -> Array:
-    return genes.annotated_prior.own
+    return genes.annotated_prior().own
 
 
 @retired
 def outside_annotated_prior(genes: Orthologs) -> Array:
-    return genes.annotated_prior.outside
+    return genes.annotated_prior().outside
 
 
 @retired
 def likeliest_species_annotated_prior(genes: Orthologs) -> Array:
-    return genes.annotated_prior.likeliest
+    return genes.annotated_prior().likeliest

@@ -8,6 +8,7 @@ import numpy as np
 from genewire.mentions.organisms import Organisms
 from genewire.mentions.reading import Reading
 from genewire.numeric.hashing import slot
+from genewire.numeric.instructions import prefetch
 from genewire.numeric.kernels import in_place
 from genewire.numeric.ragged import Array, Floats, Rows, positions, ranges
 
@@ -47,12 +48,20 @@ def _distinct_buckets(
 
 
 @in_place
-def _add_weights(offsets: Array, row: Array, weights: Array, sums: Array) -> None:
-    """`weights` is (rows, classes), and `sums` is (articles, classes). `row` runs over each article's words."""
+def _add_weights(offsets: Array, bucket: Array, is_wanted: Array, row: Array, weights: Array, sums: Array) -> None:
+    """`row` has each bucket's row in `weights`, which is (rows, classes). `sums` is (articles, classes)."""
     for article in range(len(sums)):
-        for at in range(offsets[article], offsets[article + 1]):
-            for taxon in range(weights.shape[1]):
-                sums[article, taxon] += weights[row[at], taxon]
+        if not is_wanted[article]:
+            continue
+        words = range(np.uint64(offsets[article]), np.uint64(offsets[article + 1]))
+        for at in words:
+            prefetch(row, bucket[at])
+        for at in words:
+            prefetch(weights, row[np.uint64(bucket[at])] * weights.shape[1])
+        for at in words:
+            own = np.uint64(row[np.uint64(bucket[at])])
+            for taxon in range(np.uint64(weights.shape[1])):
+                sums[article, taxon] += weights[own, taxon]
 
 
 def word_buckets(reading: Reading, organisms: Organisms, articles: Array) -> Buckets:
@@ -105,7 +114,8 @@ class SpeciesPrior:
 
     def odds(self, buckets: Buckets, article: Rows, tax_id: Array) -> Odds:
         """`article` is a position in `buckets`."""
-        sums = np.zeros((len(buckets.weights), len(self._taxa)))
-        _add_weights(buckets.offsets, self._row.take(buckets.bucket), self._weights, sums)
+        sums, is_wanted = np.zeros((len(buckets.weights), len(self._taxa))), np.zeros(len(buckets.weights), bool)
+        is_wanted[article] = True
+        _add_weights(buckets.offsets, buckets.bucket, is_wanted, self._row, self._weights, sums)
         odds = np.exp(sums * buckets.weights[:, None] + self._bias)
         return Odds(odds / odds.sum(axis=1, keepdims=True), article, np.maximum(positions(self._taxa, tax_id), 0))

@@ -119,7 +119,7 @@ def called_genes(reading: Reading, listed: Listed) -> tuple[Array, Array]:
     name, entry = lexicon.entries(row)
     named = pair_keys(tokens.text_of(organisms.first), reading.vocabulary.organisms["tax_id"][organisms.row])
     of_named_species = among(pair_keys(article[name], lexicon.tax_id[lexicon.entry_gene[entry]]), named)
-    vouched = name[of_named_species & (lexicon.entry_kind[entry] >= Kind.FULL_NAME)]
+    vouched = name[of_named_species & (lexicon.entry_kind[entry] >= Kind.FULL_NAME.value)]
     (uses,) = among(found.row, row[vouched]).nonzero()
     uses = uses[among(pair_keys(tokens.text_of(found.first[uses]), found.row[uses]), pair_keys(article, row)[vouched])]
     return found.first[uses], found.last[uses]

@@ -12,7 +12,7 @@ from genewire.mentions.homonyms import Homonyms, defined_as_genes
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.hashing import combine
-from genewire.numeric.ragged import Flags, Groups, Hashes, Integers, Rows, among, take
+from genewire.numeric.ragged import Flags, Groups, Hashes, Rows, among, take
 from genewire.text.characters import one_of
 
 _ODDS_AGAINST, _PER_ODDS_OF_THE_SPAN = 4.0, 2.0
@@ -31,16 +31,18 @@ _OF_COMPONENTS = re.compile(
 )
 
 
-def _diagnoses(reading: Reading, spans: Spans, kind: Integers) -> Rows:
+def _diagnoses(reading: Reading, spans: Spans, lexicon: Lexicon) -> Rows:
     """As in "patients with CMT1A were". A gene often lists its diseases among its synonyms."""
     tokens = reading.tokens
-    (rows,) = (_SUFFERERS.are_at(tokens, spans.first - 2) & (kind == Kind.SYNONYM)).nonzero()
+    (rows,) = _SUFFERERS.are_at(tokens, spans.first - 2).nonzero()
     if not len(rows):
         return rows
     first, last = spans.first[rows], spans.last[rows]
     article, _, end = reading.locate(first, last)
     ends = [bool(_ENDS_THE_PHRASE.match(reading.texts[at], offset)) for at, offset in zip(article, end, strict=True)]
-    return np.asarray(rows[_WITH.are_at(tokens, first - 1) & ends & (tokens.text_of(first - 2) == article)])
+    is_synonym = lexicon.kind(lexicon.names.find(reading.keys(first, last).key)) == Kind.SYNONYM.value
+    follows = _WITH.are_at(tokens, first - 1) & (tokens.text_of(first - 2) == article)
+    return np.asarray(rows[follows & ends & is_synonym])
 
 
 def _components(reading: Reading, article: Rows, keys: Hashes) -> Rows:
@@ -58,14 +60,15 @@ def _in_another_sense(reading: Reading, spans: Spans, cased: Hashes, names: Grou
 
     Families' names are left to their own linker.
     """
-    uses = names.size()
-    own, kindred = names.sum(spans.own) / uses, names.sum(spans.kindred) / uses
-    (doubtful,) = (homonyms.are_contested(cased[names.first]) & (own > kindred)).nonzero()
-    if not len(doubtful):
-        return doubtful
-    rows, mean = names.first[doubtful], (own + kindred)[doubtful].clip(1 - _SUREST, _SUREST)
+    (contested,) = homonyms.are_contested(cased[names.first]).nonzero()
+    if not len(contested):
+        return contested
+    rows, uses = names.first[contested], names.size()[contested]
+    own, kindred = names.sum(spans.own)[contested] / uses, names.sum(spans.kindred)[contested] / uses
+    mean = (own + kindred).clip(1 - _SUREST, _SUREST)
     needed = _ODDS_AGAINST + _PER_ODDS_OF_THE_SPAN * np.log(mean / (1 - mean))
-    return np.asarray(rows[homonyms.odds_of_other(reading, spans.first[rows], cased[rows]) > needed])
+    odds = homonyms.odds_of_other(reading, spans.first[rows], cased[rows])
+    return np.asarray(rows[(own > kindred) & (odds > needed)])
 
 
 def _beside_a_gene(reading: Reading, spans: Spans) -> Flags:
@@ -92,17 +95,16 @@ def without_false_friends(reading: Reading, listed: Listed, spans: Spans, homony
     if not len(spans.first):
         return spans
     lexicon, keys, article = listed.lexicon, reading.keys(spans.first, spans.last), reading.tokens.text_of(spans.first)
-    names, name = Groups.of_hashes(combine(article, keys.cased)), lexicon.names.find(keys.key)
-    kind = lexicon.kind(name)
-    doubtful = [_diagnoses(reading, spans, kind), _components(reading, article, keys.key)]
+    names = Groups.of_hashes(combine(article, keys.cased))
+    doubtful = [_diagnoses(reading, spans, lexicon), _components(reading, article, keys.key)]
     if homonyms and len(rows := _in_another_sense(reading, spans, keys.cased, names, homonyms)):
-        doubtful.append(rows[~_spelt_out(reading, lexicon, article[rows], name[rows])])
+        doubtful.append(rows[~_spelt_out(reading, lexicon, article[rows], lexicon.names.find(keys.key[rows]))])
     if not any(map(len, doubtful)):
         return spans
     is_doubtful = among(names.of_row, names.of_row[np.concatenate(doubtful)])
-    is_called = called_a_gene(reading, spans)
+    is_called, is_symbol = called_a_gene(reading, spans), lexicon.is_symbol(lexicon.names.find(keys.key))
     if homonyms:
-        is_called &= (kind == Kind.SYMBOL) | ~homonyms.are_seldom_genes(keys.cased)  # "m6A genes" are not called m6A
+        is_called &= is_symbol | ~homonyms.are_seldom_genes(keys.cased)  # "m6A genes" are not called m6A
     is_defined = take(defined_as_genes(reading, spans), reading.abbreviations.with_short_form(spans.first, spans.last))
-    is_gene = is_called | is_defined | (_beside_a_gene(reading, spans) & (kind == Kind.SYMBOL))
+    is_gene = is_called | is_defined | (_beside_a_gene(reading, spans) & is_symbol)
     return spans.at(~is_doubtful | (names.own_sum(is_gene) > 0))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genewire.lexicon.name_index import Kind, Lexicon
+from genewire.lexicon.name_index import Lexicon
 from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.ragged import Flags, Rows
@@ -19,7 +19,7 @@ _KNOWN, _WELL_KNOWN = 5, 7
 def _is_a_symbol(reading: Reading, lexicon: Lexicon, token: Rows) -> Flags:
     keys, word = reading.tokens.keys, reading.tokens.word[token]
     name = lexicon.names.find(keys.key[word])
-    is_known = lexicon.fame(name) >= np.where(lexicon.kind(name) == Kind.SYMBOL, _KNOWN, _WELL_KNOWN)
+    is_known = lexicon.fame(name) >= np.where(lexicon.is_symbol(name), _KNOWN, _WELL_KNOWN)
     return np.asarray(is_known & (keys.traits[word] & INNER_UPPER > 0))
 
 
@@ -38,7 +38,7 @@ def _are_two_genes(reading: Reading, lexicon: Lexicon, spans: Spans) -> Flags:
     """Not an official symbol, as PAX8-AS1 is, nor two names of one gene."""
     head, tail = (lexicon.names.find(reading.keys(token, token + 1).key) for token in (spans.first, spans.last - 1))
     whole = lexicon.names.find(reading.keys(spans.first, spans.last).key)
-    return np.asarray((lexicon.kind(whole) != Kind.SYMBOL) & (lexicon.most_cited(head) != lexicon.most_cited(tail)))
+    return np.asarray(~lexicon.is_symbol(whole) & (lexicon.most_cited(head) != lexicon.most_cited(tail)))
 
 
 def fusions_parted(reading: Reading, lexicon: Lexicon, spans: Spans) -> Spans:

@@ -11,10 +11,11 @@ from genewire.lexicon.name_index import Kind, Lexicon
 from genewire.lexicon.species import filed_under, tax_id
 from genewire.mentions.reading import Reading
 from genewire.numeric.ragged import Flags, Rows, among
-from genewire.text.keys import ENDS_WITH_DIGIT, INNER_UPPER
+from genewire.text.keys import ENDS_WITH_DIGIT, HAS_GREEK, HAS_LOWER, INNER_UPPER
 
 _ENOUGH = 2
 """Different names, or one name and the word for the organism. One alone is too often something else."""
+_FEWEST_LETTERS = 3
 
 
 class _Style(NamedTuple):
@@ -36,11 +37,14 @@ _STYLES = (
 
 
 def _numbered_names(reading: Reading, lexicon: Lexicon) -> set[tuple[int, str, int]]:
-    """The article, spelling and row of the listed names that end in a digit and do not open with an acronym."""
+    """The article, spelling and row of the listed names that open as "Atg" or "daf" do, and end in a digit."""
     tokens, (first, last, row) = reading.tokens, reading.listed(lexicon).matches
     traits = tokens.keys.traits
     (match,) = (traits & ENDS_WITH_DIGIT > 0).take(tokens.word.take(last - 1)).nonzero()
-    match = match[traits.take(tokens.word.take(first[match])) & INNER_UPPER == 0]
+    opening = first[match]
+    case = traits.take(tokens.word.take(opening)) & (INNER_UPPER | HAS_LOWER | HAS_GREEK)
+    is_long = tokens.end[opening] - tokens.start[opening] >= _FEWEST_LETTERS
+    match = match[is_long & (case > 0) & (case & INNER_UPPER == 0)]
     if not len(match):
         return set()
     first, last, row = first[match], last[match], row[match]

@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from genewire.documents.table_rows import cells
-from genewire.lexicon.name_index import Kind
 from genewire.mentions.cue_words import CueWords
 from genewire.mentions.dictionary_tagger import called_genes
 from genewire.mentions.reading import Listed, Reading
@@ -48,7 +47,7 @@ def _official_symbols(reading: Reading, listed: Listed, token: Rows) -> tuple[Ar
         return token, token
     (lexicon, word_row, _), word = listed, reading.tokens.word[token]
     name, cased = word_row[word], reading.tokens.keys.cased[word]
-    official = token[(lexicon.kind(name) == Kind.SYMBOL) & lexicon.same_case(name, cased)]
+    official = token[lexicon.is_symbol(name) & lexicon.same_case(name, cased)]
     return official, official + 1
 
 

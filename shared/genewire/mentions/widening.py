@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from genewire.lexicon.name_index import Kind
 from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.variants import enumerated
 from genewire.mentions.reading import Listed, Reading
@@ -67,7 +66,7 @@ def whole_symbols(reading: Reading, listed: Listed, first: Rows, last: Rows) -> 
     start, end = take(matches.first, match), take(matches.last, match)
     if not np.count_nonzero(end - start == last - first + _JOINT_AND_PART):
         return first, last
-    official = listed.lexicon.kind(take(matches.row, match, -1)) == Kind.SYMBOL
+    official = listed.lexicon.is_symbol(take(matches.row, match, -1))
     is_head = (start == first) & (end == last + _JOINT_AND_PART) & _IS_JOINT[tokens.after(last - 1)]
     is_tail = (start == first - _JOINT_AND_PART) & (end == last) & _IS_JOINT[tokens.before(first)]
     is_mitochondrial = is_tail & (tokens.keys.cased[tokens.word[start]] == _MITOCHONDRIAL)
@@ -79,8 +78,9 @@ def whole_symbols(reading: Reading, listed: Listed, first: Rows, last: Rows) -> 
 def _near_a_joint(reading: Reading, first: Rows, last: Rows) -> Rows:
     """The few spans that the rules on text can widen: each needs a dash, a slash or an underscore close by."""
     tokens = reading.tokens
-    following = tokens.start.take(last[:, None] + _TOKENS_TO_A_JOINT, mode="clip")
-    return (_MAY_JOIN[tokens.characters[following]].any(axis=1) | _MAY_JOIN[tokens.before(first)]).nonzero()[0]
+    following = tokens.start.take(last + _TOKENS_TO_A_JOINT[:, None], mode="clip")
+    is_before_one = _MAY_JOIN.take(tokens.characters.take(following)).any(axis=0)
+    return np.flatnonzero(is_before_one | _MAY_JOIN.take(tokens.before(first)))
 
 
 def widened(reading: Reading, listed: Listed, spans: Spans) -> Spans:

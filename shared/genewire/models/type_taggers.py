@@ -53,6 +53,11 @@ def types_by_code() -> dict[int, EntityType]:
     return {kind.code: kind for module in type_modules() for kind in module.TYPES}
 
 
+@cache
+def codes_by_module() -> dict[str, list[int]]:
+    return {module.__name__: [kind.code for kind in module.TYPES] for module in type_modules()}
+
+
 def type_named(name: str) -> EntityType:
     known = {kind.name: kind for kind in types_by_code().values()}
     if kind := known.get(name.strip().lower().replace("_", "-")):
@@ -71,5 +76,5 @@ def type_names(asked: str | Iterable[str] | None) -> tuple[str, ...] | None:
         return None
     listed = asked if isinstance(asked, str) else ",".join(map(str, asked))
     names = listed.lower().replace(",", " ").split() or [""]
-    wanted = types_named(name for name in names if name != ALL_TYPES)
-    return None if ALL_TYPES in names else tuple(kind.name for kind in types_named(None) if kind in wanted)
+    wanted = {type_named(name).code for name in names if name != ALL_TYPES}
+    return None if ALL_TYPES in names else tuple(kind.name for kind in types_named(None) if kind.code in wanted)
