@@ -1,66 +1,88 @@
-"""Turns articles' terms into each term's places."""
+"""Turns articles' terms into each term's places. It has no kernel, so that `run` can write without numba."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
 from genewire.index.postings import PAST_ALL_LETTERS, REPEAT_MARK, Array, Postings, places_of
 from genewire.index.terms import MARKS
-from genewire.numeric.hashing import EMPTY, extend, slot
-from genewire.numeric.kernels import kernel
+from genewire.numeric.pairs import pair_keys, unpair
 
-_SPACE, _LINE_END = b" \n"
-_SLOT_BITS = 32
-_NO_LIST = -1
-
-
-class _Numbering(NamedTuple):
-    """Arrays that `_number_terms` fills."""
-
-    term: Array
-    """For each term of the text, twice the number of its spelling, plus one if its line has had it before."""
-    line_ends: Array
-    """For each line, the number of terms up to its end."""
-    spelling: Array
-    """The distinct terms as they came, each with the space after it."""
-    is_repeated: Array
-    """For each of those, whether a line has it twice."""
+_SPACE = ord(" ")
+_PIECE = np.dtype(np.uint64).itemsize
+_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(_PIECE + 1)], np.uint64)
+"""For each count, the mask that keeps so many bytes of a piece."""
+_SPREADING, _HALF = np.uint64(0x9E3779B97F4A7C15), 32
 
 
 def inverted(articles: Sequence[tuple[int, str]]) -> Postings:
     """Of (PMID, terms). A PMID that comes twice leaves the places in which its two lists of terms differ."""
-    text = np.frombuffer(b"\n".join([*(terms.encode() for _, terms in articles), b""]), np.uint8)
-    most = int(np.count_nonzero(text <= _SPACE))
-    found = _Numbering(np.empty(most, np.int32), np.empty(len(articles), np.int64), text.copy(), np.zeros(most, bool))
-    slots = np.zeros(1 << (most + most // 4).bit_length(), np.int32)
-    spelt = _number_terms(text, slots, np.empty(most + 1, np.uint64), np.empty(most + 1, np.int32), found)
+    lines = [terms.encode() for _, terms in articles]
+    text = np.frombuffer(b" ".join([b"", *lines, b" " * _PIECE]), np.uint8)
+    is_space = text == _SPACE
+    starts, ends = ((is_space[:-1] != is_space[1:]).nonzero()[0] + 1).reshape(-1, 2).T
+    terms, term = _numbered(text, starts.copy(), ends - starts)
 
-    as_met = found.spelling[:spelt].tobytes().split()
-    order = _in_order(as_met)
-    terms = list(map(as_met.__getitem__, order.tolist()))
-    is_word = _are_words(terms)
-    has_repeats = is_word & found.is_repeated[order]
-    repeated = [REPEAT_MARK + term for term in compress(terms, has_repeats.tolist())]
-    lists = np.full((len(terms), 2), _NO_LIST, np.int32)
-    lists[order, 0], lists[order[has_repeats], 1] = np.arange(len(terms)), len(terms) + np.arange(len(repeated))
-    term = lists.take(found.term[: found.line_ends[-1]])
+    line_bounds = starts.searchsorted(np.cumsum([0, *(len(line) + 1 for line in lines)]))
+    line_of_token = np.arange(len(lines), dtype=np.int32).repeat(np.diff(line_bounds))
+    term, token = unpair(np.sort(pair_keys(term, np.arange(len(term)))))
+    line = line_of_token.take(token)
+    is_repeat = np.concatenate([[False], (term[1:] == term[:-1]) & (line[1:] == line[:-1])])
+    is_word = _are_words(terms).take(term)
+    pmids = np.array([pmid for pmid, _ in articles], np.int32)
+    places = places_of(pmids.take(line), (token - line_bounds.take(line)) * is_word)
 
-    sizes = np.diff(found.line_ends, prepend=0)
-    positions = np.arange(len(term), dtype=np.int32)
-    positions -= (found.line_ends - sizes).astype(np.int32).repeat(sizes)
-    positions *= np.append(is_word, np.ones(len(repeated), bool)).take(term)
-    places = places_of(np.array([pmid for pmid, _ in articles], np.int32).repeat(sizes), positions)
-    kept = term != _NO_LIST
-    return Postings.of([*terms, *repeated], term[kept], places[kept])
+    firsts, repeats = (~is_repeat).nonzero()[0], (is_repeat & is_word).nonzero()[0]
+    of_firsts = Postings.of(terms, term.take(firsts), places.take(firsts))
+    of_repeats = Postings.of(terms, term.take(repeats), places.take(repeats))
+    return Postings(
+        of_firsts.terms + [REPEAT_MARK + term for term in of_repeats.terms],
+        np.concatenate([of_firsts.sizes, of_repeats.sizes]),
+        np.concatenate([of_firsts.places, of_repeats.places]),
+    )
 
 
-def _in_order(terms: list[bytes]) -> Array:
-    """Their positions. NumPy sorts them by their first bytes, which leaves Python little to do."""
-    nearly = np.array(terms, "S8").view(">u8").astype(np.uint64).argsort()
-    return np.array(sorted(nearly.tolist(), key=terms.__getitem__), np.int64)
+def _numbered(text: Array, starts: Array, lengths: Array) -> tuple[list[bytes], Array]:
+    """The distinct tokens in ascending order, and each token's position among them."""
+    pieces = np.ndarray(len(text) - _PIECE + 1, "<u8", text, strides=1)
+    alike = _representatives(_hashes(pieces, starts, lengths))
+    distinct = (alike == np.arange(len(alike))).nonzero()[0]
+    distinct = distinct[pieces[starts[distinct]].byteswap().argsort()]  # nearly in order, which saves Python time
+    spelt = _spelt(text, starts[distinct], lengths[distinct])
+    order = sorted(range(len(spelt)), key=spelt.__getitem__)
+    ranks = np.empty(len(alike), np.int32)
+    ranks[distinct[order]] = np.arange(len(order))
+    return list(map(spelt.__getitem__, order)), ranks.take(alike)
+
+
+def _hashes(pieces: Array, starts: Array, lengths: Array) -> Array:
+    """`pieces` has the eight bytes from each offset of the text."""
+    hashes: Array = pieces[starts] & _FIRST_BYTES.take(lengths, mode="clip")
+    if len(longer := (lengths > _PIECE).nonzero()[0]):
+        hashes[longer] += _hashes(pieces, starts.take(longer) + _PIECE, lengths.take(longer) - _PIECE)
+    hashes *= _SPREADING
+    hashes ^= hashes >> _HALF
+    hashes *= _SPREADING
+    return hashes
+
+
+def _representatives(hashes: Array) -> Array:
+    """For each, the position of one that stands for all its equals. Those that lose their slot try again."""
+    bits = len(hashes).bit_length()
+    slots = (hashes >> (2 * _HALF - bits)).view(np.int64)
+    holders = np.empty(1 << bits, np.int32)
+    holders[slots] = np.arange(len(hashes), dtype=np.int32)
+    alike = holders.take(slots)
+    if len(losers := (hashes.take(alike) != hashes).nonzero()[0]):
+        alike[losers] = losers.take(_representatives(hashes.take(losers) * _SPREADING))
+    return alike
+
+
+def _spelt(text: Array, starts: Array, lengths: Array) -> list[bytes]:
+    with_space = lengths + 1
+    shifts = starts - (with_space.cumsum() - with_space)
+    return text.take(np.arange(with_space.sum()) + shifts.repeat(with_space)).tobytes().split()
 
 
 def _are_words(terms: list[bytes]) -> Array:
@@ -69,38 +91,3 @@ def _are_words(terms: list[bytes]) -> Array:
     for mark in map(str.encode, MARKS):
         flags[bisect_left(terms, mark) : bisect_left(terms, mark + PAST_ALL_LETTERS)] = False
     return flags
-
-
-@kernel
-def _number_terms(text: Array, slots: Array, hashes: Array, last_line: Array, found: _Numbering) -> int:
-    """Returns the length of the spelling.
-
-    `slots` is an empty hash table whose size is a power of two. It counts the distinct terms from 1, as do `hashes`
-    and `last_line`.
-    """
-    count = spelt = distinct = line = start = 0
-    hashed = EMPTY
-    for at in range(len(text)):
-        if text[at] > _SPACE:
-            hashed = extend(hashed, text[at])
-            continue
-        if at > start:
-            entry = slot(hashed, _SLOT_BITS) & (len(slots) - 1)
-            while slots[entry] and hashes[slots[entry]] != hashed:
-                entry = (entry + 1) & (len(slots) - 1)
-            if not slots[entry]:
-                distinct += 1
-                slots[entry], hashes[distinct], last_line[distinct] = distinct, hashed, -1
-                for letter in range(start, at + 1):
-                    found.spelling[spelt] = text[letter]
-                    spelt += 1
-            term = slots[entry]
-            is_repeat, last_line[term] = last_line[term] == line, line
-            found.is_repeated[term - 1] |= is_repeat
-            found.term[count] = 2 * (term - 1) + is_repeat
-            count += 1
-        if text[at] == _LINE_END:
-            found.line_ends[line] = count
-            line += 1
-        start, hashed = at + 1, EMPTY
-    return spelt

@@ -24,7 +24,6 @@ _POSITION_BITS, _PMID_BITS = 18, 31
 _KEY_BITS = 63
 _BLOCK_PLACES = 4096
 _COMPRESSION_LEVEL = 1
-_NUMBER = np.dtype("<i4")
 
 
 def places_of(pmids: Array, positions: Array | int) -> Array:
@@ -114,7 +113,7 @@ class Postings(NamedTuple):
         is_common = self.sizes >= _BLOCK_PLACES
         begins_block = is_common | (np.diff(starts[:-1] // _BLOCK_PLACES, prepend=-1) > 0)
         bounds = [*begins_block.nonzero()[0].tolist(), len(self.terms)]
-        pmids, positions = pmids_of(self.places), (self.places & ((1 << _POSITION_BITS) - 1)).astype(_NUMBER)
+        pmids, positions = pmids_of(self.places), (self.places & ((1 << _POSITION_BITS) - 1)).astype(np.int32)
         pack = zstandard.ZstdCompressor(_COMPRESSION_LEVEL).compress
         for first, end in pairwise(bounds):
             terms, own = self.terms[first:end], slice(starts[first], starts[end])
@@ -158,9 +157,9 @@ def _from_steps(zigzag: Array) -> Array:
 
 def _planes(numbers: Array) -> bytes:
     """All their lowest bytes, then all their second bytes and so on, without the last planes if those are zeros."""
-    unsigned = numbers.astype(_NUMBER, copy=False).view("<u4")
+    unsigned = numbers.astype(np.int32, copy=False).view(np.uint32)
     width = max((int(unsigned.max()).bit_length() + 7) // 8, 1)
-    return bytes([width]) + unsigned.view(np.uint8).reshape(-1, _NUMBER.itemsize).T[:width].tobytes()
+    return b"".join([bytes([width]), *((unsigned >> 8 * plane).astype(np.uint8).data for plane in range(width))])
 
 
 def _numbers(planes: bytes) -> Array:

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from genewire.index.bulk import among, insert_rows
 from genewire.index.database import Found
+from genewire.index.inversion import inverted
 from genewire.index.postings import Postings, TermRange
 from genewire.index.rows import Row
 from genewire.index.schema import citations, topic_blocks, topic_segments
@@ -36,8 +37,6 @@ def replace_terms(connection: Connection, old: Collection[int], new: Sequence[tu
     The live citations of `old` must still be those whose terms were added, since the terms are made again from them.
     """
     if articles := [*_stored_terms(connection, old), *new]:
-        from genewire.index.inversion import inverted
-
         places = _add_segment(connection, [inverted(articles)])
         while due := _due_for_merging(connection, places):
             places = _merge(connection, due)
