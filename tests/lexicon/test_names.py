@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from genewire.lexicon.fuzzy import FuzzyIndex
+from genewire.lexicon.fuzzy import MIN_SIMILARITY, NEAREST, FuzzyIndex
 from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.variants import enumerated, variants
 from genewire.text.tokens import tokenise
@@ -102,3 +102,23 @@ def test_fuzzy_search_ignores_order_and_filler():
     query, row, similarity = index.search(["alpha3 chain of type 4 collagen", "waiting times"])
     assert set(query) == {0}
     assert (row[0], similarity[0]) == (0, pytest.approx(1))
+
+
+def test_fuzzy_search_finds_what_comparing_every_name_with_either_rare_word_does():
+    random = np.random.default_rng(0)
+    words = [f"{first}o{second}x" for first in "bcdfgjklmn" for second in "bcdfgjklmn"]
+    shares = 1 / np.arange(1, len(words) + 1)
+    names = [set(random.choice(words, random.integers(2, 7), False, shares / shares.sum())) for _ in range(900)]
+    counts = {word: sum(word in name for name in names) for word in words}
+
+    def weight(some):
+        return sum(np.log(1 + len(names) / counts[word]) for word in some)
+
+    queries = [name for name in names[:150] if len({counts[word] for word in name}) == len(name)]
+    index = FuzzyIndex(FuzzyIndex.build(list(map(" ".join, names)), np.arange(len(names))))
+    query, _, similarity = index.search(list(map(" ".join, queries)))
+    for at, asked in enumerate(queries):
+        rare = set(sorted(asked, key=counts.get)[:2])
+        every = [2 * weight(asked & name) / (weight(asked) + weight(name)) for name in names if rare & name]
+        nearest = sorted((dice for dice in every if dice > MIN_SIMILARITY), reverse=True)[:NEAREST]
+        assert similarity[query == at].tolist() == pytest.approx(nearest)

@@ -38,3 +38,26 @@ def test_other_names_have_none(name):
 def test_a_bracket_belongs_to_a_variant_only_if_it_opens_in_it():
     text = "(c.14_15insC) and p.(Leu148Pro), in GJB2-35delG"
     assert [text[one.start : one.end] for one in find_variants(text)] == ["c.14_15insC", "p.(Leu148Pro)", "35delG"]
+
+
+EVERY_NOTATION_AND_OPENING = """rs662|Thr80fs|p.E71fs|A7fs|Phe97del|p.D121del|E36del|delA225|Phe508 deletion|dF508
+95-102del|r291-464del|7 ins|c.13delC|1G>A|c.1A>G|nt 12A>G|c.776g>t|-9A/C|c.326T/A|c.A917G|G-17C|113c/g|-31 (T-C)|*12G>A
+IVS2+2(T-->C)|T/C(-3712)|C598->T|c.108C4A|X214L|p.M1?|26glu-->lys|p.709Ser>Pro|Glu99X|A1C|131R/H|Arg to His at codon 339
+Ser for Pro90|stop codon for arginine at codon 9|codon 45, alanine to serine|C-to-T at 3|(C to T) transition at 31
+R to W in codon 50|insertion of C at position 631|T deletion at position 186|Arg at position 486 by Thr|ACA>GCA
+C to T at codon 791|codon 185 CGA-->TGA|185 CGA to TGA|Arg > Ser|Arg12>Ser12|IVS2+1|delT|guanine to adenine|A/C
+thymine insertion at codon 12|GAG deletion|duplication of GAGG|172fs|p.179delN|CAG repeat|(CAG)12|C allele at -511
+Ex16+88G>A|deletion of 1 bp|2bp deletion|1.5-kb deletion|3 amino acid insertion|one bp deletion|Delta42|12Ala|p.C737
+single-nucleotide deletion|-52T|c.-49T"""
+
+
+@pytest.mark.parametrize("words", EVERY_NOTATION_AND_OPENING.replace("\n", "|").split("|"))
+@pytest.mark.parametrize("before", ["", "We saw ", "We saw ["])
+def test_a_notation_is_tried_wherever_it_can_begin(before, words):
+    text = f"{before}{words} here"
+    assert [text[one.start : one.end] for one in find_variants(text)] == [words]
+
+
+def test_only_a_stretch_is_searched():
+    text = "V600E, IL1B-511C/T and G12C"
+    assert [one.form for one in find_variants(text, 1, text.index("G12C"))] == ["c.-511C>T"]
