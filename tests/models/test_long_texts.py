@@ -93,6 +93,17 @@ def test_a_table_without_genes_is_about_the_articles_gene():
     assert [concept.name for concept in found.concepts if concept.type == "variant"] == ["GJB2 c.176del16"]
 
 
+@pytest.mark.parametrize("space", ["\xa0", "\u2009", "\n"])
+def test_the_kind_of_space_changes_nothing(space):
+    def found(space):
+        texts = ["We saw hearing loss in carriers of c.35 del G in the GJB2 gene.", "RNA was treated with DNase I."]
+        abstract, methods = (text.replace(" ", space) for text in texts)
+        citation = replace(CITATION, abstract=abstract)
+        return tagged(citation=citation).concepts, tagged(("methods", methods), citation=citation).concepts
+
+    assert found(space) == found(" ")
+
+
 def test_software_and_reagents_are_no_genes_of_the_article():
     methods = "Reads were aligned with STAR (v2.7). RNA was treated with DNase I. Blots were probed for TP53 protein."
     found = tagged(("methods", methods))

@@ -10,6 +10,7 @@ from genewire.documents.annotations import CONFIDENCE_FLOOR, Annotations
 from genewire.documents.concepts import GENE, EntityType
 from genewire.documents.contested_spans import yielding
 from genewire.documents.document import Document
+from genewire.documents.spacing import plainly_spaced
 from genewire.documents.tag_options import TagOptions
 from genewire.mentions.genetics_filter import is_genetics
 from genewire.mentions.named_organisms import NamedOrganisms, named_organisms
@@ -70,6 +71,7 @@ def _modules_of(kinds: Sequence[EntityType]) -> list[str]:
 def _read(model: Model, documents: Sequence[Document], options: TagOptions) -> tuple[Reading, Windows | None]:
     if options.genetics_only:
         documents = [document if is_genetics(document) else Document(document.pmid, "") for document in documents]
+    documents = list(map(plainly_spaced, documents))
     if not any(map(is_long, documents)):
         return Reading(documents, model.vocabulary), None
     citations, windows = cut(documents)
