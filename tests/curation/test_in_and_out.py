@@ -119,6 +119,11 @@ def test_pairs_are_read_in_any_layout(curated, text):
     assert (curated.genes(1), curated.genes(3)) == ({"PKD1": False, "IL6": False, "Il6": True}, {"TP53": True})
 
 
+def test_a_note_may_have_line_breaks(curated):
+    curate("import", written(curated, 'pmid,gene,note\n3,TP53,"see\n1,PCSK1"\n', "pairs.csv"))
+    assert [(row["pmid"], row["note"]) for row in rows(curate("export"))] == [("3", "see 1,PCSK1")]
+
+
 def test_an_import_reports_what_it_passes_over_and_is_undone_whole(curated):
     curated.bob.reject(1, "PKD1")
     path = written(curated, "pmid\tgene\n1\tPKD1\n2\tPKD1\n2\t5310\n3\tp53\n3\tZORP99\n9\tTP53\n")

@@ -1,6 +1,7 @@
 """What curators' questions return."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from genewire.documents.concepts import Concept
@@ -104,11 +105,20 @@ class ImportReport(Result):
     listed: list[Correction] | None = None
     """The corrections themselves, if they were asked for."""
 
-    def pass_over(self, reason: str, example: str = "", count: int = 1) -> None:
+    def pass_over(self, reason: str, example: str = "") -> None:
+        self.pass_over_all(reason, [example], 1)
+
+    def pass_over_all(self, reason: str, places: Iterable[str], count: int) -> None:
+        """Only as many `places` are read as are needed for examples."""
+        if not count:
+            return
         self.passed_over[reason] += count
         examples = self.examples.setdefault(reason, [])
-        if example and len(examples) < _EXAMPLES and example not in examples:
-            examples.append(example)
+        for place in places:
+            if len(examples) == _EXAMPLES:
+                break
+            if place and place not in examples:
+                examples.append(place)
 
     def caption(self) -> str:
         actions = first_of([f"{count:,} {action}" for action, count in self.made.items()])
@@ -126,7 +136,8 @@ class ImportReport(Result):
         sentences += [f"{name} is taken as {' or '.join(sorted(taken))}." for name, taken in self.readings.items()]
         for reason, count in self.passed_over.items():
             examples = "; ".join(example.rstrip(".") for example in self.examples.get(reason, ()))
-            sentences.append(f"Passed over {count:,} because {reason}{f' ({examples})' if examples else ''}.")
+            rows = "1 row" if count == 1 else f"{count:,} rows, each"
+            sentences.append(f"Passed over {rows} because {reason}{f' ({examples})' if examples else ''}.")
         return sentences
 
 

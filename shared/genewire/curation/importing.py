@@ -31,6 +31,7 @@ from genewire.system.batching import batched
 
 _LOOKED_UP = 20_000
 _ARTICLES_PER_WRITE = 500
+_NOT_INDEXED = "its article is not in the index"
 _STANDS = "it stands already"
 _UNKNOWN_SPECIES = "the model does not know its species"
 
@@ -93,12 +94,11 @@ class Importer:
             with self.engine.connect() as connection:
                 these = among(connection, citations.c.pmid, {claim.pmid for claim in chunk})
                 known = {ANY_ARTICLE, *connection.scalars(select(citations.c.pmid).where(these, citations.c.live))}
+            others = []
             for claim in chunk:
-                if claim.pmid in known:
-                    by_article[claim.pmid].append(claim)
-                    kept += 1
-                else:
-                    self.report.pass_over("its article is not in the index", claim.place)
+                (by_article[claim.pmid] if claim.pmid in known else others).append(claim)
+            self.report.pass_over_all(_NOT_INDEXED, (claim.place for claim in others), len(others))
+            kept += len(chunk) - len(others)
             if kept > limits.IMPORTED_PAIRS:
                 raise GenewireError(
                     f"the file is over the limit of {limits.IMPORTED_PAIRS:,} pairs; import it in parts"
@@ -111,10 +111,10 @@ class Importer:
         cases = read_cases(connection, self.model, pmids)
         for pmid in pmids:
             if pmid not in cases:
-                self.report.pass_over("its article is not in the index", f"PMID {pmid}", len(claims[pmid]))
+                self.report.pass_over_all(_NOT_INDEXED, [f"PMID {pmid}"], len(claims[pmid]))
             elif len(claims[pmid]) > limits.IMPORTED_PAIRS_PER_ARTICLE:
                 reason = f"its article has over {limits.IMPORTED_PAIRS_PER_ARTICLE} pairs, as a screen does"
-                self.report.pass_over(reason, f"PMID {pmid}", len(claims[pmid]))
+                self.report.pass_over_all(reason, [f"PMID {pmid}"], len(claims[pmid]))
             else:
                 yield from self._new(cases[pmid], self._of_article(connection, cases[pmid], claims[pmid]))
 

@@ -33,6 +33,7 @@ _OWN_TABLE = Layout(
     "a table with the columns pmid and gene",
     f"pmid|pubmedid geneid|ncbigeneid|entrezid|entrezgeneid|gene|symbol|genesymbol|id|name id? {_OPTIONAL}",
 )
+_NCBIS_HEADER = b"#tax_id\tGeneID\tPubMed_ID\n"
 _BARE_PAIRS = Layout("those two columns alone", _OWN_TABLE.columns, (2, (0, 1)))
 
 
@@ -87,7 +88,8 @@ class PairFile:
                     self.passed_over["a document has no PMID or cannot be read"] += 1
 
     def _rows(self, source: Source) -> Iterator[Claim]:
-        table = Table(source, [_OWN_TABLE, _BARE_PAIRS, GENE2PUBMED])
+        is_ncbis = source.opening.startswith(_NCBIS_HEADER)
+        table = Table(source, [GENE2PUBMED] if is_ncbis else [_OWN_TABLE, _BARE_PAIRS, GENE2PUBMED])
         if table.layout is _BARE_PAIRS and source.opening.startswith(b"#"):
             raise source.error("has two columns under a comment; give them the header pmid and gene")
         is_export = {"correction", "undoes"} <= set(table.unread_columns)
