@@ -32,6 +32,10 @@ GENE_LIST_NAMES = 5_000
 GROUND_NAMES = 200_000
 GENE_LIST_CHARACTERS = 64 * MB
 """A table of 60,000 genes with their counts in 100 samples has about half of this."""
+LIST_LINES = 2_000_000
+"""With the empty rows, of which a spreadsheet may save a million."""
+ONTOLOGY_LINES = 20_000_000
+"""Of an OBO file, which is held whole."""
 NOTE_CHARACTERS = 2000
 """A curator's note on a correction."""
 NAME_CHARACTERS = 200

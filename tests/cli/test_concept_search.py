@@ -216,6 +216,11 @@ def test_every_type_is_grounded_by_name_and_by_id(kind, name, concept_id):
         '\ufeffDisease\r\n"Diabetes Mellitus, Type 2"\r\n\r\nNSCLC\r\n',
         'n,diagnosis\n1,"Diabetes Mellitus, Type 2"\n2,NSCLC\n',
         "type 2 diabetes\t0.5\nNSCLC\t0.1\n",
+        "Our cohort\nDisease\ntype 2 diabetes\nNSCLC\n",
+        "Our cohort,\n,\nn,disease\n1,type 2 diabetes\n2,NSCLC\n",
+        "Our cohort,\nn,diagnosed with\n1,type 2 diabetes\n2,NSCLC\n",
+        "sep=;\nn;disease\n#DIV/0!;type 2 diabetes\n2;NSCLC\n",
+        "```text\ntype 2 diabetes\nNSCLC\n```\n",
     ],
 )
 def test_a_list_is_read_as_it_was_saved(tmp_path, text):

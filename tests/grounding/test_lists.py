@@ -42,6 +42,11 @@ def test_case(grounder, expected):
         "BRCA1,1,1\nTP53,1,\nPOU5F1,,1",
         "note\tsymbol\nup, a lot; twice\tBRCA1\ndown\tTP53\n\tPOU5F1",
         'note,symbol\n"the ""best"", 1",BRCA1\nGO:1;GO:2,TP53\na|b,POU5F1',
+        'gene,note\nBRCA1,"seen\ntwice, as was\n""KRAS"""\nTP53,"5 prime"\nPOU5F1,',
+        'gene,note\nBRCA1,"stray\nTP53,"whole"\nPOU5F1,',
+        'a,b,gene\n"one\ntwo","three\nfour",BRCA1\nx,y,TP53\nx,y,POU5F1',
+        "ratio,gene\n#DIV/0!,BRCA1\n0.5,TP53\n0.25,POU5F1",
+        "```\nBRCA1\nTP53\nPOU5F1\n```",
         "Gene list\ngene,rank\nBRCA1,1\nTP53,1\nPOU5F1,1",
         "Genes, 2024\nrank,gene\n1,BRCA1\n2,TP53\n3,POU5F1",
         "Gene list\nBRCA1,1\nTP53,1\nPOU5F1,1",
@@ -164,6 +169,10 @@ def test_a_spreadsheets_dates_are_called_out(grounder, date):
 def test_limits(grounder, tmp_path):
     with pytest.raises(GenewireError, match="limit of 200,000 names"):
         grounder.ground(range(limits.GROUND_NAMES + 1))
+    for line, limit in ("a,b\n", "200,000 names"), (",\n", "2,000,000 lines"):
+        (tmp_path / "long.csv").write_text(line * (limits.LIST_LINES + 1 if "lines" in limit else 300_000))
+        with pytest.raises(GenewireError, match=f"limit of {limit}"):
+            grounder.read(tmp_path / "long.csv")
     many = grounder.resolve(range(1, 12_000))
     assert len(many.rows) == 11_999
     with pytest.raises(GenewireError, match="limit of 5,000 names"):

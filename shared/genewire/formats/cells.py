@@ -2,6 +2,9 @@
 
 import csv
 import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 SEPARATORS = "\t;,|"
 
@@ -15,7 +18,39 @@ _DATE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _NUMBER = re.compile(r"[-+−(<>]?[0-9.,][0-9.,\s]*+(e[-+−]?[0-9]+)?[-)%]?|-?inf|true|false", re.IGNORECASE)
-_MISSING = re.compile(r"|NA|#?N/A|n/a|<NA>|NaN|nan|None|NULL|null|#[A-Z]+[!?]|-+|[.?]|\"\"")
+_MISSING = re.compile(r"|NA|#?N/A|n/a|<NA>|NaN|nan|None|NULL|null|#[A-Z/0]+[!?]|-+|[.?]|\"\"")
+_LINES_IN_A_CELL = 100
+_IN_QUOTES = r'(?:[^"]|"")*+'
+_OPENS_A_CELL = re.compile(rf'(?:^|[,;])"{_IN_QUOTES}$')
+_CLOSES_A_CELL = re.compile(rf'{_IN_QUOTES}"(?:[,;]|$)')
+
+
+def whole_rows(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Numbered lines of CSV, where a space replaces each line break inside a quoted cell."""
+    rest = iter(lines)
+    ahead: deque[tuple[int, str]] = deque()
+    while first := ahead.popleft() if ahead else next(rest, None):
+        number, row = first
+        if _is_unfinished(row):
+            ahead.extend(islice(rest, _LINES_IN_A_CELL - len(ahead)))
+            for _ in range(_lines_to_finish(line for _, line in ahead)):
+                row += " " + ahead.popleft()[1]
+        yield number, row
+
+
+def _is_unfinished(line: str) -> bool:
+    return line.count('"') % 2 == 1 and bool(_OPENS_A_CELL.search(line))
+
+
+def _lines_to_finish(following: Iterable[str]) -> int:
+    """How many of them belong to a row with an open cell. None do if its quotation mark was a stray one."""
+    for count, line in enumerate(following, 1):
+        closing = _CLOSES_A_CELL.match(line)
+        if closing and not _is_unfinished(line[closing.end() :]):
+            return count
+        if not closing and line.count('"') % 2:
+            break
+    return 0
 
 
 def split_row(line: str, separator: str) -> list[str]:

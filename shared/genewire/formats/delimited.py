@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from genewire.formats.cells import SEPARATORS, column_name, split_row, without_point
+from genewire.formats.cells import SEPARATORS, column_name, split_row, whole_rows, without_point
 from genewire.formats.input_source import Source, open_source
 
 _LINES_ABOVE_HEADER = 100
@@ -61,7 +61,8 @@ class Table:
         self.line = 0
         self._start = start
         self._header = texts[start.lines_above - 1] if start.lines_above else None
-        self._lines = chain(top[start.lines_above :], lines)
+        body = chain(top[start.lines_above :], lines)
+        self._lines = body if start.separator == "\t" else whole_rows(body)
 
     @property
     def unread_columns(self) -> list[str]:

@@ -4,12 +4,16 @@ import re
 from collections import Counter
 
 from genewire import limits
-from genewire.formats.cells import SEPARATORS, is_missing, split_row
+from genewire.errors import GenewireError
+from genewire.formats.cells import SEPARATORS, is_missing, split_row, whole_rows
 from genewire.formats.input_source import StrPath, open_source
 
 SPACES = " "
 
 _LINES_COMPARED = 1000
+_LINES_ABOVE_NAMES = 100
+_WRAPPING = re.compile(r'```\w*|"?sep=."?')
+"""Markdown's fence, and the line that tells a spreadsheet the separator."""
 _MARKER = re.compile(r" *(?:\[\d+\]|\d+[.)](?= +[^\W\d])|[-*•](?= +\w)) +")
 _PRINTED_FOOTER = re.compile(r"(?:Name: .*|Length: \d+, )?dtype: \w+|(?:\d+ )?Levels: .*|[-|: ]*-{3}[-|: ]*\|")
 _TIBBLE_TYPES = re.compile(r"(?:\s*+<(?:chr|dbl|int|lgl|fct|ord|date|dttm|list|char|num|fctr|lgcl)>)++\s*+")
@@ -25,7 +29,9 @@ def read_text(path: StrPath) -> str:
         for _, line in source.lines():
             lines.append(line)
             if (size := size + len(line)) > limits.GENE_LIST_CHARACTERS:
-                raise source.error(f"is over the limit of {limits.GENE_LIST_CHARACTERS:,} characters for a gene list")
+                raise source.error(f"is over the limit of {limits.GENE_LIST_CHARACTERS:,} characters for a list")
+            if len(lines) > limits.LIST_LINES:
+                raise source.error(f"is over the limit of {limits.LIST_LINES:,} lines for a list")
         return "\n".join(lines)
 
 
@@ -42,7 +48,10 @@ def printed_items(text: str) -> list[str] | None:
 
 def list_lines(text: str) -> list[str]:
     """Without empty rows and comments, and without the bullets and numbers that lead the items of a list."""
-    lines = [line for line in text.splitlines() if line.strip(f"{SEPARATORS} ") and not _is_comment(line)]
+    rows = whole_rows(enumerate(text.splitlines()))
+    lines = [line for _, line in rows if line.strip(f"{SEPARATORS} ") and not _is_comment(line)]
+    if len(lines) > limits.GROUND_NAMES + _LINES_ABOVE_NAMES:
+        raise GenewireError(f"the list is over the limit of {limits.GROUND_NAMES:,} names")
     markers = list(map(_MARKER.match, lines))
     if 2 * sum(map(bool, markers)) <= len(lines):  # a lone "2. Sept." is a date
         return lines
@@ -52,6 +61,8 @@ def list_lines(text: str) -> list[str]:
 def _is_comment(line: str) -> bool:
     if line.startswith("#"):
         return not is_missing(re.split(f"[{SEPARATORS}]", line, maxsplit=1)[0].strip())  # a spreadsheet's #N/A
+    if _WRAPPING.fullmatch(line.strip()):
+        return True
     return bool(_TIBBLE_TYPES.fullmatch(line) or (len(line) < 200 and _PRINTED_FOOTER.fullmatch(line)))
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from genewire import limits
 from genewire.errors import InputError
 from genewire.formats.input_source import open_source
 
@@ -19,7 +20,9 @@ def _stanzas(path: Path) -> list[Stanza]:
     terms: list[Stanza] = []
     stanza: Stanza = defaultdict(list)
     with open_source(path) as source:
-        for _, line in source.lines():
+        for number, line in source.lines():
+            if number > limits.ONTOLOGY_LINES:
+                raise source.error(f"is over the limit of {limits.ONTOLOGY_LINES:,} lines for an ontology")
             if line.startswith("["):
                 stanza = defaultdict(list)
                 terms += [stanza] if line.strip() == "[Term]" else []

@@ -1,6 +1,7 @@
 """Reads a list or a table of concepts other than genes. Their names hold spaces and commas, so a line is one name."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from genewire.documents.concepts import EntityType
 from genewire.errors import InputError
@@ -13,6 +14,8 @@ Ground = Callable[[Sequence[str]], list[ConceptGrounding]]
 
 _SAMPLED_ROWS = 200
 _MOST_COLUMNS = 200
+_MOST_TITLES = 20
+_SHOWN_CHARACTERS = 60
 _HEADINGS = ("name", "id", "term")
 
 
@@ -33,17 +36,33 @@ def read_concepts(path: StrPath, kind: EntityType, ground: Ground) -> tuple[list
         names = best
         remarks.append(f"Read column {columns.index(best) + 1}.")
     rows = ground(names)
-    if len(rows) > 1 and (_is_heading(names[0], kind) or (remarks and not rows[0].concept)):
-        remarks.append(f"Took {rows.pop(0).name!r} as a heading.")
-    return rows, remarks
+    above = _rows_above_names(rows, kind, in_table=bool(remarks))
+    remarks += [f"Passed over the title {title[:_SHOWN_CHARACTERS]!r}." for title in lines[: max(above - 1, 0)]]
+    if above:
+        remarks.append(f"Took {rows[above - 1].name!r} as a heading.")
+    return rows[above:], remarks
+
+
+def _rows_above_names(rows: Sequence[ConceptGrounding], kind: EntityType, *, in_table: bool) -> int:
+    """The heading, and any titles above it."""
+    top = rows[:-1][:_MOST_TITLES]
+    for count, row in enumerate(top, 1):
+        if _is_heading(row.name, kind):
+            return count
+        if row.concept:
+            break
+    if not in_table:
+        return 0
+    blank = sum(1 for _ in takewhile(lambda row: row.status == "blank", top))
+    return blank + 1 if blank < len(top) and not top[blank].concept else 0
 
 
 def _columns(lines: list[str]) -> list[list[str]]:
     separator = list_layouts.separator_of(lines)
     if separator is None or separator not in SEPARATORS:
         return []
-    rows = [list_layouts.cells(line, separator) for line in lines]
-    width = min(max(map(len, rows)), _MOST_COLUMNS)
+    rows = [list_layouts.cells(line, separator)[:_MOST_COLUMNS] for line in lines]
+    width = max(map(len, rows))
     return [[row[at] if at < len(row) else "" for row in rows] for at in range(width)]
 
 

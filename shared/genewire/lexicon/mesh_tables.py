@@ -1,5 +1,6 @@
 """MeSH's descriptors and supplementary concepts, from tab-separated tables without a header."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,8 @@ from typing import NamedTuple
 from genewire.errors import InputError
 from genewire.formats.cells import split_row
 from genewire.formats.input_source import open_source
+
+_UI = re.compile(r"[CD][0-9]+")
 
 
 class MeshRecord(NamedTuple):
@@ -29,14 +32,15 @@ def _record(ui: str, heading: str, terms: str = "", places: str = "", taxa: str 
 
 
 def read_mesh(path: Path) -> Iterator[MeshRecord]:
+    number = 0
     with open_source(path) as source:
-        lines = list(source.lines())
-    if not lines:
+        for number, line in source.lines():
+            cells = [cell.strip() for cell in split_row(line, "\t")]
+            if not "".join(cells):
+                continue
+            if len(cells) < 2 or not cells[1] or not _UI.fullmatch(cells[0]):
+                expected = "a MeSH ID, heading, entry terms and tree numbers, tab-separated and with no header"
+                raise source.error(f"line {number}: expected {expected}")
+            yield _record(*cells)
+    if not number:
         raise InputError(path, "is empty")
-    for number, line in lines:
-        cells = split_row(line, "\t")
-        if len(cells) < 2 or not cells[1]:
-            raise InputError(
-                path, f"line {number}: expected a MeSH ID, heading, entry terms and tree numbers, tab-separated"
-            )
-        yield _record(*cells)
