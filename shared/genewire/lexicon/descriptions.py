@@ -14,6 +14,8 @@ from genewire.text.keys import HAS_DIGIT
 from genewire.text.tokens import Tokens, tokenise
 
 _SMOOTHING = 2
+_LAST_MARK = 255
+"""Texts mark their terms with a byte, so that the marks stay in the processor's cache."""
 
 
 @in_place
@@ -25,6 +27,10 @@ def _overlaps(
     text = 0
     for row in range(len(gene)):
         if row == 0 or first[row] != first[row - 1] or last[row] != last[row - 1]:
+            if text == _LAST_MARK:
+                text = 0
+                for term in range(len(used_by)):
+                    used_by[term] = 0
             text += 1
             for token in range(np.uint64(first[row]), np.uint64(last[row])):
                 used_by[np.uint64(1 + term_of_word[np.uint64(word[token])])] = text
@@ -72,7 +78,7 @@ class Descriptions:
     def overlaps(self, tokens: Tokens, first: Array, last: Array, gene: Array) -> Overlaps:
         """Of each token range with its gene. Rows with the same range should stand together."""
         table = self._terms
-        overlaps, used_by = np.zeros((2, len(gene)), np.float32), np.zeros(1 + len(table), np.int32)
+        overlaps, used_by = np.zeros((2, len(gene)), np.float32), np.zeros(1 + len(table), np.uint8)
         _overlaps(
             first, last, gene, tokens.word, table.find(tokens.keys.key), table["weight"], table["offsets"],
             table["terms"], table["in_name"], used_by, overlaps,

@@ -13,6 +13,7 @@ from genewire.numeric.kernels import in_place
 from genewire.numeric.ragged import Array, Floats, Rows, positions, ranges
 
 BITS = 18
+_BYTE = np.uint64(8)
 NAMED, ANNOTATED = "prior", "annotated_prior"
 """One is learnt from the species that articles name, the other from those of the genes in annotated corpora."""
 ANY_OTHER = 0
@@ -31,20 +32,21 @@ class Buckets(NamedTuple):
 @in_place
 def _distinct_buckets(
     word: Array, offsets: Array, hashes: Array, length: Array, left_out: Array, articles: Array, ends: Array,
-    found: Array, is_seen: Array,
+    found: Array, seen: Array,
 ) -> None:  # fmt: skip
-    """Fills `found` with the buckets, and `ends` with their offsets. `is_seen` has a false flag for each bucket."""
+    """Fills `found` with the buckets, and `ends` with their offsets. `seen` has a clear bit for each bucket."""
     count = 0
     for at in range(len(articles)):
         for token in range(np.uint64(offsets[articles[at]]), np.uint64(offsets[articles[at] + 1])):
             own = np.uint64(word[token])
             bucket, is_counted = np.uint64(slot(hashes[own], BITS)), (length[own] > 1) & ~left_out[token]
             found[count] = bucket
-            count += is_counted & ~is_seen[bucket]
-            is_seen[bucket] |= is_counted
+            byte, bit = bucket // _BYTE, np.uint8(is_counted) << bucket % _BYTE
+            count += bit & ~seen[byte] != 0
+            seen[byte] |= bit
         ends[at + 1] = count
-        for seen in range(ends[at], count):
-            is_seen[found[seen]] = False
+        for kept in range(ends[at], count):
+            seen[np.uint64(found[kept]) // _BYTE] = 0
 
 
 @in_place
@@ -70,8 +72,8 @@ def word_buckets(reading: Reading, organisms: Organisms, articles: Array) -> Buc
     left_out = np.zeros(len(tokens.word), bool)
     left_out[ranges(organisms.first, organisms.last)[1]] = True
     ends, found = np.zeros(len(articles) + 1, np.int64), np.empty(len(tokens.word), np.int32)
-    is_seen = np.zeros(2**BITS, bool)
-    _distinct_buckets(tokens.word, tokens.offsets, keys.cased, keys.length, left_out, articles, ends, found, is_seen)
+    seen = np.zeros(2**BITS // _BYTE, np.uint8)
+    _distinct_buckets(tokens.word, tokens.offsets, keys.cased, keys.length, left_out, articles, ends, found, seen)
     return Buckets(ends, found[: ends[-1]], 1 / np.sqrt(1 + ends[1:] - ends[:-1]))
 
 

@@ -127,7 +127,7 @@ def _within_a_disease(reading: Reading, spans: Spans) -> Rows:
     terms, tokens = reading.terms, reading.tokens
     is_phrase = spans.last - spans.first > 1
     term = np.where(is_phrase, positions(terms.last, spans.last), positions(terms.first, spans.first))
-    (rows,) = (_category(reading, term) == DISEASES).nonzero()
+    rows: Rows = (_category(reading, term) == DISEASES).nonzero()[0]
     if not len(rows):
         return rows
     spans, is_phrase, term_last = spans.at(rows), is_phrase[rows], terms.last[term[rows]]
@@ -138,7 +138,7 @@ def _within_a_disease(reading: Reading, spans: Spans) -> Rows:
 
 def _diseases(reading: Reading, spans: Spans, keys: SpanKeys, is_no_gene_name: Flags) -> Rows:
     """A whole disease of MeSH, unless a word such as "gene" follows: cystic fibrosis."""
-    (rows,) = ((reading.vocabulary.terms.get("category", keys.key) == DISEASES) & is_no_gene_name).nonzero()
+    rows: Rows = ((reading.vocabulary.terms.get("category", keys.key) == DISEASES) & is_no_gene_name).nonzero()[0]
     return np.asarray(rows[~called_a_gene(reading, spans.at(rows))]) if len(rows) else rows
 
 
