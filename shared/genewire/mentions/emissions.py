@@ -18,6 +18,7 @@ from genewire.numeric.ragged import Array
 
 _STRETCH = 8192
 """Texts are scored about so many tokens at a time, so that their features stay in the cache."""
+_BLOCK = 512
 _WORDS_AHEAD = 4
 _ENTRY_BUCKETS = 32
 
@@ -40,13 +41,16 @@ class _Templates(NamedTuple):
 
 
 @in_place
-def _fill_rows(directory: Array, buckets: Array, rows: Array) -> None:
+def _fill_rows(directory: Array, buckets: Array, entries: Array, rows: Array) -> None:
+    """`entries` is room for a block's. With those fetched first, the rest can be done for many buckets at once."""
     top = _ENTRY_BUCKETS - 1
-    for at in range(len(buckets)):
-        bucket = np.uint32(buckets[at])
-        entry = directory[bucket // _ENTRY_BUCKETS]
-        below = np.int32(entry << (top - (bucket & top)))  # this bucket's bit, as the sign, and those before it
-        rows[at] = ((entry >> _ENTRY_BUCKETS) + count_bits(below)) & (below >> top)
+    for first in range(0, len(buckets), len(entries)):
+        block, found = buckets[first : first + len(entries)], rows[first:]
+        for at in range(len(block)):
+            entries[at] = directory[np.uint32(block[at]) // _ENTRY_BUCKETS]
+        for at in range(len(block)):
+            below = np.int32(entries[at] << (top - (block[at] & top)))  # its bit, as the sign, and those before it
+            found[at] = ((entries[at] >> _ENTRY_BUCKETS) + count_bits(below)) & (below >> top)
 
 
 @in_place
@@ -84,7 +88,7 @@ def _fill_emissions(
 
     A word's scores go to the five tokens around it, whose sums move along with it.
     """
-    step, width, per_word = len(labels), lane_count(labels), scores.shape[1]
+    step, width, per_word, origin = len(labels), lane_count(labels), scores.shape[1], offsets[0]
     opening, later = load(weights.biases, 0, labels), load(weights.biases, width, labels)
     for text in range(len(offsets) - 1):
         first, last = offsets[text], offsets[text + 1]
@@ -98,10 +102,9 @@ def _fill_emissions(
             centre = plus(after, load(scores, place + step, labels))
             after = plus(later, load(scores, place, labels))
             if t - REACH >= first:
+                row = np.uint64(t - REACH - origin)
                 for at in range(len(COMMON)):
-                    lanes = plus(
-                        lanes, load(weights.own, common[np.uint64(t - REACH - offsets[0]), at] * width, labels)
-                    )
+                    lanes = plus(lanes, load(weights.own, common[row, at] * width, labels))
                 store(emissions, (t - REACH) * width, lanes)
 
 
@@ -147,7 +150,7 @@ class Emitter:
     def _rows(self, buckets: Array) -> Array:
         """Each bucket's row of weights."""
         rows = np.empty(buckets.shape, np.uint32)
-        _fill_rows(self._directory, buckets.ravel(), rows.ravel())
+        _fill_rows(self._directory, buckets.ravel(), np.empty(_BLOCK, np.int64), rows.ravel())
         return rows
 
     def _word_scores(self, of_word: Array) -> Array:

@@ -30,11 +30,16 @@ _AFTER_A_LIGAND = word_keys(
 )
 
 
+def _word_counts(reading: Reading, keys: bytes) -> Array:
+    tokens = reading.tokens
+    (found,) = among(tokens.keys.key, np.frombuffer(keys, np.uint64))[tokens.word].nonzero()
+    before = found.searchsorted(tokens.offsets)
+    return np.asarray(before[1:] - before[:-1])
+
+
 def word_counts(reading: Reading, keys: Array) -> Array:
     """Of these words in each article."""
-    tokens = reading.tokens
-    found = among(tokens.keys.key, keys).take(tokens.word).nonzero()[0]
-    return np.bincount(tokens.text_of(found), minlength=len(reading.texts))
+    return reading.once(_word_counts, keys.tobytes())
 
 
 @feature

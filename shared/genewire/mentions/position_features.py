@@ -140,9 +140,8 @@ def _fill_surroundings(tokens: Tokens, out: Surroundings) -> None:
 def _surroundings(reading: Reading) -> Surroundings:
     tokens, facts = reading.tokens, reading.once(spelling).buckets.take((WORD, SHAPE, SHAPE), axis=1)
     facts[:, _PUNCTUATION] *= tokens.keys.length == 0
-    found = Surroundings(
-        facts, np.empty((len(tokens.word), len(COMMON)), np.int32), np.empty(len(tokens.word), np.uint8)
-    )
+    count = len(tokens.word)
+    found = Surroundings(facts, np.empty((count, len(COMMON)), np.int32), np.empty(count, np.uint8))
     _fill_surroundings(tokens, found)
     return found
 

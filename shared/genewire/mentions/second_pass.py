@@ -14,7 +14,7 @@ from genewire.mentions.span_features import (
 )
 from genewire.mentions.spans import Spans
 from genewire.numeric.features import Columns, ForestPlan
-from genewire.numeric.forests import Forest
+from genewire.numeric.forests import Forest, matrix
 from genewire.numeric.hashing import HashTable
 from genewire.numeric.ragged import Array, Hashes
 
@@ -43,4 +43,8 @@ class SecondPass:
             return spans
         table = SpanTable(reading, listed, posterior, spans)
         columns = span_columns(table, self._features) | usage_columns(self._usage, table.keys.key)
-        return spans._replace(**{name: forest.probability(columns) for name, forest in self._forests.items()})
+        lists = {tuple(forest.features) for forest in self._forests.values()}
+        values = {names: matrix(columns, list(names)) for names in lists}
+        return spans._replace(
+            **{name: forest.probability_of(values[tuple(forest.features)]) for name, forest in self._forests.items()}
+        )

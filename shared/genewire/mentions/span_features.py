@@ -10,20 +10,18 @@ from genewire.lexicon.families import Families
 from genewire.lexicon.species import PRESUMED_NAMES_OF
 from genewire.mentions.crf import Posterior
 from genewire.mentions.reading import Listed, Reading
+from genewire.mentions.span_tokens import span_tokens
 from genewire.mentions.spans import KINDRED, OWN, Spans
-from genewire.mentions.tag_scheme import OUTSIDE
 from genewire.numeric.features import FeatureSet, ForestPlan
 from genewire.numeric.hashing import combine
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Floats, Groups, Integers, Rows, among, positions, ranges, take
+from genewire.numeric.ragged import Array, Floats, Groups, Integers, Rows, among, positions, take
 from genewire.text.keys import CASE, ENDS_WITH_DIGIT, HAS_DIGIT, HAS_GREEK
 
 OWN_FOREST = ForestPlan("own", trees=100, learning_rate=0.14)
 KINDRED_FOREST = ForestPlan("kindred", trees=60, learning_rate=0.14)
 
 _NO_LONG_FORM = -20
-_BRACKET = np.zeros(256, np.int8)
-_BRACKET[list(b"([")], _BRACKET[list(b")]")] = 1, -1
 
 
 class SpanTable:
@@ -35,7 +33,7 @@ class SpanTable:
         self.article: Rows = self.tokens.text_of(spans.first)
         self.keys = reading.keys(spans.first, spans.last)
         self.name: Rows = self.lexicon.names.find(self.keys.key)
-        self.same_name = Groups(combine(reading.opening[self.article], self.keys.key))
+        self.same_name = Groups.of_hashes(combine(reading.opening[self.article], self.keys.key))
         """The spans of one article that have one key."""
         self.uses: Integers = self.same_name.own_size()
         self.mean_own: Floats = self.same_name.own_sum(spans.own) / self.uses
@@ -43,10 +41,7 @@ class SpanTable:
         self.last_word: Rows = self.tokens.word[spans.last - 1]
         self.short_of: Rows = self.abbreviations.with_short_form(spans.first, spans.last)
         self.long_of: Rows = self.abbreviations.with_long_form(spans.last)
-
-        self.span_of_token, self.token = ranges(spans.first, spans.last)
-        """One row for each token of each span."""
-        self.tokens_of_span = Groups(self.span_of_token)
+        self.of_tokens = span_tokens(self.tokens, posterior, spans)
 
         self.named: Rows = (self.name >= 0).nonzero()[0]
         """The spans that are listed names; the next two have a row for each."""
@@ -128,7 +123,7 @@ def other_names_in_article(table: SpanTable) -> Array:
     itself = table.mean_own * table.uses
     if table.reading.has_windows:
         # Divided and multiplied as above, so that an abstract gets the same figure in a batch with a long text.
-        in_window = Groups(combine(table.article, table.keys.key))
+        in_window = Groups.of_hashes(combine(table.article, table.keys.key))
         itself = in_window.own_sum(table.spans.own) / in_window.own_size() * in_window.own_size()
     return np.asarray((every - itself).round(3) / articles_tokens(table))
 
@@ -232,22 +227,22 @@ def tokens(table: SpanTable) -> Array:
 
 @feature
 def open_brackets(table: SpanTable) -> Array:
-    return table.tokens_of_span.sum(_BRACKET[table.tokens.characters[table.tokens.start[table.token]]])
+    return table.of_tokens.open_brackets
 
 
 @feature
 def tokens_are_own(table: SpanTable) -> Array:
-    return table.tokens_of_span.sum(table.posterior.inside(table.token, OWN)) / table.size
+    return table.of_tokens.mean_own
 
 
 @feature
 def tokens_are_outside(table: SpanTable) -> Array:
-    return table.tokens_of_span.max(table.posterior.marginals[table.token, OUTSIDE])
+    return table.of_tokens.most_outside
 
 
 @feature
 def best_overlapping(table: SpanTable) -> Array:
-    return table.tokens_of_span.max(Groups(table.token).rival(table.spans.either[table.span_of_token], 0))
+    return table.of_tokens.best_rival
 
 
 @feature
@@ -272,6 +267,14 @@ def joined_on_the_right(table: SpanTable) -> Array:
 # Its long or short form
 
 
+def _long_form_keys(reading: Reading) -> Array:
+    return reading.keys(reading.abbreviations.long_first, reading.abbreviations.long_last).key
+
+
+def _short_form_keys(reading: Reading) -> Array:
+    return reading.keys(reading.abbreviations.short_first, reading.abbreviations.short_last).key
+
+
 @feature
 def long_form_is_own(table: SpanTable) -> Array:
     return take(table.posterior.inside(table.abbreviations.head, OWN), table.short_of, -1)
@@ -284,15 +287,13 @@ def long_form_is_kindred(table: SpanTable) -> Array:
 
 @feature
 def long_forms_kind(table: SpanTable) -> Array:
-    found = table.abbreviations
-    name = table.lexicon.names.find(table.reading.keys(found.long_first, found.long_last).key)
+    name = table.lexicon.names.find(table.reading.once(_long_form_keys))
     return take(table.lexicon.kind(name).astype(int), np.maximum(table.short_of, table.long_of), -1)
 
 
 @feature
 def short_forms_fame(table: SpanTable) -> Array:
-    found = table.abbreviations
-    name = table.lexicon.names.find(table.reading.keys(found.short_first, found.short_last).key)
+    name = table.lexicon.names.find(table.reading.once(_short_form_keys))
     return take(table.lexicon.fame(name).astype(int), table.long_of, -1)
 
 

@@ -94,13 +94,8 @@ def _mark_abbreviations(
     for at in range(len(head)):
         first, last = long_first[at], long_last[at]
         short_kind = _ending_at(marks, NAME, short_last[at]) >> _NAME_FLAGS
-        _mark(
-            marks,
-            ABBREVIATION,
-            first,
-            last,
-            _with_flag(_with_flag(short_kind, _ends_a_name(marks, first, last)), False),
-        )
+        meaning = _with_flag(short_kind, _ends_a_name(marks, first, last))
+        _mark(marks, ABBREVIATION, first, last, _with_flag(meaning, False))
     for use, at in enumerate(use_definition):
         first, last = long_first[at], long_last[at]
         of_words = _with_flag(1 + _ending_at(marks, TERM, last), _ending_at(marks, NAME, last) > 0)

@@ -89,7 +89,10 @@ class Forest:
 
     def probability(self, columns: Columns, rows: Array | None = None) -> Array:
         values = matrix(columns, self.features)
-        values = values if rows is None else values.take(rows, axis=1)
+        return self.probability_of(values if rows is None else values.take(rows, axis=1))
+
+    def probability_of(self, values: Array) -> Array:
+        """From the `matrix` of its features."""
         block, log_odds = np.empty((len(values), _BLOCK), np.float32), np.empty(values.shape[1] + _BLOCK, np.float32)
         _log_odds(values, self._trees, block, log_odds)
         probability: Array = _ONE / (_ONE + np.exp(-log_odds[:-_BLOCK]))

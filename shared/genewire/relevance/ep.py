@@ -107,6 +107,7 @@ class Profiles:
         self.years = dict(arrays["years"].tolist())
         """Training articles by year of publication, where known."""
         self._rows = frozen(arrays["offsets"]), frozen(arrays["steps"]), frozen(arrays["counts"])
+        self._entry_type = np.int32 if len(arrays["counts"]) <= np.iinfo(np.int32).max else np.int64
 
     def profile(self, position: int) -> tuple[Array, Array]:
         """The numbers of a gene's words, and how many of its articles have each."""
@@ -131,7 +132,7 @@ class Profiles:
         profile, own = positions(self.gene_ids, gene_id), self._own(words.fingerprints[article], gene_id)
         size = take(self.articles, profile) - own
         word, background, counted = self._background(words)
-        with_gene, scores = np.zeros(len(self.background) + 1, self._rows[0].dtype), np.empty((2, len(pairs)))
+        with_gene, scores = np.zeros(len(self.background) + 1, self._entry_type), np.empty((2, len(pairs)))
         _score_pairs(
             article, profile, own, size, words.offsets, word, background,
             self.weights, len(self.counted) - counted, *self._rows, with_gene, scores,
