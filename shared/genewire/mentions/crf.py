@@ -16,6 +16,7 @@ from genewire.numeric.lanes import (
     filled,
     lane_count,
     larger,
+    lined_up,
     load,
     minus,
     over,
@@ -238,6 +239,6 @@ class Crf:
         """It uses up `emissions`, whose memory becomes that of the marginals."""
         _make_relative(emissions, self._labels)
         factors = np.exp(emissions, out=emissions)
-        carries, by_length = np.empty(factors.shape, np.float32), (offsets[1:] - offsets[:-1]).argsort()
+        carries, by_length = lined_up(*factors.shape), (offsets[1:] - offsets[:-1]).argsort()
         _smooth(factors, offsets, by_length, *self._factors, self._labels, carries)
         return Posterior(marginals=factors, carries=carries, labels=self._labels)

@@ -10,10 +10,11 @@ from genewire.mentions.position_features import COMMON, bias_buckets, context, t
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.tag_scheme import Labels
 from genewire.mentions.word_features import REACH, WINDOW
+from genewire.numeric.arrays import release
 from genewire.numeric.hashing import HashTable, frozen
 from genewire.numeric.instructions import count_bits, prefetch
 from genewire.numeric.kernels import in_place
-from genewire.numeric.lanes import lane_count, load, plus, store, width_of
+from genewire.numeric.lanes import lane_count, lined_up, load, plus, store, width_of
 from genewire.numeric.ragged import Array
 
 _STRETCH = 8192
@@ -138,7 +139,8 @@ class Emitter:
         around, labels, is_active = arrays["weights"], len(arrays["bias"]), arrays["position_active"]
         self._labels, self._width = tuple(range(labels)), width_of(labels)
         spare = (0, self._width - labels)
-        own = np.pad(around[:, REACH * labels : (REACH + 1) * labels], ((0, 0), spare))
+        own = lined_up(len(around), self._width)
+        own[:, :labels], own[:, labels:] = around[:, REACH * labels : (REACH + 1) * labels], 0
         biases = np.pad(arrays["bias"], spare) + own[self._rows(np.array(bias_buckets(), np.int32))]
         self._weights = _Weights(frozen(np.pad(around.ravel(), spare)), frozen(own.ravel()), frozen(biases))
         offsets = arrays["word_active"].sum(axis=1)
@@ -146,6 +148,8 @@ class Emitter:
         self._templates = _Templates(*(wanted.nonzero()[0].astype(np.uint8) for wanted in reaches))
         self._active = template_bits(is_active)
         self._idle = [at for at, template in enumerate(COMMON) if not is_active[template]]
+        release(arrays["rows"])
+        release(around)
 
     def _rows(self, buckets: Array) -> Array:
         """Each bucket's row of weights."""
@@ -163,7 +167,7 @@ class Emitter:
     def emissions(self, reading: Reading, listed: Listed) -> Array:
         """(tokens, lanes): a score for each label."""
         known, weights, labels = context(reading, listed, self._clusters), self._weights, self._labels
-        scores, emissions = self._word_scores(known.of_word), np.empty((len(known.word), self._width), np.float32)
+        scores, emissions = self._word_scores(known.of_word), lined_up(len(known.word), self._width)
         for first, last in _stretches(known.offsets):
             offsets = known.offsets[first : last + 1]
             common = self._rows(known.surroundings.common[offsets[0] : offsets[-1]])

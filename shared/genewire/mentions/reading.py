@@ -14,12 +14,13 @@ from genewire.lexicon.vocabulary import Vocabulary
 from genewire.mentions.affixes import find_cuts
 from genewire.numeric.ragged import Array, Flags, Rows, distinct
 from genewire.text.abbreviations import Abbreviations, find_abbreviations
+from genewire.text.characters import narrowed
 from genewire.text.cuts import cut_tokens
 from genewire.text.keys import SpanKeys, span_keys
 from genewire.text.name_steps import name_steps
 from genewire.text.sentences import sentence_starts
-from genewire.text.tokens import tokenise
-from genewire.text.word_sets import Words, article_words
+from genewire.text.tokens import tokens_of
+from genewire.text.word_sets import Words, words_of
 
 Result = TypeVar("Result")
 
@@ -69,7 +70,8 @@ class Reading:
         self.documents = documents
         self.texts = [document.text for document in documents]
         self.vocabulary = vocabulary
-        self.tokens = tokenise(self.texts)
+        self._narrowed = narrowed(self.texts)
+        self.tokens = tokens_of(self._narrowed)
         self.stems = _NO_STEMS
         if vocabulary.genes:
             self._cut_affixes(vocabulary.genes)
@@ -111,11 +113,12 @@ class Reading:
 
     def citation_words(self, articles: Rows) -> Words:
         """For EP: those of these articles' titles and abstracts. The other articles have none."""
-        return self.once(Reading._citation_words, np.bincount(articles, None, len(self.texts)).astype(bool).tobytes())
+        texts = np.full(len(self.texts), -1)
+        texts[articles] = self.opening[articles]
+        return self.once(Reading._words_of, texts.tobytes())
 
-    def _citation_words(self, is_wanted: bytes) -> Words:
-        openings = zip(self.opening.tolist(), is_wanted, strict=True)
-        return article_words([self.texts[opening] if wanted else "" for opening, wanted in openings])
+    def _words_of(self, texts: bytes) -> Words:
+        return words_of(self._narrowed, np.frombuffer(texts, np.int64).copy())
 
     def matches(self, table: NameTable) -> Matches:
         return self.once(Reading._matches, table)

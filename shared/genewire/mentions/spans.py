@@ -50,12 +50,12 @@ def crf_spans(posterior: Posterior, first: Rows, last: Rows) -> Spans:
 def plausible_spans(reading: Reading, listed: Listed, posterior: Posterior) -> Spans:
     """The CRF's own, and the other places in the article where one of those stands as a name or a short form."""
     likely_first, likely_last = likely_spans(posterior, PLAUSIBLE)
-    first = np.concatenate((likely_first, listed.matches.first, reading.abbreviations.use_first))
-    last = np.concatenate((likely_last, listed.matches.last, reading.abbreviations.use_last))
-    cased = reading.keys(first, last).cased
-    (alike,) = among(cased, cased[: len(likely_first)]).nonzero()
-    first, last = first[alike], last[alike]
-    spelling = combine(reading.whole_text_of(first), cased[alike])
+    likely, tokens = reading.keys(likely_first, likely_last).cased, reading.tokens
+    first, last, _ = listed.matches
+    (maybe,) = (among(tokens.keys.cased, likely)[tokens.word[first]] | (last - first > 1)).nonzero()
+    first = np.concatenate((likely_first, first[maybe], reading.abbreviations.use_first))
+    last = np.concatenate((likely_last, last[maybe], reading.abbreviations.use_last))
+    spelling = combine(reading.whole_text_of(first), reading.keys(first, last).cased)
     kept = among(spelling, spelling[: len(likely_first)])
     return crf_spans(posterior, *unpair(distinct(pair_keys(first, last)[kept])))
 

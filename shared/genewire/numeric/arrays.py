@@ -1,5 +1,6 @@
 """Named arrays on disk, memory-mapped so that processes share them."""
 
+import mmap
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -27,6 +28,15 @@ def save_arrays(folder: Path, arrays: Arrays) -> None:
 def load_arrays(folder: Path) -> dict[str, NDArray[Any]]:
     """Read-only views; plain ndarrays, because slicing a `numpy.memmap` is several times slower."""
     return {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
+
+
+def release(array: NDArray[Any]) -> None:
+    """Takes a loaded array out of the process's memory, when it has served its turn. It can still be read."""
+    owner: object = array
+    while isinstance(owner, np.ndarray):
+        owner = owner.base
+    if isinstance(owner, mmap.mmap):
+        owner.madvise(mmap.MADV_DONTNEED)
 
 
 def _array_parts(array: NDArray[Any]) -> object:

@@ -9,7 +9,7 @@ from genewire.numeric.features import Columns, ForestPlan
 from genewire.numeric.hashing import frozen
 from genewire.numeric.instructions import prefetch
 from genewire.numeric.kernels import in_place, inlined
-from genewire.numeric.lanes import filled, load, plus, store, where_above
+from genewire.numeric.lanes import LINE, filled, first_on_a_line, load, plus, store, where_above
 from genewire.numeric.ragged import Array
 
 DEPTH = 5
@@ -59,9 +59,9 @@ _whole_tree = _of_depth(DEPTH)
 
 
 @in_place
-def _log_odds(values: Array, trees: _Trees, block: Array, totals: Array) -> None:
+def _log_odds(values: Array, trees: _Trees, room: Array, totals: Array) -> None:
     """`values` is (features, rows). Every branch is taken for a block of rows at once, which beats walking each."""
-    features, rows = values.shape
+    (features, rows), block = values.shape, room[first_on_a_line(room) :]
     for first in range(0, rows, _BLOCK):
         for feature in range(features):
             if first + _BLOCK <= rows:
@@ -69,7 +69,7 @@ def _log_odds(values: Array, trees: _Trees, block: Array, totals: Array) -> None
                 prefetch(values, feature * rows + first + 2 * _BLOCK)
             else:
                 for row in range(first, rows):
-                    block[feature, row - first] = values[feature, row]
+                    block[feature * _BLOCK + row - first] = values[feature, row]
         total = filled(0, _ROWS)
         for tree in range(len(trees.leaf)):
             total = plus(total, _whole_tree(block, trees, tree, 0))
@@ -93,7 +93,8 @@ class Forest:
 
     def probability_of(self, values: Array) -> Array:
         """From the `matrix` of its features."""
-        block, log_odds = np.empty((len(values), _BLOCK), np.float32), np.empty(values.shape[1] + _BLOCK, np.float32)
-        _log_odds(values, self._trees, block, log_odds)
+        room = np.empty(len(values) * _BLOCK + LINE, np.float32)
+        log_odds = np.empty(values.shape[1] + _BLOCK, np.float32)
+        _log_odds(values, self._trees, room, log_odds)
         probability: Array = _ONE / (_ONE + np.exp(-log_odds[:-_BLOCK]))
         return probability

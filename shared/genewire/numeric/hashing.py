@@ -7,7 +7,7 @@ import numpy as np
 
 from genewire.numeric.instructions import SEARCHED_AT_ONCE, either, index_among, prefetch
 from genewire.numeric.kernels import in_place, inlined
-from genewire.numeric.ragged import Array, take
+from genewire.numeric.ragged import Array
 
 BASE = np.uint64(0x9E3779B97F4A7C15)
 EMPTY = np.uint64(0)
@@ -116,6 +116,7 @@ class HashTable:
         directory, missing = self.columns["directory"], SEARCHED_AT_ONCE - len(self.hashes)
         padded = frozen(np.pad(self.hashes, (0, missing))) if missing > 0 else self.hashes
         self.buckets = Buckets(padded, directory, bits=(len(directory) - 1).bit_length() - 1)
+        self._with_zeros: dict[str, Array] = {}
 
     @staticmethod
     def arrays(name: str, hashes: Array, **columns: Array) -> dict[str, Array]:
@@ -137,6 +138,14 @@ class HashTable:
         _find_all(*self.buckets, np.ascontiguousarray(wanted), found)
         return found
 
+    def at(self, column: str, rows: Array) -> Array:
+        """Zeros for the rows that are -1."""
+        if column not in self._with_zeros:
+            values = self[column]
+            self._with_zeros[column] = np.concatenate((values, np.zeros((1, *values.shape[1:]), values.dtype)))
+        values = self._with_zeros[column]
+        return values[rows] if values.ndim == 1 else values.take(rows, 0)
+
     def get(self, column: str, wanted: Array) -> Array:
         """Zeros for a hash that is absent."""
-        return take(self[column], self.find(wanted))
+        return self.at(column, self.find(wanted))

@@ -1,23 +1,41 @@
 """Operations that a processor has and numba does not expose: on one single-precision number for each label at once.
 
-Only kernels call these. `labels` is a tuple, so that its length is known when the kernel is compiled. An array must
-be C-contiguous, and a position counts over all of it, whatever its shape.
+Only kernels call the operations. `labels` is a tuple, so that its length is known when the kernel is compiled. An
+array must be C-contiguous, and a position counts over all of it, whatever its shape.
 """
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
 from genewire.numeric.instructions import address, intrinsic, repeated
+from genewire.numeric.kernels import in_place
+from genewire.numeric.ragged import Array
 
 _REGISTER = 8
+LINE = 16
+"""The numbers in a line of the cache."""
 
 
 def width_of(labels: int) -> int:
     """The lanes for so many labels: whole registers. The lanes after the last label mean nothing."""
     return -(-labels // _REGISTER) * _REGISTER
+
+
+@in_place
+def first_on_a_line(room: Array) -> int:
+    """The first position that begins a line of the cache. Lanes that lie across two lines take twice as long."""
+    return -int(np.int64(room.ctypes.data) // room.itemsize) % LINE
+
+
+def lined_up(rows: int, width: int) -> Array:
+    """An empty array of lanes that begins a line of the cache."""
+    room = np.empty(rows * width + LINE, np.float32)
+    first = first_on_a_line(room)
+    return room[first : first + rows * width].reshape(rows, width)
 
 
 class _Lanes(types.Type):  # type: ignore[misc]

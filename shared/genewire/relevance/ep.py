@@ -87,6 +87,9 @@ class Profiles:
         self.words = HashTable(arrays, "words")
         self.background = arrays["background"]
         """The articles with each word."""
+        self._number_by_row = np.append(self.words["number"], -1).astype(np.int32)
+        self._background_by_row = take(self.background, self._number_by_row)
+        """By row of `words`, and last for a word that is absent."""
         self.counted = arrays["counted"]
         """The background articles' fingerprints, sorted."""
         self.counted_pmids = arrays["counted_pmids"]
@@ -118,8 +121,9 @@ class Profiles:
     def _background(self, words: Words) -> tuple[Array, Array, Array]:
         """Each word's number (or -1) and the other articles that have it; and whether each article was counted."""
         counted = (positions(self.counted, words.fingerprints) >= 0).astype(np.int64)
-        word = take(self.words["number"], self.words.find(words.hashes), -1).astype(np.int64)
-        return word, take(self.background, word) - counted.repeat(words.offsets[1:] - words.offsets[:-1]), counted
+        row = self.words.find(words.hashes)
+        others = self._background_by_row[row] - counted.repeat(words.offsets[1:] - words.offsets[:-1])
+        return self._number_by_row[row], others, counted
 
     def _own(self, fingerprint: Array, gene_id: Array) -> Array:
         """1 where the gene's profile counted the article."""

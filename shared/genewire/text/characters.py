@@ -78,9 +78,10 @@ def narrowed(texts: Sequence[str]) -> Narrowed:
     return Narrowed(characters, origins, marks, [texts[text][at] for text, at in places])
 
 
-def fold(texts: Sequence[str]) -> tuple[Array, Array]:
-    """The folded characters, laid out as in `Narrowed`, and where each text starts."""
-    characters, origins, marks, originals = narrowed(texts)
-    if originals:
-        characters[marks] = list(map(_folded, originals))
-    return characters, origins
+def fold(narrow: Narrowed) -> Array:
+    """The folded characters, in the same places."""
+    if not narrow.originals:
+        return narrow.characters
+    characters = narrow.characters.copy()
+    characters[narrow.marks] = list(map(_folded, narrow.originals))
+    return characters

@@ -9,7 +9,7 @@ from genewire.numeric.hashing import scrambled
 from genewire.numeric.instructions import eight_bytes
 from genewire.numeric.kernels import in_place, inlined
 from genewire.numeric.ragged import Array, Groups, Hashes
-from genewire.text.characters import FIRST_GREEK, GREEK, IS_ALNUM, OTHER_LETTER, SPACE, fold
+from genewire.text.characters import FIRST_GREEK, GREEK, IS_ALNUM, OTHER_LETTER, SPACE, Narrowed, fold, narrowed
 from genewire.text.keys import Keys, word_keys
 
 MAX_WORD_LENGTH = 64
@@ -126,7 +126,11 @@ def _token_ranges(characters: Array) -> tuple[Array, Array]:
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
-    characters, origins = fold(texts)
+    return tokens_of(narrowed(texts))
+
+
+def tokens_of(narrow: Narrowed) -> Tokens:
+    characters, origins = fold(narrow), narrow.origins
     start, end = _token_ranges(characters)
     hashes = written_hashes(characters, start, end)
     words = Groups.of_hashes(hashes)

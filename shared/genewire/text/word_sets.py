@@ -9,8 +9,8 @@ import numpy as np
 from genewire.numeric.hashing import EMPTY, extend, slot
 from genewire.numeric.instructions import either
 from genewire.numeric.kernels import in_place
-from genewire.numeric.ragged import Array
-from genewire.text.characters import QUESTION_MARK, narrowed
+from genewire.numeric.ragged import Array, Rows
+from genewire.text.characters import QUESTION_MARK, Narrowed, narrowed
 
 
 @lru_cache(maxsize=8192)
@@ -29,17 +29,19 @@ class Words(NamedTuple):
 
 
 @in_place
-def _distinct_words(characters: Array, origins: Array, marked: Array, table: Array, bits: int, out: Words) -> None:
+def _distinct_words(
+    characters: Array, origins: Array, marked: Array, first_mark: Array, texts: Array, table: Array, bits: int,
+    out: Words,
+) -> None:  # fmt: skip
     """`marked` has what the question marks stand for: in lower case, or 0 for what is not a letter or digit.
 
-    `table` has `2 ** bits` places for a position in `out.hashes`, and starts as -1.
+    `table` has `2 ** bits` places, which start as zeros and point just past a word in `out.hashes`.
     """
     offsets, hashes, fingerprints = out
-    passed = 0
-    for text in range(len(origins) - 1):
-        hashed, first = EMPTY, offsets[text]
+    for article, text in enumerate(texts):
+        hashed, first, passed = EMPTY, offsets[article], first_mark[text]
         listed = count = first
-        for character in characters[origins[text] : origins[text + 1]]:
+        for character in characters[origins[text] : origins[text + 1] if text >= 0 else 0]:
             letter = _ASCII[character]
             if character == QUESTION_MARK:
                 letter = marked[passed]
@@ -51,21 +53,26 @@ def _distinct_words(characters: Array, origins: Array, marked: Array, table: Arr
         for at in range(first, listed):
             hashed = hashes[np.uint64(count)] = hashes[np.uint64(at)]
             place = slot(hashed, bits)
-            while hashes[np.uint64(either(table[place] < first, count, table[place]))] != hashed:
+            while hashes[np.uint64(either(table[place] <= first, count, table[place] - 1))] != hashed:
                 place = (place + 1) & (len(table) - 1)
-            is_new = table[place] < first
-            table[place] = either(is_new, count, table[place])
+            is_new = table[place] <= first
+            table[place] = either(is_new, count + 1, table[place])
             fingerprint += either(is_new, np.uint64(slot(hashed, 63)), EMPTY)
             count += is_new
-        offsets[text + 1], fingerprints[text] = count, fingerprint
+        offsets[article + 1], fingerprints[article] = count, fingerprint
+
+
+def words_of(narrow: Narrowed, texts: Rows) -> Words:
+    """Of an article for each of these texts. One that is -1 has no words."""
+    characters, origins, marks, originals = narrow
+    marked, sizes = np.array(list(map(_lowered, originals)), np.uint32), (origins[1:] - origins[:-1])[texts].tolist()
+    bits, articles = max(sizes, default=0).bit_length() + 1, len(texts)
+    hashes = np.empty(sum(sizes) // 2 + articles + 1, np.uint64)
+    offsets, fingerprints = np.zeros(articles + 1, np.int64), np.empty(articles, np.uint64)
+    table, out = np.zeros(2**bits, np.int64), Words(offsets, hashes, fingerprints)
+    _distinct_words(characters, origins, marked, marks.searchsorted(origins), texts, table, bits, out)
+    return Words(offsets, hashes[: offsets[-1]].copy(), fingerprints)
 
 
 def article_words(texts: Sequence[str]) -> Words:
-    characters, origins, _, originals = narrowed(texts)
-    marked = np.array(list(map(_lowered, originals)), np.uint32)
-    bits = max(map(len, texts), default=0).bit_length() + 1
-    words = Words(
-        np.zeros(len(origins), np.int64), np.empty(len(characters) // 2, np.uint64), np.empty(len(texts), np.uint64)
-    )
-    _distinct_words(characters, origins, marked, np.full(2**bits, -1), bits, words)
-    return words._replace(hashes=words.hashes[: words.offsets[-1]].copy())
+    return words_of(narrowed(texts), np.arange(len(texts)))
