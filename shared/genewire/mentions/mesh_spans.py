@@ -10,7 +10,7 @@ from genewire.lexicon.mesh_lexicon import Listing
 from genewire.lexicon.name_tables import name_keys
 from genewire.mentions.crf import Posterior, likely_spans
 from genewire.mentions.reading import Listed, Reading
-from genewire.mentions.spans import KINDRED, OWN, WEAKEST, Spans, crf_spans, first_come, without_overlaps
+from genewire.mentions.spans import KINDRED, OWN, WEAKEST, Spans, crf_spans, likeliest, without_overlaps
 from genewire.mentions.tag_scheme import begin_label
 from genewire.numeric.pairs import pair_keys, unpair
 from genewire.numeric.ragged import Array, Flags, Floats, Rows, among, distinct, positions, ranges
@@ -58,7 +58,7 @@ def _with_short_forms(reading: Reading, spans: Spans) -> Spans:
     if not len(use):
         return spans
     uses = spans.at(long[found.use_definition[use]])._replace(first=found.use_first[use], last=found.use_last[use])
-    return without_overlaps(spans.at((~among(spans.keys, uses.keys)).nonzero()[0]).joined(uses))
+    return without_overlaps(spans.at(~among(spans.keys, uses.keys)).joined(uses))
 
 
 def _widened(listed: Listed, spans: Spans) -> Spans:
@@ -144,8 +144,7 @@ def _chosen(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """The likeliest of overlapping spans, favouring listed names. Doubt about its ends is not doubt that it is one."""
     is_listed = listed.lexicon.names.find(reading.keys(spans.first, spans.last).key) >= 0
     favour = np.where(is_listed, _LISTED_FAVOUR, 1)
-    order = (-(spans.own * favour + spans.kindred * favour)).argsort(kind="stable")
-    chosen = spans.at(first_come(spans.first, spans.last, order).nonzero()[0])
+    chosen = spans.at(likeliest(spans.first, spans.last, spans.own * favour + spans.kindred * favour))
     span, token = ranges(spans.first, spans.last)
 
     def pooled(every: Floats, own: Floats) -> Floats:
@@ -157,7 +156,7 @@ def _chosen(reading: Reading, listed: Listed, spans: Spans) -> Spans:
 
 def settled_spans(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     """The likeliest spans that do not overlap, after the rules have had their say. Weak ones too."""
-    spans = _chosen(reading, listed, spans.at((spans.either >= _PLAUSIBLE).nonzero()[0]))
-    spans = _widened(listed, spans.at((spans.either >= WEAKEST).nonzero()[0]))
+    spans = _chosen(reading, listed, spans.at(spans.either >= _PLAUSIBLE))
+    spans = _widened(listed, spans.at(spans.either >= WEAKEST))
     spans = without_overlaps(_with_whole_long_forms(reading, spans))
     return _with_short_forms(reading, _with_salts(reading, _with_list_members(reading, listed, spans)))
