@@ -105,11 +105,11 @@ def text_key(text: str) -> int:
     return int.from_bytes(hasher.digest())
 
 
-_Reading = tuple[str, str, tuple[str, ...], tuple[int, ...]]
+_Read = tuple[str, str, tuple[str, ...], tuple[int, ...]]
 """Letters and digits as they are written and as they are compared, their stems, and the stems' keys."""
 
 
-def _read_word(written: str) -> _Reading:
+def _read_word(written: str) -> _Read:
     word = _american(written.lower())
     if word in _FILLERS:
         return written, word, (), ()
@@ -119,7 +119,7 @@ def _read_word(written: str) -> _Reading:
 
 
 @lru_cache(maxsize=_CACHED)
-def _read(unspaced: str) -> _Reading:
+def _read(unspaced: str) -> _Read:
     if not unspaced.isascii():
         unspaced = unicodedata.normalize("NFKD", unspaced).translate(_GREEK)
     if unspaced.isalpha() or _WORD.fullmatch(unspaced):
@@ -155,13 +155,12 @@ def spelling(name: str) -> str:
 
 def keyed_stems(name: str) -> dict[str, int]:
     """Those of the words that carry meaning, in order, each with its key."""
-    own: tuple[str, ...] = ()
-    keys: tuple[int, ...] = ()
+    keyed = {}
     for unspaced in name.split():
-        _, _, its_stems, its_keys = _read(unspaced)
-        own += its_stems
-        keys += its_keys
-    return dict(zip(own, keys, strict=True))
+        _, _, own, keys = _read(unspaced)
+        for at, stem in enumerate(own):
+            keyed[stem] = keys[at]
+    return keyed
 
 
 def stems(name: str) -> list[str]:

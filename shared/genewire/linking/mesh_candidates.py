@@ -11,10 +11,18 @@ from genewire.lexicon.mesh_concepts import ESTABLISHED, MeshConcepts, Senses, St
 from genewire.lexicon.mesh_entries import Source
 from genewire.lexicon.mesh_habits import Habits, habit_keys
 from genewire.lexicon.mesh_key_index import KeyIndex
-from genewire.lexicon.mesh_keys import keyed_stems, spelling_key
+from genewire.lexicon.mesh_keys import spelling_key
 from genewire.lexicon.mesh_subtypes import NO_CONCEPT, Subtypes
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
-from genewire.linking.mesh_lookups import Lookups, Route, partial_lookups, resembles, whole_keys, whole_lookups
+from genewire.linking.mesh_lookups import (
+    Lookups,
+    Route,
+    Unlisted,
+    partial_lookups,
+    resembles,
+    whole_keys,
+    whole_lookups,
+)
 from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.hashing import combine
@@ -282,13 +290,11 @@ class MeshCandidateFinder:
 
     def _inexact_hits(self, names: MeshNames, own: OwnAnnotations | None, name: Rows) -> Hits:
         """By the names' parts, and by similar names, unless they list known members."""
-        texts = [names.texts[at] for at in name.tolist()]
-        their_stems, code = list(map(keyed_stems, texts)), names.code[name]
-        lookups = [partial_lookups(name, code, texts, their_stems)]
-        has_several_stems = names.stems[name] > 1
-        for its_code, fuzzy in self.fuzzy.items():
-            if len(asking := (has_several_stems & (code == its_code)).nonzero()[0]):
-                query, row, similarity = fuzzy.search([" ".join(their_stems[at]) for at in asking.tolist()])
+        unlisted = Unlisted(name, names.code[name], [names.texts[at] for at in name.tolist()])
+        lookups = partial_lookups(unlisted)
+        for code, fuzzy in self.fuzzy.items():
+            if len(asking := ((unlisted.count > 1) & (unlisted.code == code)).nonzero()[0]):
+                query, row, similarity = fuzzy.search([" ".join(unlisted.stems[at]) for at in asking.tolist()])
                 lookups.append(Lookups.of(name[asking[query]], self.senses.key[row], Route.SIMILAR, similarity))
         hits = self.hits(Lookups.joined(*lookups), names.article, own)
         if not np.count_nonzero(names.is_list[name]):

@@ -1,16 +1,18 @@
-"""The keys that are tried for one name of a disease or chemical, from the whole name down to its parts."""
+"""The keys that are tried for the name of a disease or chemical, from the whole name down to its parts."""
 
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import cache, lru_cache, partial
-from itertools import compress
+from functools import lru_cache
+from itertools import chain, compress
 from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
 
+from genewire.documents.concepts import EntityType
 from genewire.lexicon.mesh_keys import (
+    KEYS,
     NO_KEY,
     SALT,
     key_of_spelling,
@@ -20,13 +22,13 @@ from genewire.lexicon.mesh_keys import (
     read_name,
     spelling_key,
     stems,
-    text_key,
 )
-from genewire.lexicon.mesh_types import CHEMICAL, DISEASE, MESH_TYPES
-from genewire.numeric.ragged import Array, Floats, Integers, Rows
+from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
+from genewire.numeric.ragged import Array, Floats, Integers, Rows, among, members, offsets_of
 
-_CACHED_NAMES, _CACHED = 1 << 14, 1 << 12
+_CACHED_NAMES, _CACHED_STEMS = 1 << 15, 1 << 12
 _MOST_STEMS = 8
+_PLACES = np.arange(_MOST_STEMS)
 _MOST_MEMBERS = 8
 _SHORTEST_ENDING = 4
 _RUN = 4
@@ -39,7 +41,7 @@ _ISOMER_OR_LABEL = re.compile(
 )
 _ONLY_A_PART = re.compile(rf"{SALT}|acids?|esters?|salts?|chloride|phosphate|sulphate|hydrogen|alcohol|ether")
 _SALT = re.compile(SALT, re.IGNORECASE)
-_PARTS_ONLY = {meaning_key(CHEMICAL.code, [stem]) for stem in stems(_ONLY_A_PART.pattern.replace("|", " "))}
+_PARTS_ONLY = np.array([meaning_key(CHEMICAL.code, [stem]) for stem in stems(_ONLY_A_PART.pattern.replace("|", " "))])
 _TUMOUR = re.compile(r"omas?\b|cancer|tumou?r|neoplas|malignan")
 _CONJUNCTION = re.compile(r", (?:(?:and/or|and|or) )?| (?:and/or|and|or) |/(?<=[a-z]{3}/)(?=[a-z]{3})")
 
@@ -62,6 +64,9 @@ class Route(IntEnum):
     """By the headings of other articles that use the name."""
 
 
+_Lookup = tuple[int, int, Route, float]
+
+
 class Lookups(NamedTuple):
     """One row for each key that is tried."""
 
@@ -76,6 +81,11 @@ class Lookups(NamedTuple):
         return cls(name, key, np.full(len(key), route.value, np.uint8), np.ones(len(key)) if share is None else share)
 
     @classmethod
+    def listed(cls, rows: Sequence[_Lookup]) -> "Lookups":
+        name, key, route, share = zip(*rows, strict=True)
+        return cls(np.array(name), np.array(key), np.frombuffer(bytes(route), np.uint8), np.array(share, float))
+
+    @classmethod
     def joined(cls, *parts: "Lookups") -> "Lookups":
         return cls._make(map(np.concatenate, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
 
@@ -85,6 +95,7 @@ _WHOLE_ROUTES = np.array([Route.SPELLING, Route.MEANING], np.uint8)
 _pack_whole = Struct("<qqq?").pack
 
 
+@lru_cache(maxsize=_CACHED_NAMES)
 def _whole(type_code: int, name: str) -> bytes:
     spelt, repeated = read_name(name)
     own = set(repeated)
@@ -92,13 +103,9 @@ def _whole(type_code: int, name: str) -> bytes:
     return _pack_whole(key_of_spelling(type_code, spelt), key_of_stems(type_code, own), len(own), is_list)
 
 
-_WHOLE_BY_TYPE = {kind.code: lru_cache(_CACHED_NAMES)(partial(_whole, kind.code)) for kind in MESH_TYPES}
-
-
 def whole_keys(type_codes: Integers, names: Sequence[str]) -> Array:
     """A record for each name: its keys as `spelt` and as `meant`, its number of `stems`, and whether it `is_list`."""
-    records = [_WHOLE_BY_TYPE[code](name) for code, name in zip(type_codes.tolist(), names, strict=True)]
-    return np.frombuffer(b"".join(records), _WHOLE)
+    return np.frombuffer(b"".join(map(_whole, type_codes.tolist(), names)), _WHOLE)
 
 
 def whole_lookups(spelt: Integers, meant: Integers) -> Lookups:
@@ -108,10 +115,13 @@ def whole_lookups(spelt: Integers, meant: Integers) -> Lookups:
     return Lookups(name, key, _WHOLE_ROUTES.repeat(len(every)), np.ones(len(key)))
 
 
-@lru_cache(maxsize=_CACHED)
 def resembles(name: str, other: str) -> bool:
-    others = " ".join(stems(other))
-    return any(stem[at : at + _RUN] in others for stem in stems(name) for at in range(len(stem) - _RUN + 1))
+    others = " ".join(keyed_stems(other))
+    for stem in keyed_stems(name):
+        for at in range(len(stem) - _RUN + 1):
+            if stem[at : at + _RUN] in others:
+                return True
+    return False
 
 
 def _members(name: str) -> Iterator[list[int]]:
@@ -127,79 +137,100 @@ def _members(name: str) -> Iterator[list[int]]:
         yield from (first[:cut] + member for cut in range(1, len(first)))
 
 
-@cache
-def _parts(count: int) -> tuple[list[list[bool]], bytes, list[float]]:
-    """Each run of so many stems, and all but one of the inner ones: which stems it has, its route and its share."""
+def _parts_of(count: int) -> list[tuple[list[int], Route]]:
+    """The positions of each run of so many stems, and of all but one of the inner ones."""
     every = list(range(count))
     parts = [(every[start:end], Route.PART) for start in every for end in every[start + 1 :]]
     parts += [(every[start:], Route.HEAD) for start in every[1:]]
-    parts += [(every[:gap] + every[gap + 1 :], Route.HEAD) for gap in every[1:-1]]
-    has_stem = [[at in some for at in every] for some, _ in parts]
-    return has_stem, bytes(route for _, route in parts), [len(some) / count for some, _ in parts]
+    return parts + [(every[:gap] + every[gap + 1 :], Route.HEAD) for gap in every[1:-1]]
 
 
-@lru_cache(maxsize=_CACHED)
+_PARTS = [(count, *part) for count in range(_MOST_STEMS + 1) for part in _parts_of(count)]
+_PARTS_BY_COUNT = offsets_of(np.array([count for count, _, _ in _PARTS]), _MOST_STEMS + 1)
+_PART_HAS_STEM = np.array([[at in some for at in range(_MOST_STEMS)] for _, some, _ in _PARTS], np.int64)
+_PART_ROUTE = np.array([route for _, _, route in _PARTS], np.uint8)
+_PART_SHARE = np.array([len(some) / count for count, some, _ in _PARTS])
+
+
+class Unlisted:
+    """Names that MeSH does not list. Only the last few stems of each are looked at."""
+
+    def __init__(self, name: Rows, code: Integers, texts: list[str]) -> None:
+        self.name, self.code, self.texts = name, code, texts
+        self.stems = list(map(keyed_stems, texts))
+        own = [[*keyed.values()][-_MOST_STEMS:] for keyed in self.stems]
+        self.count: Integers = np.fromiter(map(len, own), np.int64)
+        self.keys: Integers = np.zeros((len(own), _MOST_STEMS), np.int64)
+        """(names, stems)"""
+        self.keys[self.count[:, None] > _PLACES] = np.fromiter(chain.from_iterable(own), np.int64)
+
+    def of_type(self, kind: EntityType) -> Rows:
+        """Those that have stems."""
+        return ((self.code == kind.code) & (self.count > 0)).nonzero()[0]
+
+
+def _by_parts(names: Unlisted) -> Lookups:
+    row, part = members(_PARTS_BY_COUNT, names.count)
+    key = (np.vecdot(names.keys[row], _PART_HAS_STEM[part]) + names.code[row]) % KEYS
+    key[among(key, _PARTS_ONLY)] = NO_KEY
+    return Lookups(names.name[row], key, _PART_ROUTE[part], _PART_SHARE[part])
+
+
+def _by_sites(names: Unlisted, diseases: Rows) -> Lookups:
+    sort = np.array([_NEOPLASM if _TUMOUR.search(names.texts[row].lower()) else _DISEASE for row in diseases.tolist()])
+    keys = names.keys[diseases]
+    at, place = ((keys != NO_KEY) & (keys != sort[:, None])).nonzero()
+    key, row = (keys[at, place] + sort[at] + DISEASE.code) % KEYS, diseases[at]
+    return Lookups.of(names.name[row], key, Route.SITE, 2 / names.count[row])
+
+
+@lru_cache(maxsize=_CACHED_STEMS)
 def _endings(stem: str) -> list[int]:
-    """The keys of the stems that it may end in."""
     cuts = range(_SHORTEST_PREFIX, min(len(stem) - _SHORTEST_ENDING, _LONGEST_PREFIX) + 1)
-    return [key_of_stems(DISEASE.code, [text_key(stem[cut:])]) for cut in cuts]
+    return [meaning_key(DISEASE.code, [stem[cut:]]) for cut in cuts]
 
 
-class _Tried:
-    """The columns of `Lookups`, as they grow."""
-
-    def __init__(self) -> None:
-        self.keys: list[int] = []
-        self.routes = bytearray()
-        self.shares: list[float] = []
-
-    def add(self, keys: list[int], route: Route, share: float) -> None:
-        self.keys += keys
-        self.routes += route.to_bytes() * len(keys)
-        self.shares += [share] * len(keys)
+def _by_endings(names: Unlisted, diseases: Rows) -> Lookups:
+    endings = [_endings(next(reversed(names.stems[row]))) for row in diseases.tolist()]
+    key, row = np.fromiter(chain.from_iterable(endings), np.int64), diseases.repeat(list(map(len, endings)))
+    return Lookups.of(names.name[row], key, Route.ENDING, 1 / names.count[row])
 
 
-def _try_as_disease(tried: _Tried, name: str, own: list[int], last_stem: str) -> None:
-    sort = _NEOPLASM if _TUMOUR.search(name.lower()) else _DISEASE
-    tried.add([key_of_stems(DISEASE.code, (stem, sort)) for stem in own if stem != sort], Route.SITE, 2 / len(own))
-    tried.add(_endings(last_stem), Route.ENDING, 1 / len(own))
-
-
-def _try_as_chemical(tried: _Tried, name: str) -> None:
+def _respelt(name: str) -> list[tuple[str, Route, float]]:
     """In the singular, as the acid of a salt or the reverse, without its isomer, label or salt, and by each word."""
     respelt = [name.removesuffix(ending) + other for ending, other in _RESPELLINGS if name.endswith(ending)]
     respelt += [name[found.end() :]] if (found := _ISOMER_OR_LABEL.match(name)) else []
     words = name.split() if " " in name else []
     telling = [word for word in words if not _ONLY_A_PART.fullmatch(word.lower())]
     respelt += [" ".join(telling)] if telling and any(map(_SALT.fullmatch, words)) else []
-    for other in respelt:
-        tried.add([spelling_key(CHEMICAL.code, other)], Route.MEANING, 1)
-    for word in telling:
-        tried.add([spelling_key(CHEMICAL.code, word)], Route.PART, len(word) / len(name))
+    by_word = [(word, Route.PART, len(word) / len(name)) for word in telling]
+    return [*((other, Route.MEANING, 1) for other in respelt), *by_word]
 
 
-def _try_parts(tried: _Tried, type_code: int, own: list[int]) -> None:
-    has_stem, routes, shares = _parts(len(own))
-    keys = [key_of_stems(type_code, compress(own, some)) for some in has_stem]
-    tried.keys += [NO_KEY if key in _PARTS_ONLY else key for key in keys] if type_code == CHEMICAL.code else keys
-    tried.routes += routes
-    tried.shares += shares
+def _by_other_spellings(names: Unlisted, chemicals: Rows) -> list[_Lookup]:
+    return [
+        (name, spelling_key(CHEMICAL.code, other), route, share)
+        for name, row in zip(names.name[chemicals].tolist(), chemicals.tolist(), strict=True)
+        for other, route, share in _respelt(names.texts[row])
+    ]
 
 
-def partial_lookups(name: Rows, type_codes: Integers, texts: list[str], their_stems: list[dict[str, int]]) -> Lookups:
-    """For names that MeSH does not list."""
-    tried, counts = _Tried(), []
-    for type_code, text, keyed in zip(type_codes.tolist(), texts, their_stems, strict=True):
-        before, own = len(tried.keys), [*keyed.values()][-_MOST_STEMS:]
-        if own and type_code == DISEASE.code:
-            _try_as_disease(tried, text, own, next(reversed(keyed)))
-        elif own:
-            _try_as_chemical(tried, text)
-        if len(own) > 1:
-            _try_parts(tried, type_code, own)
-        if _CONJUNCTION.search(text):
-            for member in _members(text):
-                tried.add([key_of_stems(type_code, set(member))], Route.MEMBER, len(member) / len(own))
-        counts.append(len(tried.keys) - before)
-    key, route = np.fromiter(tried.keys, np.int64), np.frombuffer(tried.routes, np.uint8)
-    return Lookups(name.repeat(counts), key, route, np.fromiter(tried.shares, float))
+def _by_members(names: Unlisted) -> list[_Lookup]:
+    lookups = []
+    for row in compress(range(len(names.texts)), map(_CONJUNCTION.search, names.texts)):
+        name, code, count = names.name.item(row), names.code.item(row), names.count.item(row)
+        for member in _members(names.texts[row]):
+            lookups.append((name, key_of_stems(code, set(member)), Route.MEMBER, len(member) / count))
+    return lookups
+
+
+def partial_lookups(names: Unlisted) -> list[Lookups]:
+    lookups = []
+    if len(diseases := names.of_type(DISEASE)):
+        lookups += [_by_sites(names, diseases), _by_endings(names, diseases)]
+    if respelt := _by_other_spellings(names, names.of_type(CHEMICAL)):
+        lookups.append(Lookups.listed(respelt))
+    lookups.append(_by_parts(names))
+    if of_members := _by_members(names):
+        lookups.append(Lookups.listed(of_members))
+    return lookups
