@@ -122,3 +122,10 @@ def test_fuzzy_search_finds_what_comparing_every_name_with_either_rare_word_does
         every = [2 * weight(asked & name) / (weight(asked) + weight(name)) for name in names if rare & name]
         nearest = sorted((dice for dice in every if dice > MIN_SIMILARITY), reverse=True)[:NEAREST]
         assert similarity[query == at].tolist() == pytest.approx(nearest)
+
+
+@pytest.mark.parametrize(("query", "is_same"), [("sir2 kinase", True), ("sir 2\N{INCREMENT} kinase", False)])
+def test_fuzzy_search_parts_a_number_from_letters_but_not_from_a_sign(query, is_same):
+    names = ["sir 2 kinase", "sir 2 delta kinase", "other words"]
+    _, _, similarity = FuzzyIndex(FuzzyIndex.build(names, np.arange(3))).search([query])
+    assert (similarity.max(initial=0) == pytest.approx(1)) == is_same

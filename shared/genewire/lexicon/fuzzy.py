@@ -22,7 +22,7 @@ _ROUNDING = 1e-5
 
 _FILLER = re.compile(r"\b(?:of|the|and|for|to|in|with|protein|gene|type|human|homolog|member|family|subunit)s?\b")
 _PLURAL = re.compile(r"s\b(?<=[a-z]{3}s)")
-_NUMBER = re.compile(r"\d\d*")
+_DIGIT_AFTER_A_LETTER, _DIGIT_BEFORE_A_LETTER = re.compile(r"\d(?<=[^\W\d].)"), re.compile(r"\d(?=[^\W\d])")
 _BEFORE_GREEK = re.compile(r"[A-Z](?=alpha|beta|gamma|[α-ω])")
 
 
@@ -30,7 +30,8 @@ def _terms(names: Sequence[str]) -> tuple[Array, Array]:
     """Each name's distinct terms: the name's position, and the term's hash."""
     text = "\0".join([name.replace("\0", " ") for name in names])
     text = _BEFORE_GREEK.sub(lambda letter: f"{letter[0]} ", text)
-    text = _NUMBER.sub(lambda number: f" {number[0]} ", text)
+    text = _DIGIT_AFTER_A_LETTER.sub(lambda digit: f" {digit[0]}", text)
+    text = _DIGIT_BEFORE_A_LETTER.sub(lambda digit: f"{digit[0]} ", text)
     text = _PLURAL.sub("", _FILLER.sub("", text))
     tokens = tokenise(text.split("\0"))
     token = tokens.keys.length[tokens.word].nonzero()[0]

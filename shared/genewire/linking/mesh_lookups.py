@@ -166,7 +166,7 @@ class Unlisted:
 
     def of_type(self, kind: EntityType) -> Rows:
         """Those that have stems."""
-        return ((self.code == kind.code) & (self.count > 0)).nonzero()[0]
+        return np.flatnonzero((self.code == kind.code) & (self.count > 0))
 
 
 def _by_parts(names: Unlisted) -> Lookups:
