@@ -5,7 +5,6 @@ from genewire.lexicon.families import Families
 from genewire.lexicon.gene import Gene
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import name_keys
-from genewire.numeric.pairs import unpair
 from genewire.text.tokens import tokenise
 
 GENES = [
@@ -32,5 +31,5 @@ def test_an_article_is_compared_with_the_words_of_each_genes_names(lexicon):
 def test_a_stem_is_shared_among_its_members_by_their_citations(lexicon):
     families = Families.of(lexicon, name_keys(["ZK", "ZK1"]).key, np.array([False, True]))
     name, gene = np.array([(0, 0), (0, 1), (0, 2), (1, 2)]).T
-    assert unpair(families.members)[0].tolist() == [0, 0]  # ZK11 is no member of ZK1
+    assert (families.members >= 0).sum(axis=1).tolist() == [2, 0]  # ZK11 is no member of ZK1
     assert families.shares(name, gene).tolist() == [0.75, 0.25, 1, 1]

@@ -56,7 +56,7 @@ def accession(catalog: Catalog, gene_id: int) -> str:
     """PubTator3's name for a gene: its symbol if that is human and leads back to it alone, and otherwise its ID."""
     gene = catalog.get(gene_id)
     if gene and gene.tax_id == HUMAN and _PLAIN_SYMBOL.fullmatch(gene.symbol):
-        named = Officials(catalog, ()).by_symbol(gene.symbol, catalog.named(gene.symbol, HUMAN))
+        named = Officials(catalog, ()).by_symbol(gene.symbol, catalog.human_genes_named(gene.symbol))
         if named and named.status == "exact" and named.gene == gene:
             return f"{GENE.accession_prefix}{gene.symbol}"
     return f"{GENE.accession_prefix}{gene_id}"

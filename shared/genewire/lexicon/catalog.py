@@ -4,13 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from genewire.lexicon.gene import Gene
-from genewire.lexicon.species import species_rank
+from genewire.lexicon.species import HUMAN, species_rank
 from genewire.numeric.arrays import Strings, load_arrays, save_arrays
 
 _CACHED_TERMS = 50_000
@@ -34,7 +35,7 @@ class Catalog:
         self._text = self._records.blob.data
         self._offsets = self._records.offsets.data
         self._terms = arrays["terms"]
-        """Where each searchable term starts in the records, in the order of the case-folded terms."""
+        """Where each searchable term starts in the records, in the order of the case-folded terms and of species."""
         # Every binary search starts with the same few thousand terms.
         self._folded_term = lru_cache(_CACHED_TERMS)(partial(_folded_term, self._text))
         self.at = lru_cache(_CACHED_GENES)(partial(_gene_at, self._text, self._offsets, self.gene_ids, self.tax_ids))
@@ -129,15 +130,21 @@ class Catalog:
         position = self.position(gene_id)
         return self.position(successor) if position is None and (successor := self.successor(gene_id)) else position
 
-    def named(self, term: str, tax_id: int | None = None) -> list[Gene]:
+    def named(self, term: str) -> list[Gene]:
         """The genes with just this symbol, synonym, full name or other database's ID, in any letter case."""
+        return sorted(map(self.at, set(self._owners(term))), key=prominence)
+
+    def human_genes_named(self, term: str) -> list[Gene]:
+        human = takewhile(lambda position: self.tax_ids.item(position) == HUMAN, self._owners(term))
+        return sorted(map(self.at, set(human)), key=prominence)
+
+    def _owners(self, term: str) -> Iterator[int]:
+        """The positions of the genes with this term, in the order of `species_rank`."""
         key, terms = term.casefold(), self._terms.data
-        owners = set()
         for at in range(bisect_left(terms, key, key=self._folded_term), len(terms)):
             if self._folded_term(terms[at]) != key:
                 break
-            owners.add(bisect_right(self._offsets, terms[at]) - 1)
-        return sorted((self.at(at) for at in owners if tax_id in (None, self.tax_ids.item(at))), key=prominence)
+            yield bisect_right(self._offsets, terms[at]) - 1
 
     def with_accession(self, accession: str) -> list[Gene]:
         """The accession is in capitals and has no version."""

@@ -7,36 +7,55 @@ import numpy as np
 from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.name_tables import name_keys
 from genewire.numeric.hashing import BASE
-from genewire.numeric.pairs import pair_keys, unpair
-from genewire.numeric.ragged import Array, Flags, Hashes, Rows, among, distinct, positions, take
+from genewire.numeric.kernels import in_place
+from genewire.numeric.pairs import pair_keys
+from genewire.numeric.ragged import Array, Flags, Hashes, Rows, among
 
-_SUFFIXES = [*"123456789", "a", "b", "g", "d", "a1", "a2", "b1", "b2", "subunit1", "subunit2"]
+_NUMBERS = "123456789"
+_SUFFIXES = [*_NUMBERS, "a", "b", "g", "d", "a1", "a2", "b1", "b2", "subunit1", "subunit2"]
 _KEYS = name_keys(_SUFFIXES).key
 _SCALES = BASE ** np.array([len(suffix) for suffix in _SUFFIXES], np.uint64)
-_NUMBERS = np.array([suffix.isdigit() for suffix in _SUFFIXES])
+
+
+@in_place
+def _shares(members: Array, citations: Array, name: Array, lead: Array, shares: Array) -> None:
+    """A gene that is a member under several suffixes counts once."""
+    for row in range(len(name)):
+        own = total = 0
+        for suffix in range(members.shape[1]):
+            member = members[name[row], suffix]
+            if member >= 0:
+                cited = citations[member] + 1
+                for earlier in range(suffix):
+                    cited *= members[name[row], earlier] != member
+                own += cited * (member == lead[row])
+                total += cited
+        shares[row] = own / total if own else 1
 
 
 class Families(NamedTuple):
     """The members of some names' families: the genes that have the name plus a suffix."""
 
     lexicon: Lexicon
-    members: Array
-    """The sorted keys of (a name's position, a member's lead)."""
+    members: Rows
+    """(names, suffixes): each member's lead."""
 
     @classmethod
     def of(cls, lexicon: Lexicon, key: Hashes, numbered: Flags) -> "Families":
         """A name that is `numbered` takes no further number."""
         rows = lexicon.names.find((key[:, None] * _SCALES + _KEYS).ravel())
-        rows[(numbered[:, None] & _NUMBERS).ravel()] = -1
-        found = (rows >= 0).nonzero()[0]
-        return cls(lexicon, distinct(pair_keys(found // len(_SUFFIXES), lexicon.most_cited(rows[found]))))
+        rows.reshape(-1, len(_SUFFIXES))[numbered, : len(_NUMBERS)] = -1
+        return cls(lexicon, lexicon.most_cited(rows).reshape(-1, len(_SUFFIXES)))
 
     def only(self, name: Rows, lead: Rows) -> "Families":
-        return Families(self.lexicon, self.members[among(self.members, pair_keys(name, lead))])
+        family, suffix = (self.members >= 0).nonzero()
+        is_left_out = ~among(pair_keys(family, self.members[family, suffix]), pair_keys(name, lead))
+        members = self.members.copy()
+        members[family[is_left_out], suffix[is_left_out]] = -1
+        return Families(self.lexicon, members)
 
     def shares(self, name: Rows, lead: Rows) -> Array:
         """Each gene's share of the citations of its name's members; 1 if it is not among them."""
-        family, member = unpair(self.members)
-        citations = self.lexicon.citations[member] + 1
-        shares = citations / np.bincount(family, citations)[family]
-        return take(shares, positions(self.members, pair_keys(name, lead)), 1)
+        shares = np.empty(len(name))
+        _shares(self.members, self.lexicon.citations, name, lead, shares)
+        return shares

@@ -13,7 +13,7 @@ from genewire.lexicon.name_tables import NameTable, name_keys
 from genewire.lexicon.species import HUMAN, MOUSE, RAT
 from genewire.numeric.hashing import BASE
 from genewire.numeric.kernels import in_place
-from genewire.numeric.ragged import Array, Flags, Groups, Integers, Rows, members, offsets_of, positions, take
+from genewire.numeric.ragged import Array, Flags, Groups, Integers, Rows, members, offsets_of, positions
 
 
 class Kind(IntEnum):
@@ -32,13 +32,13 @@ _PLACEHOLDER = re.compile(
 _OWN_NAME = 4
 """How much more a gene's citations count under a name of its own than under one that an ortholog lends it."""
 _CASE_MARKS = 251
-_FIRST_NUMBERS = np.array(list(b"123"), np.uint64)
+_FIRST_NUMBERS = np.array(list(b"123"), np.uint64)[:, None]
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
 def case_mark(cased: Array) -> Array:
     """Enough of a cased key to tell whether two spellings of one key have the same letter case."""
-    return (cased % np.uint64(_CASE_MARKS)).astype(np.uint8)
+    return (cased % _CASE_MARKS).astype(np.uint8)
 
 
 def _names(gene: Gene) -> Iterator[tuple[str, Kind]]:
@@ -71,7 +71,7 @@ def _leads(genes: Sequence[Gene], gene_ids: Array, orthologs: Array, citations: 
 def _most_cited(rows: Array, offsets: Array, entry_gene: Array, lead: Array, citations: Array, best: Array) -> None:
     for at in range(len(rows)):
         best[at] = most = -1
-        for entry in range(offsets[rows[at]], offsets[rows[at] + 1]):
+        for entry in range(offsets[max(rows[at], 0)], offsets[rows[at] + 1]):
             gene = entry_gene[entry]
             cited = citations[lead[gene]] * (1 if lead[gene] != gene else _OWN_NAME)
             if cited > most:
@@ -159,7 +159,7 @@ class Lexicon:
         return counts
 
     def most_cited(self, rows: Array) -> Array:
-        """Of the leads of the genes under each row of `names`."""
+        """Of the leads of the genes under each row of `names`; -1 for no row."""
         best = np.empty(len(rows), np.int64)
         _most_cited(rows, self._entry_offsets, self.entry_gene, self.lead, self.citations, best)
         return best
@@ -177,15 +177,15 @@ class Lexicon:
 
     def numbered_members(self, keys: Array) -> Array:
         """How many of the names with 1, 2 or 3 added are listed: a family's stem has several."""
-        numbered = keys[:, None] * BASE + _FIRST_NUMBERS
-        return np.asarray((self.names.find(numbered.ravel()) >= 0).reshape(numbered.shape).sum(axis=1))
+        numbered = keys * BASE + _FIRST_NUMBERS
+        return np.asarray((self.names.find(numbered.ravel()) >= 0).reshape(numbered.shape).sum(axis=0))
 
     def kind(self, rows: Array) -> Array:
-        return take(self.names["kind"], rows)
+        return self.names.at("kind", rows)
 
     def is_symbol(self, rows: Array) -> Flags:
         return np.asarray(self.kind(rows) == Kind.SYMBOL.value)
 
     def fame(self, rows: Array) -> Array:
         """The base-2 logarithm of the citations of the best-known gene of each name."""
-        return take(self.names["fame"], rows)
+        return self.names.at("fame", rows)

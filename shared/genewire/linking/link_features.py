@@ -181,7 +181,7 @@ def words(meanings: Meanings) -> Array:
 
 @feature(LINK)
 def english(meanings: Meanings) -> Array:
-    return meanings.reading.english.take(meanings.reading.tokens.word[meanings.forms.last - 1])[meanings.form]
+    return meanings.reading.english[meanings.reading.tokens.word[meanings.forms.last - 1]][meanings.form]
 
 
 @feature(LINK)

@@ -10,7 +10,7 @@ from genewire.linking.link_features import best_mention, english
 from genewire.linking.meanings import Meanings
 from genewire.linking.senses import fit_of
 from genewire.numeric.hashing import BASE
-from genewire.numeric.ragged import Array
+from genewire.numeric.ragged import Array, Flags
 from genewire.text.keys import HAS_UPPER
 
 _OFFICIAL = fit_of(Variant.EXACT, Kind.FULL_NAME)
@@ -27,15 +27,19 @@ def is_lesser_member(meanings: Meanings) -> Array:
     exempt, and so is a name whose long or short form is numbered and has no family.
     """
     lexicon, strings, senses, support = meanings.lexicon, meanings.strings, meanings.senses, meanings.support
-    families = Families.of(lexicon, strings.key, strings.numbered).only(senses.string, lexicon.lead[senses.gene])
-    if not len(families.members):
+    families = Families.of(lexicon, strings.key, strings.numbered)
+    if not np.count_nonzero(families.members >= 0):
         return np.zeros(len(meanings.name), bool)
-    partner = meanings.names.partner[meanings.name]
-    both = np.array((meanings.string, np.where(partner >= 0, partner, meanings.string)))
-    shares = families.shares(both.ravel(), np.concatenate((meanings.lead, meanings.lead))).reshape(both.shape)
-    official = np.maximum(np.maximum(support.human_fit, support.partners_human_fit), support.local_fit) >= _OFFICIAL
-    specific = (strings.numbered[both] & (shares == 1)).any(axis=0)
-    return np.asarray((shares.min(axis=0) <= _MAJORITY) & ~official & ~specific)
+    families = families.only(senses.string, lexicon.lead[senses.gene])
+    own, partner = meanings.string, meanings.names.partner[meanings.name]
+    other = np.where(partner >= 0, partner, own)
+    own_share, other_share = families.shares(own, meanings.lead), families.shares(other, meanings.lead)
+    is_lesser: Flags = np.minimum(own_share, other_share) <= _MAJORITY
+    if np.count_nonzero(is_lesser):
+        official = np.maximum(np.maximum(support.human_fit, support.partners_human_fit), support.local_fit) >= _OFFICIAL
+        specific = (strings.numbered[own] & (own_share == 1)) | (strings.numbered[other] & (other_share == 1))
+        is_lesser &= ~(official | specific)
+    return is_lesser
 
 
 def is_defined_otherwise(meanings: Meanings) -> Array:

@@ -9,6 +9,7 @@ from genewire.linking.forms import Forms, find_names
 from genewire.linking.senses import Route, Thesaurus
 from genewire.mentions.organisms import Organisms, local_species
 from genewire.mentions.reading import Reading
+from genewire.numeric.kernels import in_place
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Flags, Floats, Groups, Rows, among, members, offsets_of
 
@@ -38,6 +39,25 @@ class Support(NamedTuple):
     def promise(self) -> Array:
         """A rough score, by which a name keeps its likeliest few meanings."""
         return np.asarray(self.fit + self.partners_fit + self.fame / 3 + 3 * np.log1p(self.annotated + self.linked))
+
+
+@in_place
+def _take_the_best(
+    meaning: Array, is_partners: Array, is_human: Array, is_local: Array, fit: Array, annotated: Array, linked: Array,
+    best: Support,
+) -> None:  # fmt: skip
+    """The arrays have a row for each sense that is heard, and `best` one for each meaning."""
+    for sense, at in enumerate(meaning):
+        best.local_fit[at] = max(best.local_fit[at], fit[sense] * is_local[sense])
+        if is_partners[sense]:
+            best.partners_fit[at] = max(best.partners_fit[at], fit[sense])
+            best.partners_human_fit[at] = max(best.partners_human_fit[at], fit[sense] * is_human[sense])
+            best.partners_usage[at] = max(best.partners_usage[at], annotated[sense] + linked[sense])
+        else:
+            best.fit[at] = max(best.fit[at], fit[sense])
+            best.human_fit[at] = max(best.human_fit[at], fit[sense] * is_human[sense])
+            best.annotated[at] = max(best.annotated[at], annotated[sense])
+            best.linked[at] = max(best.linked[at], linked[sense])
 
 
 class Meanings:
@@ -94,23 +114,15 @@ class Meanings:
             is_heard |= gene == chosen[name]
         (heard,) = is_heard.nonzero()
         name, sense, lead = name[heard], sense[heard], lexicon.lead[gene[heard]].astype(np.int64)
-        is_partners, is_local, is_human = is_partners[heard].astype(float), is_local[heard], taxon[heard] == HUMAN
         meanings = Groups(pair_keys(name, lead))
         name, lead = name[meanings.first], lead[meanings.first]
-        is_own, fit = 1 - is_partners, senses.fit[sense]
-        own_fit, partners_fit = fit * is_own, fit * is_partners
-        annotated, linked = senses.annotated[sense], senses.linked[sense]
-        support = Support(
-            fit=meanings.max(own_fit),
-            human_fit=meanings.max(own_fit * is_human),
-            local_fit=meanings.max(fit * is_local),
-            partners_fit=np.where(names.partner[name] >= 0, meanings.max(partners_fit), -1),
-            partners_human_fit=meanings.max(partners_fit * is_human),
-            annotated=meanings.max(annotated * is_own),
-            linked=meanings.max(linked * is_own),
-            partners_usage=meanings.max((annotated + linked) * is_partners),
-            fame=np.log2(1 + lexicon.citations[lead]),
-        )
+        support = Support._make([np.zeros(len(name)) for _ in Support._fields])
+        support.partners_fit[names.partner[name] < 0] = -1
+        support.fame[:] = np.log2(1 + lexicon.citations[lead])
+        _take_the_best(
+            meanings.of_row, is_partners[heard], taxon[heard] == HUMAN, is_local[heard], senses.fit[sense],
+            senses.annotated[sense], senses.linked[sense], support,
+        )  # fmt: skip
         return name, lead, support
 
     def _long_forms_words(self) -> Array:

@@ -10,6 +10,7 @@ from genewire.linking.meanings import Meanings
 from genewire.linking.species_priors import Odds, SpeciesPrior, word_buckets
 from genewire.linking.species_votes import species_votes
 from genewire.mentions.organisms import MICROBES, OUTSIDE, Organisms
+from genewire.numeric.kernels import in_place
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Flags, Floats, Groups, Integers, Rows, among, positions, take
 
@@ -36,10 +37,23 @@ class Tally(NamedTuple):
     others: Floats
 
 
+@in_place
+def _fill_tally(counts: Array, row: Array, column: Array, own: Array, others: Array) -> None:
+    for kind in range(len(counts)):
+        for at in range(len(row)):
+            if at == 0 or row[at] != row[at - 1]:
+                total = 0.0
+                for species in range(counts.shape[2]):
+                    total += counts[kind, row[at], species]
+            own[kind, at] = counts[kind, row[at], column[at]]
+            others[kind, at] = total - own[kind, at]
+
+
 def _tally(counts: Array, row: Rows, column: Rows) -> Tally:
     """`counts` is (kinds of evidence, rows, columns), and the tally has the kinds as its first axis."""
-    own = counts.reshape(len(counts), -1).take(row * counts.shape[2] + column, axis=1)
-    return Tally(own, counts.sum(axis=2).take(row, axis=1) - own)
+    own, others = np.empty((len(counts), len(row))), np.empty((len(counts), len(row)))
+    _fill_tally(counts, row, column, own, others)
+    return Tally(own, others)
 
 
 class Orthologs:
@@ -75,13 +89,15 @@ class Orthologs:
         self.in_species = Groups(pair_keys(self.article, self.column))
         """The genes of one species in one article."""
         is_leading = meanings.rivals.margin(meanings.promise) >= 0
-        self.weight: Floats = (is_leading * meanings.best_mention)[self.meaning]
-        """For a name's most promising meaning, the probability of its likeliest mention; else 0."""
+        self._weight = (is_leading * meanings.best_mention)[self.meaning].astype(float)
+        self._total_weight = self.in_species.sum(self._weight) + 0.5
 
         sense = positions(pair_keys(senses.string, senses.gene), pair_keys(self.string, self.gene))
         self.fit: Floats = take(senses.fit, sense)
         """Of the name to this very gene; 0 if only an ortholog has the name."""
         self.same_case: Flags = take(senses.same_case, sense)
+        self.orthologs_case: Floats = self.of_meaning.rival(self.same_case, False)
+        self.names_case: Floats = self.mean_over_names(self.same_case - self.orthologs_case)
 
         self.indexed: Flags = are_indexed(reading.documents, lexicon, self.article, self.gene)
         """Whether the record's substances name this very gene."""
@@ -93,6 +109,11 @@ class Orthologs:
         self._articles, (named_prior, self._annotated_prior) = Groups(self.article), priors
         self._buckets = word_buckets(reading, organisms, self.article[self._articles.first])
         self.prior = named_prior.odds(self._buckets, self._articles.of_row, self.tax_id)
+
+    def mean_over_names(self, values: Floats) -> Array:
+        """Over the article's genes in this species that are their name's most promising, likely mentions most."""
+        mean: Array = self.in_species.sum(self._weight * values) / self._total_weight
+        return mean.round(3)[self.in_species.of_row]
 
     def annotated_prior(self, rows: Rows | slice = _ALL) -> Odds:
         return self._annotated_prior.odds(self._buckets, self._articles.of_row[rows], self.tax_id[rows])
@@ -106,4 +127,4 @@ class Orthologs:
         if np.count_nonzero(self.viral):
             own[:, self.viral] = organisms.viruses[self.article[self.viral], self.column[self.viral]]
             others[:, self.viral] = 0
-        return list(map(Tally, own, others))
+        return [Tally(own[kind], others[kind]) for kind in range(len(counts))]

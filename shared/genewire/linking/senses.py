@@ -102,7 +102,7 @@ class Thesaurus:
         offsets = offsets_from(list(map(len, rewritten)))
         exact = offsets[:-1]
         keys = name_keys(list(chain.from_iterable(rewritten)))
-        variant = np.fromiter(chain.from_iterable(some.values() for some in rewritten), np.int64)
+        variant = np.fromiter(chain.from_iterable([some.values() for some in rewritten]), np.int64, offsets[-1])
         name, exact_key = lexicon.names.find(keys.key), keys.key[exact]
 
         spelling, entry = lexicon.entries(name)
@@ -114,7 +114,7 @@ class Thesaurus:
             same_case=same_case & (variant >= Variant.SINGULAR.value)[spelling],
         )
         obscure = (lexicon.fame(name[exact]) == 0).nonzero()[0]
-        by_terms = [self._similar(texts, obscure)] if len(obscure) and Route.FUZZY in self.routes else []
+        by_terms = self._similar(texts, obscure) if len(obscure) and Route.FUZZY in self.routes else []
 
         string, used = usage.rows(exact_key)
         is_total = usage.gene_id[used] == SEEN
@@ -129,12 +129,14 @@ class Thesaurus:
         )
         return strings, _merged(by_name, *by_terms, self._used(string, used))
 
-    def _similar(self, texts: Sequence[str], obscure: Rows) -> Senses:
+    def _similar(self, texts: Sequence[str], obscure: Rows) -> list[Senses]:
         """Long names like the strings that are not listed, or only for genes that nobody cites."""
         query, name, similarity = self.lexicon.fuzzy.search([texts[at] for at in obscure.tolist()])
+        if not len(name):
+            return []
         hit, entry = self.lexicon.entries(name)
         gene = self.lexicon.entry_gene[entry]
-        return _unused(obscure[query[hit]], gene, fuzzy_fit(similarity[hit]), np.zeros(len(hit), bool))
+        return [_unused(obscure[query[hit]], gene, fuzzy_fit(similarity[hit]), np.zeros(len(hit), bool))]
 
     def _used(self, string: Rows, used: Rows) -> Senses:
         gene = positions(self.lexicon.gene_id, self.usage.gene_id[used])

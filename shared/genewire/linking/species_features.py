@@ -73,7 +73,7 @@ def same_case(genes: Orthologs) -> Array:
 
 @feature(SPECIES, direction=LOWERS)
 def orthologs_case(genes: Orthologs) -> Array:
-    return genes.of_meaning.rival(genes.same_case, False)
+    return genes.orthologs_case
 
 
 @feature(SPECIES, direction=RAISES)
@@ -156,7 +156,7 @@ def other_species(genes: Orthologs) -> Array:
 
 @feature(SPECIES, direction=LOWERS)
 def outside_species(genes: Orthologs) -> Array:
-    return np.asarray(genes.organisms.evidence[genes.article, OUTSIDE])
+    return genes.organisms.evidence[:, OUTSIDE][genes.article]
 
 
 @feature(SPECIES, direction=LOWERS)
@@ -216,32 +216,25 @@ def other_species_in_the_sentence(genes: Orthologs) -> Array:
 # The article's other names. Its genes are mostly of one species.
 
 
-def _mean_over_names(genes: Orthologs, values: Array) -> Array:
-    """Over the article's candidates in this species that are their name's most promising, likely mentions most."""
-    in_species = genes.in_species
-    mean: Array = in_species.sum(genes.weight * values) / (in_species.sum(genes.weight) + 0.5)
-    return mean.round(3).take(in_species.of_row)
-
-
 @feature(SPECIES, direction=RAISES)
 def names_last_named(genes: Orthologs) -> Array:
-    return _mean_over_names(genes, species_share_of_last_named(genes))
+    return genes.mean_over_names(species_share_of_last_named(genes))
 
 
 @feature(SPECIES, direction=RAISES)
 def names_in_the_sentence(genes: Orthologs) -> Array:
-    return _mean_over_names(genes, np.sign(species_in_the_sentence(genes) - other_species_in_the_sentence(genes)))
+    return genes.mean_over_names(np.sign(species_in_the_sentence(genes) - other_species_in_the_sentence(genes)))
 
 
 @feature(SPECIES, direction=RAISES)
 def names_case(genes: Orthologs) -> Array:
     """Above 0 if they are written as this species' genes are and their orthologs are not."""
-    return _mean_over_names(genes, genes.same_case.astype(float) - orthologs_case(genes))
+    return genes.names_case
 
 
 @feature(SPECIES, direction=RAISES)
 def names_case_over_orthologs(genes: Orthologs) -> Array:
-    return genes.of_meaning.margin(names_case(genes), 0)
+    return genes.of_meaning.margin(genes.names_case, 0)
 
 
 # The article's other words

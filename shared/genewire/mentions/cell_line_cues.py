@@ -12,7 +12,7 @@ from genewire.text.keys import HAS_DIGIT, HAS_UPPER
 _CELLS = "cells cell xenograft xenografts fibroblasts macrophages myoblasts myotubes adipocytes preadipocytes"
 _CELLS += " keratinocytes microglia monolayers cardiomyocytes osteoblasts sublines"
 _CUES = CueWords(_CELLS)
-_WORDS_BACK = np.arange(1, 5)
+_WORDS_BACK = np.arange(1, 5)[:, None]
 """The tokens before a cue among which a list must have a symbol."""
 _REACH = 160
 """The characters to either side of a cue in which a list of names may stand."""
@@ -38,7 +38,7 @@ _LINE = CueWords("line lines")
 
 def _is_symbol(reading: Reading, token: Array) -> Array:
     tokens = reading.tokens
-    return tokens.keys.traits.take(tokens.word.take(token, mode="clip")) & (HAS_DIGIT | HAS_UPPER) > 0
+    return tokens.keys.traits[tokens.word.take(token, mode="clip")] & (HAS_DIGIT | HAS_UPPER) > 0
 
 
 def _names(listed: re.Match[str] | None) -> list[tuple[int, int]]:
@@ -63,8 +63,8 @@ def cued_names(reading: Reading, articles: Array | None = None) -> tuple[Array, 
     if not len(cue):
         return cue, cue
     article, start, _ = reading.locate(cue, cue + 1)
-    may_lead = _is_symbol(reading, cue[:, None] - _WORDS_BACK).any(axis=1)
-    may_follow = _LINE.are_at(tokens, cue + 1) | (tokens.keys.length.take(tokens.word.take(cue + 1, mode="clip")) == 0)
+    may_lead = np.logical_or.reduce(_is_symbol(reading, cue - _WORDS_BACK))
+    may_follow = _LINE.are_at(tokens, cue + 1) | (tokens.keys.length[tokens.word.take(cue + 1, mode="clip")] == 0)
     spans = []
     for at, offset in zip(article[may_lead].tolist(), start[may_lead].tolist(), strict=True):
         spans += [(at, *span) for span in names_before(reading.texts[at], offset)]

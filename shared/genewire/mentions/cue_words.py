@@ -13,7 +13,7 @@ class CueWords:
 
     def are_at(self, tokens: Tokens, token: Rows) -> Flags:
         """Whether each token is one of them. The batch's first or last token stands in for one beyond its ends."""
-        return among(tokens.keys.key.take(tokens.word.take(token, mode="clip")), self._keys)
+        return among(tokens.keys.key[tokens.word.take(token, mode="clip")], self._keys)
 
     def places(self, tokens: Tokens) -> Rows:
         """The tokens that are one of them."""

@@ -9,7 +9,7 @@ from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.variants import GREEK, enumerated
 from genewire.mentions.reading import Reading
 from genewire.mentions.spans import Spans
-from genewire.numeric.ragged import Groups, Rows
+from genewire.numeric.ragged import Flags, Groups, Rows
 
 _ENDING = rf"-?(?:[A-Z]?\d\d?[A-Za-z]?|[IVX]{{2,4}}|[A-Z]|{GREEK})"
 _JOINT = r"(?:, (?:and |or )?| and | or | & |/|,)"
@@ -20,7 +20,7 @@ _NO_COUNT = (
 """What may follow a list. "CD4 and 8 others" is none."""
 _REST_OF_A_LIST = re.compile(rf"(?: {_ENDING})?(?:{_JOINT}{_ENDING}|/[a-z]){{1,8}}{_NO_COUNT}")
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 3
-_REACH = np.arange(3)
+_REACH = np.arange(3)[:, None]
 """The tokens after a span within which its list's second member starts."""
 _KNOWN = 4
 """The fame that each member needs."""
@@ -28,10 +28,11 @@ _KNOWN = 4
 
 def _before_an_ending(reading: Reading, spans: Spans) -> Rows:
     """The spans that have a very short word soon after them. Only those are worth reading."""
-    word = reading.tokens.word.take(spans.last[:, None] + _REACH, mode="clip")
-    length = reading.tokens.keys.length.take(word)
-    longest = np.where(reading.english.take(word), 1, _LONGEST_ENDING)
-    return np.flatnonzero(((length > 0) & (length <= longest)).any(axis=1))
+    word = reading.tokens.word.take(spans.last + _REACH, mode="clip")
+    length = reading.tokens.keys.length[word]
+    is_short = (length == 1) | ((length > 1) & (length <= _LONGEST_ENDING) & ~reading.english[word])
+    is_near: Flags = np.logical_or.reduce(is_short)
+    return is_near.nonzero()[0]
 
 
 def _members(text: str) -> tuple[str, ...]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -81,11 +80,11 @@ def _taxa(lexicon: Lexicon, table: NameTable) -> _Taxa:
 
 def without_acronyms(reading: Reading, found: Matches) -> Matches:
     """An English word in capitals is no organism: FISH, PIG-A."""
-    word = reading.tokens.word.take(found.first)
-    capitals = reading.tokens.keys.traits.take(word) & HAS_LOWER == 0
+    word = reading.tokens.word[found.first]
+    capitals = reading.tokens.keys.traits[word] & HAS_LOWER == 0
     if not np.count_nonzero(capitals):
         return found
-    kept = ~(reading.english.take(word) & capitals & (found.last == found.first + 1))
+    kept = ~(reading.english[word] & capitals & (found.last == found.first + 1))
     return Matches(found.first[kept], found.last[kept], found.row[kept])
 
 
@@ -93,11 +92,11 @@ class _Cells:
     """The cell of a table of counts that each of some rows falls into."""
 
     def __init__(self, reading: Reading, taxa: _Taxa, article: Rows, column: Rows) -> None:
-        self._shape = len(reading.documents), taxa.width
+        self._shape, self._size = (len(reading.documents), taxa.width), len(reading.documents) * taxa.width
         self._cell = article * taxa.width + column
 
     def count(self, counted: Array) -> Array:
-        return np.bincount(self._cell, counted, prod(self._shape)).astype(float, copy=False).reshape(self._shape)
+        return np.bincount(self._cell, counted, self._size).astype(float, copy=False).reshape(self._shape)
 
 
 def _telling_headings(document: Document) -> Sequence[str]:
@@ -168,7 +167,9 @@ def find_organisms(
         named[np.ix_(silent, list(map(taxa.column_of, presumed)))] = 1
     evidence = named + signs
     outsiders = with_context(reading, cells.count(taxa.telling[row] * (1 + is_in_title)))[:, OUTSIDE]
-    elsewhere = (outsiders >= _PLAINLY) & ~evidence[:, :OUTSIDE].any(axis=1)
+    elsewhere = outsiders >= _PLAINLY
+    if np.count_nonzero(elsewhere):
+        elsewhere &= ~evidence[:, :OUTSIDE].any(axis=1)
     in_title = cells.count(is_in_title)[reading.opening]
     in_experiments = with_context(reading, cells.count(_is_in_experiments(reading, article, start)))
     virus = taxa.virus_column[row]

@@ -34,16 +34,16 @@ def well_written(reading: Reading, table: NameTable) -> Matches:
     if not len(found.row):
         return found
     keys, shape = reading.keys(found.first, found.last), table["shape"][found.row]
-    opening = tokens.word.take(found.first)
+    opening = tokens.word[found.first]
     in_capitals, is_phrase = keys.traits & HAS_LOWER == 0, keys.words > 1
-    opens_with_a_letter = tokens.keys.length.take(opening) == 1
+    opens_with_a_letter = tokens.keys.length[opening] == 1
     is_broken_word = is_phrase & ~table["phrase"][found.row] & opens_with_a_letter
     fits = ~((in_capitals & ~is_phrase & (keys.length <= _LONGEST_ACRONYM)) | is_broken_word)
     if np.count_nonzero(is_acronym := shape == Shape.ACRONYM.value):
         has_capital = keys.traits & HAS_UPPER > 0
-        fits = np.where(is_acronym, has_capital & (in_capitals | ~reading.english.take(opening)), fits)
+        fits = np.where(is_acronym, has_capital & (in_capitals | ~reading.english[opening]), fits)
     if np.count_nonzero(has_initial := shape == Shape.INITIAL.value):
-        is_initial = opens_with_a_letter & (tokens.keys.traits.take(opening) & HAS_UPPER > 0)
+        is_initial = opens_with_a_letter & (tokens.keys.traits[opening] & HAS_UPPER > 0)
         fits = np.where(has_initial, is_initial & (keys.words == 2), fits)
     is_possessive = is_phrase & (tokens.before(found.last - 1) == _APOSTROPHE)  # spelt like the plural
     return Matches(found.first[fits], (found.last - 2 * is_possessive)[fits], found.row[fits])

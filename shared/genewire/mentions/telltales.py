@@ -40,9 +40,9 @@ def _numbered_names(reading: Reading, lexicon: Lexicon) -> set[tuple[int, str, i
     """The article, spelling and row of the listed names that open as "Atg" or "daf" do, and end in a digit."""
     tokens, (first, last, row) = reading.tokens, reading.listed(lexicon).matches
     traits = tokens.keys.traits
-    (match,) = (traits & ENDS_WITH_DIGIT > 0).take(tokens.word.take(last - 1)).nonzero()
+    (match,) = (traits[tokens.word[last - 1]] & ENDS_WITH_DIGIT > 0).nonzero()
     opening = first[match]
-    case = traits.take(tokens.word.take(opening)) & (INNER_UPPER | HAS_LOWER | HAS_GREEK)
+    case = traits[tokens.word[opening]] & (INNER_UPPER | HAS_LOWER | HAS_GREEK)
     is_long = tokens.end[opening] - tokens.start[opening] >= _FEWEST_LETTERS
     match = match[is_long & (case > 0) & (case & INNER_UPPER == 0)]
     if not len(match):

@@ -8,7 +8,7 @@ from genewire.lexicon.name_tables import name_keys
 from genewire.lexicon.variants import enumerated
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
-from genewire.numeric.ragged import Array, Rows, take
+from genewire.numeric.ragged import Array, Flags, Rows, take
 from genewire.text.characters import one_of
 
 _DASH = "[-\u2010-\u2015\u2212]"
@@ -31,7 +31,7 @@ _LONGEST_PREFIX = len("linc-")
 _IS_JOINT = one_of(b"-.")
 _JOINT_AND_PART = len(["-", "AS1"])
 _MAY_JOIN = one_of(b"-/_")
-_TOKENS_TO_A_JOINT = np.arange(len([",", "and", "-"]))
+_TOKENS_TO_A_JOINT = np.arange(len([",", "and", "-"]))[:, None]
 
 
 def rna_name_start(text: str, start: int) -> int:
@@ -78,9 +78,9 @@ def whole_symbols(reading: Reading, listed: Listed, first: Rows, last: Rows) -> 
 def _near_a_joint(reading: Reading, first: Rows, last: Rows) -> Rows:
     """The few spans that the rules on text can widen: each needs a dash, a slash or an underscore close by."""
     tokens = reading.tokens
-    following = tokens.start.take(last + _TOKENS_TO_A_JOINT[:, None], mode="clip")
-    is_before_one = _MAY_JOIN.take(tokens.characters.take(following)).any(axis=0)
-    return np.flatnonzero(is_before_one | _MAY_JOIN.take(tokens.before(first)))
+    following = tokens.characters[tokens.start.take(last + _TOKENS_TO_A_JOINT, mode="clip")]
+    is_near: Flags = np.logical_or.reduce(_MAY_JOIN.take(following)) | _MAY_JOIN.take(tokens.before(first))
+    return is_near.nonzero()[0]
 
 
 def widened(reading: Reading, listed: Listed, spans: Spans) -> Spans:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -175,7 +174,9 @@ class GeneTagger:
             return findings
         every_article = findings.mentions["article"][findings.reported | named]
         in_title = findings.place[named] == IN_TITLE
-        families = self.families.annotations(findings.mentions[named], found.at(named), in_title, every_article)
+        families = self.families.annotations(
+            findings.mentions.compress(named), found.at(named), in_title, every_article
+        )
         return replace(findings, families=families.above(CONFIDENCE_FLOOR))
 
     def spans(self, reading: Reading) -> Spans:
@@ -191,7 +192,7 @@ class GeneTagger:
         family = (spans.kindred > spans.own) & (spans.own < self.threshold)
         if floor is not None:
             return _above(floor, spans, family)
-        return _above(self.threshold, spans, family)._replace(linkable=spans.own >= _LINKABLE)
+        return Selection(spans, family, _probability(spans, family) >= self.threshold, spans.own >= _LINKABLE)
 
     def findings(self, reading: Reading, selection: Selection, tax_ids: tuple[int, ...] = ()) -> Findings:
         return self._findings(reading, selection, self._organisms(reading, tax_ids, selection.spans), tax_ids)
@@ -206,11 +207,11 @@ class GeneTagger:
         mentions["type"] = np.where(family, FAMILY.code, GENE.code)
         mentions["probability"] = _probability(spans, family)
         form, tentative, place = np.full(len(mentions), -1), family | ~reported, places(reading, article, start)
-        if not np.count_nonzero(linkable):
+        if not len(rows := linkable.nonzero()[0]):
             return Findings(mentions, form, reported, tentative, place)
-        forms = Forms(reading, spans.at(linkable), list(compress(stand_ins, linkable)))
-        form[linkable] = forms.mentions.of_row
-        chosen = None if genes is None else genes[linkable][forms.mentions.first]
+        forms = Forms(reading, spans.at(rows), [stand_ins[row] for row in rows.tolist()] if stand_ins else ())
+        form[rows] = forms.mentions.of_row
+        chosen = None if genes is None else genes[rows[forms.mentions.first]]
         candidates = self.finder.find(reading, organisms, forms, tax_ids, chosen)
         words = reading.citation_words(candidates.article)
         return Findings(mentions, form, reported, tentative, place, candidates, words)

@@ -18,7 +18,6 @@ from genewire.lexicon.species import HUMAN
 from genewire.lexicon.variants import enumerated
 from genewire.linking.family_linker import SPELLINGS, cased_keys
 from genewire.numeric.hashing import HashTable
-from genewire.numeric.pairs import unpair
 from genewire.numeric.ragged import Array
 
 _ROOT, _SYMBOL = "FPLX:root", "HGNC:"
@@ -98,7 +97,7 @@ class FamilyTrainer:
     def _stem_of(self, name: str) -> set[int]:
         """The genes that have the name plus a suffix."""
         found = Families.of(self._lexicon, name_keys([name]).key, np.array([name[-1].isdigit()]))
-        return set(unpair(found.members)[1].tolist())
+        return set(found.members[found.members >= 0].tolist())
 
     def _names(self) -> dict[str, list[str]]:
         """By family. A key has one family: by its title, else by a synonym, else by what its members' names share."""
