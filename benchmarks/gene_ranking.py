@@ -68,7 +68,7 @@ def by_score(weights):
     def scores(association):
         digest = association.literature.digest
         tally = evidence.tally(digest, evidence.pairs(digest, association.scope._replace(weights=weights)))
-        return evidence.scores(tally.evidence, association.totals, len(association.scope.articles), weights)
+        return evidence.scores(tally.evidence, association.totals, len(association.articles), weights)
 
     return scores
 

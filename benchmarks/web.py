@@ -75,15 +75,14 @@ REQUESTS = {
     "API: articles, disease": "/api/articles?disease={disease}",
     "API: articles, gene, disease": "/api/articles?genes={gene}&disease={disease}",
     "API: articles, two concepts": "/api/articles?chemical={chemical}&disease={disease}",
-    "API: changes": "/api/changes?cursor={pmid}",
+    "API: changes": "/api/changes?cursor={cursor}",
     "PubTator3: export of 100": "/publications/export/biocjson?pmids={pmids}",
     "PubTator3: search": "/search/?text=@GENE_{gene}",
     "PubTator3: completion": "/entity/autocomplete/?query={symbol:.3}",
-    "PubTator3: full texts": "/publications/pmc_export/biocxml?pmcids=PMC{pmid}",
     "API: articles, in titles": "/api/articles?genes={gene}&section=title",
     "API: articles, rare word": "/api/articles?topic=retinitis",
     "API: articles, common word": "/api/articles?topic=patients",
-    "API: changes, all types": "/api/changes?cursor={pmid}&types=all",
+    "API: changes, all types": "/api/changes?cursor={cursor}&types=all",
     "API: summary": "/api/summary?genes={gene},{few}",
     "API: coverage": "/api/coverage",
     "API: completion, all types": "/api/complete?q={symbol:.3}",
@@ -122,6 +121,7 @@ class Draws:
             self.articles, self.assignments = connection.execute(
                 select(*schema.totals.c["articles", "assignments"])
             ).one()
+            self.run = cursors.latest_run(connection)
             last = connection.scalar(
                 select(schema.assignments.c.first_indexed).order_by(schema.assignments.c.change.desc()).limit(1)
             )
@@ -156,6 +156,7 @@ class Draws:
                 "other": other,
                 "symbol": self.catalog.get(gene).symbol,
                 "pmid": pmids[0],
+                "cursor": cursors.cursor_at(pmids[0], self.run),
                 "day": self.last_day,
                 "week": self.last_day - timedelta(7),
             }

@@ -33,6 +33,7 @@ TOPICS = [
     '"the the the"',
     '"gene* of"',
     '"the zz" OR "zz the" OR ß',
+    '"of geneticists the" OR ("of of" zz)',
     'of NOT "of the"',
     "NOT (gene* OR the)",
 ]

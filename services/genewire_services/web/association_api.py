@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from genewire.search.association_results import ConceptRanking, Enrichment, GeneRanking, KnownGenes
+from genewire.search.remembering import remembering
 from genewire_services.web.association_parameters import (
     AssociatedFilters,
     EnrichmentParameters,
@@ -47,6 +48,7 @@ def ranking(index: TheIndex, filters: Annotated[ChosenRanking, Query()]) -> Resp
 
 
 @router.get("/known", response_model=KnownGenes, openapi_extra=example("/api/known?genes=BRCA1,CFTR&topic=cancer"))
+@remembering()
 def known(index: TheIndex, filters: Annotated[ChosenKnown, Query()]) -> Response:
     """Whether each of the `genes` is known with a disease or a topic, studied elsewhere, or unstudied."""
     return _answer(filters.known(index)[1], filters)

@@ -13,6 +13,7 @@ from genewire.search.association_results import (
     ConceptRanking,
     GeneRanking,
 )
+from genewire.search.remembering import remembering
 from genewire_services.web.association_parameters import (
     MOST_ROWS,
     AssociatedFilters,
@@ -58,6 +59,7 @@ def ranked_genes_download(index: TheIndex, filters: Annotated[RankingDownload, Q
 
 
 @router.get("/known")
+@remembering()
 def known(request: Request, index: TheIndex, filters: Annotated[KnownFilters, Query()]) -> Response:
     if not (filters.genes and filters.has_subject):
         return render(request, "known.html", filters=filters, found=None)

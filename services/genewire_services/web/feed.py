@@ -16,6 +16,7 @@ from genewire.search import Query as IndexQuery
 from genewire.search.concept_resolving import exact_concept
 from genewire.search.moments import as_moment
 from genewire.search.query import CONCEPT_FIELDS
+from genewire.search.remembering import remembering
 from genewire_services.web.examples import example
 from genewire_services.web.links import FEED, GENE_FEED, feed_link
 from genewire_services.web.parameters import MAX_OFFSET, ListFilters, TheIndex
@@ -47,6 +48,7 @@ class GeneFeedFilters(ListFilters):
 
 
 @router.get(FEED, response_class=Response, openapi_extra=example(f"{FEED}?genes=BRCA1,BRCA2"))
+@remembering()
 def feed(request: Request, index: TheIndex, filters: Annotated[FeedFilters, Query()]) -> Response:
     """The articles last indexed under these filters. A revision changes neither an entry's ID nor its date."""
     asked = filters.ask(index, filters.order)

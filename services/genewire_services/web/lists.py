@@ -10,6 +10,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from genewire.formats.row_outputs import cell
 from genewire.grounding.groundings import COLUMNS, Grounding, described
 from genewire.search import Index
+from genewire.search.remembering import remembering
 from genewire.search.search_results import GeneSummary, ListSummary
 from genewire_services.web.bounds import summarize
 from genewire_services.web.links import feed_link, list_link
@@ -39,6 +40,7 @@ class ListRow:
 
 
 @router.get("/list")
+@remembering()
 def linked_list(request: Request, index: TheIndex, filters: Annotated[ListFilters, Query()]) -> Response:
     asked = filters.ask(index)
     filters = filters.for_links(index, asked.found.gene_ids)

@@ -17,6 +17,7 @@ from genewire.errors import GenewireError
 from genewire.models.article_tagging import explain_article
 from genewire.search import Query as IndexQuery
 from genewire.search.moments import as_moment
+from genewire.search.remembering import remembering
 from genewire.search.search_results import Results
 from genewire_services.web import association_pages, curation_pages
 from genewire_services.web.bounds import NAMED_WITH_SAMPLE
@@ -62,6 +63,7 @@ def home(request: Request) -> Response:
 
 
 @router.get("/genes/{gene_id:int}")
+@remembering()
 def gene(request: Request, index: TheIndex, gene_id: int, filters: Annotated[GeneFilters, Query()]) -> Response:
     shown = known_gene(index, gene_id)
     grounder = index.model.grounder
@@ -87,6 +89,7 @@ def gene(request: Request, index: TheIndex, gene_id: int, filters: Annotated[Gen
 
 
 @router.get("/concepts/{type_name}/{name:path}")
+@remembering()
 def concept(
     request: Request, index: TheIndex, type_name: str, name: str, filters: Annotated[ConceptFilters, Query()]
 ) -> Response:
@@ -129,6 +132,7 @@ def article(request: Request, index: TheIndex, pmid: str, filters: Annotated[Nar
 
 
 @router.get("/new")
+@remembering()
 def new(request: Request, index: TheIndex, filters: Annotated[Filters, Query()]) -> Response:
     asked = filters.ask(index, filters.order or "relevance")
     filters = filters.for_links(index, asked.found.gene_ids)

@@ -20,10 +20,11 @@ REPEAT_MARK = "\U0010ffff".encode()
 """Goes before a word for its places after the first in each article. Only a phrase needs those."""
 PAST_ALL_LETTERS = "\U0010fffe".encode()
 
-_POSITION_BITS, _PMID_BITS = 18, 31
+_POSITION_BITS = 18
 _KEY_BITS = 63
 _BLOCK_PLACES = 4096
 _COMPRESSION_LEVEL = 1
+_PMID_BYTES = 4
 
 
 def places_of(pmids: Array, positions: Array | int) -> Array:
@@ -74,7 +75,7 @@ class Block(NamedTuple):
 
 
 class Postings(NamedTuple):
-    """The terms ascend, and so do the places of each."""
+    """The terms ascend, and so do the places of each. Where positions were not read, a place is a bare PMID."""
 
     terms: list[bytes]
     sizes: Array
@@ -107,6 +108,13 @@ class Postings(NamedTuple):
         sizes = joined([part.sizes for part in parts])
         return cls.of(list(numbers), term.repeat(sizes), joined([part.places for part in parts]))
 
+    def where(self, is_kept: Array) -> "Postings":
+        """With the flagged places. A term may be left with none."""
+        kept = is_kept.nonzero()[0]
+        ends = kept.searchsorted(self.sizes.cumsum())
+        ends[1:] -= ends[:-1].copy()
+        return Postings(self.terms, ends, self.places.take(kept))
+
     def blocks(self) -> Iterator[Block]:
         """A common term has one to itself, so that a rare one is quick to read."""
         starts = np.concatenate([[0], self.sizes.cumsum()])
@@ -117,8 +125,8 @@ class Postings(NamedTuple):
         pack = zstandard.ZstdCompressor(_COMPRESSION_LEVEL).compress
         for first, end in pairwise(bounds):
             terms, own = self.terms[first:end], slice(starts[first], starts[end])
-            columns = self.sizes[first:end], _steps(pmids[own]), positions[own]
-            yield Block(terms[0], terms[-1], pack(b" ".join(terms)), *(pack(_planes(column)) for column in columns))
+            columns = b" ".join(terms), _planes(self.sizes[first:end]), _steps(pmids[own]), _planes(positions[own])
+            yield Block(terms[0], terms[-1], *map(pack, columns))
 
 
 def unpack(blocks: Iterator[Block], wanted: Sequence[TermRange]) -> Iterator[Postings]:
@@ -127,45 +135,41 @@ def unpack(blocks: Iterator[Block], wanted: Sequence[TermRange]) -> Iterator[Pos
     firsts, lasts = [span.first for span in wanted], [span.last for span in wanted]
     for block in blocks:
         terms = expand(block.terms).split(b" ")
-        is_wanted = np.zeros(len(terms), bool)
-        for first, last in wanted[bisect_left(lasts, block.first_term) : bisect_right(firsts, block.last_term)]:
-            is_wanted[bisect_left(terms, first) : bisect_right(terms, last)] = True
-        if not is_wanted.any():
+        overlapping = wanted[bisect_left(lasts, block.first_term) : bisect_right(firsts, block.last_term)]
+        runs = [(bisect_left(terms, first), bisect_right(terms, last)) for first, last in overlapping]
+        if not (runs := [(first, end) for first, end in runs if first < end]):
             continue
-        sizes = _numbers(expand(block.sizes))
-        positions = _numbers(expand(block.positions)) if block.positions else 0
-        places = places_of(_from_steps(_numbers(expand(block.pmids))), positions)
-        if is_wanted.all():
-            yield Postings(terms, sizes, places)
-        else:
-            yield Postings(list(compress(terms, is_wanted.tolist())), sizes[is_wanted], places[is_wanted.repeat(sizes)])
+        sizes, pmids = _numbers(expand(block.sizes)), _from_steps(expand(block.pmids))
+        places = places_of(pmids, _numbers(expand(block.positions))) if block.positions else pmids
+        ends = sizes.cumsum()
+        for first, end in runs:
+            yield Postings(terms[first:end], sizes[first:end], places[ends[first] - sizes[first] : ends[end - 1]])
 
 
-def _steps(pmids: Array) -> Array:
-    """From each to the next, in zigzag coding, so that a short step back is a small number too."""
-    steps = pmids.copy()
-    steps[1:] -= pmids[:-1]
-    zigzag: Array = (steps << 1) ^ (steps >> _PMID_BITS)
-    return zigzag
+def _steps(pmids: Array) -> bytes:
+    """The first, and the step to each from the one before. A common term's steps fit in one byte."""
+    steps = np.zeros_like(pmids)
+    np.subtract(pmids[1:], pmids[:-1], out=steps[1:])
+    return int(pmids[0]).to_bytes(_PMID_BYTES) + _planes(steps)
 
 
-def _from_steps(zigzag: Array) -> Array:
-    steps = (zigzag.view(np.uint32) >> 1).view(np.int32) ^ -(zigzag & 1)
-    pmids: Array = steps.cumsum(dtype=np.int32)
+def _from_steps(packed: bytes) -> Array:
+    pmids = _numbers(packed[_PMID_BYTES:])
+    pmids[0] = int.from_bytes(packed[:_PMID_BYTES])
+    np.cumsum(pmids, out=pmids)
     return pmids
 
 
 def _planes(numbers: Array) -> bytes:
-    """All their lowest bytes, then all their second bytes and so on, without the last planes if those are zeros."""
-    unsigned = numbers.astype(np.int32, copy=False).view(np.uint32)
-    width = max((int(unsigned.max()).bit_length() + 7) // 8, 1)
-    return b"".join([bytes([width]), *((unsigned >> 8 * plane).astype(np.uint8).data for plane in range(width))])
+    """How many bytes the widest number needs with its sign; then all their lowest bytes, all their next, and so on."""
+    width = max(int(numbers.max()), ~int(numbers.min()), 0).bit_length() // 8 + 1
+    return b"".join([bytes([width]), *((numbers >> 8 * plane).astype(np.uint8).data for plane in range(width))])
 
 
-def _numbers(planes: bytes) -> Array:
-    *lower, highest = np.frombuffer(planes, np.uint8, offset=1).reshape(planes[0], -1)
-    numbers = highest.astype(np.int32)
-    for plane in reversed(lower):
+def _numbers(packed: bytes) -> Array:
+    planes = np.frombuffer(packed, np.uint8, offset=1).reshape(packed[0], -1)
+    numbers = planes[-1].view(np.int8).astype(np.int64)
+    for plane in range(len(planes) - 2, -1, -1):
         numbers <<= 8
-        numbers |= plane
+        numbers |= planes[plane]
     return numbers

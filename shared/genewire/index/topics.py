@@ -5,11 +5,11 @@ It is the same in both databases: segments that `topic_segments` writes, each a 
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, LargeBinary, cast, func, literal, null, select, true, tuple_, union_all
+from sqlalchemy import Connection, LargeBinary, and_, cast, func, literal, null, select, true, union
 from sqlalchemy.types import ARRAY
 
 from genewire.index.bulk import among
@@ -33,14 +33,8 @@ from genewire.index.terms import GAP
 _HIGHEST_IN_TABLE = 100_000_000
 """NLM's PMIDs are well below it. A user's own numbers need not be."""
 _BLOCKS_PER_FETCH = 64
-_ARTICLES_PER_PASS = 1_000_000
-"""Of those that have all the words of a phrase. It bounds the memory that their places take."""
-_LISTS_KEPT = 16
-
-
-def matching(connection: Connection, expression: Expression, within: Array | None = None) -> Array:
-    """The PMIDs of the articles that match, in ascending order; of all, or of those `within`, which must ascend."""
-    return _Search(connection).matching(expression, within)
+_ARTICLES_PER_PASS, _WORDS_KEPT = 1_000_000, 12
+"""They bound the memory that the places of a phrase's words take."""
 
 
 def membership(pmids: Array) -> Callable[[Array], Array]:
@@ -52,35 +46,30 @@ def membership(pmids: Array) -> Callable[[Array], Array]:
     return lambda asked: table.take(asked, mode="clip")
 
 
-class _Search:
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
-        self._with_any = lru_cache(_LISTS_KEPT)(lambda *terms: _with_any(connection, terms))
-
-    def matching(self, expression: Expression, within: Array | None) -> Array:
-        if within is not None and not len(within):
-            return within
-        match expression:
-            case Phrase((term,)):
-                return _shared(self._with_any(term), within)
-            case Phrase(terms):
-                with_words = self.matching(AllOf(tuple(Phrase((term,)) for term in terms)), within)
-                passes = np.array_split(with_words, len(with_words) // _ARTICLES_PER_PASS + 1)
-                return np.concatenate([_in_a_row(self.connection, terms, pmids) for pmids in passes])
-            case AllOf(parts):
-                first, *rest = sorted(parts, key=_is_slow)
-                found = self.matching(first, within)
-                for part in rest:
-                    found = self.matching(part, found)
-                return found
-            case AnyOf(parts):
-                lone = {part: part.terms[0] for part in parts if isinstance(part, Phrase) and len(part.terms) == 1}
-                lists = [self.matching(part, within) for part in parts if part not in lone]
-                return _distinct(np.concatenate([_shared(self._with_any(*lone.values()), within), *lists]))
-            case Not(part):
-                everything = self._with_any(GAP) if within is None else within
-                kept: Array = everything[~membership(self.matching(part, within))(everything)]
-                return kept
+def matching(connection: Connection, expression: Expression, within: Array | None = None) -> Array:
+    """The PMIDs of the articles that match, in ascending order; of all, or of those `within`, which must ascend."""
+    if within is not None and not len(within):
+        return within
+    match expression:
+        case Phrase():
+            return matching(connection, AnyOf((expression,)), within)
+        case AllOf(parts):
+            first, *rest = sorted(parts, key=_is_slow)
+            left = matching(connection, first, within)
+            for part in rest:
+                left = matching(connection, part, left)
+            return left
+        case AnyOf(parts):
+            phrases = [part.terms for part in parts if isinstance(part, Phrase)]
+            found = [matching(connection, part, within) for part in parts if not isinstance(part, Phrase)]
+            if lone := [terms[0] for terms in phrases if len(terms) == 1]:
+                found.append(_with_any(connection, lone, within))
+            if longer := [terms for terms in phrases if len(terms) > 1]:
+                found += _with_phrases(connection, longer, within)
+            return _distinct(joined(found))
+        case Not(part):
+            everything = _with_any(connection, [GAP], None) if within is None else within
+            return everything.compress(~membership(matching(connection, part, within))(everything))
 
 
 def _is_slow(expression: Expression) -> bool:
@@ -90,21 +79,36 @@ def _is_slow(expression: Expression) -> bool:
     return isinstance(expression, Not) or any(map(_is_slow, expression.parts))
 
 
-def _with_any(connection: Connection, terms: Sequence[str]) -> Array:
-    parts = list(read_postings(connection, _apart(map(_range_of, terms)), with_positions=False))
-    return _distinct(pmids_of(Postings.merged(parts).places))
+def _with_any(connection: Connection, terms: Iterable[str], within: Array | None) -> Array:
+    parts = read_postings(connection, _apart(map(_range_of, terms)), with_positions=False)
+    if within is not None:
+        is_wanted = membership(within)
+        parts = (part.where(is_wanted(part.places)) for part in parts)
+    return _distinct(Postings.merged(list(parts)).places)
 
 
-def _in_a_row(connection: Connection, terms: Sequence[str], pmids: Array) -> Array:
-    """Those of the articles that have the phrase."""
-    ends = None
-    for term in terms:
-        if not len(pmids):
-            break
-        places = _places(connection, term, membership(pmids))
-        ends = places if ends is None else np.intersect1d(ends + 1, places, assume_unique=True)
-        pmids = _distinct(pmids_of(ends))
-    return pmids
+def _with_phrases(connection: Connection, phrases: Sequence[Sequence[str]], within: Array | None) -> Iterator[Array]:
+    """Lists of the articles that have one. The ways to write a name share most of their words, which are read once."""
+    if within is None:
+        within = _with_any(connection, [max(terms, key=len) for terms in phrases], None)
+    for pmids in np.array_split(within, len(within) // _ARTICLES_PER_PASS + 1):
+        places = lru_cache(_WORDS_KEPT)(partial(_places, connection, is_wanted=membership(pmids)))
+        yield from (pmids_of(_starts(terms, places)) for terms in phrases)
+
+
+def _starts(terms: Sequence[str], places: Callable[[str], Array]) -> Array:
+    """The places where a phrase begins. Its longest words are likely to be the rarest, so they are sought first."""
+    longest_first = sorted(enumerate(terms), key=lambda item: -len(item[1]))
+    of_each = (places(term) - position for position, term in longest_first)
+    starts = next(of_each)
+    while len(starts) and (of_next := next(of_each, None)) is not None:
+        starts = _in_both(starts, of_next)
+    return starts
+
+
+def _in_both(places: Array, others: Array) -> Array:
+    both = np.sort(joined([places, others]), kind="stable")
+    return both[1:].compress(both[1:] == both[:-1])
 
 
 def _places(connection: Connection, term: str, is_wanted: Callable[[Array], Array]) -> Array:
@@ -113,10 +117,6 @@ def _places(connection: Connection, term: str, is_wanted: Callable[[Array], Arra
     parts = read_postings(connection, [firsts, repeats], with_positions=True)
     kept = [part.places.compress(is_wanted(pmids_of(part.places))) for part in parts]
     return unpaired(joined(kept))
-
-
-def _shared(pmids: Array, within: Array | None) -> Array:
-    return pmids if within is None else within.compress(membership(pmids)(within))
 
 
 def _distinct(pmids: Array) -> Array:
@@ -153,16 +153,15 @@ def read_postings(
     ends = _each(connection, [span.last for span in wanted])
     at_end = select(other.last_term).where(other.segment == segment, other.last_term >= cast(ends.c.value, LargeBinary))
     at_end = at_end.order_by(other.last_term).limit(1).correlate(topic_segments, ends)
-    keys = [select(segment, at_end.scalar_subquery()).select_from(topic_segments.join(ends, true())).where(chosen)]
-    keys += [
-        select(other.segment, other.last_term).where(
-            other.segment.in_(select(segment).where(chosen)), other.last_term.between(*span)
-        )
-        for span in wanted
-        if span.first != span.last
-    ]
+    keyed = segment.label("segment"), at_end.scalar_subquery().label("last_term")
+    at_ends = select(*keyed).select_from(topic_segments.join(ends, true())).where(chosen)
+    in_segments = select(other.segment, other.last_term).where(other.segment.in_(select(segment).where(chosen)))
+    inside = [in_segments.where(other.last_term.between(*span)) for span in wanted if span.first != span.last]
+    keys = (union(at_ends, *inside) if inside else at_ends.distinct()).subquery()
     columns = *block[Block._fields[:-1]], block.positions if with_positions else null()
-    statement = select(*columns).where(tuple_(block.segment, block.last_term).in_(union_all(*keys)))
+    statement = select(*columns).join_from(
+        keys, topic_blocks, and_(block.segment == keys.c.segment, block.last_term == keys.c.last_term)
+    )
     with connection.execute(statement.execution_options(yield_per=_BLOCKS_PER_FETCH)) as rows:
         yield from unpack(map(Block._make, rows), wanted)
 

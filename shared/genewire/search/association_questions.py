@@ -15,6 +15,7 @@ from genewire.documents.concepts import DEFAULT_TYPES, GENE, EntityType
 from genewire.documents.results import first_of
 from genewire.errors import GenewireError
 from genewire.grounding.groundings import GeneList
+from genewire.index.held_types import types_notice
 from genewire.lexicon.species import Wanted
 from genewire.models.model import Model
 from genewire.models.type_taggers import type_names, types_named
@@ -102,7 +103,9 @@ class AssociationQuestions(ABC):
         if GENE in (kinds := types_named(type_names(types))):
             raise GenewireError("give types other than gene, such as disease; the network has the links between genes")
         with self._association(_undated(self._select(query)), kinds) as association:
-            return rank_concepts(association, _page(limit, offset), pmids)
+            result = rank_concepts(association, _page(limit, offset), pmids)
+            result.notes += _on_types(association.connection, kinds)
+        return result
 
     def enrich(
         self,
@@ -136,6 +139,7 @@ class AssociationQuestions(ABC):
                 result = enrich(connection, literature, listed.gene_ids, background_ids, kinds, _page(limit, 0).stop)
             except GenewireError as error:
                 raise GenewireError(" ".join([str(error), *_unknown(listed)])) from None
+            result.notes += _on_types(connection, kinds)
         species_notes = listed.species_left_out(self.model.grounder.taxa(species))
         result.notes = [*listed.problems(), *result.notes, *species_notes, *on_background, *listed.notes()]
         return result
@@ -187,6 +191,11 @@ class AssociationQuestions(ABC):
         with _making_keeper:
             self._digests = self._digests or DigestKeeper(self._engine)
             return self._digests
+
+
+def _on_types(connection: Connection, kinds: Iterable[EntityType]) -> list[str]:
+    notice = types_notice(connection, [kind.name for kind in kinds])
+    return [notice] if notice else []
 
 
 def _unknown(found: GeneList) -> list[str]:

@@ -14,6 +14,7 @@ from genewire.grounding import spelling
 from genewire.grounding.concept_groundings import ConceptGrounding
 from genewire.index import stored_concepts
 from genewire.index.cursors import latest_run
+from genewire.index.held_types import types_notice
 from genewire.lexicon.mesh_types import CHEMICAL
 from genewire.models.concept_names import ground_concepts, refusal
 from genewire.models.entity_types.sequence_variants import VARIANT, variant_concept
@@ -68,6 +69,9 @@ def asked_concepts(connection: Connection, model: Model, query: Query, genes: Se
         asked.known[concept.number] = concept
         asked.narrower.discard(concept.number)
         asked.notes.append(f"Only the articles that name the {concept.type.noun} {concept.name} itself count.")
+    if asked.known:
+        type_names = dict.fromkeys(concept.type.name for concept in asked.known.values())
+        asked.notes += filter(None, [types_notice(connection, type_names)])
     return asked
 
 

@@ -39,6 +39,7 @@ from genewire.search.association_questions import AssociationQuestions
 from genewire.search.excerpts import moved
 from genewire.search.query import Query
 from genewire.search.query_resolving import selection_of
+from genewire.search.remembering import remembered, remembering
 from genewire.search.search_results import (
     ConceptCount,
     ConceptCounts,
@@ -261,6 +262,7 @@ class Index(AssociationQuestions):
             reasons = explain_article(self.model, article) | reasons  # a gene's ID has been retired since
         return Explanations(reasons)
 
+    @remembering()
     def overview(self, query: Asked, *, limit: int = 15, sample: int | None = None) -> Overview:
         """Articles per year, and the other genes most often named in them, or in the `sample` newest of them."""
         selection = self._select(query, order="newest")
@@ -271,6 +273,7 @@ class Index(AssociationQuestions):
         counts = [GeneCount(*self._named(gene_id), count) for gene_id, count in others]
         return Overview(years, counts, sample if sample and len(pmids) > sample else None)
 
+    @remembering()
     def summarize(self, query: Query, *, top: int = 3, limit: int = 10, budget: int | None = None) -> ListSummary:
         """Each gene's count and `top` articles, and the `limit` articles that cover most of the list.
 
@@ -337,6 +340,10 @@ class Index(AssociationQuestions):
 
     def _select(self, asked: Asked, **changed: object) -> Selection:
         query = replace(asked if isinstance(asked, Query) else Query(genes=[asked]), **changed)  # type: ignore[arg-type]
+        in_any_order = replace(query, order="relevance")
+        return replace(remembered(repr(in_any_order), lambda: self._resolved(in_any_order)), query=query)
+
+    def _resolved(self, query: Query) -> Selection:
         with self._engine.connect() as connection:
             return replace(selection_of(connection, self.model, query), from_digest=self._from_digest)
 

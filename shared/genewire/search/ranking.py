@@ -12,6 +12,7 @@ from genewire.index.bulk import among
 from genewire.index.database import is_postgres
 from genewire.index.schema import IS_LEADING, gene_counts
 from genewire.index.topics import membership
+from genewire.search.remembering import remembering
 from genewire.search.selection import Condition, DatedArticles, Selection
 from genewire.search.shared_articles import ROWS_PER_LOOKUP
 
@@ -36,6 +37,7 @@ class Ranked(NamedTuple):
     """None where counting would take long."""
 
 
+@remembering()
 def rank(connection: Connection, selection: Selection, wanted: int) -> Ranked:
     ranked = _by_index(connection, selection, wanted)
     if not selection.titled or len(ranked.pmids) < 2:
@@ -92,6 +94,7 @@ def is_small(connection: Connection, selection: Selection) -> bool:
     return connection.execute(rows.offset(FEW_ROWS).limit(1)).first() is None
 
 
+@remembering()
 def count(connection: Connection, selection: Selection) -> int:
     if selection.single and is_tallied(selection):
         return tallies(connection, selection).get(selection.gene_ids[0], 0)

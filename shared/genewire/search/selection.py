@@ -3,7 +3,7 @@
 `column + 0` keeps both databases from using an index for that column, which is how a query chooses its index.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -24,6 +24,7 @@ from genewire.index.schema import NEVER_NEW, assignments, concept_assignments
 from genewire.index.terms import concept_term, heading_term
 from genewire.search.moments import as_moment
 from genewire.search.query import Query
+from genewire.search.remembering import remembered
 from genewire.search.shared_articles import Group, number_in, shared_articles
 
 Condition = ColumnElement[bool]
@@ -48,6 +49,9 @@ class DatedArticles(NamedTuple):
 
     def published(self) -> "DatedArticles":
         return self if self.is_published.all() else self.taken(self.is_published)
+
+    def ascending_pmids(self) -> Pmids:
+        return np.sort(self.pmids, kind="stable")  # which is quick, since each layer's are in order
 
     def taken(self, flags: NDArray[np.bool_]) -> "DatedArticles":
         return DatedArticles(self.pmids.compress(flags), self.years.compress(flags), self.is_published.compress(flags))
@@ -81,13 +85,15 @@ class Selection:
     """With `by_concept`, in place of the query's concepts: any concept of these types."""
     from_digest: Callable[[Connection, "Selection"], DatedArticles | None] | None = None
     """Gives the articles that have something of each of `all_groups`, if a digest that can tell is at hand."""
+    wider: "Selection | None" = None
+    """If it is a part of another selection, from which it differs only in asking for more words."""
 
     @cached_property
     def titled(self) -> "Selection | None":
         """The part of the selection whose titles have the topic's words, if the order heeds that."""
         if not self.topic or self.query.order != "relevance" or not (title := expressions.in_title(self.topic)):
             return None
-        return replace(self, topic=AllOf((title, self.topic)))
+        return replace(self, topic=title, headings=(), wider=self, from_digest=None)
 
     @cached_property
     def gene_ids(self) -> list[int]:
@@ -259,15 +265,16 @@ class Selection:
 
         Unless it is `led_by_groups`, they may have that with too little confidence.
         """
-        if connection not in self._candidates:
-            if digested := self._digested(connection):
-                found: Pmids = np.sort(digested.pmids)
-            elif self.led_by_groups:
-                found = shared_articles(connection, self.all_groups, self._least_confidence)
-            else:
-                found = self.with_words(connection, [group for _, group in self.all_groups])
-            self._candidates[connection] = found
-        return self._candidates[connection]
+        return remembered(("candidates", self._sought), lambda: self._find_candidates(connection))
+
+    def _find_candidates(self, connection: Connection) -> Pmids:
+        if self.wider:
+            return self.with_words(connection, within=self.wider.candidates(connection))
+        if digested := self._digested(connection):
+            return digested.ascending_pmids()
+        if self.led_by_groups:
+            return shared_articles(connection, self.all_groups, self._least_confidence)
+        return self.with_words(connection, [group for _, group in self.all_groups])
 
     def all_matches(self, connection: Connection) -> DatedArticles | None:
         """The matching articles, if the digest can tell without the assignments' tables."""
@@ -276,24 +283,22 @@ class Selection:
         return found and found.published()
 
     def _digested(self, connection: Connection) -> DatedArticles | None:
-        if not (self.from_digest and self.all_groups):
-            return None
-        if connection not in self._from_digest:
-            found = self.from_digest(connection, self)
-            if found and (self.topic or self.headings):
-                with_words = self.with_words(connection, within=np.sort(found.pmids))
-                found = found.taken(topics.membership(with_words)(found.pmids))
-            self._from_digest[connection] = found
-        return self._from_digest[connection]
+        query = self.query
+        key = "digested", self._sought, query.year_from, query.year_to, query.reviews
+        return remembered(key, lambda: self._ask_digest(connection))
+
+    def _ask_digest(self, connection: Connection) -> DatedArticles | None:
+        found = self.from_digest(connection, self) if self.from_digest and self.all_groups else None
+        if not found or not (self.topic or self.headings):
+            return found
+        with_words = self.with_words(connection, within=found.ascending_pmids())
+        return found.taken(topics.membership(with_words)(found.pmids))
 
     @cached_property
-    def _from_digest(self) -> dict[Connection, DatedArticles | None]:
-        return {}
-
-    @cached_property
-    def _candidates(self) -> dict[Connection, Pmids]:
-        """One question may need them for several statements."""
-        return {}
+    def _sought(self) -> Hashable:
+        """All that `candidates` depends on."""
+        groups = tuple(tuple(group) for _, group in self.all_groups)
+        return groups, self.topic, tuple(self.headings), self.min_confidence, self.wider and self.wider._sought
 
     @property
     def all_groups(self) -> list[Group]:

@@ -54,7 +54,10 @@ class Association:
         self.has_anchor = bool(anchors)
         articles, least = self.is_chosen.nonzero()[0], np.float32(selection.min_confidence)
         is_anchor, is_narrower = literature.flags(anchors), literature.flags(list(selection.narrower))
-        self.scope = Scope(articles, is_anchor, is_narrower, is_wanted, least, weights)
+        may_pair = articles
+        if GENE in kinds and selection.query.genes is not None:
+            may_pair = (self.is_chosen & literature.digest.naming(np.array(selection.gene_ids, np.int64))).nonzero()[0]
+        self.scope = Scope(may_pair, is_anchor, is_narrower, is_wanted, least, weights)
         self.pairs = evidence.pairs(literature.digest, self.scope)
         self.totals = literature.totals(selection.min_confidence)
         if pooled:
@@ -100,8 +103,9 @@ class Association:
     def ranked(self, first_year_from: int | None = None) -> Array:
         """The concepts that have an article, best first."""
         concepts = np.all([kept for _, kept in self._filters(first_year_from)], axis=0).nonzero()[0]
-        ranked: Array = concepts[np.argsort(-self.scores[concepts], kind="stable")]
-        return ranked
+        best_first = concepts[np.argsort(-self.scores[concepts])]
+        ties = (np.diff(self.scores[best_first], prepend=np.inf) < 0).cumsum()
+        return unpair(np.sort(pair_keys(ties, best_first)))[1]  # as a stable sort would have it, but much sooner
 
     def _filters(self, first_year_from: int | None) -> Iterator[tuple[str, Array]]:
         """Each filter's name, and for each concept whether it lets it through."""
@@ -116,7 +120,7 @@ class Association:
         """For an empty ranking, a sentence on the filter that took its last rows."""
         left = self.at_cutoff.ever.articles > 0
         if not left.any():
-            articles = len(self.at_cutoff.scope.articles)
+            articles = np.count_nonzero(self.at_cutoff.is_chosen)
             if not articles:
                 return ["No article that has a gene, and is not retracted, is on this."]
             return [f"No {noun} of those asked for is in the {counted(articles, 'article')} on this."]

@@ -99,11 +99,10 @@ class Digest:
 
     def sure_of(self, articles: Array, is_asked: Array, min_confidence: float) -> Array:
         """For each of these ascending articles, whether it has one of the flagged concepts with this confidence."""
-        flags = []
-        for (layer, _, concepts), own in self.by_layer(articles):
-            owner, rows = members(layer.starts, own)
-            sure = is_asked[concepts[layer.concept[rows]]] & (layer.confidence[rows] >= np.float32(min_confidence))
-            flags.append(np.bincount(owner[sure], minlength=len(own)) > 0)
+        flags = [
+            layer.sure_of(own, is_asked[concepts], np.float32(min_confidence))
+            for (layer, _, concepts), own in self.by_layer(articles)
+        ]
         return np.concatenate(flags)
 
     def totals_where(self, is_counted: Callable[[Layer], Array]) -> Array:
@@ -111,11 +110,10 @@ class Digest:
         totals = np.zeros(len(self.numbers), np.int64)
         for placed in self.layers:
             layer, is_held = placed.layer, placed.concepts >= 0
-            counts = is_counted(layer).copy()
+            counts = np.require(is_counted(layer), requirements="W")
             if placed is self.base:
                 counts[members(layer.starts, self.replaced)[1]] = False
-            own = np.bincount(layer.concept[counts], minlength=len(layer.numbers))
-            totals[placed.concepts[is_held]] += own[is_held]
+            totals[placed.concepts[is_held]] += layer.totals_where(counts)[is_held]
         return totals
 
 

@@ -104,6 +104,31 @@ class Layer(NamedTuple):
         _flag_holders(self.holder_starts, self.holders, concepts[concepts >= 0], flags)
         return flags
 
+    def sure_of(self, articles: Array, is_asked: Array, min_confidence: np.float32) -> Array:
+        """For each of these articles, whether it has one of the flagged concepts with this confidence."""
+        flags = np.zeros(len(articles), bool)
+        _flag_sure(self, articles, is_asked, min_confidence, flags)
+        return flags
+
+    def totals_where(self, is_counted: Array) -> Array:
+        """Each concept's number of flagged assignments."""
+        totals = np.zeros(len(self.numbers), np.int32)
+        _count_flagged(self.concept, is_counted, totals)
+        return totals
+
+
+@kernel
+def _flag_sure(layer: Layer, articles: Array, is_asked: Array, min_confidence: np.float32, flags: Array) -> None:
+    for at, article in enumerate(articles):
+        for row in range(layer.starts[article], layer.starts[article + 1]):
+            flags[at] |= is_asked[layer.concept[row]] & (layer.confidence[row] >= min_confidence)
+
+
+@kernel
+def _count_flagged(concept: Array, is_counted: Array, totals: Array) -> None:
+    for row in range(len(concept)):
+        totals[np.uint32(concept[row])] += is_counted[row]
+
 
 @kernel
 def _list_holders(starts: Array, concept: Array, next_place: Array, holders: Array) -> None:

@@ -1,4 +1,7 @@
-"""One index of terms for both databases, in place of their own. It is made again from the citations."""
+"""One index of terms for both databases, in place of their own. It is made again from the citations.
+
+The indexes of a gene's articles also gain the sections, so that a search in sections need not read the table.
+"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +16,10 @@ revision = "0003"
 down_revision = "0002"
 
 _PACKED = ("terms", "sizes", "pmids", "positions")
+_WITH_SECTIONS = {
+    "assignments_by_subject": ["gene_id", "subject", "confidence", "pmid", "year", "review", "sections"],
+    "assignments_by_year": ["gene_id", "year", "pmid", "confidence", "review", "sections"],
+}
 _NEXT_BATCH = sa.text(
     "SELECT pmid, record, assignments FROM citations"
     " WHERE pmid > :after AND live AND length(assignments) > 0 ORDER BY pmid LIMIT 5000"
@@ -39,6 +46,9 @@ def upgrade() -> None:
         for name in _PACKED:  # they are compressed already
             op.execute(f"ALTER TABLE topic_blocks ALTER {name} SET STORAGE EXTERNAL")
     _fill(connection)
+    for name, columns in _WITH_SECTIONS.items():
+        op.drop_index(name)
+        op.create_index(name, "assignments", columns)
 
 
 def _fill(connection: sa.Connection) -> None:
