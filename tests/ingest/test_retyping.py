@@ -82,6 +82,11 @@ def test_the_types_change_only_when_that_is_asked_for_and_a_mixture_is_reported(
             assert types_notice(connection, ["gene", "disease"]).startswith(
                 "The index was loaded without the type disease."
             )
+        for notes in (
+            home.index.notes(Query(disease="breast cancer")),
+            home.index.associated("BRCA1", "disease").notes,
+        ):
+            assert notes[-1].startswith("The index was loaded without the type disease.")
 
         assert "unlike others in the index (gene for 5 records)" in genewire("run", home.texts(TEXTS[:1])).stderr
         follow("25n0003", [citation(6)])

@@ -103,7 +103,7 @@ class Postings(NamedTuple):
     @classmethod
     def merged(cls, parts: Sequence["Postings"]) -> "Postings":
         listed = list(chain.from_iterable(part.terms for part in parts))
-        numbers = {term: number for number, term in enumerate(dict.fromkeys(sorted(listed)))}
+        numbers = {term: number for number, term in enumerate(sorted(dict.fromkeys(listed)))}
         term = np.fromiter(map(numbers.__getitem__, listed), np.int32, len(listed))
         sizes = joined([part.sizes for part in parts])
         return cls.of(list(numbers), term.repeat(sizes), joined([part.places for part in parts]))

@@ -12,7 +12,7 @@ from genewire.index.bulk import among, insert_rows
 from genewire.index.database import Found
 from genewire.index.inversion import inverted
 from genewire.index.postings import Postings, TermRange
-from genewire.index.rows import Row
+from genewire.index.rows import Row, unpack_citations
 from genewire.index.schema import citations, topic_blocks, topic_segments
 from genewire.index.topics import read_postings
 
@@ -46,9 +46,9 @@ def _stored_terms(connection: Connection, pmids: Collection[int]) -> Iterator[tu
     if not pmids:
         return
     live = select(citations).where(among(connection, citations.c.pmid, pmids), citations.c.live)
-    for columns in connection.execute(live):
-        row = Row(*columns)
-        row.add_terms()
+    rows = [Row(*columns) for columns in connection.execute(live)]
+    for row, citation in zip(rows, unpack_citations([row.record for row in rows]), strict=True):
+        row.add_terms(citation)
         if row.terms:
             yield row.pmid, row.terms
 

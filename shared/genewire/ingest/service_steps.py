@@ -140,8 +140,9 @@ class Steps:
             with _isolating(self._scoring, work.batch, fresh):
                 found = stages.Tagged.from_bytes(self._scoring, work.findings)
                 work.batch.attach(fresh, stages.score(self._scoring, found), work.model)
-        for row in work.batch.rows:
-            row.add_terms()
+        assigned = [row for row in work.batch.rows if row.assignments]
+        for row, citation in zip(assigned, batches.citations_of(assigned), strict=True):
+            row.add_terms(citation)
         self._finish(job, work.batch, self._scoring)
         written = unpack_annotations(work.batch.rows)
         return Work(sum(not row.deleted for row in work.batch.rows), len(written.mentions), written.assignments)

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import bdtrc
 from sqlalchemy import Connection
 
@@ -18,8 +17,10 @@ from genewire.documents.concepts import GENE, EntityType
 from genewire.errors import GenewireError
 from genewire.index import stored_concepts
 from genewire.lexicon.species import species_name
+from genewire.numeric.hashing import frozen
+from genewire.numeric.kernels import kernel
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, positions
+from genewire.numeric.ragged import Array, offsets_from, positions
 from genewire.search.association_results import DISCOVERY_FDR, EnrichedConcept, Enrichment
 from genewire.search.associations.gene_links import ENRICHED_TYPES
 from genewire.search.associations.literature import Literature
@@ -50,12 +51,10 @@ def tests_of(literature: Literature, listed: Array, background: Array, kinds: Se
     stratum = positions(strata, keys[background])
     peers, stratum = background[stratum >= 0], stratum[stratum >= 0]
     links = literature.links
-    membership = csr_array((np.ones(len(peers), np.int32), (stratum, peers)), (len(strata), links.shape[0]))
-    linked = (membership @ links).tocoo()
-    share = drawn / np.bincount(stratum, minlength=len(strata))
     concepts = links.shape[1]
-    expected = np.bincount(linked.col, linked.data * share[linked.row], concepts)
-    possible = np.bincount(linked.col, np.minimum(linked.data, drawn[linked.row]), concepts).astype(np.int64)
+    expected, possible = np.zeros(concepts), np.zeros(concepts, np.int64)
+    by_stratum, bounds = peers[stratum.argsort()], offsets_from(np.bincount(stratum, minlength=len(strata)))
+    _add_chances(frozen(links.indptr), frozen(links.indices), by_stratum, bounds, drawn, expected, possible)
     observed = np.bincount(links[listed].indices, minlength=concepts)
 
     tested = ((possible >= FEWEST_GENES) & literature.of_types(*kinds)).nonzero()[0]
@@ -63,6 +62,29 @@ def tests_of(literature: Literature, listed: Array, background: Array, kinds: Se
     p_values, above = np.ones(len(tested)), observed >= expected + 1
     p_values[above] = bdtrc(observed[above] - 1, possible[above], expected[above] / possible[above])
     return Tests(tested, observed, expected, p_values, benjamini_hochberg(p_values))
+
+
+@kernel
+def _add_chances(
+    starts: Array, linked: Array, peers: Array, bounds: Array, drawn: Array, expected: Array, possible: Array
+) -> None:
+    """Adds how many of the genes drawn from each stratum are expected to have each concept, and how many can have it.
+
+    A gene's concepts are `linked[starts[gene]:starts[gene + 1]]`, and `bounds` cuts `peers` into strata likewise.
+    """
+    holders, met = np.zeros(len(expected), np.int32), np.empty(len(expected) + 1, np.uint32)
+    for stratum in range(len(drawn)):
+        count = 0
+        for gene in peers[bounds[stratum] : bounds[stratum + 1]]:
+            for link in range(starts[gene], starts[gene + 1]):
+                met[count] = concept = np.uint32(linked[link])
+                count += holders[concept] == 0
+                holders[concept] += 1
+        share = drawn[stratum] / (bounds[stratum + 1] - bounds[stratum])
+        for concept in met[:count]:
+            expected[concept] += holders[concept] * share
+            possible[concept] += min(holders[concept], drawn[stratum])
+            holders[concept] = 0
 
 
 def benjamini_hochberg(p_values: Array) -> Array:
