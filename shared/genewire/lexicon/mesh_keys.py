@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
 
-_CACHED = 1 << 15
+_CACHED = 1 << 14
 _KEY_BYTES = 6
 _HASHER = blake2b(digest_size=_KEY_BYTES)
 KEYS: int = 256**_KEY_BYTES

@@ -26,7 +26,7 @@ from genewire.lexicon.mesh_keys import (
 from genewire.lexicon.mesh_types import CHEMICAL, DISEASE
 from genewire.numeric.ragged import Array, Floats, Integers, Rows, among, members, offsets_of
 
-_CACHED_NAMES, _CACHED_STEMS = 1 << 15, 1 << 12
+_CACHED_NAMES, _CACHED_STEMS = 1 << 14, 1 << 12
 _MOST_STEMS = 8
 _PLACES = np.arange(_MOST_STEMS)
 _MOST_MEMBERS = 8

@@ -35,7 +35,7 @@ _TELLING_WORD = re.compile(
 )
 """Of the words that have a digit or an inner capital."""
 _TELLING_PART = re.compile(rf"[Dd](?i:el|up)|[Ii](?i:ns)|inv|fs|{THREE_LETTERS}|[A-Z](?<=..)\d{{2,4}}[A-Z]$")
-_CACHED = 1 << 15
+_CACHED = 1 << 14
 _ALONE = name_keys(
     ["rs", "del", "ins", "dup", "deletion", "insertion", "duplication", "codon", "allele", "CAG", "CGG", "CTG", "GAA"]
 ).key
