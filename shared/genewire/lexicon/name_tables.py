@@ -106,11 +106,11 @@ def _longest_matches(
             begun += np.uint64(opens[np.uint32(word[token])] | (steps.hyphen[token] == TIGHT_HYPHEN))
         walking = 0
         for match in range(count, begun):
-            token, at = np.uint64(first[match]), np.uint64(walking)
-            w = np.uint32(word[token])
-            last[match], row[match] = first[match] + 1, word_row[w]
-            walks.match[at], walks.token[at], walks.key[at] = match, token, word_key[w]
-            walking += steps.distance[token] > 0
+            opening, at = np.uint64(first[match]), np.uint64(walking)
+            own = np.uint64(word[opening])
+            last[match], row[match] = first[match] + 1, word_row[own]
+            walks.match[at], walks.token[at], walks.key[at] = match, opening, word_key[own]
+            walking += steps.distance[opening] > 0
         while walking:
             walking, asked = _step(tokens, steps, hints, walks, walking, first)
             find_block(buckets, walks.asked_key, 0, asked, walks.asked_row)

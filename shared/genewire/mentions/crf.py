@@ -11,6 +11,7 @@ import numpy as np
 from genewire.mentions.emissions import Emitter
 from genewire.mentions.tag_scheme import OUTSIDE, Labels, begin_label, continuing
 from genewire.numeric.hashing import HashTable
+from genewire.numeric.instructions import prefetch
 from genewire.numeric.kernels import in_place, inlined, kernel
 from genewire.numeric.lanes import (
     filled,
@@ -31,6 +32,7 @@ from genewire.numeric.ragged import Array
 
 MAX_MENTION_TOKENS = 24
 _SIDE_BY_SIDE = 4
+_SPANS_AHEAD = 12
 _RANGE = np.float32(40)
 _begin_label = inlined(begin_label)
 
@@ -44,7 +46,8 @@ class Posterior(NamedTuple):
     def inside(self, tokens: Array, type_number: int) -> Array:
         """The probability that each token is part of a mention of this type."""
         begin = begin_label(type_number)
-        return np.asarray(self.marginals[tokens, begin] + self.marginals[tokens, begin + 1])
+        marginals = self.marginals.take(tokens, 0)
+        return np.asarray(marginals[:, begin] + marginals[:, begin + 1])
 
 
 @inlined
@@ -163,9 +166,16 @@ def _span_probability(marginals: Array, carries: Array, first: int, last: int, b
     return reached, max(reached * (1 - carries[last - 1, label]), 0)
 
 
+@inlined
+def _prefetch_token(marginals: Array, carries: Array, token: int) -> None:
+    prefetch(marginals, token * marginals.shape[1])
+    prefetch(carries, token * carries.shape[1])
+
+
 @in_place
 def _fill_probabilities(marginals: Array, carries: Array, first: Array, last: Array, probabilities: Array) -> None:
     for span in range(len(first)):
+        _prefetch_token(marginals, carries, first[min(span + _SPANS_AHEAD, len(first) - 1)])
         for kind in range(len(probabilities)):
             _, exact = _span_probability(marginals, carries, first[span], last[span], _begin_label(kind))
             probabilities[kind, span] = exact
@@ -188,7 +198,9 @@ def _list_likely(marginals: Array, carries: Array, labels: Labels, floor: float,
             begins += marginals[first, begin]
         firsts[np.uint64(begun)] = first
         begun += begins >= floor
-    for first in firsts[:begun]:
+    for at in range(begun):
+        first = firsts[at]
+        _prefetch_token(marginals, carries, firsts[min(at + _SPANS_AHEAD, begun - 1)])
         for last in range(first + 1, first + 1 + MAX_MENTION_TOKENS):
             going_on = ending = 0.0
             for begin in range(1, len(labels), 2):

@@ -41,7 +41,7 @@ class SpanTable:
         self.last_word: Rows = self.tokens.word[spans.last - 1]
         self.short_of: Rows = self.abbreviations.with_short_form(spans.first, spans.last)
         self.long_of: Rows = self.abbreviations.with_long_form(spans.last)
-        self.of_tokens = span_tokens(self.tokens, posterior, spans)
+        self.of_tokens = span_tokens(self.tokens, listed.matches, posterior, spans)
 
         self.named: Rows = (self.name >= 0).nonzero()[0]
         """The spans that are listed names; the next two have a row for each."""
@@ -156,11 +156,16 @@ def local_kind(table: SpanTable) -> Array:
     """What the name is to a gene of a species that the article names, other than those whose names all articles use."""
     lexicon, organisms = table.lexicon, table.reading.organisms
     taxon = table.reading.vocabulary.organisms["tax_id"][organisms.row]
-    named = pair_keys(table.tokens.text_of(organisms.first), taxon)[~among(taxon, PRESUMED_NAMES_OF)]
-    span, entry = lexicon.entries(table.name)
-    is_local = among(pair_keys(table.article[span], lexicon.tax_id[lexicon.entry_gene[entry]]), named)
+    (unusual,) = (~among(taxon, PRESUMED_NAMES_OF)).nonzero()
     kinds = np.zeros(len(table.name), np.uint8)
-    np.maximum.at(kinds, span[is_local], lexicon.entry_kind[entry[is_local]])
+    if not len(unusual):
+        return kinds
+    article = table.tokens.text_of(organisms.first[unusual])
+    spans = table.named[among(table.article[table.named], article)]
+    at, entry = lexicon.entries(table.name[spans])
+    of_entry = pair_keys(table.article[spans[at]], lexicon.tax_id[lexicon.entry_gene[entry]])
+    (local,) = among(of_entry, pair_keys(article, taxon[unusual])).nonzero()
+    np.maximum.at(kinds, spans[at[local]], lexicon.entry_kind[entry[local]])
     return kinds
 
 
@@ -208,8 +213,9 @@ def all_names_words(table: SpanTable) -> Array:
 def members_share(table: SpanTable) -> Array:
     """If the name is the stem of other names, its most cited concept's share of their citations."""
     numbered = table.tokens.keys.traits[table.last_word[table.named]] & ENDS_WITH_DIGIT > 0
-    families = Families.of(table.lexicon, table.keys.key[table.named], numbered)
-    return table.where_named(families.shares(np.arange(len(table.named)), table.most_cited))
+    names = Groups.of_hashes(pair_keys(table.name[table.named], numbered).view(np.uint64))
+    families = Families.of(table.lexicon, table.keys.key[table.named[names.first]], numbered[names.first])
+    return table.where_named(families.shares(np.arange(len(names)), table.most_cited[names.first])[names.of_row])
 
 
 @feature
@@ -247,11 +253,7 @@ def best_overlapping(table: SpanTable) -> Array:
 
 @feature
 def inside_a_longer_name(table: SpanTable) -> Array:
-    """By how many tokens the listed name around the span is longer."""
-    matches = table.listed.matches
-    covering = matches.first.searchsorted(table.spans.first, "right") - 1
-    first, last = take(matches.first, covering, -1), take(matches.last, covering, -1)
-    return np.where(last >= table.spans.last, last - first - table.size, -1)
+    return table.of_tokens.name_is_longer_by
 
 
 @feature

@@ -40,7 +40,7 @@ class _Names(NamedTuple):
 
 
 @inlined
-def _with_flag(number: int | np.integer, flag: bool) -> np.int64:
+def _with_flag(number: int | np.integer, flag: bool | np.bool_) -> np.int64:
     """The number, with one more bit at its end."""
     return np.int64(number) << 1 | flag
 
@@ -73,7 +73,7 @@ def _mark_matches(
 def _ending_at(marks: Array, column: int, last: int) -> np.int64:
     """The facts of what ends where a range does, or 0."""
     mark = np.int64(marks[last - 1, column])
-    return (mark >> PLACE_BITS) * ((mark & PLACE == LAST) | (mark & PLACE == ONLY))
+    return either((mark & PLACE == LAST) | (mark & PLACE == ONLY), mark >> PLACE_BITS, 0)
 
 
 @inlined

@@ -127,12 +127,18 @@ def spelling(reading: Reading) -> Spelling:
 
 
 @in_place
-def _fill_facts(facts: Array, shape: Array, out: Array) -> None:
-    """`facts` (6, words) holds three clusters and three lexicon classes."""
+def _fill_features(
+    spelt: Spelling, cluster: Array, english: Array, weight: Array, kind: Array, fame: Array, out: Array
+) -> None:
+    """`weight` is the word's in long names. `kind` and `fame` are those of the word as a name."""
     for w in range(len(out)):
-        for i in range(WORD_COLUMNS - _FACTS):
-            has_shape = (i >= _CLUSTER_SIZES) | (facts[i, w] == 0)
-            out[w, _FACTS + i] = bucket_of(_FACTS + i, facts[i, w], either(has_shape, shape[w], EMPTY))
+        for template in range(_FACTS):
+            out[w, template] = spelt.buckets[w, template]
+        for i in range(_CLUSTER_SIZES):
+            out[w, _FACTS + i] = bucket_of(_FACTS + i, cluster[w, i], either(cluster[w, i] == 0, spelt.shape[w], EMPTY))
+        classes = np.int64(english[w]), np.int64(np.ceil(weight[w] / 2)), 2 * kind[w] + (fame[w] > _FAMOUS)
+        for template, value in enumerate(classes, _FACTS + _CLUSTER_SIZES):
+            out[w, template] = bucket_of(template, value, spelt.shape[w])
 
 
 def cluster_keys(keys: Keys) -> Array:
@@ -150,10 +156,7 @@ def word_features(reading: Reading, listed: Listed, clusters: HashTable) -> Arra
     """(words, word templates)"""
     (lexicon, row, _), spelt, (cluster_key, english) = listed, reading.once(spelling), reading.once(_common_facts)
     cluster = clusters.get("clusters", cluster_key)
-    in_long_names = np.ceil(lexicon.fuzzy.terms.get("weight", reading.tokens.keys.key) / 2)
-    is_a_name = 2 * lexicon.kind(row) + (lexicon.fame(row) > _FAMOUS)
-    facts = np.array((cluster[:, 0], cluster[:, 1], cluster[:, 2], english, in_long_names, is_a_name), np.int32)
+    weight = lexicon.fuzzy.terms.get("weight", reading.tokens.keys.key)
     features = np.empty((len(row), WORD_COLUMNS), np.int32)
-    features[:, :_FACTS] = spelt.buckets
-    _fill_facts(facts, spelt.shape, features)
+    _fill_features(spelt, cluster, english, weight, lexicon.kind(row), lexicon.fame(row), features)
     return features

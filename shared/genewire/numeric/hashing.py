@@ -12,6 +12,8 @@ from genewire.numeric.ragged import Array
 BASE = np.uint64(0x9E3779B97F4A7C15)
 EMPTY = np.uint64(0)
 ONE = np.uint64(1)
+_BASE, _COMBINING_SHIFT = np.array(BASE), np.array(29, np.uint64)
+"""As arrays, which numpy takes more quickly than numbers."""
 _BLOCK = 128
 
 
@@ -39,8 +41,8 @@ def scrambled(number: np.uint64) -> np.uint64:
 
 def combine(first: Array, second: Array) -> Array:
     """One hash for each pair of numbers."""
-    mixed = first.astype(np.uint64) * BASE
-    combined: Array = (mixed ^ (mixed >> np.uint64(29))) * BASE + second.astype(np.uint64)
+    mixed = first.astype(np.uint64) * _BASE
+    combined: Array = (mixed ^ (mixed >> _COMBINING_SHIFT)) * _BASE + second.astype(np.uint64)
     return combined
 
 
@@ -72,7 +74,7 @@ def _find(hashes: Array, at: int, end: int, wanted: np.uint64) -> int:
         index = index_among(hashes, at, wanted)
         at += index
         if (index < SEARCHED_AT_ONCE) | (at >= end):
-            return either(at < end, at, -1)
+            return int(either(at < end, at, -1))
 
 
 @inlined
@@ -89,7 +91,7 @@ def find_block(buckets: Buckets, wanted: Array, first: int, last: int, found: Ar
         prefetch(hashes, at + SEARCHED_AT_ONCE - 1)
     for i in block:
         bucket = np.uint64(found[i])
-        found[i] = _find(hashes, np.int64(directory[bucket]), directory[bucket + ONE], wanted[i])
+        found[i] = _find(hashes, directory[bucket], directory[bucket + ONE], wanted[i])
 
 
 @in_place

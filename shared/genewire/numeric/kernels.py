@@ -1,7 +1,9 @@
 """Compiles the hot loops, and keeps their machine code in the user's cache so that a read-only install works."""
 
+import gc
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -38,9 +40,22 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         return compiled
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """The compiler makes so many objects that the garbage collector would take an eighth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _cached(function: Function, *, allocates: bool) -> Function:
     dispatcher = numba.njit(nogil=True, _nrt=allocates, error_model="numpy", no_cfunc_wrapper=True)(function)
     dispatcher._cache = _KernelCache(function)  # as `cache=True` does with numba's own class
+    dispatcher.compile = _without_collections()(dispatcher.compile)
     return cast(Function, dispatcher)
 
 
@@ -57,4 +72,8 @@ def in_place(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A small function that only kernels call. It allocates nothing, so it need not count references to arrays."""
     wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy", **wrappers)(function))
+    dispatcher = numba.njit(forceinline=True, _nrt=False, error_model="numpy", **wrappers)(function)
+    template_for = dispatcher.get_call_template
+    # Numba would compile it again for each constant that it is called with.
+    dispatcher.get_call_template = lambda kinds, named: template_for(tuple(map(numba.types.unliteral, kinds)), named)
+    return cast(Function, dispatcher)

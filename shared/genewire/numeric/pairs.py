@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_SECONDS = np.int64(2**32)
+_SECONDS = np.array(2**32)
+_SECOND_BITS, _SECOND = np.array(32), np.array(2**32 - 1)
 
 
 def pair_keys(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
@@ -15,4 +16,4 @@ def pair_keys(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
 
 
 def unpair(keys: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    return np.divmod(keys, _SECONDS)
+    return keys >> _SECOND_BITS, keys & _SECOND

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genewire.numeric.instructions import either
-from genewire.numeric.kernels import in_place, inlined, kernel
+from genewire.numeric.kernels import in_place, inlined
 
 Array = NDArray[Any]
 Rows = NDArray[np.integer[Any]]
@@ -20,7 +20,9 @@ Hashes = NDArray[np.uint64]
 _SPREADING = np.uint64(0x9E3779B97F4A7C15)
 _SEARCHES_PER_OTHER = 16
 """With more searches than this, it pays to spread a few values over many chains."""
-_NONE = np.array(-1)
+_NONE, _ZERO, _ONE = np.array(-1), np.array(0), np.array(1)
+"""As arrays, which numpy takes more quickly than numbers."""
+_NO_ROWS = np.zeros(0, np.int64)
 
 
 def offsets_of(group: Array, groups: int) -> Array:
@@ -34,28 +36,30 @@ def offsets_from(sizes: Array | list[int]) -> Array:
     return offsets
 
 
-@kernel
-def _ranges(starts: Array, ends: Array) -> Array:
-    total = count = 0
-    for source in range(len(starts)):
-        total += ends[source] - starts[source]
-    laid = np.empty((2, total), np.int64)
-    for source in range(len(starts)):
-        for number in range(starts[source], ends[source]):
-            laid[0, count], laid[1, count] = source, number
-            count += 1
-    return laid
+@in_place
+def _lay_ranges(starts: Array, ends: Array, source: Array, number: Array) -> int:
+    """Fills `source` and `number` unless they are empty, and returns how long they must be."""
+    count = 0
+    for at in range(len(starts)):
+        if len(source):
+            for step in range(ends[at] - starts[at]):
+                source[count + step], number[count + step] = at, starts[at] + step
+        count += max(ends[at] - starts[at], 0)
+    return count
 
 
 def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     """All the ranges laid end to end: which range each number is from, and the number."""
-    laid = _ranges(starts.astype(np.int64), ends.astype(np.int64))
-    return laid[0], laid[1]
+    starts, ends = starts.astype(np.int64), ends.astype(np.int64)
+    count = _lay_ranges(starts, ends, _NO_ROWS, _NO_ROWS)
+    source, number = np.empty(count, np.int64), np.empty(count, np.int64)
+    _lay_ranges(starts, ends, source, number)
+    return source, number
 
 
 def members(offsets: Array, groups: Array) -> tuple[Array, Array]:
     """The rows of each of `groups` (none for -1): a position in `groups`, and a row."""
-    return ranges(offsets[np.maximum(groups, 0)], offsets[groups + 1])
+    return ranges(offsets[np.maximum(groups, _ZERO)], offsets[groups + _ONE])
 
 
 @in_place
@@ -217,6 +221,6 @@ def take(values: Array, rows: Array, absent: float = 0) -> Array:
     if not len(values):
         return np.full((len(rows), *values.shape[1:]), absent, values.dtype)
     rows = rows.astype(np.int64, copy=False)
-    taken: Array = values[rows] if values.ndim == 1 else values.take(np.maximum(rows, 0), 0)
+    taken: Array = values[rows] if values.ndim == 1 else values.take(np.maximum(rows, _ZERO), 0)
     taken[(rows == _NONE).nonzero()] = absent
     return taken

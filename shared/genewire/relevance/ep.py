@@ -41,9 +41,11 @@ def _score_pairs(
     """Fills (2, pairs) with EP and the lift. Pairs are in order of profile.
 
     `word` and `background` run over each article's words; `own` is 1 where the profile counted the article; `weight`
-    is, for each profile, what an article outside it counts for. `with_gene` starts as zeros, for each word and
-    for the unknown ones. It points just past a word's latest entry in `counts`, so it need not be cleared.
+    is, for each profile, what an article outside it counts for. `with_gene` is room for each word and for the
+    unknown ones. It points just past a word's latest entry in `counts`, so it need not be cleared for each profile.
     """
+    for number in word:
+        with_gene[number] = 0
     current = -1
     for pair in range(len(article)):
         if size[pair] <= 0:
@@ -136,7 +138,7 @@ class Profiles:
         profile, own = positions(self.gene_ids, gene_id), self._own(words.fingerprints[article], gene_id)
         size = take(self.articles, profile) - own
         word, background, counted = self._background(words)
-        with_gene, scores = np.zeros(len(self.background) + 1, self._entry_type), np.empty((2, len(pairs)))
+        with_gene, scores = np.empty(len(self.background) + 1, self._entry_type), np.empty((2, len(pairs)))
         _score_pairs(
             article, profile, own, size, words.offsets, word, background,
             self.weights, len(self.counted) - counted, *self._rows, with_gene, scores,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.numeric.hashing import BASE, EMPTY, ONE, extend
-from genewire.numeric.instructions import either
+from genewire.numeric.instructions import either, prefetch
 from genewire.numeric.kernels import in_place, inlined
 from genewire.numeric.ragged import Array
 from genewire.text.characters import IS_ALNUM, IS_DIGIT, IS_LOWER, IS_UPPER, LOWERED
@@ -45,6 +45,7 @@ _REWRITES = np.array(
 _LENGTHS = (_REWRITES > 0).sum(axis=2)
 _FIRST_WHOLE_WORD = len(_INSIDE_WORDS)
 _FULL_STOP = ord(".")
+_SPANS_AHEAD = 12
 _ALPHABET = 32
 """Divided by this, a letter leaves the same remainder in either case."""
 _OPENINGS = np.zeros((_ALPHABET,) * 3, bool)
@@ -77,7 +78,7 @@ class Keys(NamedTuple):
 
 @inlined
 def _remainder_at(letters: Array, at: int, end: int) -> int:
-    return either(at < end, letters[np.uint64(min(at, end - 1))] % _ALPHABET, 0)
+    return int(either(at < end, letters[np.uint64(min(at, end - 1))] % _ALPHABET, 0))
 
 
 @inlined
@@ -96,7 +97,8 @@ def _rewrite_at(letters: Array, first: int, at: int, end: int) -> int:
 
 
 @in_place
-def _word_keys(letters: Array, offsets: Array, keys: Keys) -> None:
+def _word_keys(letters: Array, offsets: Array, hashes: Array, sizes: Array) -> None:
+    """Fills (5, words) with key, cased, scale, lowered and stem, and (2, words) with length and traits."""
     for word in range(len(offsets) - 1):
         first, end = offsets[word], offsets[word + 1]
         key, cased, scale, lowered, stem = EMPTY, EMPTY, ONE, EMPTY, EMPTY
@@ -115,16 +117,15 @@ def _word_keys(letters: Array, offsets: Array, keys: Keys) -> None:
                 own = HAS_GREEK if rule >= 0 and _LENGTHS[rule, 1] == 1 and IS_LOWER[letter] else _TRAITS[letter]
                 traits = traits & ~ENDS_WITH_DIGIT | own & ~either(length > 0, STARTS_WITH_DIGIT, INNER_UPPER)
                 length += 1
-        keys.key[word], keys.cased[word], keys.scale[word], keys.stem[word] = key, cased, scale, stem
-        keys.length[word], keys.traits[word], keys.lowered[word] = length, traits, lowered
+        hashes[0, word], hashes[1, word], hashes[2, word] = key, cased, scale
+        hashes[3, word], hashes[4, word], sizes[0, word], sizes[1, word] = lowered, stem, length, traits
 
 
 def word_keys(letters: Array, offsets: Array) -> Keys:
     hashes = np.empty((5, len(offsets) - 1), np.uint64)
     sizes = np.empty((2, len(offsets) - 1), np.int32)
-    keys = Keys(hashes[0], hashes[1], hashes[2], sizes[0], sizes[1], hashes[3], hashes[4])
-    _word_keys(letters, offsets, keys)
-    return keys
+    _word_keys(letters, offsets, hashes, sizes)
+    return Keys(hashes[0], hashes[1], hashes[2], sizes[0], sizes[1], hashes[3], hashes[4])
 
 
 @inlined
@@ -148,36 +149,37 @@ class SpanKeys(NamedTuple):
 
 
 @in_place
-def _span_keys(word: Array, keys: Keys, first: Array, last: Array, out: SpanKeys) -> None:
+def _span_keys(
+    word: Array, first: Array, last: Array, word_key: Array, word_cased: Array, scale: Array, word_length: Array,
+    word_traits: Array, stem: Array, hashes: Array, sizes: Array, prefixes: Array,
+) -> None:  # fmt: skip
+    """Fills (2, spans) with the key and the cased one, (3, spans) with length, words and traits, and any `prefixes`."""
     found = 0
     for span in range(len(first)):
+        prefetch(word, first[min(span + _SPANS_AHEAD, len(first) - 1)])
         key, cased = EMPTY, EMPTY
         previous = length = words = traits = 0
         for token in range(first[span], last[span]):
-            w, before = np.uint32(word[token]), key
-            is_word, own = keys.length[w] > 0, np.int64(keys.traits[w])
-            key = join(key, previous, keys.key[w], keys.scale[w], own)  # punctuation leaves it as it is
-            cased = join(cased, previous, keys.cased[w], keys.scale[w], own)
+            w, before = np.uint64(word[token]), key
+            is_word, own = word_length[w] > 0, word_traits[w]
+            key = join(key, previous, word_key[w], scale[w], own)  # punctuation leaves it as it is
+            cased = join(cased, previous, word_cased[w], scale[w], own)
             previous = either(is_word, own, previous)
-            length, words, traits = length + keys.length[w], words + is_word, traits | own
-            if len(out.prefixes) and is_word:
-                out.prefixes[found] = before
-                out.prefixes[found + 1] = keys.stem[w] + (key - keys.key[w]) * _INVERSE_BASE
+            length, words, traits = length + word_length[w], words + is_word, traits | own
+            if len(prefixes) and is_word:
+                prefixes[found], prefixes[found + 1] = before, stem[w] + (key - word_key[w]) * _INVERSE_BASE
                 found += 2
-        out.key[span], out.cased[span] = key, cased
-        out.length[span], out.words[span], out.traits[span] = length, words, traits
+        hashes[0, span], hashes[1, span] = key, cased
+        sizes[0, span], sizes[1, span], sizes[2, span] = length, words, traits
 
 
 def span_keys(word: Array, keys: Keys, first: Array, last: Array, *, with_prefixes: bool = False) -> SpanKeys:
     """The keys of tokens `first[i]:last[i]`. Prefixes are only for spans that do not overlap, and may be `EMPTY`."""
-    spans = len(first)
-    out = SpanKeys(
-        np.empty(spans, np.uint64), np.empty(spans, np.uint64),
-        np.empty(spans, np.int32), np.empty(spans, np.int32), np.empty(spans, np.int32),
-        np.zeros(2 * len(word) * with_prefixes, np.uint64),
-    )  # fmt: skip
-    _span_keys(word, keys, first, last, out)
-    return out
+    hashes, sizes = np.empty((2, len(first)), np.uint64), np.empty((3, len(first)), np.int32)
+    prefixes = np.zeros(2 * len(word) * with_prefixes, np.uint64)
+    key, cased, scale, length, traits, _, stem = keys
+    _span_keys(word, first, last, key, cased, scale, length, traits, stem, hashes, sizes, prefixes)
+    return SpanKeys(hashes[0], hashes[1], sizes[0], sizes[1], sizes[2], prefixes)
 
 
 _INVERSE_BASE = np.uint64(pow(int(BASE), -1, 2**64))

@@ -49,7 +49,7 @@ def name_steps(tokens: Tokens) -> NameSteps:
 
 
 @inlined
-def reads_as_one_word(tokens: Tokens, first: int, last: int) -> bool:
+def reads_as_one_word(tokens: Tokens, first: int, last: np.int64) -> bool:
     """Whether they may spell a name of one word: "PKC alpha" is PKCA, but "in a" is not INA, nor "ATP, 6" ATP6."""
     word, length, traits = tokens.word, tokens.keys.length, tokens.keys.traits
     is_spaced, is_symbol = False, traits[word[first]] & _SYMBOLIC > 0

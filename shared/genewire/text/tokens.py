@@ -17,6 +17,8 @@ MAX_WORD_LENGTH = 64
 
 _LONGEST_SPELLING = max(map(len, GREEK))
 _SPELLINGS = np.array([list(name.encode().ljust(_LONGEST_SPELLING, b"\0")) for name in GREEK], np.uint8)
+_ONE = np.array(1)
+"""As an array, which numpy takes more quickly than a number."""
 _PIECE = 8
 _FIRST_BYTES = np.array([256**count - 1 for count in range(_PIECE + 1)], np.uint64)
 
@@ -41,18 +43,21 @@ class Tokens(NamedTuple):
     keys: Keys
 
     def lengths(self, texts: Array) -> Array:
-        lengths: Array = self.offsets[texts + 1] - self.offsets[texts]
+        lengths: Array = self.offsets[texts + _ONE] - self.offsets[texts]
         return lengths
 
     def before(self, token: Array) -> Array:
         """The character before each token."""
-        return self.characters[self.start[token] - 1]
+        character: Array = self.characters[self.start[token] - _ONE]
+        return character
 
     def after(self, token: Array) -> Array:
-        return self.characters[self.end[token]]
+        character: Array = self.characters[self.end[token]]
+        return character
 
     def text_of(self, token: Array) -> Array:
-        return self.offsets.searchsorted(token, "right") - 1
+        text: Array = self.offsets.searchsorted(token, "right") - _ONE
+        return text
 
 
 @in_place
@@ -80,7 +85,7 @@ def _piece(characters: Array, at: int, end: int) -> np.uint64:
 @in_place
 def _hash_ranges(characters: Array, start: Array, end: Array, hashes: Array) -> None:
     for row in range(len(start)):
-        hashed, at = _piece(characters, np.int64(start[row]), end[row]), start[row] + _PIECE
+        hashed, at = _piece(characters, start[row], end[row]), start[row] + _PIECE
         while True:  # even for a short token, because a test of its length would cost more
             hashed = scrambled(hashed) + _piece(characters, at, end[row])
             at += _PIECE
