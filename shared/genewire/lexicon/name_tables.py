@@ -63,7 +63,9 @@ def _hints_of(hints: _Hints, key: np.uint64) -> np.int64:
 
 
 @inlined
-def _step(tokens: Tokens, steps: NameSteps, hints: _Hints, walks: _Walks, count: int, first: Array) -> tuple[int, int]:
+def _step(
+    tokens: Tokens, steps: NameSteps, hints: _Hints, walks: _Walks, count: np.int64, first: Array
+) -> tuple[np.int64, np.int64]:
     """Adds a word to `count` walks, and keeps those that may go on. Returns their number, and that of the asked."""
     word, keys = tokens.word, tokens.keys
     for at in range(count):
@@ -81,21 +83,21 @@ def _step(tokens: Tokens, steps: NameSteps, hints: _Hints, walks: _Walks, count:
         has_next = (distance > 0) & (np.int64(token + distance) < first[match] + MAX_NAME_TOKENS)
         asked += np.uint64(hinted & _MAY_BE_A_NAME > 0)
         kept += np.uint64(has_next & ((hinted & _MAY_GO_ON > 0) | (steps.hyphen[token] != NO_HYPHEN)))
-    return int(kept), int(asked)
+    return np.int64(kept), np.int64(asked)
 
 
 @in_place
 def _longest_matches(
     tokens: Tokens, steps: NameSteps, word_row: Array, buckets: Buckets, phrase: Array, hints: _Hints,
-    opens: Array, room: Array, found: Array,
+    opens: Array, room: Array, rows: Array, found: Array,
 ) -> int:  # fmt: skip
     """Fills `found` with the leftmost longest names, and returns their number. `opens` is room for a flag per word.
 
-    All the names of a block grow together. One by one, the processor would wait for memory at every word.
+    All the names of a block grow together, in `room` and `rows`. One by one, they would wait for memory at each word.
     """
     word, word_key = tokens.word, tokens.keys.key
     first, last, row = found[0], found[1], found[2]
-    walks = _Walks(room[0], room[1], room[2], room[3], room[4], room[5], room[6])
+    walks = _Walks(room[0], room[1], room[2], room[3], room[4], room[5], rows)
     for w in range(len(opens)):
         opens[w] = (tokens.keys.length[w] > 0) & ((word_row[w] >= 0) | (_hints_of(hints, word_key[w]) & _MAY_GO_ON > 0))
     count, reached = np.uint64(0), 0
@@ -104,7 +106,7 @@ def _longest_matches(
         for token in range(np.uint64(block), np.uint64(min(block + _BLOCK, len(word)))):
             first[begun] = token
             begun += np.uint64(opens[np.uint32(word[token])] | (steps.hyphen[token] == TIGHT_HYPHEN))
-        walking = 0
+        walking = np.int64(0)
         for match in range(count, begun):
             opening, at = np.uint64(first[match]), np.uint64(walking)
             own = np.uint64(word[opening])
@@ -113,11 +115,11 @@ def _longest_matches(
             walking += steps.distance[opening] > 0
         while walking:
             walking, asked = _step(tokens, steps, hints, walks, walking, first)
-            find_block(buckets, walks.asked_key, 0, asked, walks.asked_row)
+            find_block(buckets, walks.asked_key, 0, int(asked), walks.asked_row)
             for i in range(asked):
                 match, name, end = (
                     walks.asked_match[i],
-                    np.int64(walks.asked_row[i]),
+                    walks.asked_row[i],
                     np.int64(walks.asked_token[i]) + 1,
                 )
                 if name >= 0 and (phrase[name] or reads_as_one_word(tokens, first[match], end)):
@@ -155,7 +157,8 @@ class NameTable(HashTable):
         steps = name_steps(tokens) if steps is None else steps
         word_row = self.find(tokens.keys.key) if word_row is None else word_row
         opens, found = np.empty(len(word_row), bool), np.empty((len(Matches._fields), len(tokens.word)), np.int64)
-        room = np.empty((len(_Walks._fields), _BLOCK), np.uint64)
-        count = _longest_matches(tokens, steps, word_row, self.buckets, self["phrase"], self._hints, opens, room, found)
+        room, rows = np.empty((len(_Walks._fields) - 1, _BLOCK), np.uint64), np.empty(_BLOCK, np.int64)
+        table = self.buckets, self["phrase"], self._hints
+        count = _longest_matches(tokens, steps, word_row, *table, opens, room, rows, found)
         found = found[:, :count].copy()
         return Matches(found[0], found[1], found[2])

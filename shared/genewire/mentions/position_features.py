@@ -9,7 +9,7 @@ from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.token_marks import ABBREVIATION, FAME, IS_SHORT_FORM, NAME, PLACE, PLACE_BITS, TERM, token_marks
 from genewire.mentions.word_features import BITS, CLUSTER, SHAPE, WORD, WORD_COLUMNS, bucket_of, spelling, word_features
 from genewire.numeric.hashing import HashTable
-from genewire.numeric.kernels import in_place, inlined
+from genewire.numeric.kernels import Number, in_place, inlined
 from genewire.numeric.ragged import Array
 from genewire.text.characters import IS_DIGIT, SPACE, one_of
 from genewire.text.tokens import Tokens
@@ -45,8 +45,6 @@ _AROUND = 2**_AROUND_BITS - 1
 """The places in a name of the previous token, this one and the next."""
 _HYPHEN = ord("-")
 _SEPARATES = one_of(b",.")
-
-Number = int | np.integer
 
 
 class Surroundings(NamedTuple):
@@ -104,7 +102,7 @@ def bias_buckets() -> tuple[np.int64, np.int64]:
 
 @inlined
 def _neighbours(previous_shape: Number, next_shape: Number, space_before: bool, space_after: bool) -> np.int64:
-    return 4 * (np.int64(previous_shape) << BITS | next_shape) + 2 * space_before + space_after
+    return 4 * (np.int64(previous_shape) << BITS | np.int64(next_shape)) + 2 * space_before + space_after
 
 
 @inlined

@@ -11,7 +11,7 @@ import numpy as np
 from genewire.lexicon.name_tables import Matches
 from genewire.mentions.reading import Listed, Reading
 from genewire.numeric.instructions import either
-from genewire.numeric.kernels import in_place, inlined
+from genewire.numeric.kernels import Number, in_place, inlined
 from genewire.numeric.ragged import Array
 
 NAME, FAME, TERM, ABBREVIATION = _COLUMNS = range(4)
@@ -40,14 +40,14 @@ class _Names(NamedTuple):
 
 
 @inlined
-def _with_flag(number: int | np.integer, flag: bool | np.bool_) -> np.int64:
+def _with_flag(number: Number, flag: Number) -> np.int64:
     """The number, with one more bit at its end."""
-    return np.int64(number) << 1 | flag
+    return np.int64(number) << 1 | np.int64(flag)
 
 
 @inlined
-def _mark(marks: Array, column: int, first: int, last: int, facts: int | np.integer) -> None:
-    value = facts << PLACE_BITS
+def _mark(marks: Array, column: int, first: int, last: int, facts: Number) -> None:
+    value = np.int64(facts) << PLACE_BITS
     marks[np.uint64(first), column] = value | either(first + 1 == last, ONLY, FIRST)
     for token in range(first + 1, last):
         marks[token, column] = value | either(token + 1 == last, LAST, INNER)
@@ -66,7 +66,7 @@ def _mark_matches(
         _mark(marks, NAME, first, last, _with_flag(_with_flag(names.kind[name], same_case), english[word[first]]))
         _mark(marks, FAME, first, last, _with_flag(names.fame[name] // _FAME_STEP, same_case))
     for at in range(len(terms.row)):
-        _mark(marks, TERM, terms.first[at], terms.last[at], np.int64(category[terms.row[at]]))
+        _mark(marks, TERM, terms.first[at], terms.last[at], category[terms.row[at]])
 
 
 @inlined

@@ -11,7 +11,7 @@ import numpy as np
 from genewire.mentions.reading import Listed, Reading
 from genewire.numeric.hashing import EMPTY, HashTable, extend, slot
 from genewire.numeric.instructions import either
-from genewire.numeric.kernels import in_place, inlined
+from genewire.numeric.kernels import Number, in_place, inlined
 from genewire.numeric.ragged import Array
 from genewire.text.characters import IS_ALNUM, IS_DIGIT, IS_LOWER, IS_UPPER, LOWERED
 from genewire.text.keys import INNER_UPPER, Keys
@@ -61,7 +61,7 @@ WORD, SHAPE, _PREFIX, _TRIGRAM, _FACTS, CLUSTER = (
 
 
 @inlined
-def bucket_of(template: int, first: int | np.integer, second: int | np.integer) -> np.int64:
+def bucket_of(template: int, first: Number, second: Number) -> np.int64:
     return slot(extend(extend(extend(extend(EMPTY, template + 1), first), second), 0), BITS)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.numeric.instructions import SEARCHED_AT_ONCE, either, index_among, prefetch
-from genewire.numeric.kernels import in_place, inlined
+from genewire.numeric.kernels import Number, in_place, inlined
 from genewire.numeric.ragged import Array
 
 BASE = np.uint64(0x9E3779B97F4A7C15)
@@ -18,7 +18,7 @@ _BLOCK = 128
 
 
 @inlined
-def extend(hashed: np.uint64, value: int | np.integer) -> np.uint64:
+def extend(hashed: np.uint64, value: Number) -> np.uint64:
     """A polynomial hash, so that the hash of `a + b` is `hash(a) * BASE ** len(b) + hash(b)`."""
     return np.uint64(hashed) * BASE + np.uint64(value)
 

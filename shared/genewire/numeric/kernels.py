@@ -1,13 +1,16 @@
 """Compiles the hot loops, and keeps their machine code in the user's cache so that a read-only install works."""
 
 import gc
+import inspect
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba import types
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
@@ -15,6 +18,8 @@ from genewire.system.cache import cache_dir
 from genewire.system.source_stamps import source_stamp
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Number = int | np.integer | np.bool_
+"""An inlined function gets such an argument as 64 signed bits, whatever it was."""
 
 
 @cache
@@ -74,6 +79,13 @@ def inlined(function: Function) -> Function:
     wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     dispatcher = numba.njit(forceinline=True, _nrt=False, error_model="numpy", **wrappers)(function)
     template_for = dispatcher.get_call_template
-    # Numba would compile it again for each constant that it is called with.
-    dispatcher.get_call_template = lambda kinds, named: template_for(tuple(map(numba.types.unliteral, kinds)), named)
+    hints = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
+
+    def general_template(kinds: Sequence[Any], named: Any) -> Any:
+        """Numba would compile the function again for each constant, and for each width of a `Number`."""
+        pairs = zip(kinds, hints, strict=False)
+        general = tuple(types.int64 if hint == Number else types.unliteral(kind) for kind, hint in pairs)
+        return template_for(general, named)
+
+    dispatcher.get_call_template = general_template
     return cast(Function, dispatcher)
