@@ -16,6 +16,8 @@ Table = NDArray[np.void]
 CONFIDENCE_FLOOR = 0.05
 """Assignments below this are never reported or stored."""
 
+_TYPE_CODES = 256
+
 MENTION = np.dtype([("article", "i4"), ("start", "i4"), ("end", "i4"), ("type", "u1"), ("probability", "f4")])
 LINK = np.dtype([("mention", "i4"), ("concept", "i8")])
 ASSIGNMENT = np.dtype(
@@ -94,10 +96,11 @@ class Annotations:
 
     def of_types(self, codes: Collection[int]) -> "Annotations":
         """A mention's links are to concepts of its own type."""
-        if {*self.mentions["type"].tolist(), *type_codes(self.assignments["concept"]).tolist()} <= set(codes):
+        is_wanted = np.zeros(_TYPE_CODES, bool)
+        is_wanted[list(codes)] = True
+        kept, assigned = is_wanted.take(self.mentions["type"]), is_wanted[type_codes(self.assignments["concept"])]
+        if np.count_nonzero(kept) == len(kept) and np.count_nonzero(assigned) == len(assigned):
             return self
-        kept = np.isin(self.mentions["type"], list(codes))
-        links = self.links[kept[self.links["mention"]]]
+        links = self.links.compress(kept[self.links["mention"]])
         links["mention"] = (kept.cumsum() - 1)[links["mention"]]
-        assigned = np.isin(type_codes(self.assignments["concept"]), list(codes))
-        return Annotations(self.mentions[kept], links, self.assignments[assigned], self.concepts)
+        return Annotations(self.mentions.compress(kept), links, self.assignments.compress(assigned), self.concepts)

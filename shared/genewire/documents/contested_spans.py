@@ -8,6 +8,8 @@ from genewire.documents.annotations import Annotations, Table
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Flags
 
+_NEVER = np.array([np.iinfo(np.int64).max])
+
 
 def _bounds(mentions: Table) -> tuple[Array, Array]:
     start = pair_keys(mentions["article"], mentions["start"])
@@ -30,7 +32,8 @@ def with_mentions(annotations: Annotations, kept: Flags) -> Annotations:
 
 def _contested(mentions: Table, genes: Table) -> Flags:
     (start, end), (gene_start, gene_end) = _bounds(mentions), _bounds(genes)
-    return np.greater(gene_start.searchsorted(end), gene_end.searchsorted(start, "right"))
+    following = gene_end.searchsorted(start, "right")
+    return np.less(np.concatenate((gene_start, _NEVER))[following], end)
 
 
 def yielding(others: Annotations, genes: Annotations, last_words: Array | None = None) -> Annotations:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -146,9 +147,13 @@ class Lexicon:
             "led": led.astype(np.int32),
         }
 
+    @cached_property
+    def _species_columns(self) -> Array:
+        return self.species.searchsorted(self.tax_id).astype(np.min_scalar_type(len(self.species)))
+
     def species_column(self, genes: Array) -> Array:
         """Each gene's position in `species`."""
-        return self.species.searchsorted(self.tax_id[genes])
+        return self._species_columns.take(genes).astype(np.int64)
 
     def entries(self, rows: Array) -> tuple[Array, Array]:
         """The entries under some rows of `names`: a position in `rows`, and an entry."""

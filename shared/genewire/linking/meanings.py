@@ -108,7 +108,7 @@ class Meanings:
         is_partners, name = np.divmod(source, max(len(names.string), 1))
         gene = senses.gene[sense]
         taxon = lexicon.tax_id[gene]
-        is_local = self.local[self.forms.article[names.form[name]], lexicon.species.searchsorted(taxon)]
+        is_local = self.local[self.forms.article[names.form[name]], lexicon.species_column(gene)]
         is_heard = is_local | among(taxon, PRESUMED_NAMES_OF) | (not lexicon.has_human_genes)
         if chosen is not None:
             is_heard |= gene == chosen[name]

@@ -9,7 +9,7 @@ from genewire.lexicon.variants import enumerated
 from genewire.mentions.reading import Listed, Reading
 from genewire.mentions.spans import Spans
 from genewire.numeric.ragged import Array, Flags, Rows, take
-from genewire.text.characters import one_of
+from genewire.text.characters import IS_LOWER, IS_UPPER, one_of
 
 _DASH = "[-\u2010-\u2015\u2212]"
 _WORD_START, _WORD_END = r"(?<![^\W_])", r"(?![^\W_])"
@@ -30,7 +30,11 @@ _LONGEST_PREFIX = len("linc-")
 """It opens HGNC's symbols such as MT-RNR1, which NCBI has only as synonyms."""
 _IS_JOINT = one_of(b"-.")
 _JOINT_AND_PART = len(["-", "AS1"])
-_MAY_JOIN = one_of(b"-/_")
+_HYPHEN = ord("-")
+_JOINS_ALONE, _ENDS_A_PREFIX = one_of(b"/_"), one_of(b"cC")
+_LEADS_TO_A_DASH = one_of(b",aot")
+"""A comma, "and", "or" or "to"."""
+_MAY_BE_A_DIGIT = ~(IS_UPPER | IS_LOWER)
 _TOKENS_TO_A_JOINT = np.arange(len([",", "and", "-"]))[:, None]
 
 
@@ -76,10 +80,13 @@ def whole_symbols(reading: Reading, listed: Listed, first: Rows, last: Rows) -> 
 
 
 def _near_a_joint(reading: Reading, first: Rows, last: Rows) -> Rows:
-    """The few spans that the rules on text can widen: each needs a dash, a slash or an underscore close by."""
+    """The few spans that the rules on text can widen, by the first characters of the tokens around them."""
     tokens = reading.tokens
-    following = tokens.characters[tokens.start.take(last + _TOKENS_TO_A_JOINT, mode="clip")]
-    is_near: Flags = np.logical_or.reduce(_MAY_JOIN.take(following)) | _MAY_JOIN.take(tokens.before(first))
+    following = tokens.characters[tokens.start.take(last + _TOKENS_TO_A_JOINT, mode="clip")].astype(np.int64)
+    opening, is_dash = following[0], following == _HYPHEN
+    is_near: Flags = _JOINS_ALONE[opening] | (is_dash[0] & _MAY_BE_A_DIGIT[following[1]])
+    is_near |= _LEADS_TO_A_DASH[opening] & (is_dash[1] | is_dash[2])
+    is_near |= _ENDS_A_PREFIX.take(tokens.characters.take(tokens.start[first] - len("c-"), mode="clip"))
     return is_near.nonzero()[0]
 
 
