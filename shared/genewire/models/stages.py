@@ -16,7 +16,7 @@ from genewire.mentions.genetics_filter import is_genetics
 from genewire.mentions.named_organisms import NamedOrganisms, named_organisms
 from genewire.mentions.reading import Reading
 from genewire.models.model import Model
-from genewire.models.type_taggers import TypeTagger, codes_by_module, type_modules, types_named
+from genewire.models.type_taggers import TypeTagger, type_modules, types_named
 from genewire.numeric.arrays import from_bytes, to_bytes
 from genewire.relevance.long_texts import whole_articles
 from genewire.text.windows import Windows, cut, is_long
@@ -65,7 +65,8 @@ def _tagger(model: Model, module_name: str) -> TypeTagger[Any]:
 
 def _modules_of(kinds: Sequence[EntityType]) -> list[str]:
     wanted = {kind.code for kind in kinds}
-    return [name for name, codes in codes_by_module().items() if not wanted.isdisjoint(codes)]
+    names = [module.__name__ for module in type_modules() for kind in module.TYPES if kind.code in wanted]
+    return list(dict.fromkeys(names))
 
 
 def _read(model: Model, documents: Sequence[Document], options: TagOptions) -> tuple[Reading, Windows | None]:

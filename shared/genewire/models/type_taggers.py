@@ -53,11 +53,6 @@ def types_by_code() -> dict[int, EntityType]:
     return {kind.code: kind for module in type_modules() for kind in module.TYPES}
 
 
-@cache
-def codes_by_module() -> dict[str, list[int]]:
-    return {module.__name__: [kind.code for kind in module.TYPES] for module in type_modules()}
-
-
 def type_named(name: str) -> EntityType:
     known = {kind.name: kind for kind in types_by_code().values()}
     if kind := known.get(name.strip().lower().replace("_", "-")):
