@@ -87,9 +87,11 @@ def test_the_publishers_own_samples_are_read(data, mirror, urls, sources):
         ("mesh/desc2026.gz", b"<html></html>", "not MeSH's XML"),
         ("mesh/supp2026.gz", mesh_file("SupplementalRecordSet")[:-9], "truncated"),
         ("mondo/mondo.obo", b"<html></html>", "no record"),
-        ("taxonomy/taxdump.tar.gz", taxdump()[:60], "not NCBI Taxonomy's dump"),
+        ("taxonomy/taxdump.tar.gz", taxdump()[:60], "truncated"),
+        ("taxonomy/taxdump.tar.gz", b"<html></html>", "not NCBI Taxonomy's dump"),
+        ("taxonomy/taxdump.tar.gz", taxdump(name_length=5_000_000), "over the limit"),
     ],
-    ids=["page for XML", "truncated XML", "page for OBO", "truncated dump"],
+    ids=["page for XML", "truncated XML", "page for OBO", "truncated dump", "page for dump", "endless line"],
 )
 def test_a_bad_file_is_named_and_leaves_the_old_tables(mirror, urls, sources, name, content, cause):
     download(sources, **urls)

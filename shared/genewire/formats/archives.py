@@ -3,6 +3,7 @@
 import io
 import tarfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import Self
 
@@ -46,19 +47,39 @@ class _CheckedHeader(tarfile.TarInfo):
 
 def members(source: Source) -> Iterator[tuple[str, io.BytesIO] | Skipped]:
     """The name and content of each file that may hold articles, in the archive's order."""
-    try:
-        with tarfile.open(fileobj=source, mode="r|", tarinfo=_CheckedHeader) as archive:
-            for count, member in enumerate(iter(archive.next, None), 1):
-                archive.members.clear()  # type: ignore[attr-defined]  # or it would keep every header
-                if count > limits.ARCHIVE_MEMBERS:
-                    raise source.error(f"is over the limit of {limits.ARCHIVE_MEMBERS:,} files in an archive")
-                if _may_hold_articles(member.name) and not member.isdir():
-                    yield _content(archive, member)
-    except (tarfile.TarError, RecursionError) as error:
-        raise source.error(f"is a corrupt or truncated archive: {error}") from error
+    with _opened(source) as archive:
+        for member in _headers(source, archive):
+            if _may_hold_articles(member.name) and not member.isdir():
+                yield _content(archive, member)
     while rest := source.read(limits.MB):  # gzip's checksum is at the very end
         if rest.strip(b"\0"):
             raise source.error("has more data after the end of its archive")
+
+
+def lines_of_member(source: Source, name: str) -> Iterator[tuple[int, str]]:
+    """As `Source.lines`, for the first file of this name in any folder."""
+    with _opened(source) as archive:
+        named = (one for one in _headers(source, archive) if one.isreg() and PurePosixPath(one.name).name == name)
+        if not (file := next(map(archive.extractfile, named), None)):
+            raise source.error(f"has no {name}")
+        yield from Source(source.name, file).lines()
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[tarfile.TarFile]:
+    try:
+        with tarfile.open(fileobj=source, mode="r|", tarinfo=_CheckedHeader) as archive:
+            yield archive
+    except (tarfile.TarError, RecursionError) as error:
+        raise source.error(f"is a corrupt or truncated archive: {error}") from error
+
+
+def _headers(source: Source, archive: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
+    for count, member in enumerate(iter(archive.next, None), 1):
+        archive.members.clear()  # type: ignore[attr-defined]  # or it would keep every header
+        if count > limits.ARCHIVE_MEMBERS:
+            raise source.error(f"is over the limit of {limits.ARCHIVE_MEMBERS:,} files in an archive")
+        yield member
 
 
 def _may_hold_articles(name: str) -> bool:

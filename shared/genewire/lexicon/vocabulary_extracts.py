@@ -1,8 +1,6 @@
 """Cuts the files that vocabularies' publishers offer down to what a model takes from them, a record at a time."""
 
 import re
-import tarfile
-import zlib
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -10,8 +8,7 @@ from pathlib import Path
 from lxml import etree
 
 from genewire import limits
-from genewire.errors import InputError
-from genewire.formats import xml_chunks
+from genewire.formats import archives, xml_chunks
 from genewire.formats.input_source import open_source
 from genewire.lexicon.taxonomy import PLACEHOLDER
 
@@ -63,18 +60,14 @@ def cellosaurus_terms(path: Path) -> Iterator[str]:
 
 
 def _dump_rows(path: Path, member: str, width: int) -> Iterator[list[str]]:
-    try:
-        with tarfile.open(path, "r|gz") as archive:
-            wanted = (archive.extractfile(one) for one in archive if Path(one.name).name == member)
-            if not (lines := next(wanted, None)):
-                raise InputError(path, f"has no {member}")
-            for number, line in enumerate(lines, 1):
-                cells = line.decode().split("\t|", width)[:width]
-                if len(cells) < width or not cells[0].isdecimal():
-                    raise InputError(path, f"line {number} of {member} is not a row of NCBI Taxonomy")
-                yield [cell.strip() for cell in cells]
-    except (tarfile.TarError, zlib.error, EOFError, UnicodeDecodeError) as error:
-        raise InputError(path, f"is not NCBI Taxonomy's dump ({error})") from error
+    with open_source(path, archives=True) as source:
+        if not source.is_archive:
+            raise source.error("is not NCBI Taxonomy's dump, which is a tar archive")
+        for number, line in archives.lines_of_member(source, member):
+            cells = line.split("\t|", width)[:width]
+            if len(cells) < width or not cells[0].isdecimal():
+                raise source.error(f"line {number} of {member} is not a row of NCBI Taxonomy")
+            yield [cell.strip() for cell in cells]
 
 
 def _dump_line(cells: list[str]) -> str:
