@@ -77,6 +77,7 @@ def test_the_types_change_only_when_that_is_asked_for_and_a_mixture_is_reported(
         follow("25n0002", [citation(5)])
         assert held() == {"gene": 5}
         assert "Types        gene for 5 records\n" in genewire("status").stdout
+        assert "without the type disease" in genewire("export", "--types", "disease").stderr
         with home.engine.connect() as connection:
             assert types_notice(connection, ["gene"]) == ""
             assert types_notice(connection, ["gene", "disease"]).startswith(

@@ -83,9 +83,7 @@ def taxdump(name_length=0):
     names = {taxon: name.ljust(name_length) for taxon, _, _, name in TAXA}
     members = {
         "citations.dmp": "",
-        "names.dmp": "".join(
-            f"{taxon}\t|\t{name}\t|\t\t|\tscientific name\t|\n" for taxon, name in names.items()
-        ),
+        "names.dmp": "".join(f"{taxon}\t|\t{name}\t|\t\t|\tscientific name\t|\n" for taxon, name in names.items()),
         "nodes.dmp": "".join(f"{taxon}\t|\t{parent}\t|\t{rank}\t|\t\t|\t0\t|\n" for taxon, parent, rank, _ in TAXA),
     }
     content = io.BytesIO()

@@ -29,7 +29,7 @@ from genewire_services.cli.output import write
 
 _SHOWN_PMIDS = 3
 _SHOWN_SYMBOLS = 8
-_NAME_WIDTH = 40
+_NAME_WIDTH = 50
 _PATIENCE = 10.0
 """Seconds."""
 
@@ -56,9 +56,14 @@ def show(found: Rows, layout: str, output: Path | None) -> None:
         _ranked(found.genes if isinstance(found, KnownGenes) else rows, "gene")
 
 
-def say_if_cut(found: GeneRanking | ConceptRanking, offset: int) -> None:
+def show_ranking(
+    index: Index, found: GeneRanking | ConceptRanking, offset: int, layout: str, output: Path | None
+) -> None:
+    show(found, layout, output)
     if found.rows and offset + len(found.rows) < found.total:
         say([f"{len(found.rows):,} of {found.total:,}; --limit 0 lists them all."])
+    if layout == "text":
+        say([index.coverage().describe()])
 
 
 def _ranked(rows: Sequence[RankedGene | KnownGene | RankedConcept], heading: str) -> None:

@@ -7,6 +7,7 @@ import click
 
 from genewire import limits
 from genewire_services.cli import options
+from genewire_services.cli import output as destination
 
 _MOST_DIGITS = 10
 
@@ -33,6 +34,11 @@ pmids = click.option(
     callback=_count_or_all,
     help="The most that a row of a table lists, best first. 0 gives none, and no sentence.",
 )
+
+
+def ranking(function: options.Callback) -> options.Callback:
+    """Which rows of a ranking to write, and how."""
+    return options.applied(function, limit, offset, pmids, layout, destination.option)
 
 
 def need_subject(asked: dict[str, Any]) -> None:

@@ -120,7 +120,7 @@ min_confidence = click.option(
 )
 
 
-def _applied(function: Callback, *options: Callable[[Callback], Callback]) -> Callback:
+def applied(function: Callback, *options: Callable[[Callback], Callback]) -> Callback:
     for option in reversed(options):
         function = option(function)
     return function
@@ -136,7 +136,7 @@ def tagging(function: Callback) -> Callback:
         )
         return function(options=options, **given)
 
-    return _applied(
+    return applied(
         with_options,
         click.option(
             "--method",
@@ -179,7 +179,7 @@ def _if_given(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> 
 
 def filtering(function: Callback) -> Callback:
     """The fields of a Query, and `gene_list`."""
-    return _applied(
+    return applied(
         function,
         click.option("--list", "gene_list", metavar="FILE", help="A file of gene names or IDs; - for standard input."),
         *(

@@ -88,13 +88,14 @@ class Importer:
 
     def _indexed(self, claims: Iterable[Claim]) -> dict[int, list[Claim]]:
         """By PMID. Most of gene2pubmed is about other articles, and is never held in memory."""
-        by_article, kept = defaultdict(list), 0
+        by_article: defaultdict[int, list[Claim]] = defaultdict(list)
+        kept = 0
         wanted = (claim for claim in claims if claim.action != "seen" or self.complete or not self.file.is_corpus)
         for chunk in batched(wanted, _LOOKED_UP):
             with self.engine.connect() as connection:
                 these = among(connection, citations.c.pmid, {claim.pmid for claim in chunk})
                 known = {ANY_ARTICLE, *connection.scalars(select(citations.c.pmid).where(these, citations.c.live))}
-            others = []
+            others: list[Claim] = []
             for claim in chunk:
                 (by_article[claim.pmid] if claim.pmid in known else others).append(claim)
             self.report.pass_over_all(_NOT_INDEXED, (claim.place for claim in others), len(others))

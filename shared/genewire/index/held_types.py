@@ -6,7 +6,7 @@ from collections.abc import Collection
 from sqlalchemy import Connection, func, select
 
 from genewire.documents.tag_options import ALL_TYPES
-from genewire.index.files import decode_options, latest_loads
+from genewire.index.files import baseline_year, decode_options, latest_loads
 from genewire.index.schema import files
 from genewire.text.wording import counted
 
@@ -16,7 +16,8 @@ Types = tuple[str, ...] | None
 
 def records_by_types(connection: Connection) -> Counter[Types]:
     """How many records were loaded with each choice of types. Of equally common choices, the latest comes first."""
-    held = latest_loads, files.c.state.not_in(("failed", "unloaded"))
+    is_current = files.c.year.is_(None) | (files.c.year >= baseline_year(connection))
+    held = latest_loads, is_current, files.c.state.not_in(("failed", "unloaded"))
     loads = select(files.c.options, func.sum(files.c.records)).where(*held).group_by(files.c.options)
     counts: Counter[Types] = Counter()
     for options, records in connection.execute(loads.order_by(func.max(files.c.id).desc())):

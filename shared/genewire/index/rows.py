@@ -31,6 +31,8 @@ _PLAIN_RECORD = b"\x01"
 
 Stamp = tuple[str, str]
 """What tagged a row: the model's version, and the stamp of the rules."""
+NO_RULES = ""
+"""In place of the latter, it makes a row stale for every release."""
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Document).decode

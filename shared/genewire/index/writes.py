@@ -17,7 +17,7 @@ from genewire.index.database import now
 from genewire.index.files import NO_FILE, baseline_year, files_by_id, outdated
 from genewire.index.layers import Key, in_need_of_layers, layered, restack
 from genewire.index.news import News, find_news
-from genewire.index.rows import NO_PMID, Row, Stamp, fill_identifiers
+from genewire.index.rows import NO_PMID, NO_RULES, Row, Stamp, fill_identifiers
 from genewire.index.schema import citations, model_counts, totals
 from genewire.index.topic_segments import replace_terms
 from genewire.index.turns import in_turn, lock_articles, lock_index, update_totals
@@ -199,9 +199,16 @@ def _count(connection: Connection, articles: int, tagged: Counter[Stamp], assign
     """Add to the totals, and to those of each model."""
     grown = {"articles": totals.c.articles + articles, "assignments": totals.c.assignments + assigned.total()}
     connection.execute(update_totals.values(grown))
-    counts = model_counts.c
     for stamp in tagged.keys() | assigned.keys():
-        sums = {"citations": counts.citations + tagged[stamp], "assignments": counts.assignments + assigned[stamp]}
-        same = tuple_(counts.model, counts.rules) == stamp
-        if not connection.execute(update(model_counts).where(same).values(sums)).rowcount:
-            insert_rows(connection, model_counts, [(*stamp, tagged[stamp], assigned[stamp], now(connection))])
+        add_to_model_counts(connection, stamp, tagged[stamp], assigned[stamp])
+
+
+def add_to_model_counts(connection: Connection, stamp: Stamp, tagged: int, assigned: int) -> None:
+    """NO_RULES is dated before every release, so that none leaves its rows to a later one."""
+    counts = model_counts.c
+    sums = {"citations": counts.citations + tagged, "assignments": counts.assignments + assigned}
+    same = tuple_(counts.model, counts.rules) == stamp
+    if not connection.execute(update(model_counts).where(same).values(sums)).rowcount:
+        _, rules = stamp
+        first_written = 0.0 if rules == NO_RULES else now(connection)
+        insert_rows(connection, model_counts, [(*stamp, tagged, assigned, first_written)])

@@ -12,9 +12,7 @@ from sqlalchemy import (
     Update,
     and_,
     func,
-    insert,
     select,
-    tuple_,
     union,
     update,
 )
@@ -24,14 +22,12 @@ from genewire.index import jobs
 from genewire.index.database import writing
 from genewire.index.files import decode_options
 from genewire.index.held_types import Types
-from genewire.index.rows import Row, Stamp
-from genewire.index.schema import assignments, citations, files, full_texts, layers, model_counts, set_aside
+from genewire.index.rows import NO_RULES, Row
+from genewire.index.schema import assignments, citations, files, full_texts, layers, set_aside
 from genewire.index.schema import jobs as job_table
 from genewire.index.turns import lock_index
+from genewire.index.writes import add_to_model_counts
 from genewire.ingest.batches import options_salt
-
-NO_RULES = ""
-"""The stamp of a citation that every release takes for stale."""
 
 
 def retype(engine: Engine, types: Types) -> None:
@@ -97,14 +93,5 @@ def _count_as_stale(connection: Connection, chosen: ColumnElement[bool]) -> None
     stamp = citations.c.model, citations.c.rules
     counts = connection.execute(select(*stamp, func.count(), func.sum(genes)).where(chosen).group_by(*stamp))
     for model, rules, tagged, assigned in counts.all():
-        _add_to_counts(connection, (model, rules), -tagged, -int(assigned))
-        _add_to_counts(connection, (model, NO_RULES), tagged, int(assigned))
-
-
-def _add_to_counts(connection: Connection, stamp: Stamp, tagged: int, assigned: int) -> None:
-    """A new stamp is dated before every release, so that none leaves its rows to a later one."""
-    counts = model_counts.c
-    sums = {"citations": counts.citations + tagged, "assignments": counts.assignments + assigned}
-    same = tuple_(counts.model, counts.rules) == stamp
-    if not connection.execute(update(model_counts).where(same).values(sums)).rowcount:
-        connection.execute(insert(model_counts).values((*stamp, tagged, assigned, 0)))
+        add_to_model_counts(connection, (model, rules), -tagged, -int(assigned))
+        add_to_model_counts(connection, (model, NO_RULES), tagged, int(assigned))

@@ -5,7 +5,6 @@ import click
 
 from genewire_services.cli import association_options as shared
 from genewire_services.cli import options
-from genewire_services.cli import output as destination
 
 
 @click.command("associated", cls=options.Command)
@@ -18,11 +17,7 @@ from genewire_services.cli import output as destination
     help="Also family, species or cell-line. --limit holds for each.",
 )
 @options.filtering
-@shared.limit
-@shared.offset
-@shared.pmids
-@shared.layout
-@destination.option
+@shared.ranking
 def command(
     types: str, limit: int, offset: int, pmids: int | None, layout: str, output: Path | None, **asked: Any
 ) -> None:
@@ -39,7 +34,4 @@ def command(
         association_listings.announce_wait(index)
         found = index.associated(query, types, limit=limit or None, offset=offset, pmids=pmids)
         say_rest(index, query, found.notes)
-        association_listings.show(found, layout, output)
-        association_listings.say_if_cut(found, offset)
-        if layout == "text":
-            click.echo(index.coverage().describe(), err=True)
+        association_listings.show_ranking(index, found, offset, layout, output)

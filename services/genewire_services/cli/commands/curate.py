@@ -36,6 +36,10 @@ _note = click.option("--note", default="", metavar="TEXT", help="Why.")
 _curator = click.option("--curator", metavar="NAME", help="Who.  [default: GENEWIRE_CURATOR, or the login name]")
 
 
+def _about_a_concept(function: options.Callback) -> options.Callback:
+    return options.applied(function, _pmid, _concept, _type, _species, _note, _curator)
+
+
 @click.group()
 def command() -> None:
     """Correct the index for good, and work through a queue of new articles.
@@ -67,37 +71,22 @@ def _confirm(curation: "Curation", *made: "Correction") -> None:
 
 
 @_subcommand("accept")
-@_pmid
-@_concept
-@_type
-@_species
-@_note
-@_curator
+@_about_a_concept
 def accept(curation: "Curation", **given: Any) -> None:
     """Vouch for a gene that the model found, at any confidence."""
     _confirm(curation, curation.accept(**given))
 
 
 @_subcommand("reject")
-@_pmid
-@_concept
-@_type
-@_species
-@_note
-@_curator
+@_about_a_concept
 def reject(curation: "Curation", **given: Any) -> None:
     """Take a gene from an article."""
     _confirm(curation, curation.reject(**given))
 
 
 @_subcommand("add")
-@_pmid
-@_concept
-@_type
-@_species
+@_about_a_concept
 @click.option("--words", multiple=True, metavar="TEXT", help="What the article calls it.  [default: its own name]")
-@_note
-@_curator
 def add(curation: "Curation", **given: Any) -> None:
     """Give an article a gene that the model missed."""
     _confirm(curation, curation.add(**given))

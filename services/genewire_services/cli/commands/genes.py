@@ -5,7 +5,6 @@ import click
 
 from genewire_services.cli import association_options as shared
 from genewire_services.cli import options
-from genewire_services.cli import output as destination
 
 
 @click.command("genes", cls=options.Command)
@@ -17,11 +16,7 @@ from genewire_services.cli import output as destination
     metavar="YEAR",
     help="Only the genes whose first article with it was published in or after.",
 )
-@shared.limit
-@shared.offset
-@shared.pmids
-@shared.layout
-@destination.option
+@shared.ranking
 def command(
     first_year_from: int | None,
     limit: int,
@@ -47,7 +42,4 @@ def command(
         association_listings.announce_wait(index)
         found = index.genes(query, limit=limit or None, offset=offset, pmids=pmids, first_year_from=first_year_from)
         say_rest(index, query, found.notes)
-        association_listings.show(found, layout, output)
-        association_listings.say_if_cut(found, offset)
-        if layout == "text":
-            click.echo(index.coverage().describe(), err=True)
+        association_listings.show_ranking(index, found, offset, layout, output)

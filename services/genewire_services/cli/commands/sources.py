@@ -2,6 +2,7 @@
 
 import click
 
+from genewire.text.wording import counted
 from genewire_services.cli import options
 
 _TYPES = ("gene", "disease", "chemical", "species", "cell-line")
@@ -59,7 +60,8 @@ def command(
     console = Console(stderr=True)
     columns = "{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn()
     bars: dict[str, TaskID] = {}
-    with Downloader() as downloader, Progress(*columns, console=console, transient=True) as progress:
+    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with Downloader() as downloader, progress:
 
         def advance(name: str, done: int, total: int | None) -> None:
             if name not in bars:
@@ -75,7 +77,7 @@ def command(
         if with_others:
             rows |= vocabularies.download(downloader, wanted, mirrors, advance)
     for name, count in rows.items():
-        click.echo(f"{count:>12,} rows  {name}")
+        click.echo(f"{counted(count, 'row'):>17}  {name}")
     if with_others:
         click.echo(f"The vocabularies {', '.join(vocabularies.chosen)} are in {sources.folder}.")
     if sources.choice:
