@@ -41,6 +41,11 @@ def test_named(catalog, term, expected):
     assert ids(catalog.named(term)) == expected
 
 
+def test_human_genes_are_found_among_those_of_other_species(catalog):
+    assert ids(catalog.human_genes_named("zorp1")) == [7]
+    assert catalog.human_genes_named("qux") == []
+
+
 def test_terms_by_their_start(catalog):
     positions, is_symbol = catalog.starting_with("zor")
     found = set(zip(catalog.gene_ids[positions].tolist(), is_symbol.tolist(), strict=True))

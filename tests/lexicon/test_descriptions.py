@@ -33,3 +33,17 @@ def test_a_stem_is_shared_among_its_members_by_their_citations(lexicon):
     name, gene = np.array([(0, 0), (0, 1), (0, 2), (1, 2)]).T
     assert (families.members >= 0).sum(axis=1).tolist() == [2, 0]  # ZK11 is no member of ZK1
     assert families.shares(name, gene).tolist() == [0.75, 0.25, 1, 1]
+
+
+def test_a_gene_that_is_a_member_twice_counts_once():
+    genes = [Gene(1, 9606, "ZK1", synonyms=("ZKA",)), Gene(2, 9606, "ZK2")]
+    lexicon = Lexicon(Lexicon.build(genes, np.zeros((0, 2), np.int32), np.array([29, 9])))
+    families = Families.of(lexicon, name_keys(["ZK"]).key, np.array([False]))
+    assert families.shares(np.array([0, 0]), np.array([0, 1])).tolist() == [0.75, 0.25]
+
+
+def test_an_articles_words_never_count_for_a_later_one(lexicon):
+    texts = ["A wombat.", *["Nothing."] * 600]
+    articles = np.arange(len(texts))
+    overlaps = lexicon.descriptions.in_articles(tokenise(texts), articles, np.zeros_like(articles))
+    assert overlaps.any_name.nonzero()[0].tolist() == [0]

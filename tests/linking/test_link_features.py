@@ -24,6 +24,7 @@ def test_every_feature_has_a_value_for_each_row():
     for features, table, rows in (
         (link_features.MEANING_FEATURES, genes.meanings, 3),
         (species_features.ORTHOLOG_FEATURES, genes, 4),
+        (species_features.RETIRED_FEATURES, genes, 4),
     ):
         assert {values.shape for values in features.columns(table).values()} == {(rows,)}
 

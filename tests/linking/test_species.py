@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import genewire
@@ -11,6 +12,7 @@ from genewire.linking.species_features import (
     species_in_experiments,
     species_named,
 )
+from genewire.linking.species_priors import BITS, NAMED, SpeciesPrior, word_buckets
 from genewire.mentions.organisms import find_organisms
 from genewire.mentions.reading import Reading
 from genewire.mentions.viral_proteins import viral_proteins
@@ -85,6 +87,25 @@ def test_substances_and_keywords_point_to_species():
     documents = [Document(1, "", substances=("Il6 protein, rat",)), Document(2, "", keywords=("rats",))]
     named = find_organisms(Reading(documents, vocabulary()), lexicon()).named
     assert named[:, lexicon().species.tolist().index(RAT)].tolist() == [1, 1]
+
+
+def test_only_the_wanted_articles_headings_are_read():
+    reading = Reading([Document(pmid, "", keywords=("rats",)) for pmid in (1, 2, 3)], vocabulary())
+    named = find_organisms(reading, lexicon(), wanted=np.array([1])).named
+    assert named[:, lexicon().species.tolist().index(RAT)].tolist() == [0, 1, 0]
+
+
+def test_a_prior_is_a_logistic_model_of_an_articles_distinct_words():
+    reading = Reading([Document(1, "knockout mice knockout a pups"), Document(2, "knockout")], vocabulary())
+    buckets = word_buckets(reading, find_organisms(reading, lexicon()), np.arange(2))
+    knockout, pups, again = buckets.bucket.tolist()
+    assert (buckets.offsets.tolist(), again) == ([0, 2, 3], knockout)
+    weights = np.zeros((2, 2**BITS), np.float32)
+    weights[1, knockout], weights[0, pups] = 3, 1
+    arrays = {"prior.taxa": np.array([0, MOUSE]), "prior.weights": weights, "prior.bias": np.array([0.5, 0])}
+    odds = SpeciesPrior(arrays, NAMED).odds(buckets, np.array([0, 1]), np.array([MOUSE, RAT]))
+    for_mouse = np.array([2 / np.sqrt(3), 3 / np.sqrt(2)]) - 0.5
+    assert odds.own == pytest.approx(1 / (1 + np.exp(for_mouse * [-1, 1])))
 
 
 @pytest.mark.parametrize(("headings", "genes"), [(("Humans",), {12}), (("Humans", "Animals"), {9, 12})])

@@ -49,6 +49,26 @@ def test_a_list_that_opens_with_a_familys_name_is_of_genes():
     assert (spans.own.tolist(), spans.kindred.tolist()) == ([0.75], [0])
 
 
+@pytest.mark.parametrize(
+    ("name", "whole"),
+    [
+        ("ERK1", "ERK1 /2"),
+        ("TIMP-1", "TIMP-1, -2"),
+        ("TIMP-1", "TIMP-1 or \N{EN DASH}2"),
+        ("TIMP-1", "TIMP-1, and -2"),
+        ("S1PR1", "S1PR1-5"),
+        ("S1PR1", "S1PR1 to -5"),
+        ("ISG20", "LINC-ISG20"),
+        ("hsa", "hsa_circ_0000520"),
+    ],
+)
+@pytest.mark.parametrize("sentence", ["{}", "We saw {} rise."])
+def test_every_kind_of_joint_is_noticed(sentence, name, whole):
+    reading = read(sentence.format(whole))
+    spans = widened(reading, reading.listed(lexicon()), spans_of(reading, name))
+    assert reading.strings(spans.first, spans.last) == [whole]
+
+
 def test_an_rna_that_is_called_after_a_gene_keeps_its_prefix():
     assert rna_name_start("The lnc-ISG20", 8) == 4
     assert rna_name_start("lnc-ISG20", 4) == 0
