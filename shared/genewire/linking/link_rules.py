@@ -77,6 +77,8 @@ def is_in_a_false_list(meanings: Meanings) -> Array:
 def is_plain_english(meanings: Meanings) -> Array:
     """An English word in lower case that is unlikely to be a mention is no human gene's symbol: rats that ran."""
     is_word = english(meanings) & (meanings.strings.traits[meanings.string] & HAS_UPPER == 0)
+    if not np.count_nonzero(is_word):
+        return np.asarray(is_word)
     is_symbol = meanings.support.human_fit == _SYMBOL
     return np.asarray(is_word & is_symbol & (best_mention(meanings) < _MAJORITY))
 

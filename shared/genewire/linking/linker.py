@@ -12,7 +12,7 @@ from genewire.linking.species_features import asked_for, indexed, own_fit, own_f
 from genewire.numeric.features import Columns
 from genewire.numeric.forests import Forest
 from genewire.numeric.pairs import pair_keys
-from genewire.numeric.ragged import Array, Floats, Groups
+from genewire.numeric.ragged import Array, Flags, Floats, Groups
 
 _WEAKEST_LINK, _STRONG_LINK = 0.02, 0.25
 _PER_STEP_OF_FIT = 0.03
@@ -37,8 +37,13 @@ class Links:
         return self.right_lead * self.right_species
 
 
-def _with_odds(probability: Floats, factor: Array) -> Array:
-    return np.asarray(probability * factor / (1 + probability * (factor - 1)), np.float32)
+def _with_odds(probability: Floats, *rules: tuple[Flags, float]) -> Floats:
+    """Each rule multiplies the odds of some rows."""
+    factors = [np.where(applies, factor, 1) for applies, factor in rules if np.count_nonzero(applies)]
+    if not factors:
+        return probability
+    odds = np.prod(factors, axis=0)
+    return np.asarray(probability * odds / (1 + probability * (odds - 1)), np.float32)
 
 
 class Linker:
@@ -46,13 +51,16 @@ class Linker:
         self._link, self._species = Forest(arrays, LINK), Forest(arrays, SPECIES)
 
     def judge(self, candidates: Candidates, features: Columns) -> Links:
-        meanings, is_indexed = candidates.by_meaning, candidates[indexed].astype(bool)
+        meanings, is_indexed = candidates.by_meaning, candidates[indexed]
         has_indexed = meanings.own_sum(is_indexed) > 0
-        species_odds = np.where(is_indexed, _INDEXED_ODDS, np.where(has_indexed, _PASSED_OVER_ODDS, 1))
-        species_odds *= np.where(candidates[asked_for], _ASKED_FOR_ODDS, 1)
-        right_species = _with_odds(self._species.probability(features), species_odds)
+        right_species = _with_odds(
+            self._species.probability(features),
+            (is_indexed, _INDEXED_ODDS),
+            (has_indexed & ~is_indexed, _PASSED_OVER_ODDS),
+            (candidates[asked_for], _ASKED_FOR_ODDS),
+        )
         right_lead = self._link.probability(features, meanings.argmax(right_species))
-        right_lead = _with_odds(right_lead[meanings.of_row], np.where(has_indexed, _INDEXED_ODDS, 1))
+        right_lead = _with_odds(right_lead[meanings.of_row], (has_indexed, _INDEXED_ODDS))
         return Links(candidates, features, right_lead, right_species)
 
 

@@ -1,9 +1,11 @@
 """Spreads each meaning over the species that its article may be about."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from genewire.lexicon.name_index import Lexicon
 from genewire.lexicon.species import HUMAN, MOUSE, RAT, VIRUSES
 from genewire.linking.indexed_genes import are_indexed
 from genewire.linking.meanings import Meanings
@@ -23,11 +25,16 @@ def announced_species(name: str) -> int:
     return _PREFIXES.get(name[:1], 0) if name[1:2].isupper() else 0
 
 
-def possible_species(species: Array, organisms: Organisms, local: Flags) -> Array:
-    """(articles, species): the `local` ones that it points to, and human and mouse, which go unnamed."""
-    usual = (species == HUMAN) | (species == MOUSE)
-    presumed = ~organisms.elsewhere[:, None]
-    return np.asarray(local | (presumed & usual if np.count_nonzero(usual) else presumed))
+@lru_cache(maxsize=2)
+def _unnamed_species(lexicon: Lexicon) -> Flags:
+    """Human and mouse; all, in a lexicon that has neither."""
+    usual = among(lexicon.species, (HUMAN, MOUSE))
+    return np.asarray(usual | (not usual.any()))
+
+
+def possible_species(lexicon: Lexicon, organisms: Organisms, local: Flags) -> Array:
+    """(articles, species): the `local` ones that it points to, and those that go unnamed."""
+    return np.asarray(local | (_unnamed_species(lexicon) & ~organisms.elsewhere[:, None]))
 
 
 class Tally(NamedTuple):
@@ -71,7 +78,7 @@ class Orthologs:
         lexicon, senses, reading = meanings.lexicon, meanings.senses, meanings.reading
         meaning, gene = lexicon.led_by(meanings.lead)
         column = lexicon.species_column(gene)
-        possible = meanings.local if tax_ids else possible_species(lexicon.species, organisms, meanings.local)
+        possible = meanings.local if tax_ids else possible_species(lexicon, organisms, meanings.local)
         is_kept = possible[meanings.article[meaning], column]
         if chosen is not None:
             is_kept |= gene == chosen[meanings.form[meaning]]

@@ -43,7 +43,8 @@ def _members(text: str) -> tuple[str, ...]:
 
 def over_member_lists(reading: Reading, lexicon: Lexicon, spans: Spans) -> Spans:
     """Such a list names single genes, even where its first words are a family's name: "claudins 1, 4 and 7"."""
-    rows = _before_an_ending(reading, spans)
+    if not len(rows := _before_an_ending(reading, spans)):
+        return spans
     article, start, end = reading.locate(spans.first[rows], spans.last[rows])
     lists, members = list[int](), list[str]()
     for at, (text, offset) in enumerate(zip(article.tolist(), end.tolist(), strict=True)):

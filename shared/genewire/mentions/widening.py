@@ -92,7 +92,8 @@ def _near_a_joint(reading: Reading, first: Rows, last: Rows) -> Rows:
 
 def widened(reading: Reading, listed: Listed, spans: Spans) -> Spans:
     first, last = whole_symbols(reading, listed, spans.first, spans.last)
-    rows = _near_a_joint(reading, first, last)
+    if not len(rows := _near_a_joint(reading, first, last)):
+        return Spans(first, last, spans.own, spans.kindred)
     wider = []
     located = (column.tolist() for column in reading.locate(first[rows], last[rows]))
     for row, article, start, end in zip(rows.tolist(), *located, strict=True):
