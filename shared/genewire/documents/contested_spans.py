@@ -33,7 +33,7 @@ def with_mentions(annotations: Annotations, kept: Flags) -> Annotations:
 def _contested(mentions: Table, genes: Table) -> Flags:
     (start, end), (gene_start, gene_end) = _bounds(mentions), _bounds(genes)
     following = gene_end.searchsorted(start, "right")
-    return np.less(np.concatenate((gene_start, _NEVER))[following], end)
+    return np.asarray(np.concatenate((gene_start, _NEVER))[following] < end)
 
 
 def yielding(others: Annotations, genes: Annotations, last_words: Array | None = None) -> Annotations:
