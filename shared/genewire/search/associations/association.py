@@ -134,7 +134,7 @@ class Association:
         """How many articles have one of these concepts."""
         articles = self.pairs.article
         if len(concepts) < np.count_nonzero(self.tally.articles):
-            articles = articles[np.isin(self.pairs.concept, concepts, kind="table")]
+            articles = articles[self.pairs.with_concepts(concepts, len(self.scores))]
         return int(np.count_nonzero(articles[1:] != articles[:-1])) + bool(len(articles))
 
     @cached_property
@@ -164,9 +164,7 @@ class Association:
     def _best_pmids(self, concepts: Sequence[int], limit: int | None) -> Iterator[list[int]]:
         """For each concept. An article in which a sentence has both comes first, then the weightier."""
         digest, found = self.literature.digest, self.pairs
-        is_shown = np.zeros(len(digest.numbers), bool)
-        is_shown[[concept for concept in concepts if concept >= 0]] = True
-        shown = is_shown.take(found.concept).nonzero()[0]
+        shown = found.with_concepts([concept for concept in concepts if concept >= 0], len(digest.numbers))
         owners, shown = unpair(np.sort(pair_keys(found.concept[shown], shown)))
         for concept in concepts:
             own = shown[owners.searchsorted(concept) : owners.searchsorted(concept, "right")]

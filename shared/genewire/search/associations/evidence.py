@@ -1,18 +1,21 @@
 """How strongly articles tie each concept to the anchors, which are the concepts that were asked about."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
+from genewire.numeric.instructions import prefetch
 from genewire.numeric.kernels import inlined, kernel
 from genewire.numeric.ragged import Array
-from genewire.search.associations.digest import Digest
+from genewire.search.associations.digest import Digest, Placed
 from genewire.search.associations.layers import Layer
+from genewire.system.processes import default_processes
 
 _BLOCK = 256
 """So many articles go through each step together, while their rows are in the processor's cache."""
-_SCATTERED = 0.2
-"""A smaller share of all articles lie too far apart for the processor to read ahead by itself."""
+_WORTH_A_THREAD = 20_000
+"""Articles. The kernel mostly waits for memory, so several cores share it well."""
 
 
 class Weights(NamedTuple):
@@ -66,6 +69,12 @@ class Pairs(NamedTuple):
     def taken(self, which: Array) -> "Pairs":
         return Pairs(*(column[which] for column in self))
 
+    def with_concepts(self, concepts: Array | list[int], concept_count: int) -> Array:
+        """The positions of the pairs that have one of these."""
+        is_asked, places = np.zeros(concept_count, bool), np.empty(len(self.concept) + 1, np.int64)
+        is_asked[concepts] = True
+        return places[: _list_flagged(self.concept, is_asked, places)]
+
 
 def tally(digest: Digest, found: Pairs) -> Tally:
     sums = Tally(
@@ -76,12 +85,17 @@ def tally(digest: Digest, found: Pairs) -> Tally:
 
 
 def pairs(digest: Digest, scope: Scope) -> Pairs:
-    shares = list(digest.by_layer(scope.articles))
-    most = sum(_count_rows(placed.layer.starts, articles) for placed, articles in shares)
+    threads = min(len(scope.articles) // _WORTH_A_THREAD + 1, default_processes())
+    shares = [share for some in np.array_split(scope.articles, threads) for share in digest.by_layer(some)]
+    with ThreadPoolExecutor(threads) as pool:
+        parts = pool.map(lambda share: _pairs_in(share[0], scope._replace(articles=share[1])), shares)
+        return Pairs(*pool.map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _pairs_in(placed: Placed, scope: Scope) -> Pairs:
+    most = _count_rows(placed.layer.starts, scope.articles)
     found = Pairs(*(np.empty(most, kind) for kind in (np.int32, np.int32, np.float32, np.bool_, np.bool_)))
-    count = 0
-    for (layer, first, concepts), articles in shares:
-        count = _pairs(layer, first, concepts, scope._replace(articles=articles), found, count)
+    count = _pairs(*placed, scope, found)
     return Pairs(*(column[:count] for column in found))
 
 
@@ -104,6 +118,15 @@ def _tally(found: Pairs, years: Array, sums: Tally) -> None:
 
 
 @kernel
+def _list_flagged(concept: Array, is_asked: Array, places: Array) -> int:
+    count = 0
+    for at in range(len(concept)):
+        places[count] = at
+        count += is_asked[np.uint32(concept[at])]
+    return count
+
+
+@kernel
 def _count_rows(starts: Array, articles: Array) -> int:
     rows = 0
     for article in articles:
@@ -112,22 +135,19 @@ def _count_rows(starts: Array, articles: Array) -> int:
 
 
 @kernel
-def _read_ahead(layer: Layer, articles: Array) -> float:
-    """Brings their rows into the processor's cache. These reads overlap, which halves the time of `_pairs`."""
-    total = 0.0
-    for article in articles:
-        for row in (layer.starts[article], layer.starts[article + 1] - 1):
-            total += layer.concept[row] + layer.confidence[row] + layer.subject[row] + layer.sentences[row]
-    return total
-
-
-@kernel
 def _rows_of(layer: Layer, articles: Array) -> tuple[Array, Array]:
-    """The rows of these articles, and for each the place of its article among them."""
+    """The rows of these articles, and for each the place of its article among them. They are fetched meanwhile."""
     size = _count_rows(layer.starts, articles)
     rows, owners, count = np.empty(size, np.uint64), np.empty(size, np.uint32), 0
     for owner, article in enumerate(articles):
-        for row in range(layer.starts[article], layer.starts[article + 1]):
+        layer_rows = range(layer.starts[article], layer.starts[article + 1])
+        for end in layer_rows.start, layer_rows.stop - 1:
+            prefetch(layer.concept, end)
+            prefetch(layer.confidence, end)
+            prefetch(layer.subject, end)
+            prefetch(layer.sentences, end)
+        prefetch(layer.body_only, layer_rows.start)
+        for row in layer_rows:
             rows[count], owners[count] = row, owner
             count += 1
     return rows, owners
@@ -154,16 +174,13 @@ def _prominence(layer: Layer, row: int, weights: Weights) -> float:
 
 
 @kernel
-def _pairs(layer: Layer, first_article: int, concepts: Array, scope: Scope, found: Pairs, count: int) -> int:
-    """Fills `found` from `count` on, and returns the new count. The first three arguments are those of a `Placed`."""
-    weights = scope.weights
-    is_scattered = len(scope.articles) < _SCATTERED * len(layer.pmids)
+def _pairs(layer: Layer, first_article: int, concepts: Array, scope: Scope, found: Pairs) -> int:
+    """Fills `found`, and returns the count. The first three arguments are those of a `Placed`."""
+    weights, count = scope.weights, 0
     for start in range(0, len(scope.articles), _BLOCK):
         block = scope.articles[start : start + _BLOCK]
         anchor, anchor_sentences = np.zeros(len(block)), np.zeros(len(block), np.uint32)
         anchor_in_abstract = np.zeros(len(block), np.bool_)
-        if is_scattered:
-            anchor[0] = min(_read_ahead(layer, block), 0)  # stored, so that it is run
         rows, owners = _rows_of(layer, block)
         anchors, wanted = _anchors_and_wanted(layer, concepts, scope, rows)
         for at in anchors:

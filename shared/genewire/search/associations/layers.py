@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genewire.numeric.instructions import prefetch
 from genewire.numeric.kernels import kernel
 from genewire.numeric.ragged import Array, members, offsets_from, positions
+
+_AHEAD = 16
+"""Articles, for `prefetch`."""
 
 
 class Part(NamedTuple):
@@ -120,6 +124,10 @@ class Layer(NamedTuple):
 @kernel
 def _flag_sure(layer: Layer, articles: Array, is_asked: Array, min_confidence: np.float32, flags: Array) -> None:
     for at, article in enumerate(articles):
+        prefetch(layer.starts, articles[min(at + 2 * _AHEAD, len(articles) - 1)])
+        ahead = layer.starts[articles[min(at + _AHEAD, len(articles) - 1)]]
+        prefetch(layer.concept, ahead)
+        prefetch(layer.confidence, ahead)
         for row in range(layer.starts[article], layer.starts[article + 1]):
             flags[at] |= is_asked[layer.concept[row]] & (layer.confidence[row] >= min_confidence)
 
