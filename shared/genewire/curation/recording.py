@@ -17,6 +17,7 @@ from genewire.index.corrections.kept import uncorrected
 from genewire.index.corrections.log import ANY_ARTICLE, Correction
 from genewire.index.corrections.overlay import correct
 from genewire.index.database import writing
+from genewire.index.rows import unpack_citations
 from genewire.index.schema import corrections, name_matches
 from genewire.index.stored_concepts import store_concepts
 from genewire.index.turns import lock_articles, lock_index
@@ -75,11 +76,13 @@ def undo(connection: Connection, ids: Collection[int], undoing: Correction, anno
 
 def articles_touched(connection: Connection, correction: Correction, annotator: Annotator) -> list[int]:
     """The PMIDs of the articles that a correction of a name would change."""
-    touched = []
+    touched, name = [], spelling(correction.name)
     for batch in batched(sorted(_with_concept(connection, correction)), _BATCH):
         own = log.by_article(connection, batch)
-        for row in live_rows(connection, batch):
-            if correct(row, own.get(row.pmid, []), [correction], annotator).matched:
+        rows = live_rows(connection, batch)
+        for row, citation in zip(rows, unpack_citations([row.record for row in rows]), strict=True):
+            may_have_name = name in spelling(citation.text)  # far quicker to tell than to correct it
+            if may_have_name and correct(row, own.get(row.pmid, []), [correction], annotator).matched:
                 touched.append(row.pmid)
     return touched
 
