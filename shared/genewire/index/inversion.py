@@ -82,7 +82,7 @@ def _representatives(hashes: Array) -> Array:
 def _spelt(text: Array, starts: Array, lengths: Array) -> list[bytes]:
     with_space = lengths + 1
     shifts = starts - (with_space.cumsum() - with_space)
-    return text.take(np.arange(with_space.sum()) + shifts.repeat(with_space)).tobytes().split()
+    return bytes(text.take(np.arange(with_space.sum()) + shifts.repeat(with_space))).split()
 
 
 def _are_words(terms: list[bytes]) -> Array:

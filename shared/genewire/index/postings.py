@@ -35,7 +35,7 @@ def places_of(pmids: Array, positions: Array | int) -> Array:
 
 
 def pmids_of(places: Array) -> Array:
-    pmids = np.empty(len(places), np.int32)
+    pmids: Array = np.empty(len(places), np.int32)
     np.right_shift(places, _POSITION_BITS, out=pmids, casting="unsafe")
     return pmids
 
@@ -52,7 +52,8 @@ def unpaired(keys: Array) -> Array:
     if is_new.all():
         return keys
     run_bounds = np.concatenate([[True], is_new, [True]]).nonzero()[0]
-    return keys.take(run_bounds[:-1][np.diff(run_bounds) % 2 == 1])
+    odd: Array = keys.take(run_bounds[:-1][np.diff(run_bounds) % 2 == 1])
+    return odd
 
 
 class TermRange(NamedTuple):
@@ -168,7 +169,7 @@ def _planes(numbers: Array) -> bytes:
 
 def _numbers(packed: bytes) -> Array:
     planes = np.frombuffer(packed, np.uint8, offset=1).reshape(packed[0], -1)
-    numbers = planes[-1].view(np.int8).astype(np.int64)
+    numbers: Array = planes[-1].view(np.int8).astype(np.int64)
     for plane in range(len(planes) - 2, -1, -1):
         numbers <<= 8
         numbers |= planes[plane]

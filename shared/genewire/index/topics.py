@@ -40,7 +40,8 @@ _ARTICLES_PER_PASS, _WORDS_KEPT = 1_000_000, 12
 def membership(pmids: Array) -> Callable[[Array], Array]:
     """`np.isin` for these PMIDs, in a quarter of its time."""
     if (highest := int(pmids.max(initial=0))) > _HIGHEST_IN_TABLE:
-        return lambda asked: np.isin(asked, pmids)
+        ascending = np.sort(pmids)
+        return lambda asked: ascending.take(ascending.searchsorted(asked), mode="clip") == asked
     table = np.zeros(highest + 2, bool)
     table[pmids] = True
     return lambda asked: table.take(asked, mode="clip")
@@ -54,7 +55,7 @@ def matching(connection: Connection, expression: Expression, within: Array | Non
         case Phrase():
             return matching(connection, AnyOf((expression,)), within)
         case AllOf(parts):
-            first, *rest = sorted(parts, key=_is_slow)
+            first, *rest = sorted(dict.fromkeys(parts), key=_is_slow)
             left = matching(connection, first, within)
             for part in rest:
                 left = matching(connection, part, left)

@@ -120,7 +120,7 @@ class Association:
         """For an empty ranking, a sentence on the filter that took its last rows."""
         left = self.at_cutoff.ever.articles > 0
         if not left.any():
-            articles = np.count_nonzero(self.at_cutoff.is_chosen)
+            articles = int(np.count_nonzero(self.at_cutoff.is_chosen))
             if not articles:
                 return ["No article that has a gene, and is not retracted, is on this."]
             return [f"No {noun} of those asked for is in the {counted(articles, 'article')} on this."]
