@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.numeric.hashing import HashTable, combine, frozen
-from genewire.numeric.instructions import either
+from genewire.numeric.instructions import prefetch
 from genewire.numeric.kernels import in_place
 from genewire.numeric.pairs import pair_keys
 from genewire.numeric.ragged import Array, Groups, positions, take
@@ -54,6 +54,7 @@ def _score_pairs(
         if profile[pair] != current:
             current, at = profile[pair], 0
             for i in range(offsets[current], offsets[current + 1]):
+                prefetch(counts, i)
                 at += steps[np.uint64(i)]
                 with_gene[np.uint64(at)] = i + 1
         first, last = word_offsets[article[pair]], word_offsets[article[pair] + 1]
@@ -61,10 +62,9 @@ def _score_pairs(
         for i in range(np.uint64(first), np.uint64(last)):
             entry = with_gene[word[i]] - 1
             is_listed = entry >= offsets[current]
-            both = counts[np.uint64(either(is_listed, entry, 0))] - own[pair]
-            is_shared = is_listed & (both > 0)
-            unlikely *= either(is_shared, 1 - both / (both + (background[i] - both) * weight[current]), 1.0)
-            gain *= either(is_shared, 1 + both * total[article[pair]] / (background[i] * _PRIOR_ARTICLES), 1.0)
+            both = max(counts[np.uint64(entry * is_listed)] - own[pair], 0) * is_listed
+            unlikely *= 1 - both / max(both + (background[i] - both) * weight[current], 1)
+            gain *= 1 + both * total[article[pair]] / (max(background[i], 1) * _PRIOR_ARTICLES)
             if gain > _LARGEST_PRODUCT:
                 gain, log_gain = 1.0, log_gain + np.log(gain)
         scores[0, pair] = 1 - unlikely
