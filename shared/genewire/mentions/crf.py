@@ -31,7 +31,7 @@ from genewire.numeric.lanes import (
 from genewire.numeric.ragged import Array
 
 MAX_MENTION_TOKENS = 24
-_SIDE_BY_SIDE = 4
+_SIDE_BY_SIDE = 8
 _SPANS_AHEAD = 12
 _RANGE = np.float32(40)
 _begin_label = inlined(begin_label)
