@@ -129,3 +129,17 @@ def test_fuzzy_search_parts_a_number_from_letters_but_not_from_a_sign(query, is_
     names = ["sir 2 kinase", "sir 2 delta kinase", "other words"]
     _, _, similarity = FuzzyIndex(FuzzyIndex.build(names, np.arange(3))).search([query])
     assert (similarity.max(initial=0) == pytest.approx(1)) == is_same
+
+
+def test_names_are_matched_alike_wherever_they_stand_in_a_long_text():
+    table = NameTable(NameTable.build("names", name_keys(["cyclin D1 gene", "D1", "gene"])), "names")
+    first, last, _ = table.matches(tokenise(["cyclin D1 gene, D1 " * 2000]))
+    assert list(zip(first, last, strict=True)) == [
+        pair for at in range(0, 10_000, 5) for pair in ((at, at + 3), (at + 4, at + 5))
+    ]
+
+
+@pytest.mark.parametrize(("hyphens", "matched"), [(18, True), (19, False), (300, False)])
+def test_a_name_has_at_most_twenty_tokens(hyphens, matched):
+    table = NameTable(NameTable.build("names", name_keys(["cyclin D1"])), "names")
+    assert len(table.matches(tokenise([f"cyclin{'-' * hyphens}D1"])).row) == matched

@@ -26,3 +26,11 @@ def test_a_crowded_bucket_is_searched_to_its_end():
     found, expected = rows_found([*crowd[:37], *range(10_000, 10_010)], crowd)
     assert found == expected
     assert len(crowd) - found.count(-1) == 37
+
+
+def test_an_absent_hash_has_zeros_in_every_column():
+    keys = np.array([5, 9], np.uint64)
+    table = HashTable(HashTable.arrays("table", keys, one=np.array([1, 2]), two=np.array([[3, 4], [5, 6]])), "table")
+    wanted = np.array([9, 7, 5], np.uint64)
+    assert table.get("one", wanted).tolist() == [2, 0, 1]
+    assert table.get("two", wanted).tolist() == [[5, 6], [0, 0], [3, 4]]

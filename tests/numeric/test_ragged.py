@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genewire.numeric.ragged import Groups, among, members, offsets_from, positions
+from genewire.numeric.ragged import Groups, among, members, offsets_from, positions, ranges
 
 rows = st.lists(st.tuples(st.integers(-3, 3), st.integers(0, 5)), max_size=12)
 
@@ -48,3 +48,9 @@ def test_groups_of_hashes_are_numbered_as_they_are_met(hashes):
 @given(st.lists(st.integers(0, 3), min_size=100))
 def test_the_first_row_of_a_group_of_unsigned_keys_is_its_earliest(keys):
     assert Groups(np.array(keys, np.uint64)).first.tolist() == [keys.index(key) for key in sorted(set(keys))]
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5))))
+def test_ranges_agree_with_plain_python(bounds):
+    source, number = ranges(*np.array(bounds, np.int64).reshape(-1, 2).T)
+    assert list(zip(source, number, strict=True)) == [(at, n) for at, pair in enumerate(bounds) for n in range(*pair)]

@@ -73,3 +73,13 @@ def test_words_are_lower_cased_runs_of_letters_and_digits():
     words = article_words(["Éclair_IL-4 éCLAIR Δ32", "δ32 4 il éclair", "eclair il 4 δ32"])
     assert np.diff(words.offsets).tolist() == [4, 4, 4]
     assert words.fingerprints[0] == words.fingerprints[1] != words.fingerprints[2]
+
+
+def test_the_lift_of_very_many_telling_words_is_finite(tmp_path):
+    text = " ".join(f"w{number}" for number in range(5000))
+    others = [(Document(pmid, f"gene n{pmid}"), set()) for pmid in range(3, 11)]
+    profiles = built(
+        tmp_path / "long", [(Document(1, f"gene {text}"), {10}), (Document(2, f"gene {text} x"), {10}), *others]
+    )
+    found = profiles.relevance(article_words([text]), np.array([0]), np.array([10]))
+    assert found.lift[0] == pytest.approx(math.log(1 + 10 / 5) - math.log(1 + 2 / 5))

@@ -66,7 +66,7 @@ def _hints_of(hints: _Hints, key: np.uint64) -> np.int64:
 def _step(
     tokens: Tokens, steps: NameSteps, hints: _Hints, walks: _Walks, count: np.int64, first: Array
 ) -> tuple[np.int64, np.int64]:
-    """Adds a word to `count` walks, and keeps those that may go on. Returns their number, and that of the asked."""
+    """Adds a word to `count` walks, and keeps those that may go on. Returns how many, and how many are asked."""
     word, keys = tokens.word, tokens.keys
     for at in range(count):
         token = walks.token[at] + steps.distance[walks.token[at]]
@@ -117,18 +117,15 @@ def _longest_matches(
             walking, asked = _step(tokens, steps, hints, walks, walking, first)
             find_block(buckets, walks.asked_key, 0, int(asked), walks.asked_row)
             for i in range(asked):
-                match, name, end = (
-                    walks.asked_match[i],
-                    walks.asked_row[i],
-                    np.int64(walks.asked_token[i]) + 1,
-                )
+                match, name = walks.asked_match[i], walks.asked_row[i]
+                end = np.int64(walks.asked_token[i]) + 1
                 if name >= 0 and (phrase[name] or reads_as_one_word(tokens, first[match], end)):
                     last[match], row[match] = end, name
         for match in range(count, begun):
-            counts = (row[match] >= 0) & (first[match] >= reached)
-            reached = either(counts, last[match], reached)
+            is_kept = (row[match] >= 0) & (first[match] >= reached)
+            reached = either(is_kept, last[match], reached)
             first[count], last[count], row[count] = first[match], last[match], row[match]
-            count += np.uint64(counts)
+            count += np.uint64(is_kept)
     return int(count)
 
 

@@ -60,7 +60,7 @@ class Cuts(NamedTuple):
     end: Array
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _has_affix(word: str) -> bool:
     """One spelling answers for all that are the same word, as ura3δ and ura3Δ are."""
     return bool(_SUFFIX.search(word.replace("δ", "Δ"), 1) or _PREFIX.match(word))

@@ -11,7 +11,7 @@ import numpy as np
 from genewire.mentions.emissions import Emitter
 from genewire.mentions.tag_scheme import OUTSIDE, Labels, begin_label, continuing
 from genewire.numeric.hashing import HashTable
-from genewire.numeric.instructions import prefetch
+from genewire.numeric.instructions import ROWS_AHEAD, prefetch
 from genewire.numeric.kernels import in_place, inlined, kernel
 from genewire.numeric.lanes import (
     filled,
@@ -32,7 +32,6 @@ from genewire.numeric.ragged import Array
 
 MAX_MENTION_TOKENS = 24
 _SIDE_BY_SIDE = 8
-_SPANS_AHEAD = 12
 _RANGE = np.float32(40)
 _begin_label = inlined(begin_label)
 
@@ -175,7 +174,7 @@ def _prefetch_token(marginals: Array, carries: Array, token: int) -> None:
 @in_place
 def _fill_probabilities(marginals: Array, carries: Array, first: Array, last: Array, probabilities: Array) -> None:
     for span in range(len(first)):
-        _prefetch_token(marginals, carries, first[min(span + _SPANS_AHEAD, len(first) - 1)])
+        _prefetch_token(marginals, carries, first[min(span + ROWS_AHEAD, len(first) - 1)])
         for kind in range(len(probabilities)):
             _, exact = _span_probability(marginals, carries, first[span], last[span], _begin_label(kind))
             probabilities[kind, span] = exact
@@ -200,7 +199,7 @@ def _list_likely(marginals: Array, carries: Array, labels: Labels, floor: float,
         begun += begins >= floor
     for at in range(begun):
         first = firsts[at]
-        _prefetch_token(marginals, carries, firsts[min(at + _SPANS_AHEAD, begun - 1)])
+        _prefetch_token(marginals, carries, firsts[min(at + ROWS_AHEAD, begun - 1)])
         for last in range(first + 1, first + 1 + MAX_MENTION_TOKENS):
             going_on = ending = 0.0
             for begin in range(1, len(labels), 2):

@@ -22,6 +22,8 @@ _STRETCH = 8192
 _BLOCK = 512
 _WORDS_AHEAD = 4
 _ENTRY_BUCKETS = 32
+_FAR_BEFORE, _BEFORE, _CENTRE, _AFTER, _FAR_AFTER = range(WINDOW)
+"""The offsets: where a word lies from the token that it scores."""
 
 
 class _Weights(NamedTuple):
@@ -87,7 +89,8 @@ def _fill_emissions(
 ) -> None:
     """From the words' scores, whose last row is zeros, and the `common` rows of the tokens from `offsets[0]` on.
 
-    A word's scores go to the five tokens around it, whose sums move along with it.
+    Each word adds to the sums of the five tokens around it, which are named by where they lie from it. The earliest
+    is then complete, and the others move up by one.
     """
     step, width, per_word, origin = len(labels), lane_count(labels), scores.shape[1], offsets[0]
     opening, later = load(weights.biases, 0, labels), load(weights.biases, width, labels)
@@ -97,11 +100,11 @@ def _fill_emissions(
         centre = opening
         for t in range(first, last + REACH):
             place = (word[np.uint64(t)] if t < last else len(scores) - 1) * per_word
-            lanes = plus(far_before, load(scores, place + 4 * step, labels))
-            far_before = plus(before, load(scores, place + 3 * step, labels))
-            before = plus(centre, load(scores, place + 2 * step, labels))
-            centre = plus(after, load(scores, place + step, labels))
-            after = plus(later, load(scores, place, labels))
+            lanes = plus(far_before, load(scores, place + _FAR_AFTER * step, labels))
+            far_before = plus(before, load(scores, place + _AFTER * step, labels))
+            before = plus(centre, load(scores, place + _CENTRE * step, labels))
+            centre = plus(after, load(scores, place + _BEFORE * step, labels))
+            after = plus(later, load(scores, place + _FAR_BEFORE * step, labels))
             if t - REACH >= first:
                 row = np.uint64(t - REACH - origin)
                 for at in range(len(COMMON)):

@@ -55,6 +55,7 @@ class Surroundings(NamedTuple):
     common: Array
     """(tokens, 3): the buckets of the `COMMON` templates."""
     flags: Array
+    """Whether each is beside a dash, and in a decimal number."""
 
 
 class Context(NamedTuple):
@@ -175,9 +176,8 @@ def _list_rare(known: Context, offsets: Array, active: int, room: Array, found: 
             others += np.uint64(flags[at] | marks[at, TERM] | marks[at, ABBREVIATION] > 0)
     for row in range(near_names):
         t = near_name[row]
-        count = _add(
-            found, count, active, t, _T.NAMES_AROUND.value, places[row], facts[np.uint64(word[t]), _PUNCTUATION]
-        )
+        punctuation = facts[np.uint64(word[t]), _PUNCTUATION]
+        count = _add(found, count, active, t, _T.NAMES_AROUND.value, places[row], punctuation)
     for row in range(in_names):
         t = in_name[row]
         count = _add(found, count, active, t, _T.LISTED_NAME.value, marks[t, NAME], 0)

@@ -36,6 +36,7 @@ class SecondPass:
     def __init__(self, arrays: Mapping[str, Array], plans: Collection[ForestPlan] = FORESTS) -> None:
         self._forests = {plan.name: forest for plan in plans if (forest := Forest.if_trained(arrays, plan))}
         self._features = {name for forest in self._forests.values() for name in forest.features}
+        self._feature_lists = {tuple(forest.features) for forest in self._forests.values()}
         self._usage = HashTable(arrays, "usage") if self._forests else None
 
     def rescored(self, reading: Reading, listed: Listed, posterior: Posterior, spans: Spans) -> Spans:
@@ -43,8 +44,7 @@ class SecondPass:
             return spans
         table = SpanTable(reading, listed, posterior, spans)
         columns = span_columns(table, self._features) | usage_columns(self._usage, table.keys.key)
-        lists = {tuple(forest.features) for forest in self._forests.values()}
-        values = {names: matrix(columns, list(names)) for names in lists}
+        values = {names: matrix(columns, list(names)) for names in self._feature_lists}
         return spans._replace(
             **{name: forest.probability_of(values[tuple(forest.features)]) for name, forest in self._forests.items()}
         )

@@ -8,14 +8,13 @@ from genewire.lexicon.name_tables import Matches
 from genewire.mentions.crf import Posterior
 from genewire.mentions.spans import OWN, Spans
 from genewire.mentions.tag_scheme import OUTSIDE, begin_label
-from genewire.numeric.instructions import prefetch
+from genewire.numeric.instructions import ROWS_AHEAD, prefetch
 from genewire.numeric.kernels import in_place, inlined
 from genewire.numeric.ragged import Array, Floats
 from genewire.text.tokens import Tokens
 
 _BRACKET = np.zeros(256, np.int8)
 _BRACKET[list(b"([")], _BRACKET[list(b")]")] = 1, -1
-_SPANS_AHEAD = 12
 _BEGINS_OWN = begin_label(OWN)
 
 
@@ -58,7 +57,7 @@ def _fill(
             top_two[token, 1] = max(top_two[token, 1], min(top_two[token, 0], probability[span]))
             top_two[token, 0] = max(top_two[token, 0], probability[span])
     for span in range(len(first)):
-        coming = first[min(span + _SPANS_AHEAD, len(first) - 1)]
+        coming = first[min(span + ROWS_AHEAD, len(first) - 1)]
         prefetch(marginals, coming * marginals.shape[1])
         prefetch(start, coming)
         brackets, own, outside, rival = 0, 0.0, np.float32(0), np.float32(0)

@@ -13,6 +13,8 @@ from numba.core import cgutils
 Value = TypeVar("Value")
 
 SEARCHED_AT_ONCE = 8
+ROWS_AHEAD = 12
+"""How early a loop of a few short steps for each row should `prefetch`."""
 intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _FOR_READING, _IN_EVERY_CACHE, _OF_DATA = _INT32(0), _INT32(3), _INT32(1)

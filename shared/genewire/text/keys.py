@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.numeric.hashing import BASE, EMPTY, ONE, extend
-from genewire.numeric.instructions import either, prefetch
+from genewire.numeric.instructions import ROWS_AHEAD, either, prefetch
 from genewire.numeric.kernels import in_place, inlined
 from genewire.numeric.ragged import Array
 from genewire.text.characters import IS_ALNUM, IS_DIGIT, IS_LOWER, IS_UPPER, LOWERED
@@ -45,7 +45,6 @@ _REWRITES = np.array(
 _LENGTHS = (_REWRITES > 0).sum(axis=2)
 _FIRST_WHOLE_WORD = len(_INSIDE_WORDS)
 _FULL_STOP = ord(".")
-_SPANS_AHEAD = 12
 _ALPHABET = 32
 """Divided by this, a letter leaves the same remainder in either case."""
 _OPENINGS = np.zeros((_ALPHABET,) * 3, bool)
@@ -156,7 +155,7 @@ def _span_keys(
     """Fills (2, spans) with the key and the cased one, (3, spans) with length, words and traits, and any `prefixes`."""
     found = 0
     for span in range(len(first)):
-        prefetch(word, first[min(span + _SPANS_AHEAD, len(first) - 1)])
+        prefetch(word, first[min(span + ROWS_AHEAD, len(first) - 1)])
         key, cased = EMPTY, EMPTY
         previous = length = words = traits = 0
         for token in range(first[span], last[span]):
