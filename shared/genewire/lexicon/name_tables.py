@@ -14,7 +14,8 @@ from genewire.text.name_steps import MAX_NAME_TOKENS, NO_HYPHEN, TIGHT_HYPHEN, N
 from genewire.text.tokens import Tokens, tokenise
 
 _MAY_GO_ON, _MAY_BE_A_NAME = 1, 2
-_BLOCK = 1024
+_BLOCK = 4096
+_WORDS_AHEAD = 32
 
 
 def name_keys(names: Sequence[str]) -> SpanKeys:
@@ -63,6 +64,11 @@ def _hints_of(hints: _Hints, key: np.uint64) -> np.int64:
 
 
 @inlined
+def _prefetch_hints(hints: _Hints, key: np.uint64) -> None:
+    prefetch(hints.packed, slot(key, hints.bits) >> 2)
+
+
+@inlined
 def _step(
     tokens: Tokens, steps: NameSteps, hints: _Hints, walks: _Walks, count: np.int64, first: Array
 ) -> tuple[np.int64, np.int64]:
@@ -73,7 +79,7 @@ def _step(
         before, w = np.uint32(word[walks.token[at]]), np.uint32(word[token])
         key = join(walks.key[at], keys.traits[before], keys.key[w], keys.scale[w], keys.traits[w])
         walks.token[at], walks.key[at] = token, key
-        prefetch(hints.packed, slot(key, hints.bits) >> 2)
+        _prefetch_hints(hints, key)
     kept = asked = np.uint64(0)
     for at in range(count):
         match, token, key = walks.match[at], walks.token[at], walks.key[at]
@@ -99,6 +105,7 @@ def _longest_matches(
     first, last, row = found[0], found[1], found[2]
     walks = _Walks(room[0], room[1], room[2], room[3], room[4], room[5], rows)
     for w in range(len(opens)):
+        _prefetch_hints(hints, word_key[min(w + _WORDS_AHEAD, len(opens) - 1)])
         opens[w] = (tokens.keys.length[w] > 0) & ((word_row[w] >= 0) | (_hints_of(hints, word_key[w]) & _MAY_GO_ON > 0))
     count, reached = np.uint64(0), 0
     for block in range(0, len(word), _BLOCK):
@@ -154,7 +161,8 @@ class NameTable(HashTable):
         steps = name_steps(tokens) if steps is None else steps
         word_row = self.find(tokens.keys.key) if word_row is None else word_row
         opens, found = np.empty(len(word_row), bool), np.empty((len(Matches._fields), len(tokens.word)), np.int64)
-        room, rows = np.empty((len(_Walks._fields) - 1, _BLOCK), np.uint64), np.empty(_BLOCK, np.int64)
+        walks = min(_BLOCK, len(tokens.word))
+        room, rows = np.empty((len(_Walks._fields) - 1, walks), np.uint64), np.empty(walks, np.int64)
         table = self.buckets, self["phrase"], self._hints
         count = _longest_matches(tokens, steps, word_row, *table, opens, room, rows, found)
         found = found[:, :count].copy()
