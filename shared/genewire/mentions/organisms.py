@@ -16,6 +16,7 @@ from genewire.lexicon.vocabulary import MICROBE
 from genewire.mentions.reading import Reading
 from genewire.mentions.telltales import telltales
 from genewire.mentions.window_context import with_context, without_reagents
+from genewire.numeric.kernels import in_place
 from genewire.numeric.ragged import Array, Flags, Floats, Rows, among, positions
 from genewire.text.keys import HAS_LOWER
 from genewire.text.tokens import tokenise
@@ -88,15 +89,45 @@ def without_acronyms(reading: Reading, found: Matches) -> Matches:
     return Matches(found.first[kept], found.last[kept], found.row[kept])
 
 
-class _Cells:
-    """The cell of a table of counts that each of some rows falls into."""
+class _Counts(NamedTuple):
+    """(articles, columns): of the names and signs in the text itself."""
 
-    def __init__(self, reading: Reading, taxa: _Taxa, article: Rows, column: Rows) -> None:
-        self._shape, self._size = (len(reading.documents), taxa.width), len(reading.documents) * taxa.width
-        self._cell = article * taxa.width + column
+    named: Floats
+    signs: Floats
+    in_title: Floats
+    in_experiments: Floats
+    telling: Floats
+    """Those in the title count twice."""
+    viruses: Floats
 
-    def count(self, counted: Array) -> Array:
-        return np.bincount(self._cell, counted, self._size).astype(float, copy=False).reshape(self._shape)
+
+@in_place
+def _count(
+    found: Matches, article: Array, start: Array, title_ends: Array, origins: Array, is_sign: Array, column: Array,
+    is_telling: Array, virus_column: Array, counts: _Counts,
+) -> None:  # fmt: skip
+    """`article` and `start` locate what was `found`. The four arrays before `counts` describe the table's rows."""
+    for match, row in enumerate(found.row):
+        at = article[match]
+        cell, title_end = (at, column[row]), title_ends[at]
+        is_strain = found.last[match] - found.first[match] > 1  # "knockout mice" says more than "mice"
+        is_in_title = start[match] < title_end
+        place = (start[match] - title_end) / max(origins[at + 1] - origins[at] - title_end, 1)
+        counts.named[cell] += not is_sign[row]
+        counts.signs[cell] += is_sign[row] or is_strain
+        counts.in_title[cell] += is_in_title
+        counts.in_experiments[cell] += _EXPERIMENTS[0] <= place <= _EXPERIMENTS[1]
+        counts.telling[cell] += is_telling[row] * (1 + is_in_title)
+        if virus_column[row] >= 0:
+            counts.viruses[at, virus_column[row]] += 1
+
+
+def _in_the_text(reading: Reading, taxa: _Taxa, found: Matches) -> _Counts:
+    counts = _Counts._make([np.zeros((len(reading.documents), taxa.width)) for _ in _Counts._fields])
+    article, start, _ = reading.locate(found.first, found.last)
+    of_rows = reading.vocabulary.organisms["sign"], taxa.column, taxa.telling, taxa.virus_column
+    _count(found, article, start, reading.title_ends, reading.tokens.origins, *of_rows, counts)
+    return counts
 
 
 def _telling_headings(document: Document) -> Sequence[str]:
@@ -111,9 +142,11 @@ def _by_indexers(reading: Reading, taxa: _Taxa, articles: list[int]) -> tuple[Ar
     table, documents = reading.vocabulary.organisms, [reading.documents[article] for article in articles]
     headings = tokenise(["; ".join((*_telling_headings(document), *document.keywords)) for document in documents])
     found = table.matches(headings)
-    cells = _Cells(reading, taxa, np.take(articles, headings.text_of(found.first)), taxa.column[found.row])
+    article, column = np.take(articles, headings.text_of(found.first)), taxa.column[found.row]
     weak = table["sign"][found.row] | (table["tax_id"][found.row] == HUMAN)
-    return cells.count(~weak) > 0, cells.count(weak) > 0
+    named, signs = np.zeros((2, len(reading.documents), taxa.width), bool)
+    named[article[~weak], column[~weak]] = signs[article[weak], column[weak]] = True
+    return named, signs
 
 
 def _of_substances(reading: Reading, taxa: _Taxa, articles: list[int]) -> Array:
@@ -133,12 +166,6 @@ def _indexed(reading: Reading, wanted: Rows | None) -> list[int]:
     return list(compress(indexed, among(reading.opening[indexed], reading.opening[wanted])))
 
 
-def _is_in_experiments(reading: Reading, article: Rows, start: Array) -> Array:
-    title_end, origins = reading.title_ends[article], reading.tokens.origins
-    place = (start - title_end) / np.maximum(origins[article + 1] - origins[article] - title_end, 1)
-    return np.asarray((place >= _EXPERIMENTS[0]) & (place <= _EXPERIMENTS[1]))
-
-
 def find_organisms(
     reading: Reading, lexicon: Lexicon, presumed: Sequence[int] = (), wanted: Rows | None = None
 ) -> Organisms:
@@ -148,13 +175,9 @@ def find_organisms(
     """
     taxa = _taxa(lexicon, reading.vocabulary.organisms)
     found = without_acronyms(reading, reading.organisms)
-    first, last, row = without_reagents(reading, found) if reading.has_windows else found
-    article, start, _ = reading.locate(first, last)
-    column, is_sign = taxa.column[row], reading.vocabulary.organisms["sign"][row]
-    cells = _Cells(reading, taxa, article, column)
-    is_strain = last - first > 1  # "knockout mice" says more than "mice"
-    is_in_title = start < reading.title_ends[article]
-    named, signs = cells.count(~is_sign), cells.count(is_sign | is_strain)
+    found = without_reagents(reading, found) if reading.has_windows else found
+    counts = _in_the_text(reading, taxa, found)
+    named, signs = counts.named, counts.signs
     if indexed := _indexed(reading, wanted):
         also_named, also_signs = _by_indexers(reading, taxa, indexed)
         named, signs = named + also_named + _of_substances(reading, taxa, indexed), signs + also_signs
@@ -166,12 +189,18 @@ def find_organisms(
         silent = ((named + signs)[:, :MICROBES].sum(axis=1) == 0).nonzero()[0]
         named[np.ix_(silent, list(map(taxa.column_of, presumed)))] = 1
     evidence = named + signs
-    outsiders = with_context(reading, cells.count(taxa.telling[row] * (1 + is_in_title)))[:, OUTSIDE]
-    elsewhere = outsiders >= _PLAINLY
+    elsewhere = with_context(reading, counts.telling)[:, OUTSIDE] >= _PLAINLY
     if np.count_nonzero(elsewhere):
         elsewhere &= ~evidence[:, :OUTSIDE].any(axis=1)
-    in_title = cells.count(is_in_title)[reading.opening]
-    in_experiments = with_context(reading, cells.count(_is_in_experiments(reading, article, start)))
-    virus = taxa.virus_column[row]
-    viruses = with_context(reading, _Cells(reading, taxa, article, np.maximum(virus, 0)).count(virus >= 0))
-    return Organisms(named, signs, evidence, in_title, in_experiments, viruses, elsewhere, first, last, column)
+    return Organisms(
+        named=named,
+        signs=signs,
+        evidence=evidence,
+        in_title=counts.in_title.take(reading.opening, axis=0),
+        in_experiments=with_context(reading, counts.in_experiments),
+        viruses=with_context(reading, counts.viruses),
+        elsewhere=elsewhere,
+        first=found.first,
+        last=found.last,
+        column=taxa.column[found.row],
+    )
