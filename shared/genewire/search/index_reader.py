@@ -173,15 +173,20 @@ class Index(AssociationQuestions):
         with self._engine.connect() as connection:
             return Counts(article_counts.per_gene(connection, selection))
 
+    @remembering()
     def families(self, query: Asked) -> ConceptCounts:
         """Those families of the query's genes that have articles under its other filters, the narrowest first."""
         selection = self._select(query, with_families=True)
+        numbers = list(dict.fromkeys(number for group in selection.families for number in group))
+
+        def of_any(families: list[int]) -> Selection:
+            groups = [*selection.concept_numbers, families]
+            return replace(selection, groups=[], families=[], concept_numbers=groups, by_concept=True)
+
         counts = ConceptCounts()
         with self._engine.connect() as connection:
-            for number in dict.fromkeys(number for group in selection.families for number in group):
-                numbers = [*selection.concept_numbers, [number]]
-                alone = replace(selection, groups=[], families=[], concept_numbers=numbers, by_concept=True)
-                if articles := ranking.count(connection, alone):
+            for number in numbers:
+                if articles := ranking.count(connection, of_any([number]).part_of(of_any(numbers))):
                     counts.append(ConceptCount(selection.concepts[number], articles))
         return counts
 

@@ -86,14 +86,22 @@ class Selection:
     from_digest: Callable[[Connection, "Selection"], DatedArticles | None] | None = None
     """Gives the articles that have something of each of `all_groups`, if a digest that can tell is at hand."""
     wider: "Selection | None" = None
-    """If it is a part of another selection, from which it differs only in asking for more words."""
+    """One whose `candidates` include this one's. An article needs its words too, which are not looked up again."""
 
     @cached_property
     def titled(self) -> "Selection | None":
         """The part of the selection whose titles have the topic's words, if the order heeds that."""
         if not self.topic or self.query.order != "relevance" or not (title := expressions.in_title(self.topic)):
             return None
-        return replace(self, topic=title, headings=(), wider=self, from_digest=None)
+        return replace(self.part_of(self), topic=title)
+
+    def part_of(self, wider: "Selection") -> "Selection":
+        """The same, left to find its articles among those of a selection that has the same words."""
+        return replace(self, topic=None, headings=(), wider=wider, from_digest=None) if self.has_words else self
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.topic or self.headings or self.wider)
 
     @cached_property
     def gene_ids(self) -> list[int]:
@@ -166,13 +174,13 @@ class Selection:
     @property
     def has_topic(self) -> bool:
         """Whether to ask the index of terms, which also knows which concepts are in one article with a gene."""
-        return bool(self.topic or self.headings or (self.concept_groups and not self.by_concept))
+        return self.has_words or bool(self.concept_groups and not self.by_concept)
 
     @property
     def led_by_groups(self) -> bool:
         """Whether it asks for concepts with genes or each other, and no words, so that the assignments can tell."""
         with_concepts = any(table is concept_assignments for table, _ in self.required)
-        return with_concepts and self.listed and not (self.topic or self.headings)
+        return with_concepts and self.listed and not self.has_words
 
     @property
     def led_by_topic(self) -> bool:
@@ -263,13 +271,14 @@ class Selection:
     def candidates(self, connection: Connection) -> Pmids:
         """The articles that have the words and something of every group, whatever the filters.
 
-        Unless it is `led_by_groups`, they may have that with too little confidence.
+        Unless it is `led_by_groups`, some of them may lack a group, or have it with too little confidence.
         """
         return remembered(("candidates", self._sought), lambda: self._find_candidates(connection))
 
     def _find_candidates(self, connection: Connection) -> Pmids:
         if self.wider:
-            return self.with_words(connection, within=self.wider.candidates(connection))
+            found = self.wider.candidates(connection)
+            return self.with_words(connection, within=found) if self.topic else found
         if digested := self._digested(connection):
             return digested.ascending_pmids()
         if self.led_by_groups:
@@ -289,7 +298,7 @@ class Selection:
 
     def _ask_digest(self, connection: Connection) -> DatedArticles | None:
         found = self.from_digest(connection, self) if self.from_digest and self.all_groups else None
-        if not found or not (self.topic or self.headings):
+        if not found or not self.has_words:
             return found
         with_words = self.with_words(connection, within=found.ascending_pmids())
         return found.taken(topics.membership(with_words)(found.pmids))

@@ -2,6 +2,8 @@ import click
 
 _DIGEST_SECONDS = 10
 """After that, the digest of a large index is finished while the server answers."""
+_OBJECTS_PER_COLLECTION = 10_000
+"""Few enough that collecting their garbage holds a request up for only a few milliseconds."""
 
 
 @click.command("serve")
@@ -37,6 +39,7 @@ def command(host: str, port: int, curate: bool) -> None:
             if curate and all(curator.revoked for curator in all_curators(connection)):
                 click.echo("Nobody has a token yet. Issue one with `genewire curators add NAME`.", err=True)
         gc.freeze()  # or each full collection walks all that numba has loaded, in the middle of a request
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
             listener = socket.create_server((host, port), family=family)

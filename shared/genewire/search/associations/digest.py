@@ -100,7 +100,7 @@ class Digest:
     def sure_of(self, articles: Array, is_asked: Array, min_confidence: float) -> Array:
         """For each of these ascending articles, whether it has one of the flagged concepts with this confidence."""
         flags = [
-            layer.sure_of(own, is_asked[concepts], np.float32(min_confidence))
+            layer.sure_of(own, concepts, is_asked, np.float32(min_confidence))
             for (layer, _, concepts), own in self.by_layer(articles)
         ]
         return np.concatenate(flags)

@@ -108,10 +108,10 @@ class Layer(NamedTuple):
         _flag_holders(self.holder_starts, self.holders, concepts[concepts >= 0], flags)
         return flags
 
-    def sure_of(self, articles: Array, is_asked: Array, min_confidence: np.float32) -> Array:
-        """For each of these articles, whether it has one of the flagged concepts with this confidence."""
+    def sure_of(self, articles: Array, places: Array, is_asked: Array, least: np.float32) -> Array:
+        """For each, whether it has an asked concept this confidently. `places` finds each concept in `is_asked`."""
         flags = np.zeros(len(articles), bool)
-        _flag_sure(self, articles, is_asked, min_confidence, flags)
+        _flag_sure(self, articles, places, is_asked, least, flags)
         return flags
 
     def totals_where(self, is_counted: Array) -> Array:
@@ -122,14 +122,14 @@ class Layer(NamedTuple):
 
 
 @kernel
-def _flag_sure(layer: Layer, articles: Array, is_asked: Array, min_confidence: np.float32, flags: Array) -> None:
+def _flag_sure(layer: Layer, articles: Array, places: Array, is_asked: Array, least: np.float32, flags: Array) -> None:
     for at, article in enumerate(articles):
         prefetch(layer.starts, articles[min(at + 2 * _AHEAD, len(articles) - 1)])
         ahead = layer.starts[articles[min(at + _AHEAD, len(articles) - 1)]]
         prefetch(layer.concept, ahead)
         prefetch(layer.confidence, ahead)
         for row in range(layer.starts[article], layer.starts[article + 1]):
-            flags[at] |= is_asked[layer.concept[row]] & (layer.confidence[row] >= min_confidence)
+            flags[at] |= is_asked[places[layer.concept[row]]] & (layer.confidence[row] >= least)
 
 
 @kernel
