@@ -251,6 +251,8 @@ def test_both_databases_search_genes_and_their_families_together(indexed, databa
         assert index.count(Query(genes="CFTR", variant="F508del", disease="lung diseases")) == 1
         assert index.count(Query(genes="GJB2", variant="c.35del")) == 2
         assert [(family.concept.id, family.articles) for family in index.families("MAPK1")] == [("FPLX:ERK", 1)]
+        for topic, counts in ("HeLa", [1]), ("NOT HeLa", []):
+            assert [family.articles for family in index.families(Query(genes="MAPK1", topic=topic))] == counts
 
 
 def test_two_diseases_are_not_each_called_narrower_than_the_other():
