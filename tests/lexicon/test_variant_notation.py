@@ -10,7 +10,7 @@ SPELLINGS = {
     "p.R34*": "R34X|p.R34*|Arg34Ter|p.Arg34stop|arginine to stop codon at codon 34",
     "p.R58fs": "R58fs|p.Arg58fs|p.Arg58GlyfsX12|p.R58Gfs*12|R58fs12X|R58fs/19",
     "c.677C>T": "C677T|677C>T|c.677C-->T|677 C/T|c.C677T|677C→T|C to T transition at nucleotide 677",
-    "c.-511C>T": "-511C/T|−511 C>T|C-511T|-511(C/T)",
+    "c.-511C>T": "-511C/T|−511 C>T|C-511T|-511(C/T)|C/T(-511)",
     "c.IVS3+1G>A": "IVS3+1G>A|IVS3 + 1G-->A",
     "c.429_452dup": "c.429_452dup|c.429_452dup24|429-452dup",
     "p.G12C": "G12C|glycine to cysteine substitution at codon 12|cysteine for glycine at position 12",

@@ -247,7 +247,7 @@ _NOTATIONS = (
     ),
     _Notation(
         Opening.LETTERS,
-        rf"(?P<old>[ACGT])(?:{_ARROW}|/)(?P<new>[ACGT]) ?\((?P<place>[-+]\d{{2,5}})(?=\))",
+        rf"(?P<old>[ACGT])(?:{_ARROW}|/)(?P<new>[ACGT]) ?\((?P<place>[-+]\d{{2,5}})\)",
         _dna_substitution,
     ),
     _Notation(
