@@ -129,11 +129,17 @@ def test_what_was_taken_is_said():
         (["CFTR", "GJB2", "--variant", "F508del"], "exactly one gene"),
         (["CFTR", "--variant", "big"], "not written like a variant"),
         (["metformin"], "use --chemical"),
+        (["hearing", "loss"], "For the disease Hearing Loss, use --disease"),
         (["MAPK1", "--with-families", "--summary"], "genes alone"),
     ],
 )
 def test_what_cannot_be_searched_for_is_an_error(words, cause):
     assert cause in run("search", *words, status=1).stderr
+
+
+def test_a_topic_alone_says_that_it_needs_a_gene():
+    assert "have a gene" in run("search", "--topic", "cancer").stderr
+    assert "have a gene" not in run("search", "--topic", "cancer", "--disease", "cancer").stderr
 
 
 @pytest.mark.parametrize("words", [["GJB2", "35delG"], ["GJB2 35delG"], ["GJB2", "rs80338939"]])

@@ -164,6 +164,25 @@ def test_the_best_sentence_heeds_the_topic(world):
     assert article.text[start:end] == sentences[2]
 
 
+def test_brackets_that_touch_a_word_are_part_of_it(world):
+    put(world, {5: ("The t(9;22) and poly(A)", ""), 6: ("Troponin T in 9 of 22", "A poly tube")})
+    answers = {
+        "t(9;22)": [5],
+        "poly(A)": [5],
+        "t (9;22)": [5, 6],
+        "(t(9;22) OR sjogren)": [4, 5],
+        "poly NOT(tube)": [5],
+    }
+    assert {topic: found(world, topic=topic) for topic in answers} == answers
+
+
+def test_a_heading_may_have_accents_but_no_subheading(world):
+    put(world, {5: ("A title", "")}, mesh=("Sjogren's Syndrome",))
+    assert found(world, mesh="Sjögren's syndrome") == [5]
+    with pytest.raises(GenewireError, match="Leave out the subheading"):
+        found(world, mesh="Breast Neoplasms/genetics")
+
+
 def test_a_heading_that_the_model_does_not_know(world, monkeypatch):
     put(world, {5: ("A title", "")}, mesh=("Newly Coined Heading",))
     assert found(world, mesh="newly coined heading") == [5]

@@ -79,7 +79,7 @@ def test_a_new_species_and_own_names_pass_though_they_change_every_article(data,
     genewire("run", tmp_path / "own.tsv")
     yeast = data / "gene-formats/Saccharomyces_cerevisiae.gene_info.gz"
     trained = genewire("train", "--genes", yeast, "--genes", tmp_path / "names.tsv")
-    assert "14 citations did not come from" in trained.stderr
+    assert "14 citations came from another release, or from another model" in trained.stderr
     assert "Rescored 14" in genewire("rescore").output
     assert genewire("search", "BRCA1", "--format", "tsv").stdout.count("\n") == 1 + 7
     genewire("models", "switch", "starter")

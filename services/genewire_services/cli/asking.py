@@ -137,7 +137,8 @@ def _other_types(index: Index, found: GeneList) -> list[str]:
     variants = _variants(found)
     unknown = [name for name in found.unresolved[:_NAMES_TRIED] if name not in variants]
     concepts = [answer.concept for answer in index.ground(phrases, "variant") if answer.concept]
-    concepts += [concept for name in unknown for concept in of_any_type(index.model, name)]
+    together = of_any_type(index.model, " ".join(unknown)) if len(unknown) > 1 else []
+    concepts += together or [concept for name in unknown for concept in of_any_type(index.model, name)]
     options = {kind: _option(name) for name, kind in CONCEPT_FIELDS.items()}
     left_out = [
         f"{name} reads as a variant, and is left out. For its articles, name its gene and use --variant {quote(name)}."

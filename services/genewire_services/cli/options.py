@@ -13,11 +13,12 @@ from genewire.documents.tag_options import DEFAULT_TYPE_NAMES, FamilyConvention,
 from genewire.errors import GenewireError
 from genewire.formats.sections import section_called
 from genewire.lexicon.species import BY_NAME, SPECIES, tax_id
+from genewire_services.cli.strict import StrictCommand
 
 Callback = Callable[..., Any]
 
 
-class Command(click.Command):
+class Command(StrictCommand):
     """Reads `--species human mouse` as two species, and `--section` likewise. A list ends at a word that is none."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

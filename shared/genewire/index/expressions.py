@@ -15,7 +15,9 @@ MIN_STEM = 2
 """Letters and digits before a `*`."""
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„‟«»", '"'))
-_TOKEN = re.compile(r'"[^"]*"\*?|["()]|[^\s"(),;/]+')
+_WORD = r'[^\s"(),;/]+'
+_WORD_WITH_BRACKETS = rf'(?!(?i:and|or|not|&+)\(){_WORD}(?:\([^\s"()]+\)(?:{_WORD})?)+'  # t(9;22), poly(A)
+_TOKEN = re.compile(rf'"[^"]*"\*?|["()]|{_WORD_WITH_BRACKETS}|{_WORD}')
 _PHRASE = re.compile(r'"[^"]*"')
 _IN_SINGLE_QUOTES = re.compile(r"(?<![^\s(])['‘]\w[^'’]* [^'’]*['’](?!\w)")
 _WILDCARD = re.compile(r"\*+(?![\d*])")  # before a digit it is part of an allele's name, as in CYP2D6*4

@@ -22,8 +22,8 @@ def stale_notice(connection: Connection, version: str, lease_seconds: float) -> 
     else:
         remedy = "Run `genewire rescore`, or leave it to the services or `genewire follow`."
     return (
-        f"The index is stale: {counted(stale, 'citation')} did not come from model {version} "
-        f"under this release's rules. {remedy}"
+        f"The index is stale: {counted(stale, 'citation')} came from another release, "
+        f"or from another model than {version}. {remedy}"
     )
 
 

@@ -9,7 +9,7 @@ from genewire.documents.concepts import Concept
 from genewire.errors import GenewireError
 from genewire.index import expressions, topics
 from genewire.index.retired import former_ids
-from genewire.index.terms import heading_term
+from genewire.index.terms import heading_term, words
 from genewire.lexicon.headings import Headings, heading_key
 from genewire.models.concept_names import of_any_type
 from genewire.models.model import Model
@@ -86,13 +86,14 @@ def _headings(connection: Connection, model: Model, name: str) -> tuple[list[str
     """
     if not name:
         return [], []
-    known = _table(model).find(name)
+    known = _table(model).find(name) or _table(model).find(" ".join(words(name)))
     if others := [heading for heading in known if heading_key(heading) != heading_key(name)]:
         return [name, *others], [f"{name} is taken as the MeSH heading {' or '.join(others)}."]
     if known or len(topics.matching(connection, expressions.Phrase((heading_term(name),)))):
         return [name], []
     if len(_table(model)):
-        raise GenewireError(f"No MeSH heading or entry term that the model knows is {name!r}. Try it as a topic.")
+        advice = "Leave out the subheading, since the index keeps none." if "/" in name else "Try it as a topic."
+        raise GenewireError(f"No MeSH heading or entry term that the model knows is {name!r}. {advice}")
     return [name], [
         f"No article has the MeSH heading {name!r}. If that is an entry term, give its heading: "
         f"model {model.version} has no entry terms. The starter has them, and `genewire train --mesh` adds them."

@@ -2,11 +2,12 @@ import click
 
 from genewire.documents.tag_options import ALL_TYPES
 from genewire_services.cli import options
+from genewire_services.cli.strict import StrictCommand
 
 _PAGE = 10_000
 
 
-@click.command("changes")
+@click.command("changes", cls=StrictCommand)
 @click.option("--cursor", type=click.IntRange(0), default=0, help="The last line's cursor from the time before.")
 @options.types("gene")
 def command(cursor: int, types: tuple[str, ...] | None) -> None:

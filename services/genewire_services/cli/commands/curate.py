@@ -13,6 +13,7 @@ from genewire.formats.output_names import ARTICLE_FORMATS, CURATION_FORMATS
 from genewire.text.wording import counted
 from genewire_services.cli import options
 from genewire_services.cli import output as destination
+from genewire_services.cli.strict import StrictGroup
 
 if TYPE_CHECKING:
     from genewire.curation.curating import Curation
@@ -40,7 +41,7 @@ def _about_a_concept(function: options.Callback) -> options.Callback:
     return options.applied(function, _pmid, _concept, _type, _species, _note, _curator)
 
 
-@click.group()
+@click.group(cls=StrictGroup)
 def command() -> None:
     """Correct the index for good, and work through a queue of new articles.
 

@@ -7,6 +7,7 @@ import click
 from genewire.errors import GenewireError
 from genewire_services.cli.endings import exit_on_sigterm
 from genewire_services.cli.options import optional_types
+from genewire_services.cli.strict import StrictCommand
 
 if TYPE_CHECKING:
     from genewire.search.query import Query
@@ -44,7 +45,7 @@ def _full_text_choice(species: str, genes: str, gene_list: str | None, settings:
     return Query(genes=[gene_id for listed in found for gene_id in listed.gene_ids])
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.option("--source", envvar="GENEWIRE_SOURCE", default=NLM, show_default=True, metavar="URL|FOLDER")
 @click.option("--once", is_flag=True, help="Catch up and exit, non-zero if something is wrong.")
 @click.option(

@@ -7,12 +7,13 @@ from typing import Any
 import click
 
 from genewire_services.cli.endings import exit_on_sigterm
+from genewire_services.cli.strict import StrictCommand
 from genewire_services.cli.verdicts import announce
 
 FILE = click.Path(exists=True, path_type=Path)
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.option("--gold", type=FILE, help="Also check the candidate against these annotations.")
 @click.option("--gene2pubmed", type=FILE, help="Links to learn from and check against, besides those of `sources`.")
 @click.option(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from genewire_services.cli.endings import exit_on_sigterm
+from genewire_services.cli.strict import StrictGroup
 from genewire_services.cli.verdicts import announce, force_option
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ def _store() -> "ModelStore":
     return ModelStore(Settings.from_env().models)
 
 
-@click.group(invoke_without_command=True)
+@click.group(invoke_without_command=True, cls=StrictGroup)
 @click.pass_context
 def command(context: click.Context) -> None:
     """List, show, switch, roll back, pin, upgrade and prune model versions."""

@@ -3,8 +3,10 @@ import sys
 
 import click
 
+from genewire_services.cli.strict import StrictCommand
 
-@click.command()
+
+@click.command(cls=StrictCommand)
 @click.option(
     "--metrics", envvar="GENEWIRE_METRICS", default="127.0.0.1:9100", show_default=True, metavar="[HOST:]PORT"
 )

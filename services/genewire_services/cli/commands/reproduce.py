@@ -6,12 +6,13 @@ from pathlib import Path
 import click
 
 from genewire_services.cli import options as shared
+from genewire_services.cli.strict import StrictGroup
 
 gold_argument = click.argument("gold", type=click.Path(exists=True, path_type=Path))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
 
 
-@click.group()
+@click.group(cls=StrictGroup)
 def command() -> None:
     """Repeat the measurements of the two papers that genewire's methods come from."""
 

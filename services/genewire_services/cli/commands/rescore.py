@@ -7,6 +7,7 @@ import click
 from genewire.text.wording import counted
 from genewire_services.cli import loading
 from genewire_services.cli.options import optional_types
+from genewire_services.cli.strict import StrictCommand
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.5
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @optional_types("Give the whole index these types.  [default: each file keeps its own]")
 @loading.processes_option
 def command(types: tuple[str, ...], processes: int | None) -> None:

@@ -5,9 +5,10 @@ import click
 from genewire.errors import InputError
 from genewire.text.wording import counted
 from genewire_services.cli import loading
+from genewire_services.cli.strict import StrictCommand
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @loading.wait_option
 @click.option("--forget", is_flag=True, help="Give up on them instead, and clear the lists.")
 def command(wait: bool, forget: bool) -> None:

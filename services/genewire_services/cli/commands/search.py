@@ -29,8 +29,8 @@ def command(limit: int, offset: int, sentences: bool, summary: bool, overview: b
 
     GENE is a name as people write it (TNF-alpha, "mouse p53") or an ID; `genewire ground` shows what it is taken for.
     """
-    selecting = ("genes", "gene_list", *options.CONCEPT_HELP, "species", "since", "topic", "mesh", "retracted")
-    if not any(asked[name] for name in selecting):
+    naming = ("genes", "gene_list", *options.CONCEPT_HELP, "species")
+    if not any(asked[name] for name in (*naming, "since", "topic", "mesh", "retracted")):
         raise click.UsageError(
             "give a gene, --list, --disease, --chemical, --variant, --species, --since, --topic, --mesh or --retracted"
         )
@@ -41,10 +41,12 @@ def command(limit: int, offset: int, sentences: bool, summary: bool, overview: b
 
     from genewire.search import Index
     from genewire_services.cli import listings
-    from genewire_services.cli.asking import ask, offer_families
+    from genewire_services.cli.asking import ask, offer_families, say
 
     with Index() as index:
         query = ask(index, **asked)
+        if (query.topic or query.mesh) and not any(asked[name] for name in naming):
+            say(["Only articles that have a gene are searched. With --disease or --chemical, they need none."])
         if summary:
             listings.summary(index.summarize(query, limit=limit or 1000), layout)
         elif overview:

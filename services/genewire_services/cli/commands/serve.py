@@ -1,12 +1,14 @@
 import click
 
+from genewire_services.cli.strict import StrictCommand
+
 _DIGEST_SECONDS = 10
 """After that, the digest of a large index is finished while the server answers."""
 _OBJECTS_PER_COLLECTION = 10_000
 """Few enough that collecting their garbage holds a request up for only a few milliseconds."""
 
 
-@click.command("serve")
+@click.command("serve", cls=StrictCommand)
 @click.option(
     "--host", default="127.0.0.1", show_default=True, help="Reading needs no login: 0.0.0.0 lets anyone read."
 )

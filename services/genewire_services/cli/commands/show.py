@@ -4,9 +4,10 @@ from genewire.documents.tag_options import ALL_TYPES, DEFAULT_TYPE_NAMES
 from genewire.errors import GenewireError
 from genewire.formats.output_names import ARTICLE_FORMATS
 from genewire_services.cli import options
+from genewire_services.cli.strict import StrictCommand
 
 
-@click.command("show")
+@click.command("show", cls=StrictCommand)
 @click.argument("pmid", metavar="PMID|PMCID|DOI")
 @options.min_confidence
 @click.option("--explain/--no-explain", default=True, help="Give the reasons for each gene, which loads the tagger.")

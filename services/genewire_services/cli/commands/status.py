@@ -5,6 +5,7 @@ import click
 
 from genewire.text.wording import counted
 from genewire_services.cli.loading import file_line
+from genewire_services.cli.strict import StrictCommand
 
 if TYPE_CHECKING:
     from genewire.index.status import Status
@@ -16,7 +17,7 @@ LACKING = "The index may lack records that a reissued file, or an own file under
 OUTDATED = "The model has parts of an earlier release's starter. `genewire models upgrade` gives it this one's."
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.option("--all", "everything", is_flag=True, help=f"List every file and set-aside record, not {LISTED} of each.")
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON object.")
 def command(everything: bool, as_json: bool) -> None:

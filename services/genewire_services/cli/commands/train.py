@@ -7,6 +7,7 @@ from click.core import ParameterSource
 
 from genewire_services.cli.endings import exit_on_sigterm
 from genewire_services.cli.options import Callback
+from genewire_services.cli.strict import StrictCommand
 from genewire_services.cli.verdicts import announce, force_option
 
 _PATH = click.Path(exists=True, resolve_path=True, path_type=Path)
@@ -16,7 +17,7 @@ def _files(flag: str, name: str, purpose: str) -> Callback:
     return click.option(flag, name, multiple=True, type=_PATH, metavar="FILE", help=purpose)
 
 
-@click.command()
+@click.command(cls=StrictCommand)
 @click.option("--recipe", "recipe_file", type=_PATH, metavar="FILE", help="A TOML file of inputs and settings.")
 @click.option(
     "--sources", is_flag=True, help="The tables that `genewire sources` downloaded, and the index's articles."

@@ -1,7 +1,9 @@
 import click
 
+from genewire_services.cli.strict import StrictCommand
 
-@click.command()
+
+@click.command(cls=StrictCommand)
 @click.argument("stage", type=click.Choice(["parse", "tag", "score", "train"]))
 @click.option(
     "--processes",
