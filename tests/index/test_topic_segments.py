@@ -118,9 +118,8 @@ def test_blocks_give_back_many_terms_of_the_highest_and_lowest_pmids():
     assert np.bincount(pmids_of(read.places) == MAX_PMID).tolist() == [80_000, 80_000]
 
 
+@pytest.mark.parametrize("database_url", [pytest.param("postgresql", marks=pytest.mark.server)], indirect=True)
 def test_a_writer_does_not_wait_for_anothers_merge(engine, small_parts):
-    if engine.name == "sqlite":
-        pytest.skip("SQLite's writers always take turns")
     for pmid in 1, 2:
         with writing(engine) as connection:
             replace_terms(connection, (), [(pmid, "gene")])

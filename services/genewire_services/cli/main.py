@@ -61,6 +61,7 @@ class Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads costs more than they ever give here
+        os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # so does clearing huge pages for a batch's arrays
         gc.set_threshold(400_000)  # importing and loading make many objects and next to no cycles
         try:
             return super().main(*args, **kwargs)  # which ends quietly on a closed pipe

@@ -7,11 +7,17 @@ from functools import cache
 from pathlib import Path
 
 _IMPORT_ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^ *from (genewire[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"from (genewire[\w.]*) import (\([^)]*\)|.*)")
 
 
+@cache
 def _file(module: str) -> Path:
     return _IMPORT_ROOT / f"{module.replace('.', '/')}.py"
+
+
+@cache
+def _is_module(name: str) -> bool:
+    return _file(name).is_file()
 
 
 @cache
@@ -23,8 +29,8 @@ def _source(module: str) -> str:
 def _imported_by(module: str) -> list[str]:
     found = []
     for origin, names in _IMPORT.findall(_source(module)):
-        found += [origin] if _file(origin).is_file() else [f"{origin}.{name}" for name in re.findall(r"\w+", names)]
-    return [name for name in found if _file(name).is_file()]
+        found += [origin] if _is_module(origin) else [f"{origin}.{name}" for name in re.findall(r"\w+", names)]
+    return list(filter(_is_module, found))
 
 
 def with_imports(modules: Iterable[str]) -> set[str]:
