@@ -88,6 +88,25 @@ def test_inline_markup(file, written, text):
     assert found.body == (("other", text),)
 
 
+@pytest.mark.parametrize(
+    "place",
+    [
+        "<sec><title>Authors' contributions</title>{}</sec>",
+        "<sec><title>Declarations</title><sec><title>Funding</title>{}</sec></sec>",
+        "<ack><title>Thanks</title>{}</ack>",
+    ],
+)
+@pytest.mark.parametrize("in_the_back", [False, True])
+def test_figures_and_tables_with_captions_outlive_a_section_that_is_left_out(file, place, in_the_back):
+    figure = "<fig><caption><p>A caption.</p></caption></fig>"
+    table = "<table-wrap><caption><p>Genes.</p></caption><table><tr><td>GJB2</td></tr></table></table-wrap>"
+    roles = "<table-wrap><table><tr><td>AB</td><td>Writing</td></tr></table></table-wrap>"
+    last = place.format(f"<p>AB wrote it.{figure}</p>{table}{roles}")
+    text = article("<p>Text.</p>", after=f"<back>{last}</back>") if in_the_back else article(f"<p>Text.</p>{last}")
+    (found,) = read(file(text))
+    assert found.body[1:] == (("figure", "A caption."), ("table", "Genes."), ("table", "GJB2"))
+
+
 def test_text_outside_paragraphs_is_kept(file):
     (found,) = read(file(article("<fig><caption>A <italic>b</italic></caption></fig>", abstract="Bare")))
     assert (found.abstract, found.body) == ("Bare", (("figure", "A b"),))

@@ -12,7 +12,7 @@ from genewire.formats import markup
 from genewire.formats.sections import LEFT_OUT, section_of
 
 _NOT_TEXT = (
-    *("ref-list", "ack", "fn-group", "glossary", "bio", "sig-block", "permissions", "sec-meta", "contrib-group"),
+    *("ref-list", "fn-group", "glossary", "bio", "sig-block", "permissions", "sec-meta", "contrib-group"),
     *("object-id", "alt-text", "tex-math", "element-citation", "mixed-citation", "{*}annotation", "{*}annotation-xml"),
 )
 _FLOATS = {
@@ -29,7 +29,7 @@ _WHOLE_PASSAGES = frozenset({"p", "title", "def-item", "preformat", "attrib", "v
 _OF_PARAGRAPHS = frozenset({"sec", "caption", "list-item", "fn", "disp-quote", "table-wrap-foot", "app"})
 """Their text should be in paragraphs. Where it is not, it is one passage."""
 _CITED_DATA = "datasets"
-_OF_THE_BACK = ("sec", "app-group", "app")
+_OF_THE_BACK = ("sec", "ack", "app-group", "app")
 
 # Each of these starts after its "<", since a pattern that opens with one fixed character is found much faster.
 _MARK = r"""xref\b[^>]*?ref-type="(?:bibr|ref|fn|table-fn)"[^>]*+(?<!/)>"""
@@ -113,9 +113,10 @@ def _passages(element: Element, section: str | None) -> Iterator[tuple[str, str]
     if tag == "tr":
         yield "table", CELL_BORDER.join(filter(None, map(text_of, element)))
         return
-    if tag == "sec":
+    if tag in ("sec", "ack"):
         told = _section(element)
         if told == LEFT_OUT:
+            yield from _figures_and_tables(element)
             return
         section = section or told
     elif section != "figure" or tag != "supplementary-material":
@@ -124,13 +125,22 @@ def _passages(element: Element, section: str | None) -> Iterator[tuple[str, str]
         yield from _passages(child, section)
 
 
+def _figures_and_tables(left_out: Element) -> Iterator[tuple[str, str]]:
+    """Some publishers put them in an article's last section, whatever its subject."""
+    for child in left_out:
+        if _FLOATS.get(str(child.tag)) in ("figure", "table") and child.find(".//caption") is not None:
+            yield from _passages(child, None)
+        else:
+            yield from _figures_and_tables(child)
+
+
 def _has_bare_text(element: Element) -> bool:
     return bool(element.text and element.text.strip())
 
 
 def _section(sec: Element) -> str | None:
     """By the heading, else by the publisher's type, which is the less often right."""
-    if sec.get("sec-type") == _CITED_DATA:
+    if sec.tag == "ack" or sec.get("sec-type") == _CITED_DATA:
         return LEFT_OUT
     heading = next(sec.iterchildren("title"), None)
     told = None if heading is None else section_of("".join(heading.itertext()))
