@@ -98,6 +98,29 @@ def test_a_hit_shows_a_sentence_of_the_section_asked_for(site, index):
         Query(section="metods")
 
 
+def test_an_empty_search_of_a_section_says_where_topics_are_sought(index):
+    result = CliRunner().invoke(main, ["search", "TP53", "--section", "results", "--topic", "cohort"])
+    assert "only in titles and abstracts" in result.stderr
+
+
+@pytest.mark.parametrize("pmid", [OPEN, CLOSED])
+def test_a_curator_is_given_a_sentence_for_a_gene_that_only_the_body_names(site, home, pmid):
+    with serving(home, options=["--curate"]) as curating:
+        page = curating.get(f"/curate/{pmid}").text
+    assert f'<p class="note">{QUOTED}</p>' in page
+    assert '<p class="note">BRCA1' not in page
+
+
+def test_status_says_that_a_list_is_cut(tmp_path, monkeypatch):
+    monkeypatch.setenv("GENEWIRE_HOME", str(tmp_path))
+    texts = b"".join(jats(pmcid=number) for number in range(101, 113))
+    (tmp_path / "texts.xml").write_bytes(b"<pmc-articleset>%s</pmc-articleset>" % texts)
+    command("run", "--processes", 1, tmp_path / "texts.xml")
+    cut, whole = command("status"), command("status", "--all")
+    assert (cut.count("PMC1"), "status --all" in cut) == (10, True)
+    assert (whole.count("PMC1"), "status --all" in whole) == (12, False)
+
+
 def test_passing_mentions_in_bodies_outrank_nothing(index):
     assert index.search("GAPDH").hits[0].article.pmid == ON_GAPDH
     ranked = [row.symbol for row in index.genes(Query(disease="melanoma")).rows]

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _NARROWEST_MATCHES, _WIDEST_MATCHES = 14, 45
 _SHOWN_CONCEPTS = 2
 _CURATED = " [curated]"
+_TOPIC_IN_SECTION = "A topic is sought only in titles and abstracts, even with --section."
 WITHOUT_RETRACTIONS = ("pubtator", "gene2pubmed", "gene2pubtator3")
 """The formats of articles that have no place for the mark."""
 
@@ -42,7 +43,12 @@ def hits(index: Index, query: Query, limit: int | None, offset: int, sentences: 
         shown += len(batch)
         _hit_lines(batch, width, sentences)
     if not shown:
-        click.echo(f"No articles found. {index.waiting_notice()}".rstrip(), err=True)
+        notices = (
+            "No articles found.",
+            _TOPIC_IN_SECTION if query.topic and query.section else "",
+            index.waiting_notice(),
+        )
+        click.echo(" ".join(filter(None, notices)), err=True)
     elif shown == limit and (total := index.count(query)) > offset + shown:
         click.echo(f"{shown:,} of {total:,} articles; --limit 0 lists them all.", err=True)
 

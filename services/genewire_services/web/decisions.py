@@ -10,6 +10,7 @@ from genewire.index.corrections.log import Correction, Verdict
 from genewire.lexicon.gene import Gene
 from genewire.models.type_taggers import type_named
 from genewire.search import Index
+from genewire.search.stored_articles import best_sentence
 
 _MOST_ORTHOLOGS = 9
 """Each has a digit for its key."""
@@ -25,6 +26,8 @@ class DecisionRow:
     verdict: Verdict | None
     gene: Gene | None
     orthologs: Sequence[Gene]
+    body_sentence: str = ""
+    """The best one, if only the body of a full text names it, which is far from its row."""
 
 
 def decision_rows(
@@ -66,9 +69,14 @@ def _under_current_ids(index: Index, corrections: Sequence[Correction]) -> Itera
 
 
 def _assigned(index: Index, article: Article, found: ConceptAssignment, verdicts: dict[str, Verdict]) -> DecisionRow:
-    words = dict.fromkeys(mention.text for mention in article.mentions if found.id in mention.concept_ids)
+    mentions = [mention for mention in article.mentions if found.id in mention.concept_ids]
+    words = dict.fromkeys(mention.text for mention in mentions)
     concept = Concept(type_named(found.type), found.id, found.name)
-    return _row(index, concept, found.confidence, list(words), verdicts.get(found.id))
+    row = _row(index, concept, found.confidence, list(words), verdicts.get(found.id))
+    if mentions and mentions[0].start >= article.abstract_end:
+        start, end = best_sentence(article, {found.id}, about=found.id)
+        row.body_sentence = article.text[start:end]
+    return row
 
 
 def _row(

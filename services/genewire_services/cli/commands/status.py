@@ -18,7 +18,7 @@ OUTDATED = "The model has parts of an earlier release's starter. `genewire model
 
 
 @click.command(cls=StrictCommand)
-@click.option("--all", "everything", is_flag=True, help=f"List every file and set-aside record, not {LISTED} of each.")
+@click.option("--all", "everything", is_flag=True, help=f"Give each list whole, not its first {LISTED} entries.")
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON object.")
 def command(everything: bool, as_json: bool) -> None:
     """Show what the index holds, the backlog, and what failed or was set aside."""
@@ -67,7 +67,7 @@ def command(everything: bool, as_json: bool) -> None:
         *_curators(curated),
         *filter(None, notices),
     ]
-    click.echo("\n".join([*summary, *_stages(found), *_lists(found)]))
+    click.echo("\n".join([*summary, *_stages(found), *_lists(found, everything)]))
 
 
 def _learning(hold: str, learnt: "Outcome | None") -> Iterator[str]:
@@ -119,7 +119,7 @@ def _stages(found: "Status") -> Iterator[str]:
     )
 
 
-def _lists(found: "Status") -> Iterator[str]:
+def _lists(found: "Status", are_whole: bool) -> Iterator[str]:
     lists = {
         "Latest files": [
             file_line(file["name"], file["records"], file["deletions"], 0)
@@ -138,3 +138,5 @@ def _lists(found: "Status") -> Iterator[str]:
         if lines:
             yield f"\n{heading}"
             yield from (f"  {line}" for line in lines)
+        if len(lines) == LISTED and not are_whole:
+            yield "  There may be more, which `genewire status --all` lists."
