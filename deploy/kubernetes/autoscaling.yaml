@@ -6,7 +6,7 @@ metadata: { name: parse, namespace: genewire }
 spec:
   scaleTargetRef: { name: parse }
   minReplicaCount: 1
-  maxReplicaCount: 4
+  maxReplicaCount: 7
   triggers:
     - type: prometheus
       metricType: AverageValue
@@ -24,7 +24,7 @@ metadata: { name: tag, namespace: genewire }
 spec:
   scaleTargetRef: { name: tag }
   minReplicaCount: 1
-  maxReplicaCount: 14
+  maxReplicaCount: 12
   triggers:
     - type: prometheus
       metricType: AverageValue
@@ -42,7 +42,7 @@ metadata: { name: score, namespace: genewire }
 spec:
   scaleTargetRef: { name: score }
   minReplicaCount: 1
-  maxReplicaCount: 12
+  maxReplicaCount: 11
   triggers:
     - type: prometheus
       metricType: AverageValue
