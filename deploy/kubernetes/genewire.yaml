@@ -76,7 +76,7 @@ spec:
         - name: genewire
           args: [worker, score]
           ports: [{ name: http, containerPort: 9100 }]
-          resources: { requests: { cpu: "1", memory: 512Mi } }
+          resources: { requests: { cpu: "1", memory: 640Mi } }
 ---
 apiVersion: v1
 kind: Service

@@ -26,7 +26,7 @@ def test_an_endless_input_is_read_only_a_little_ahead():
     items = count()
     with Workers(lambda: lambda _: os.getpid(), 2) as workers:
         pids = set(islice(workers.map(items), 5))
-    assert next(items) < 15
+    assert next(items) < 25
     wait_for(lambda: all(p.status() == "zombie" for p in psutil.process_iter() if p.pid in pids), "the children to end")
 
 

@@ -22,7 +22,10 @@ Result = TypeVar("Result")
 
 MAX_PROCESSES = 8
 """By default. One parent cannot feed more."""
-_SPARE_ITEMS = 4  # keep the processes busy while the caller is held up, as by a large index's checkpoint
+_SPARE_ITEMS = 14
+"""These keep the processes busy while the caller is held up, as by an index's checkpoint or a merge of its terms."""
+_NICENESS = 3
+"""The processes give way to the caller. If it fell behind them, they would have done the spare items already."""
 
 
 def default_processes() -> int:
@@ -116,6 +119,7 @@ def _lead(setup: Callable[[], Callable[[Item], Result]], ends: list[socket.socke
             function = error
         gc.freeze()
         gc.enable()
+        os.nice(_NICENESS)
         mine = ends.pop()
         while ends and os.fork() == 0:
             mine.close()
