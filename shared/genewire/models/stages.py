@@ -22,7 +22,8 @@ from genewire.relevance.long_texts import whole_articles
 from genewire.text.windows import Windows, cut, is_long
 
 _DEFAULTS = TagOptions()
-_WARM_UP = "Tumour necrosis factor (TNF) and the zinc finger kinase protein of mice."
+_WARM_UP = "Tumour necrosis factor (TNF) and zinc finger receptor kinase 2 of mice."
+"""No gene is listed under the second name, so the search for similar names runs too."""
 
 
 @dataclass(frozen=True)
