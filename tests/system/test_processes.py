@@ -26,8 +26,18 @@ def test_an_endless_input_is_read_only_a_little_ahead():
     items = count()
     with Workers(lambda: lambda _: os.getpid(), 2) as workers:
         pids = set(islice(workers.map(items), 5))
-    assert next(items) < 25
+    assert next(items) < 15
     wait_for(lambda: all(p.status() == "zombie" for p in psutil.process_iter() if p.pid in pids), "the children to end")
+
+
+def test_each_spare_item_is_one_more_read_ahead():
+    def read_for_first_result(spare):
+        items = count()
+        with Workers(lambda: abs, 2) as workers:
+            next(workers.map(items, spare))
+        return next(items)
+
+    assert read_for_first_result(10) == read_for_first_result(0) + 10
 
 
 def refuse(*_):

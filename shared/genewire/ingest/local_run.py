@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 
     from genewire.ingest.loader import Outcome
 
+_SPARE_PIECES = 14
+"""Enough work for the processes during a large index's checkpoint, or a merge of its terms."""
+
 
 def load(
     settings: Settings,
@@ -43,7 +46,8 @@ def load(
 
         engine = open_index(settings, create=True)
         afterwards.callback(engine.dispose)  # the last connection to close frees SQLite's log, even on a full disk
-        yield from Loader(engine, model, options, baseline, progress).load(paths, workers.map)
+        process = partial(workers.map, spare=_SPARE_PIECES)
+        yield from Loader(engine, model, options, baseline, progress).load(paths, process)
 
 
 def batch_worker(model: Model) -> Callable[[Batch], Batch]:

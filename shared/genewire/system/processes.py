@@ -22,8 +22,8 @@ Result = TypeVar("Result")
 
 MAX_PROCESSES = 8
 """By default. One parent cannot feed more."""
-_SPARE_ITEMS = 14
-"""These keep the processes busy while the caller is held up, as by an index's checkpoint or a merge of its terms."""
+_SPARE_ITEMS = 4
+"""These keep the processes busy while the caller is held up."""
 _NICENESS = 3
 """The processes give way to the caller. If it fell behind them, they would have done the spare items already."""
 
@@ -79,13 +79,13 @@ class Workers(Generic[Item, Result]):
             end.close()
         os.waitpid(self._pid, 0)
 
-    def map(self, items: Iterable[Item]) -> Iterator[Result]:
+    def map(self, items: Iterable[Item], spare: int = _SPARE_ITEMS) -> Iterator[Result]:
         """Results in the order of `items`, which are read only a little ahead. An exception is raised in its place."""
         pending: deque[Future[Result]] = deque()
         self._busy += 1
         for item in items:
             pending.append(self._threads.submit(self._ask, item))
-            if len(pending) > 2 * len(self._sockets) + _SPARE_ITEMS:
+            if len(pending) > 2 * len(self._sockets) + spare:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
